@@ -1,0 +1,66 @@
+"""What compiling a user's files gives the rest of the tool."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+Kind = Literal["contract", "abstract", "interface", "library"]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """The name that the compiler knows it by: relative, with forward slashes, never above the root."""
+    path: Path
+    text: str
+    """Exactly what the compiler was given, so that its byte offsets apply to `text.encode()`."""
+    in_scope: bool
+    """The user asked for this file; it is not merely imported."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """The places in creation code that need a library's address."""
+
+    source: str
+    library: str
+    offsets: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Artifact:
+    name: str
+    source: str
+    kind: Kind
+    abi: tuple[Mapping[str, Any], ...]
+    creation: bytes
+    """Library addresses are left as zeros, here and in `runtime`."""
+    links: tuple[Link, ...]
+    runtime: bytes
+    source_map: str
+    source_names: Mapping[int, str]
+    """The file that each index in `source_map` stands for."""
+    compiler: str
+    evm_version: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.source}:{self.name}"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A file in scope that could not be compiled."""
+
+    source: str
+    contracts: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    sources: Mapping[str, Source]
+    artifacts: tuple[Artifact, ...]
+    failures: tuple[Failure, ...]
