@@ -1,0 +1,1 @@
+"""Scenarios, and the worlds that they play in: deployment, assets and honest use."""

@@ -1,0 +1,289 @@
+"""The in-process EVM and its codecs. This is the only file that imports wake."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import Any
+
+import wake_rs
+
+from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
+from evmassay.toolchain.cache import cache_dir
+
+_native: Any = wake_rs  # Its stubs omit Chain.
+
+
+@cache
+def _wake() -> Any:
+    """Load wake's Python side without letting it read the audited folder or write to the home folder."""
+    home = cache_dir() / "wake"
+    ours = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), str(home))
+    ours["WAKE_CONFIG"] = str(home / "absent.toml")
+    theirs = {name: os.environ.get(name) for name in ours}
+    os.environ.update(ours)
+    try:
+        import wake.development.core
+        import wake.development.errors
+        import wake.development.globals
+        import wake.testing.native_coverage
+
+        wake.development.globals.get_config()
+    finally:
+        for name, value in theirs.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+    return wake
+
+
+def warm_up() -> None:
+    """Pay wake's second of imports now."""
+    _wake()
+
+
+def keccak(data: bytes) -> bytes:
+    _wake()
+    return bytes(_native.keccak256(data))
+
+
+def abi_encode(types: Sequence[str], values: Sequence[object], *, packed: bool = False) -> bytes:
+    _wake()
+    encode = _native.Abi.encode_packed if packed else _native.Abi.encode
+    return bytes(encode(list(types), list(values)))
+
+
+@cache
+def _keyring() -> Any:
+    _wake()
+    return _native.Chain()
+
+
+@lru_cache(maxsize=1024)
+def address_of(key: bytes) -> int:
+    _wake()
+    return int(_native.Address.from_key(key))
+
+
+def sign_hash(key: bytes, digest: bytes) -> bytes:
+    """A signature as r, s and v."""
+    return bytes(_native.Account.from_key(key, _keyring()).sign_hash(digest))
+
+
+def sign_transaction(key: bytes, fields: Mapping[str, object]) -> bytes:
+    return bytes(_native.Account.from_key(key, _keyring()).sign_transaction(dict(fields)))
+
+
+class _Mined:
+    """A successful transaction. The search rarely asks for output or logs, so they are read on demand."""
+
+    __slots__ = ("_tx", "gas")
+    ok = True
+
+    def __init__(self, tx: Any) -> None:
+        self._tx = tx
+        self.gas: int = tx.gas_used
+
+    @property
+    def output(self) -> bytes:
+        value = self._tx.raw_return_value
+        return value if isinstance(value, bytes) else int(value.address).to_bytes(32)
+
+    @property
+    def logs(self) -> Sequence[Log]:
+        return [
+            Log(int(event.origin.address), tuple(event.topics), event.data) for event in self._tx.raw_events
+        ]
+
+
+class _Accounts(dict[int, Any]):
+    def __init__(self, chain: Any) -> None:
+        self._chain = chain
+
+    def __missing__(self, address: int) -> Any:
+        if len(self) > 10_000:
+            self.clear()
+        account = self[address] = _native.Account(address, self._chain)
+        return account
+
+
+class Snapshot:
+    """A state that can be returned to any number of times, until an earlier one is restored."""
+
+    __slots__ = ("entropy", "handle")
+
+    def __init__(self, handle: object, entropy: bytes) -> None:
+        self.handle = handle
+        self.entropy = entropy
+
+
+class Engine:
+    """A `Machine` that also has snapshots, and knobs for the prover's what-if runs."""
+
+    def __init__(self, chain: Any, hardfork: str) -> None:
+        self.hardfork = hardfork
+        self.gas_limit = GAS_LIMIT
+        self.sent = 0
+        """Transactions executed so far; reads are not counted."""
+        self.succeeded = 0
+        self.frozen = False
+        """While set, transactions do not move the clock."""
+        self._chain = chain
+        self._accounts = _Accounts(chain)
+        errors = _wake().development.errors
+        self._failures = (errors.RevertError, errors.Halt)
+
+    def start(self, genesis: Genesis) -> None:
+        """Fund the keys and set the block values. Call it on a state that nothing has used."""
+        self._chain.load_rng(genesis.entropy)
+        for key in genesis.keys:
+            self._accounts[address_of(key)].balance = genesis.balance
+        for _ in range(genesis.number - self._chain.blocks["latest"].number - 1):
+            self._chain.mine()
+        self._chain.set_next_block_timestamp(genesis.timestamp)
+        self._chain.mine()
+
+    def send(self, sender: int, to: int, data: bytes, value: int) -> Receipt:
+        accounts = self._accounts
+        if self.frozen:
+            self._chain.set_next_block_timestamp(self.now())
+        self.sent += 1
+        try:
+            tx = accounts[to].transact(data, value, accounts[sender], self.gas_limit)
+        except self._failures as error:
+            return _failed(error)
+        except (RuntimeError, OverflowError):
+            return _INVALID
+        self.succeeded += 1
+        return _Mined(tx)
+
+    def create(self, sender: int, code: bytes, value: int) -> Receipt:
+        self.sent += 1
+        try:
+            tx = self._chain.deploy(
+                code, return_tx=True, from_=self._accounts[sender], value=value, gas_limit=GAS_LIMIT
+            )
+        except self._failures as error:
+            return _failed(error)
+        except (RuntimeError, OverflowError):
+            return _INVALID
+        self.succeeded += 1
+        return _Mined(tx)
+
+    def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
+        accounts = self._accounts
+        try:
+            output: bytes = accounts[to].call(data, 0, accounts[sender], self.gas_limit)
+        except (*self._failures, RuntimeError):
+            return None
+        return output
+
+    def balance(self, account: int) -> int:
+        return int(self._accounts[account].balance)
+
+    def code(self, account: int) -> bytes:
+        return bytes(self._accounts[account].code)
+
+    def storage(self, account: int, slot: int) -> int:
+        return int.from_bytes(self._chain.chain_interface.get_storage_at(f"0x{account:040x}", slot))
+
+    def now(self) -> int:
+        return int(self._chain.blocks["latest"].timestamp)
+
+    def wait(self, seconds: int, blocks: int) -> None:
+        until = self.now() + seconds
+        for _ in range(blocks - 1):
+            self._chain.mine()
+        self._chain.set_next_block_timestamp(until)
+        self._chain.mine()
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._chain.snapshot(), self._chain.dump_rng())
+
+    def restore(self, snapshot: Snapshot, *, keep: bool = True) -> None:
+        self._chain.revert(snapshot.handle)
+        # wake spends a snapshot when it is restored, and does not rewind its block hashes.
+        self._chain.load_rng(snapshot.entropy)
+        if keep:
+            snapshot.handle = self._chain.snapshot()
+
+    def replace_code(self, account: int, code: bytes) -> None:
+        self._accounts[account].code = code
+
+    def set_coinbase(self, address: int) -> None:
+        self._chain.coinbase = self._accounts[address]
+
+
+_INVALID = Result(False, b"the sender can't pay for this transaction")
+
+
+def _failed(error: Any) -> Result:
+    tx = error.tx
+    return Result(False, getattr(error, "data", b""), tx.gas_used if tx is not None else 0)
+
+
+@contextmanager
+def engine(hardfork: str) -> Iterator[Engine]:
+    _wake()
+    chain = _native.Chain()
+    # wake panics without at least one account of its own.
+    with chain.connect(accounts=1, chain_id=CHAIN_ID, hardfork=hardfork):
+        yield Engine(chain, hardfork)
+
+
+class BlockCounter:
+    """Counts entries into basic blocks with wake's native coverage, which leaves the bytecode unchanged.
+
+    wake reads its tables once for each process, so a process can have only one counter.
+    """
+
+    _SPAN = 4
+    _made = False
+
+    def __init__(self, programs: Mapping[bytes, Sequence[int]]) -> None:
+        """`programs` maps the metadata that ends a contract's code to where its blocks start."""
+        if BlockCounter._made:
+            raise RuntimeError("this process already counts blocks")
+        BlockCounter._made = True
+        self._programs = programs
+        self._counts: Mapping[str, Mapping[tuple[int, int], int]] = {}
+        tables = _wake().testing.native_coverage
+        tables.pc_map, tables.flattened_ast, tables.deployment_pc_map = {}, {}, {}
+        tables.sync_timeout = 1e9
+        for tail, starts in programs.items():
+            name = tail.hex()
+            _wake().development.core.contracts_by_metadata[tail] = name
+            # wake counts statements inside functions, so each block poses as one of each.
+            spans = [(pc, pc * self._SPAN) for pc in starts]
+            tables.pc_map[name] = {pc: (name, at + 1, at + 2) for pc, at in spans}
+            tables.flattened_ast[name] = [
+                node
+                for _, at in spans
+                for node in (
+                    ("FunctionDefinition", at, at + 3, 0, ""),
+                    ("ExpressionStatement", at + 1, at + 2, 1, ""),
+                )
+            ]
+
+        def keep(counts: Mapping[str, Mapping[tuple[int, int], int]]) -> None:
+            self._counts = counts
+
+        _native.set_coverage_callback(keep)
+
+    @contextmanager
+    def counting(self, hardfork: str) -> Iterator[Engine]:
+        """A chain on which blocks are counted. It is two to three times slower."""
+        tables = _wake().testing.native_coverage
+        tables.collect_coverage = True  # Read when a chain connects.
+        try:
+            with engine(hardfork) as chain:
+                tables.collect_coverage = False
+                yield chain
+        finally:
+            tables.collect_coverage = False
+
+    def counts(self, tail: bytes) -> dict[int, int]:
+        """How often each block of one program has been entered, by its start."""
+        _native.sync_coverage()
+        return {at // self._SPAN: n for (at, _), n in self._counts.get(tail.hex(), {}).items()}

@@ -1,0 +1,76 @@
+"""What a scenario needs from a chain, so that the same player runs in process and on a node."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+CHAIN_ID = 31337
+GAS_LIMIT = 2**24
+"""Osaka's cap on one transaction, used on every hard fork."""
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    emitter: int
+    topics: tuple[bytes, ...]
+    data: bytes
+
+
+class Receipt(Protocol):
+    @property
+    def ok(self) -> bool: ...
+
+    @property
+    def output(self) -> bytes:
+        """Return data, revert data, or for a creation the new address as one word."""
+
+    @property
+    def gas(self) -> int: ...
+
+    @property
+    def logs(self) -> Sequence[Log]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A receipt whose parts are all known."""
+
+    ok: bool
+    output: bytes = b""
+    gas: int = 0
+    logs: tuple[Log, ...] = ()
+
+
+@dataclass(frozen=True)
+class Genesis:
+    keys: tuple[bytes, ...]
+    balance: int
+    """What each key starts with."""
+    timestamp: int
+    number: int
+    entropy: bytes
+    """32 bytes that decide block hashes, where the chain lets us."""
+
+
+class Machine(Protocol):
+    """Addresses are integers. Each transaction, failed or not, is one block and one second."""
+
+    def send(self, sender: int, to: int, data: bytes, value: int) -> Receipt: ...
+
+    def create(self, sender: int, code: bytes, value: int) -> Receipt: ...
+
+    def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
+        """Run a call on the latest block and keep nothing of it. None if it fails."""
+
+    def balance(self, account: int) -> int:
+        """The account's ether, with any fees that it paid for gas added back."""
+
+    def code(self, account: int) -> bytes: ...
+
+    def storage(self, account: int, slot: int) -> int: ...
+
+    def now(self) -> int:
+        """The latest block's time."""
+
+    def wait(self, seconds: int, blocks: int) -> None:
+        """Mine `blocks` empty blocks (at least one), the last of them `seconds` after the latest."""

@@ -1,0 +1,67 @@
+"""What the prover answers: a proof of harm, or a refusal with its reason."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from evmassay.world.expressions import BigInt, Expr
+from evmassay.world.scenario import Scenario
+
+HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery"]
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """One number, read when a run ends, that differs between the attack and the control."""
+
+    label: str
+    """What it reads, such as "Alice's ETH" or "Mallory can call vault.pause"."""
+    value: Expr
+    start: BigInt
+    """Its reading after the set-up."""
+    attack: BigInt
+    control: BigInt
+    unit: str | None = None
+    """`ETH` or a token's name for an amount. Without one it is a count, or 1 for yes and 0 for no."""
+
+    @property
+    def margin(self) -> int:
+        """Half the gap: other chains have other block values, so amounts need not repeat to the wei."""
+        return (abs(self.attack - self.control) + 1) // 2
+
+    def shown_by(self, attack: int, control: int) -> bool:
+        return (attack - control if self.attack > self.control else control - attack) >= self.margin
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    """`ETH`, or the token's name in the scenario."""
+    decimals: int
+
+
+@dataclass(frozen=True)
+class Harm:
+    kind: HarmKind
+    summary: str
+    """The end of the story: "Alice gets back 0 ETH; without Mallory she gets 5 ETH."."""
+    gauges: tuple[Gauge, ...]
+    """The harm is there when every one of them shows it."""
+    contract: str | None = None
+    """The contract that is destroyed, taken over or forged, by its name in the scenario."""
+    victim: str | None = None
+    unit: str | None = None
+    amount: BigInt = 0
+    """What is lost or forged."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    scenario: Scenario
+    harm: Harm
+    units: tuple[Unit, ...]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    gate: str
+    reason: str

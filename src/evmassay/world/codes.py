@@ -1,0 +1,60 @@
+"""Compiled contracts in the form that scenarios carry, the user's and our own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+from evmassay.solidity.compiler import compile_sources
+from evmassay.solidity.project import Artifact
+from evmassay.toolchain.solc import NEWEST
+from evmassay.world.abi import Function, function_from_abi
+from evmassay.world.scenario import Code, LibrarySlot
+
+ATTACKER = "Attacker"
+STAND_IN_TOKEN = "StandInToken"
+STAND_IN_NFT = "StandInNft"
+BUILT_IN = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT)
+OLDEST_HARDFORK = "shanghai"
+
+
+def code_of(
+    artifact: Artifact, name: str, libraries: Mapping[str, str], durations: tuple[int, ...] = ()
+) -> Code:
+    """`libraries` gives the scenario's name for each linked library, by `source:Name`."""
+
+    def entries(*kinds: str) -> list[Function]:
+        return [function_from_abi(entry) for entry in artifact.abi if entry["type"] in kinds]
+
+    # A call with no data reaches `receive` where there is one, and else `fallback`.
+    plain = [Function("", mutability=f.mutability) for f in entries("receive") + entries("fallback")]
+    return Code(
+        name=name,
+        contract=artifact.name,
+        source=artifact.source,
+        creation=artifact.creation,
+        constructor=next(iter(entries("constructor")), Function("")),
+        functions=() if artifact.kind == "library" else (*entries("function"), *plain[:1]),
+        errors=tuple(function_from_abi({**e, "stateMutability": ""}) for e in artifact.abi if e["type"] == "error"),
+        links=tuple(
+            LibrarySlot(libraries[f"{link.source}:{link.library}"], link.offsets) for link in artifact.links
+        ),
+        compiler=artifact.compiler,
+        durations=durations,
+    )
+
+
+def built_in_source(name: str) -> str:
+    return files("evmassay.world").joinpath("contracts", f"{name}.sol").read_text(encoding="utf-8")
+
+
+@cache
+def _built_in_artifacts() -> tuple[Artifact, ...]:
+    sources = {f"{name}.sol": built_in_source(name) for name in BUILT_IN}
+    return compile_sources(sources, version=NEWEST, evm_version=OLDEST_HARDFORK, optimize=True)
+
+
+@cache
+def built_in(name: str) -> Code:
+    artifact = next(a for a in _built_in_artifacts() if a.name == name)
+    return replace(code_of(artifact, name, {}), stand_in=name != ATTACKER)

@@ -1,0 +1,137 @@
+"""Walking and rewriting the expressions inside steps."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from evmassay.world.expressions import (
+    Balance,
+    Encode,
+    Expr,
+    Hash,
+    Items,
+    Logged,
+    Math,
+    Num,
+    Ref,
+    Returned,
+    Sign,
+    Succeeds,
+    View,
+)
+from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject, Scenario, Step, Steps
+
+Change = Callable[[Expr], Expr]
+
+
+def children(expr: Expr) -> tuple[Expr, ...]:
+    if isinstance(expr, View | Encode | Hash | Succeeds):
+        return expr.arguments
+    if isinstance(expr, Items):
+        return expr.items
+    if isinstance(expr, Math):
+        return expr.left, expr.right
+    return (expr.digest,) if isinstance(expr, Sign) else ()
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    yield expr
+    for child in children(expr):
+        yield from walk(child)
+
+
+def roots(step: Step) -> tuple[Expr, ...]:
+    if isinstance(step, Call | Deploy):
+        return (*step.arguments, step.value)
+    if isinstance(step, Callback):
+        return tuple(expr for call in step.calls for expr in roots(call))
+    if isinstance(step, Force):
+        return (step.value,)
+    return (step.address,) if isinstance(step, Adopt) else ()
+
+
+def expressions(step: Step) -> Iterator[Expr]:
+    for root in roots(step):
+        yield from walk(root)
+
+
+def rewrite_expr(expr: Expr, change: Change) -> Expr:
+    """Apply `change` to every node, leaves first."""
+    if isinstance(expr, View | Encode | Hash | Succeeds):
+        expr = replace(expr, arguments=tuple(rewrite_expr(e, change) for e in expr.arguments))
+    elif isinstance(expr, Items):
+        expr = Items(tuple(rewrite_expr(e, change) for e in expr.items))
+    elif isinstance(expr, Math):
+        expr = Math(expr.op, rewrite_expr(expr.left, change), rewrite_expr(expr.right, change))
+    elif isinstance(expr, Sign):
+        expr = replace(expr, digest=rewrite_expr(expr.digest, change))
+    return change(expr)
+
+
+def rewrite_call(call: Call, change: Change) -> Call:
+    arguments = tuple(rewrite_expr(e, change) for e in call.arguments)
+    value = rewrite_expr(call.value, change)
+    return Call(call.actor, call.target, call.function, arguments, value, call.label, call.joined)
+
+
+def rewrite(step: Step, change: Change) -> Step:
+    if isinstance(step, Call):
+        return rewrite_call(step, change)
+    if isinstance(step, Deploy):
+        arguments = tuple(rewrite_expr(e, change) for e in step.arguments)
+        return replace(step, arguments=arguments, value=rewrite_expr(step.value, change))
+    if isinstance(step, Callback):
+        return replace(step, calls=tuple(rewrite_call(call, change) for call in step.calls))
+    if isinstance(step, Force):
+        return replace(step, value=rewrite_expr(step.value, change))
+    return step
+
+
+def scaled(steps: Steps, factor: Fraction) -> Steps:
+    """The same steps with every amount multiplied."""
+
+    def change(expr: Expr) -> Expr:
+        return Num(int(expr.value * factor), expr.unit) if isinstance(expr, Num) and expr.unit else expr
+
+    return tuple(rewrite(step, change) for step in steps)
+
+
+def recast(steps: Steps, old: str, new: str) -> Steps:
+    """The same steps with one actor in another's place, using her own results."""
+
+    def name(who: str) -> str:
+        return new if who == old else who
+
+    def label(text: str) -> str:
+        return new + text[len(old) :] if text.startswith(old + "_") else text
+
+    def change(expr: Expr) -> Expr:
+        if isinstance(expr, Ref):
+            return Ref(name(expr.name))
+        if isinstance(expr, Balance):
+            return Balance(name(expr.of))
+        if isinstance(expr, Returned | Logged):
+            return replace(expr, step=label(expr.step))
+        if isinstance(expr, View) and expr.caller:
+            return replace(expr, caller=name(expr.caller))
+        return expr
+
+    def moved(call: Call) -> Call:
+        return replace(call, actor=name(call.actor), label=call.label and label(call.label))
+
+    def one(step: Step) -> Step:
+        step = rewrite(step, change)
+        if isinstance(step, Call):
+            return moved(step)
+        if isinstance(step, Callback):
+            return Callback(name(step.actor), tuple(map(moved, step.calls)), step.times)
+        return replace(step, actor=name(step.actor)) if isinstance(step, Force | Reject) else step
+
+    return tuple(map(one, steps))
+
+
+def control_of(scenario: Scenario) -> Scenario:
+    """The story that an attack is compared with: without its attacker or, if it has none, at half size."""
+    if scenario.attack:
+        return scenario.with_steps(tuple(step for step in scenario.steps if not scenario.is_attack(step)))
+    return scenario.with_steps(scaled(scenario.steps, Fraction(1, 2)))

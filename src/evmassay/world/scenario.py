@@ -1,0 +1,176 @@
+"""A scenario: a story of deployment, honest use and attack, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from evmassay.world.abi import Function
+from evmassay.world.expressions import ZERO, Expr, Hex
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    role: Literal["deployer", "user", "attacker"]
+    operator: str | None = None
+    """Set for an attacker's programmable contract: the attacker whose key deploys and drives it."""
+
+
+@dataclass(frozen=True)
+class LibrarySlot:
+    library: str
+    """The name under which the scenario deploys the library."""
+    offsets: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A compiled contract. A scenario carries its own, so it runs without the source."""
+
+    name: str
+    """Unique in the scenario."""
+    contract: str
+    """Its name in the source."""
+    source: str
+    creation: Hex
+    constructor: Function
+    functions: tuple[Function, ...]
+    errors: tuple[Function, ...] = ()
+    links: tuple[LibrarySlot, ...] = ()
+    compiler: str = ""
+    stand_in: bool = False
+    """One of our own tokens, in place of an outside one."""
+    durations: tuple[int, ...] = ()
+    """Spans of time that the source mentions: where honest users look for their moment."""
+
+    @cached_property
+    def by_signature(self) -> dict[str, Function]:
+        return {function.signature: function for function in self.functions}
+
+
+@dataclass(frozen=True, slots=True)
+class Deploy:
+    actor: str
+    name: str
+    code: str
+    arguments: tuple[Expr, ...] = ()
+    value: Expr = ZERO
+    kind: Literal["deploy"] = "deploy"
+
+
+@dataclass(frozen=True, slots=True)
+class Adopt:
+    """Gives a name to a contract that another contract created. It is no transaction."""
+
+    name: str
+    code: str
+    address: Expr
+    kind: Literal["adopt"] = "adopt"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    actor: str
+    target: str
+    function: str
+    """A signature such as `withdraw(uint256)`, or empty to send ether with no data."""
+    arguments: tuple[Expr, ...] = ()
+    value: Expr = ZERO
+    label: str | None = None
+    """Lets later steps use what this call returned or logged."""
+    joined: bool = False
+    """Indivisible from the step before it: no attacker may come between them."""
+    kind: Literal["call"] = "call"
+
+
+@dataclass(frozen=True, slots=True)
+class Force:
+    """Ether pushed into a contract by self-destructing towards it, which it cannot refuse."""
+
+    actor: str
+    target: str
+    value: Expr
+    kind: Literal["force"] = "force"
+
+
+@dataclass(frozen=True, slots=True)
+class Callback:
+    """From now on, the next `times` calls into the attacker's contract make it try `calls`.
+
+    Their arguments are evaluated at this step. One that fails is passed over.
+    """
+
+    actor: str
+    calls: tuple[Call, ...]
+    times: int = 1
+    kind: Literal["callback"] = "callback"
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    """From now on the attacker's contract refuses ether and callbacks."""
+
+    actor: str
+    kind: Literal["reject"] = "reject"
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    seconds: int
+    blocks: int = 1
+    kind: Literal["wait"] = "wait"
+
+
+Step = Annotated[Deploy | Adopt | Call | Force | Callback | Reject | Wait, Field(discriminator="kind")]
+Steps = tuple[Step, ...]
+
+
+def actor_of(step: Step) -> str | None:
+    return None if isinstance(step, Wait | Adopt) else step.actor
+
+
+@dataclass(frozen=True)
+class Scenario:
+    hardfork: str
+    actors: tuple[Actor, ...]
+    codes: tuple[Code, ...]
+    setup: Steps
+    """The deployment, and the funding of users and attackers alike. Both runs start with it."""
+    steps: Steps = ()
+    """Honest users, attackers and waits. Each must succeed."""
+    way_out: Steps = ()
+    """How the honest parties try to get their assets back. These may fail."""
+    assumes: tuple[str, ...] = ()
+
+    @cached_property
+    def attackers(self) -> tuple[str, ...]:
+        return tuple(actor.name for actor in self.actors if actor.role == "attacker")
+
+    @cached_property
+    def honest(self) -> tuple[str, ...]:
+        """Users first, then the deployer: the order in which they leave."""
+        return (*(actor.name for actor in self.actors if actor.role == "user"), self.deployer)
+
+    @cached_property
+    def deployer(self) -> str:
+        return next(actor.name for actor in self.actors if actor.role == "deployer")
+
+    @cached_property
+    def contracts(self) -> dict[str, Code]:
+        """The code of each contract that the set-up names."""
+        codes = {code.name: code for code in self.codes}
+        return {step.name: codes[step.code] for step in self.setup if isinstance(step, Deploy | Adopt)}
+
+    def is_attack(self, step: Step) -> bool:
+        return actor_of(step) in self.attackers
+
+    @property
+    def attack(self) -> Steps:
+        return tuple(filter(self.is_attack, self.steps))
+
+    def with_steps(self, steps: Steps) -> Scenario:
+        return replace(self, steps=steps)
