@@ -1,0 +1,1 @@
+"""The model-free search: it proposes attacks, and the prover judges them."""

@@ -1,0 +1,66 @@
+"""What goes into one shard of a search, and what comes out of it."""
+
+from dataclasses import dataclass
+
+from evmassay.proof.verdict import Proof
+
+Line = tuple[str, int]
+"""A source's name and a line in it."""
+
+
+@dataclass(frozen=True)
+class Task:
+    target: str
+    """The contract's `Artifact.key`."""
+    seed: int
+    shard: int
+    seconds: float | None = None
+    calls: int | None = None
+    """With this limit alone, a task repeats exactly."""
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Where an attack gets its edge. Attacks with the same `key` are one finding."""
+
+    key: str
+    """Made of names alone, so that it survives edits."""
+    bug_class: str
+    title: str
+    artifact: str
+    """The `Artifact.key` of the contract at fault, which may be one deployed beside the target."""
+    function: str
+    source: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Discovery:
+    proof: Proof
+    cause: Cause
+    rank: tuple[int, ...]
+    """Among the proofs of one cause, the lowest tells the best story."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    calls: int
+
+
+@dataclass(frozen=True)
+class Searched:
+    calls: int
+    """Transactions executed; reads are not counted."""
+    succeeded: int
+    seconds: float
+    lines: frozenset[Line]
+    covered: frozenset[Line]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    reason: str
+
+
+Event = Discovery | Progress | Searched | Skipped
+"""A task ends with exactly one `Searched` or `Skipped`."""
