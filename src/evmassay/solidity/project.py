@@ -1,7 +1,7 @@
 """What compiling a user's files gives the rest of the tool."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,6 +17,8 @@ class Source:
     """Exactly what the compiler was given, so that its byte offsets apply to `text.encode()`."""
     in_scope: bool
     """The user asked for this file; it is not merely imported."""
+    imports: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Each import's path as written -> the name of the source that it leads to."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Artifact:
     """The file that each index in `source_map` stands for."""
     compiler: str
     evm_version: str
+    optimize: bool = False
+    via_ir: bool = False
 
     @property
     def key(self) -> str:

@@ -1,0 +1,124 @@
+"""Compile the files in scope in few runs, yet so that no file's fault costs another its result."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from evmassay.errors import ToolError
+from evmassay.solidity.compiler import Compilation, run_compiler
+from evmassay.solidity.diagnostics import Diagnostic, explain, progress
+from evmassay.solidity.graph import Graph
+from evmassay.solidity.imports import is_relative
+from evmassay.solidity.plan import Plan
+from evmassay.solidity.project import Artifact, Source
+from evmassay.solidity.settings import Settings
+from evmassay.toolchain import solc
+from evmassay.toolchain.progress import say
+
+MAX_RUNTIME_BYTES = 24_576
+
+
+@dataclass
+class Job:
+    """One file in scope on its way to a result."""
+
+    plan: Plan
+    settings: Settings | None
+    """What to try next; None once the job is over."""
+    artifacts: tuple[Artifact, ...] | None = None
+    refusals: dict[str, tuple[Diagnostic, ...]] = field(default_factory=dict)
+    """The last errors of each release that was tried."""
+    missing: ToolError | None = None
+    """Why a release that it needed could not be had."""
+
+    def succeed(self, settings: Settings, artifacts: Sequence[Artifact]) -> None:
+        files = set(self.plan.files)
+        self.artifacts = tuple(each for each in artifacts if each.source in files)
+        too_large = any(len(each.runtime) > MAX_RUNTIME_BYTES for each in self.artifacts)
+        self.settings = replace(settings, optimize=True) if too_large and not settings.optimize else None
+
+    def fail(self, settings: Settings, errors: tuple[Diagnostic, ...]) -> None:
+        if self.artifacts is not None:
+            self.settings = None  # Only the attempt to make it smaller has failed.
+            return
+        self.refusals[settings.version] = errors
+        older = self.plan.older_series(settings.version)
+        self.settings = self.plan.adjust(settings, errors) or (self.plan.start(older) if older else None)
+
+    def do_without(self, error: ToolError, available: Sequence[str]) -> None:
+        self.missing = self.missing or error
+        versions = tuple(
+            each for each in self.plan.versions if each in available and each not in self.refusals
+        )
+        self.plan = replace(self.plan, versions=versions)
+        self.settings = self.plan.start(versions[0]) if versions and self.artifacts is None else None
+
+    @property
+    def lacks_compiler(self) -> bool:
+        return self.artifacts is None and not self.refusals
+
+    def reason(self) -> str:
+        if self.lacks_compiler:
+            return f"{self.plan.target} could not be compiled: {self.missing}"
+        version = max(self.refusals, key=lambda each: progress(self.refusals[each]))
+        also = f" Another release might accept it, but {self.missing}" if self.missing else ""
+        return explain(self.refusals[version], self.plan.target, version) + also
+
+
+def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
+    jobs = [Job(plan, plan.start(plan.versions[0])) for plan in plans]
+    missing: dict[str, ToolError] = {}
+    while settings := next((job.settings for job in jobs if job.settings), None):
+        group = [job for job in jobs if job.settings == settings]
+        if settings.version not in missing:
+            try:
+                _advance(graph, group, settings)
+                continue
+            except ToolError as error:
+                say(f"solc {settings.version} is not available; looking for an installed release")
+                missing[settings.version] = error
+        available = [version for version in solc.installed() if version not in missing]
+        for job in group:
+            if job.settings == settings:
+                job.do_without(missing[settings.version], available)
+    return jobs
+
+
+def _advance(graph: Graph, group: Sequence[Job], settings: Settings) -> None:
+    """Move at least one job on. Those that another file's errors held up stay as they are."""
+    compilation = _compile(graph, group, settings)
+    if not compilation.errors:
+        for job in group:
+            job.succeed(settings, compilation.artifacts)
+        return
+    blamed = False
+    for job in group:
+        if errors := tuple(error for error in compilation.errors if error.source in job.plan.files):
+            job.fail(settings, errors)
+            blamed = True
+    if blamed:
+        return
+    if len(group) == 1:
+        group[0].fail(settings, compilation.errors)
+        return
+    # The errors name no file, so halving the group is the only way to find it.
+    _advance(graph, group[: len(group) // 2], settings)
+    _advance(graph, group[len(group) // 2 :], settings)
+
+
+def _compile(graph: Graph, group: Sequence[Job], settings: Settings) -> Compilation:
+    sources = [graph.sources[name] for name in sorted({name for job in group for name in job.plan.files})]
+    remappings = [remapping for source in sources for remapping in _remappings(source)]
+    return run_compiler({source.name: source.text for source in sources}, settings, remappings)
+
+
+def _remappings(source: Source) -> Iterator[str]:
+    """Tell the compiler where each import leads, wherever it would look elsewhere by itself."""
+    context = re.split("[:=]", source.name)[0]
+    for written, target in source.imports.items():
+        expected = written
+        if is_relative(written):
+            expected = posixpath.normpath(posixpath.join("/", posixpath.dirname(source.name), written))[1:]
+        if expected != target:
+            yield f"{context}:{expected}={target}"

@@ -1,0 +1,85 @@
+"""From the text of an import to a file on disk."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from evmassay.solidity.files import is_solidity, project_folder, read_text
+
+
+@dataclass(frozen=True)
+class Remapping:
+    context: str
+    prefix: str
+    target: str
+
+
+def is_relative(path: str) -> bool:
+    return path.startswith(("./", "../"))
+
+
+def resolve(path: str, importer: Path, top: Path) -> Path | None:
+    """The file that `importer` means by `path`. `top` is the project of the file being audited.
+
+    Links are kept in the answer, so that a package linked into a project is named as part of it.
+    """
+    if path.startswith("/"):
+        return None
+    # A linked file or package may mean the neighbours of the place that the link leads to.
+    for place in dict.fromkeys((importer, importer.resolve())):
+        for candidate in _candidates(path, place, top):
+            file = Path(os.path.normpath(candidate))
+            if is_solidity(file):
+                return file
+    return None
+
+
+def _candidates(path: str, importer: Path, top: Path) -> Iterator[Path]:
+    if is_relative(path):
+        yield importer.parent / path
+        return
+    projects = dict.fromkeys((top, project_folder(importer.parent) or top))
+    for project in projects:
+        yield from _remapped(path, importer, project)
+    for project in reversed(projects):
+        yield project / path
+    for folder in importer.parents:
+        yield folder / "node_modules" / path
+    first, _, rest = path.partition("/")
+    for project in projects:
+        yield project / "lib" / first / "src" / rest
+        yield project / "lib" / path
+    # With no build tool's file to mark it, solc may have been run from another folder on the way up.
+    for folder in importer.parents:
+        if folder.is_relative_to(top):
+            yield folder / path
+        if folder.name == first:
+            yield folder / rest
+
+
+def _remapped(path: str, importer: Path, project: Path) -> Iterator[Path]:
+    name = Path(os.path.relpath(importer, project)).as_posix()
+    fitting = [
+        each
+        for each in _remappings(project)
+        if name.startswith(each.context) and path.startswith(each.prefix)
+    ]
+    for each in sorted(fitting, key=lambda each: (-len(each.context), -len(each.prefix))):
+        rest = path.removeprefix(each.prefix)
+        yield project / (each.target + rest)
+        # Foundry forgives a slash that only one side of a remapping ends with.
+        yield project / each.target / rest.lstrip("/")
+
+
+def _remappings(project: Path) -> Iterator[Remapping]:
+    file = project / "remappings.txt"
+    try:
+        lines = read_text(file).splitlines() if file.is_file() else []
+    except OSError:
+        return
+    for line in lines:
+        left, equals, target = line.partition("=")
+        context, _, prefix = left.strip().rpartition(":")
+        if equals and prefix and not left.startswith("#"):
+            yield Remapping(context, prefix, target.strip())

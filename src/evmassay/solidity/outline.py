@@ -1,0 +1,133 @@
+"""What the text of a contract shows: its bases, functions, variables and numbers."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from evmassay.solidity.functions import (
+    DEFINITIONS,
+    BaseArgument,
+    FunctionOutline,
+    Parameter,
+    Scope,
+    function_outline,
+    last_identifier,
+    type_as_written,
+)
+from evmassay.solidity.graph import closure
+from evmassay.solidity.literals import Constant, constants, file_constants
+from evmassay.solidity.project import Artifact, Kind, Project, Source
+from evmassay.solidity.syntax import declarations, header, line_of, parse, text_of
+
+__all__ = ["BaseArgument", "ContractOutline", "FunctionOutline", "Parameter", "lineage", "outline"]
+
+
+@dataclass(frozen=True)
+class ContractOutline:
+    name: str
+    source: str
+    kind: Kind
+    """As declared. Before 0.6 only the artifact can tell that a contract is abstract."""
+    line: int
+    end_line: int
+    bases: tuple[str, ...]
+    """In the order written, by their declared names rather than an import's alias."""
+    functions: tuple[FunctionOutline, ...]
+    variables: Mapping[str, str]
+    """State variable -> its type as written."""
+    numbers: frozenset[int]
+    """Literals with their units applied, and the values of constant expressions."""
+    durations: frozenset[int]
+    """Those of `numbers` that have a unit of time, in seconds."""
+
+
+def outline(source: Source) -> tuple[ContractOutline, ...]:
+    return _outline(source.name, source.text)
+
+
+def lineage(project: Project, artifact: Artifact) -> tuple[ContractOutline, ...]:
+    """A contract and its ancestors in the order that Solidity looks a function up: most derived first."""
+    orders: dict[tuple[str, str], list[ContractOutline]] = {}
+
+    def linearise(contract: ContractOutline) -> list[ContractOutline]:
+        key = contract.source, contract.name
+        if key not in orders:
+            orders[key] = []
+            found = (_base(project, contract, name) for name in reversed(contract.bases))
+            bases = [base for base in found if base]
+            orders[key] = [contract, *_merge([*map(linearise, bases), bases])]
+        return orders[key]
+
+    own = (each for each in outline(project.sources[artifact.source]) if each.name == artifact.name)
+    contract = next(own, None)
+    return tuple(linearise(contract)) if contract else ()
+
+
+def _merge(orders: Sequence[list[ContractOutline]]) -> list[ContractOutline]:
+    """C3 linearisation."""
+    merged: list[ContractOutline] = []
+    while orders := [order for order in orders if order]:
+        heads = (order[0] for order in orders if not any(order[0] in other[1:] for other in orders))
+        head = next(heads, orders[0][0])
+        merged.append(head)
+        orders = [[each for each in order if each != head] for order in orders]
+    return merged
+
+
+def _base(project: Project, heir: ContractOutline, name: str) -> ContractOutline | None:
+    """The nearest declaration of the name, through imports that can bring it in before any other."""
+    sources = project.sources
+    source = sources[heir.source]
+    imports = [each for each in header(source.text).imports if each.path in source.imports]
+    imports.sort(key=lambda each: (name not in each.symbols.values(), bool(each.symbols)))
+    through = (file for each in imports for file in closure(sources, source.imports[each.path]))
+    for file in (heir.source, *through):
+        if name in header(sources[file].text).kinds and (file, name) != (heir.source, heir.name):
+            return next((each for each in outline(sources[file]) if each.name == name), None)
+    return None
+
+
+@functools.lru_cache(maxsize=4096)
+def _outline(source: str, text: str) -> tuple[ContractOutline, ...]:
+    root = parse(text)
+    known = file_constants(root)
+    aliases = {local: declared for each in header(text).imports for local, declared in each.symbols.items()}
+    return tuple(_contract(node, kind, source, known, aliases) for node, kind in declarations(root))
+
+
+def _contract(
+    node: Node, kind: Kind, source: str, known: Mapping[str, Constant], aliases: Mapping[str, str]
+) -> ContractOutline:
+    def names(*types: str) -> frozenset[str]:
+        return frozenset(text_of(each.child_by_field_name("name")) for each in members if each.type in types)
+
+    name = text_of(node.child_by_field_name("name"))
+    body = node.child_by_field_name("body") or node
+    members = body.named_children
+    heritage = [child for child in node.named_children if child.type == "inheritance_specifier"]
+    written = [last_identifier(each.child_by_field_name("ancestor") or each) for each in heritage]
+    scope = Scope(
+        name,
+        {base: aliases.get(base, base) for base in written},
+        names(*DEFINITIONS) - {name},
+        names("event_definition", "struct_declaration", "enum_declaration", "error_declaration"),
+    )
+    values = [value for part in (*heritage, body) for value in constants(part, known)]
+    return ContractOutline(
+        name=name,
+        source=source,
+        kind=kind,
+        line=line_of(node),
+        end_line=node.end_point[0] + 1,
+        bases=tuple(aliases.get(base, base) for base in written),
+        functions=tuple(function_outline(each, scope) for each in members if each.type in DEFINITIONS),
+        variables={
+            text_of(each.child_by_field_name("name")): type_as_written(each)
+            for each in members
+            if each.type == "state_variable_declaration"
+        },
+        numbers=frozenset(each.word for each in values if each.word is not None),
+        durations=frozenset(each.word for each in values if each.word is not None and each.is_duration),
+    )

@@ -1,0 +1,85 @@
+"""npm packages, fetched by deno, which checks their integrity and follows the user's registry settings."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from deno import find_deno_bin  # type: ignore[import-untyped]
+
+from evmassay.errors import ToolError
+from evmassay.toolchain.cache import cache_dir, installing
+from evmassay.toolchain.process import run
+from evmassay.toolchain.progress import working
+
+_INSTALL_SECONDS = 1800
+_EXACT_PACKAGE = re.compile(r"(@\w[\w.-]*/)?\w[\w.-]*@\d+\.\d+\.\d+(-[\w.-]+)?")
+
+
+def deno() -> Path:
+    try:
+        return Path(find_deno_bin())
+    except FileNotFoundError as error:
+        raise ToolError(f"deno is missing from {error}. Run: pip install --force-reinstall deno") from error
+
+
+def location(name: str, version: str) -> Path:
+    """Where a package is kept. The folder exists only once the package is complete."""
+    if not _EXACT_PACKAGE.fullmatch(f"{name}@{version}"):
+        raise ToolError(f"{name}@{version} is not an npm package with an exact version.")
+    return cache_dir() / "npm" / f"{name.replace('/', '+')}@{version}"
+
+
+def package(name: str, version: str) -> Path:
+    """The files of one package, without its dependencies; installed on first use."""
+    target = location(name, version)
+    if not target.exists():
+        with installing(target) as draft:
+            if draft:
+                with working(f"Installing {name} {version}"):
+                    _download(name, version, draft.parent).rename(draft)
+    return target
+
+
+def lay_out(folder: Path, packages: Mapping[str, str]) -> Path:
+    """Copy the Solidity files of packages, given as name -> version, into `folder`/node_modules."""
+    modules = folder / "node_modules"
+    for name, version in packages.items():
+        installed = package(name, version)
+        for file in filter(Path.is_file, installed.rglob("*.sol")):
+            copy = modules / name / file.relative_to(installed)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    return modules
+
+
+def _download(name: str, version: str, folder: Path) -> Path:
+    (folder / "package.json").write_text(json.dumps({"dependencies": {name: version}}))
+    # A workspace of its own stops deno from taking settings from the folders above the cache.
+    (folder / "deno.json").write_text(json.dumps({"workspace": [], "nodeModulesDir": "auto", "lock": False}))
+    env = {
+        **os.environ,
+        "DENO_DIR": str(folder / "deno"),
+        "TMPDIR": str(folder),
+        "DENO_NO_UPDATE_CHECK": "1",
+        "NO_COLOR": "1",
+    }
+    env.pop("DENO_NO_PACKAGE_JSON", None)
+    result = run([deno(), "install", "--quiet"], cwd=folder, env=env, timeout=_INSTALL_SECONDS)
+    installed = folder / "node_modules" / name
+    if result.returncode != 0 or not installed.is_dir():
+        raise ToolError(
+            f"{name} {version} is not in the cache and could not be installed from npm: "
+            f"{_cause(result.stderr)}. Check the network and your npm registry settings; "
+            "to work offline, run `assay doctor --install PATH` beforehand."
+        )
+    return installed.resolve()
+
+
+def _cause(stderr: bytes) -> str:
+    """The last line of deno's chain of errors is the root cause."""
+    lines = stderr.decode(errors="replace").strip().splitlines() or ["deno gave no reason"]
+    cause = re.sub(r"^\s*(error|\d+):\s*", "", lines[-1]).strip().rstrip(".")
+    return re.sub(r"//[^/\s]*@", "//", cause)  # A registry's address may hold a password.

@@ -1,0 +1,46 @@
+"""The solc releases that we can run, and what differs between them."""
+
+Version = tuple[int, ...]
+
+_LAST_PATCH = {4: 26, 5: 17, 6: 12, 7: 6, 8: 39}
+_NOT_ON_NPM = {"0.4.12"}
+# npm never replaces a version, so releases whose first upload was faulty were published again.
+_REPUBLISHED = {"0.8.7", "0.8.14", "0.8.23"}
+
+OLDEST = "0.4.11"
+"""The first release that speaks standard JSON."""
+
+_DEFAULT_EVM_SINCE = {
+    "0.4.0": "byzantium",
+    "0.5.5": "petersburg",
+    "0.5.14": "istanbul",
+    "0.8.5": "berlin",
+    "0.8.7": "london",
+    "0.8.18": "paris",
+    "0.8.20": "shanghai",
+    "0.8.25": "cancun",
+    "0.8.30": "prague",
+    "0.8.31": "osaka",
+}
+
+
+def numbers(version: str) -> Version:
+    return tuple(int(part) for part in version.split("."))
+
+
+RELEASES: tuple[str, ...] = tuple(
+    version
+    for minor, last in _LAST_PATCH.items()
+    for version in (f"0.{minor}.{patch}" for patch in range(last + 1))
+    if numbers(version) >= numbers(OLDEST) and version not in _NOT_ON_NPM
+)
+"""Oldest first."""
+
+
+def npm_version(version: str) -> str:
+    return f"{version}-fixed" if version in _REPUBLISHED else version
+
+
+def default_evm_version(version: str) -> str:
+    """The compiler's own default target, but no later than the last fork that our chains run."""
+    return [fork for since, fork in _DEFAULT_EVM_SINCE.items() if numbers(since) <= numbers(version)][-1]
