@@ -1,0 +1,315 @@
+"""A pool of worker processes that stream events while they run tasks.
+
+Workers are fresh interpreters that run this file. `multiprocessing` would import the caller's script
+again and put its folder, which may be the audited one, on their import path.
+"""
+
+import ctypes
+import importlib.util
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Generic, Protocol, TypeVar
+
+T = TypeVar("T")
+E = TypeVar("E")
+T_contra = TypeVar("T_contra", contravariant=True)
+E_co = TypeVar("E_co", covariant=True)
+
+GRACE_SECONDS = 3.0
+SILENCE_SECONDS = 600.0
+_PR_SET_PDEATHSIG = 1
+
+
+class Runner(Protocol[T_contra, E_co]):
+    def run(self, task: T_contra, emit: Callable[[E_co], None], stopped: Callable[[], bool]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    task: T
+    limit: float = float("inf")
+    """Seconds after which its worker is taken to be stuck."""
+
+
+@dataclass(frozen=True)
+class Emitted(Generic[T, E]):
+    task: T
+    event: E
+
+
+@dataclass(frozen=True)
+class Fault(Generic[T]):
+    task: T | None
+    """None when a worker failed before it had one."""
+    reason: str
+
+
+class Pool(Protocol[T, E]):
+    """What a back end offers. The factory, tasks and events must be picklable."""
+
+    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T]], size: int) -> None:
+        """Each worker calls `factory` once. A job is drawn only when a worker is ready for it."""
+
+    @property
+    def busy(self) -> bool: ...
+
+    def poll(self, seconds: float) -> list[Emitted[T, E] | Fault[T]]:
+        """Wait up to `seconds` for news. One task's events arrive in order."""
+
+    def stop(self) -> None:
+        """Draw no more jobs, and give running tasks `GRACE_SECONDS` to end."""
+
+    def close(self) -> None:
+        """End every worker now."""
+
+
+class LocalPool(Generic[T, E]):
+    """Workers on this machine, working in `folder`. None imports from the `untrusted` folders."""
+
+    def __init__(self, folder: Path, untrusted: Iterable[Path] = (), **variables: str) -> None:
+        self._folder = folder
+        # With a fixed hash seed, sets have one order in every worker.
+        variables |= {"PYTHONPATH": _import_path(untrusted), "PYTHONHASHSEED": "0"}
+        self._environment = {**os.environ, **variables}
+        self._inbox: queue.SimpleQueue[tuple[_Worker, str, Any]] = queue.SimpleQueue()
+        self._workers: list[_Worker] = []
+        self._jobs: Iterator[Job[T]] | None = None
+        self._factory = b""
+        self._stopping = False
+        self._clock = 0.0
+
+    def warm(self, size: int, prepare: Callable[[], None]) -> None:
+        """Have workers run `prepare`, such as slow imports, while the caller gets the work ready."""
+        for _ in range(size):
+            self._hire().send(pickle.dumps(("prepare", prepare)))
+
+    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T]], size: int) -> None:
+        self._factory, self._jobs = pickle.dumps(("factory", factory)), jobs
+        for worker in self._workers[size:]:
+            self._dismiss(worker)
+        while len(self._workers) < size:
+            self._hire()
+        for worker in self._workers:
+            worker.send(self._factory)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._workers)
+
+    def poll(self, seconds: float) -> list[Emitted[T, E] | Fault[T]]:
+        news: list[Emitted[T, E] | Fault[T]] = []
+        began = time.monotonic()
+        with suppress(queue.Empty):
+            news += self._receive(*self._inbox.get(timeout=seconds))
+        for _ in range(self._inbox.qsize()):
+            news += self._receive(*self._inbox.get())
+        # Only time spent here counts, so that a suspended command does not wake to find all overdue.
+        self._clock += min(time.monotonic() - began, seconds + 1)
+        for worker in list(self._workers):
+            if self._clock > min(worker.deadline, worker.heard + SILENCE_SECONDS):
+                self._dismiss(worker)
+                if not self._stopping:
+                    news.append(self._fault(worker, "a worker ran far past its time and was ended"))
+        return news
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._draw_no_more()
+        for worker in self._workers:
+            worker.deadline = min(worker.deadline, self._clock + GRACE_SECONDS)
+            worker.send(b"")
+
+    def close(self) -> None:
+        self._jobs = None
+        for worker in list(self._workers):
+            self._dismiss(worker)
+
+    def _receive(self, worker: "_Worker", kind: str, body: Any) -> list[Emitted[T, E] | Fault[T]]:
+        if worker not in self._workers:
+            return []
+        worker.heard = self._clock
+        if kind == "event" and worker.job:
+            return [Emitted(worker.job.task, body)]
+        if kind == "ready":
+            self._assign(worker)
+            return []
+        self._dismiss(worker)
+        return [self._fault(worker, body or worker.last_words())]
+
+    def _assign(self, worker: "_Worker") -> None:
+        worker.job = next(self._jobs, None) if self._jobs else None
+        if worker.job:
+            worker.deadline = self._clock + worker.job.limit
+            worker.send(pickle.dumps(("task", worker.job.task)))
+        else:
+            self._draw_no_more()
+
+    def _draw_no_more(self) -> None:
+        self._jobs = None
+        for worker in [worker for worker in self._workers if not worker.job]:
+            self._dismiss(worker)
+
+    def _fault(self, worker: "_Worker", reason: str) -> Fault[T]:
+        # A worker that failed with no task is not replaced: its successor would fail alike, for ever.
+        if worker.job and self._jobs:
+            self._hire().send(self._factory)
+        return Fault(worker.job.task if worker.job else None, reason)
+
+    def _hire(self) -> "_Worker":
+        self._workers.append(_Worker(self._folder, self._environment, self._inbox, self._clock))
+        return self._workers[-1]
+
+    def _dismiss(self, worker: "_Worker") -> None:
+        worker.end()
+        self._workers.remove(worker)
+
+
+class _Worker:
+    """The parent's end of one process. Threads serve its pipes, so a stuck worker blocks nobody."""
+
+    def __init__(
+        self, folder: Path, environment: dict[str, str], inbox: "queue.SimpleQueue[Any]", now: float
+    ) -> None:
+        self.job: Job[Any] | None = None
+        self.deadline = float("inf")
+        self.heard = now
+        self._noise: deque[bytes] = deque(maxlen=4)
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", __file__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=environment,
+            start_new_session=True,  # The terminal's Ctrl-C is for the parent alone.
+        )
+        self._listener = _spawn(self._keep_noise, self._process.stderr)
+        _spawn(self._read, self._process.stdout, inbox)
+        _spawn(self._write, self._process.stdin)
+
+    def send(self, frame: bytes) -> None:
+        self._outbox.put(frame)
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._outbox.put(None)
+
+    def last_words(self) -> str:
+        self._listener.join(1)
+        status = self._process.returncode
+        how = f"signal {-status}" if status < 0 else f"status {status}"
+        said = " ".join(b" ".join(self._noise).decode(errors="replace").split())[-300:]
+        return f"a worker died with {how}" + (f": {said}" if said else "")
+
+    def _keep_noise(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            self._noise.extend(pipe)
+
+    def _read(self, pipe: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
+        try:
+            with pipe:
+                for frame in _frames(pipe):
+                    inbox.put((self, *pickle.loads(frame)))
+        except Exception as error:
+            inbox.put((self, "fault", f"a worker's message could not be read: {error!r}"))
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        inbox.put((self, "fault", None))
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            for frame in iter(self._outbox.get, None):
+                _send(pipe, frame)
+
+
+def _import_path(untrusted: Iterable[Path]) -> str:
+    """The caller's import path, less the folders that Python adds for being where it was started."""
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    barred = {Path.cwd(), *(folder.resolve() for folder in untrusted)}
+    barred |= {Path(script).resolve().parent} if script else set()
+    return os.pathsep.join(str(path) for entry in sys.path if (path := Path(entry).resolve()) not in barred)
+
+
+def _spawn(target: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=target, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _send(pipe: IO[bytes], frame: bytes) -> None:
+    pipe.write(len(frame).to_bytes(8) + frame)
+    pipe.flush()
+
+
+def _frames(pipe: IO[bytes]) -> Iterator[bytes]:
+    while len(header := pipe.read(8)) == 8:
+        size = int.from_bytes(header)
+        if len(frame := pipe.read(size)) < size:
+            return
+        yield frame
+
+
+def _serve() -> None:
+    """A worker's life. An empty frame asks it to stop, and the end of its input to die."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        # Unlike the watch on its input, this works while native code holds the interpreter.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    frames: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    stop = threading.Event()
+
+    def listen() -> None:
+        for frame in _frames(orders):
+            frames.put(frame) if frame else stop.set()
+        os._exit(0)
+
+    def reply(kind: str, body: object = None) -> None:
+        _send(replies, pickle.dumps((kind, body)))
+
+    _spawn(listen)
+    try:
+        _import_own_package()
+        while True:
+            kind, body = pickle.loads(frames.get())
+            if kind == "prepare":
+                body()
+                continue
+            if kind == "factory":
+                runner = body()
+            else:
+                runner.run(body, lambda event: reply("event", event), stop.is_set)
+            reply("ready")
+    except BaseException as error:  # A Rust panic is not an Exception.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        brief = f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"
+        reply("fault", traceback.format_exc() if os.environ.get("ASSAY_DEBUG") == "1" else brief)
+    os._exit(1)
+
+
+def _import_own_package() -> None:
+    """By location, so that it is the parent's copy even when its folder is barred from the path."""
+    spec = importlib.util.spec_from_file_location("evmassay", Path(__file__).with_name("__init__.py"))
+    assert spec and spec.loader
+    sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[spec.name])
+
+
+if __name__ == "__main__":
+    _serve()
