@@ -17,6 +17,7 @@ from evmassay.toolchain import solc
 from evmassay.toolchain.progress import say
 
 MAX_RUNTIME_BYTES = 24_576
+_SETBACKS_BEFORE_HALVING = 2
 
 
 @dataclass
@@ -85,26 +86,26 @@ def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
     return jobs
 
 
-def _advance(graph: Graph, group: Sequence[Job], settings: Settings) -> None:
-    """Move at least one job on. Those that another file's errors held up stay as they are."""
+def _advance(graph: Graph, group: Sequence[Job], settings: Settings, setbacks: int = 0) -> None:
+    """Give every job of the group its verdict under these settings."""
     compilation = _compile(graph, group, settings)
     if not compilation.errors:
         for job in group:
             job.succeed(settings, compilation.artifacts)
         return
-    blamed = False
+    held_up = []
     for job in group:
-        if errors := tuple(error for error in compilation.errors if error.source in job.plan.files):
-            job.fail(settings, errors)
-            blamed = True
-    if blamed:
-        return
-    if len(group) == 1:
-        group[0].fail(settings, compilation.errors)
-        return
-    # The errors name no file, so halving the group is the only way to find it.
-    _advance(graph, group[: len(group) // 2], settings)
-    _advance(graph, group[len(group) // 2 :], settings)
+        errors = tuple(error for error in compilation.errors if error.source in job.plan.files)
+        if errors or len(group) == 1:
+            job.fail(settings, errors or compilation.errors)
+        else:
+            held_up.append(job)
+    # Halving finds a fault that names no file. It also bounds the work when there are many broken
+    # files, of which the compiler may report only one a run.
+    halve = len(held_up) == len(group) or setbacks >= _SETBACKS_BEFORE_HALVING
+    middle = len(held_up) // 2 if halve else 0
+    for part in filter(None, (held_up[:middle], held_up[middle:])):
+        _advance(graph, part, settings, setbacks + 1)
 
 
 def _compile(graph: Graph, group: Sequence[Job], settings: Settings) -> Compilation:

@@ -41,38 +41,22 @@ def metadata(code: bytes) -> bytes:
 
 
 def opcodes(code: bytes) -> frozenset[int]:
-    """The opcodes that can run: those from the start, and from each destination that such code pushes.
-
-    Strings, metadata and the code of contracts that this one creates are left out.
-    """
+    """The opcodes that may run: not those in strings, metadata or the contracts that this one creates."""
     tail = metadata(code)
-    listing = list(instructions(code[: -len(tail) - 2] if tail else code))
-    destinations = {pc: index for index, (pc, opcode, _) in enumerate(listing) if opcode == _JUMPDEST}
-    end = _end_of_code(listing)
-    reached: set[int] = set()
-    pending = [0]
-    while pending:
-        index = pending.pop()
-        while index < end and index not in reached:
-            reached.add(index)
-            _, opcode, immediate = listing[index]
-            value = int.from_bytes(immediate)
-            # The optimizer packs a function's address into the word with its creation-time one.
-            pending.extend(destinations[each] for each in (value, value & 0xFFFFFFFF) if each in destinations)
-            if opcode in _NO_FALL_THROUGH:
-                break
-            index += 1
-    return frozenset(listing[index][1] for index in reached)
-
-
-def _end_of_code(listing: list[tuple[int, int, bytes]]) -> int:
-    """solc ends its code with one more halting instruction, after which no destination follows."""
-    for index in range(len(listing) - 2):
-        first, second, third = (opcode for _, opcode, _ in listing[index : index + 3])
-        is_separator = first in _NO_FALL_THROUGH and second in (_STOP, _INVALID)
-        if is_separator and third != _JUMPDEST and third not in _NO_FALL_THROUGH:
-            return index + 1
-    return len(listing)
+    found: set[int] = set()
+    is_live, may_be_over = True, False
+    for _, opcode, _ in instructions(code[: -len(tail) - 2] if tail else code):
+        if opcode == _JUMPDEST:
+            is_live, may_be_over = True, False
+        elif may_be_over:
+            break
+        if is_live:
+            found.add(opcode)
+            is_live = opcode not in _NO_FALL_THROUGH
+        else:
+            # solc puts a halting instruction that nothing reaches between the code and its data.
+            may_be_over = opcode in (_STOP, _INVALID)
+    return frozenset(found)
 
 
 def blocks(project: Project, artifact: Artifact) -> tuple[Block, ...]:

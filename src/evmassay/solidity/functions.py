@@ -68,12 +68,14 @@ class Scope:
     contract: str
     bases: Mapping[str, str]
     """Name as written -> declared name."""
+    contracts: frozenset[str]
     functions: frozenset[str]
     events_and_structs: frozenset[str]
 
     def is_type(self, name: str) -> bool:
         # Imported names are not known here, but types are capitalised all but universally.
-        return name.lstrip("_")[:1].isupper() and name not in self.functions | self.events_and_structs
+        looks_like_one = name in self.contracts or name.lstrip("_")[:1].isupper()
+        return looks_like_one and name not in self.functions and name not in self.events_and_structs
 
 
 def function_outline(node: Node, scope: Scope) -> FunctionOutline:
@@ -148,10 +150,10 @@ def _head(node: Node, field: str) -> Node:
 
     The grammar binds these too loosely, reading `!a.b()` as `(!a).b()`: the last operand is the real one.
     """
-    head = _unwrap(node.child_by_field_name(field) or node)
-    while head.type in _OPERATIONS:
-        head = _unwrap(_operands(head)[-1])
-    return head
+    head = node.child_by_field_name(field) or node
+    while head.type in ("expression", *_OPERATIONS) and (operands := _operands(head)):
+        head = operands[-1]
+    return _unwrap(head)
 
 
 def _callee(call: Node) -> tuple[Node | None, str]:

@@ -19,7 +19,7 @@ from evmassay.solidity.functions import (
 from evmassay.solidity.graph import closure
 from evmassay.solidity.literals import Constant, constants, file_constants
 from evmassay.solidity.project import Artifact, Kind, Project, Source
-from evmassay.solidity.syntax import declarations, header, line_of, parse, text_of
+from evmassay.solidity.syntax import Header, declarations, header, line_of, parse, text_of
 
 __all__ = ["BaseArgument", "ContractOutline", "FunctionOutline", "Parameter", "lineage", "outline"]
 
@@ -93,12 +93,11 @@ def _base(project: Project, heir: ContractOutline, name: str) -> ContractOutline
 def _outline(source: str, text: str) -> tuple[ContractOutline, ...]:
     root = parse(text)
     known = file_constants(root)
-    aliases = {local: declared for each in header(text).imports for local, declared in each.symbols.items()}
-    return tuple(_contract(node, kind, source, known, aliases) for node, kind in declarations(root))
+    return tuple(_contract(node, kind, source, header(text), known) for node, kind in declarations(root))
 
 
 def _contract(
-    node: Node, kind: Kind, source: str, known: Mapping[str, Constant], aliases: Mapping[str, str]
+    node: Node, kind: Kind, source: str, file: Header, known: Mapping[str, Constant]
 ) -> ContractOutline:
     def names(*types: str) -> frozenset[str]:
         return frozenset(text_of(each.child_by_field_name("name")) for each in members if each.type in types)
@@ -108,9 +107,11 @@ def _contract(
     members = body.named_children
     heritage = [child for child in node.named_children if child.type == "inheritance_specifier"]
     written = [last_identifier(each.child_by_field_name("ancestor") or each) for each in heritage]
+    aliases = {local: declared for each in file.imports for local, declared in each.symbols.items()}
     scope = Scope(
         name,
         {base: aliases.get(base, base) for base in written},
+        frozenset(file.kinds),
         names(*DEFINITIONS) - {name},
         names("event_definition", "struct_declaration", "enum_declaration", "error_declaration"),
     )

@@ -16,7 +16,7 @@ _DECLARATIONS: dict[str, Kind] = {
     "interface_declaration": "interface",
     "library_declaration": "library",
 }
-_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _COMMENT_OR_STRING = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|({_STRING})", re.DOTALL)
 _DIRECTIVE = re.compile(
     rf"{_STRING}"

@@ -1,5 +1,6 @@
 """The one folder that we write to without being asked."""
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -72,7 +73,7 @@ def installing(target: Path) -> Iterator[Path | None]:
                 yield None
                 return
             # Under the lock, drafts of this target can only be left from a run that was killed.
-            prefix = f"install-{target.name}-draft-"
+            prefix = f"install-{hashlib.sha256(bytes(target)).hexdigest()[:16]}-"
             for leftover in (cache_dir() / "tmp").glob(f"{prefix}*"):
                 shutil.rmtree(leftover, ignore_errors=True)
             with scratch(prefix) as folder:

@@ -65,6 +65,8 @@ def _download(name: str, version: str, folder: Path) -> Path:
         "TMPDIR": str(folder),
         "DENO_NO_UPDATE_CHECK": "1",
         "NO_COLOR": "1",
+        "RUST_BACKTRACE": "0",
+        "RUST_LIB_BACKTRACE": "0",
     }
     env.pop("DENO_NO_PACKAGE_JSON", None)
     result = run([deno(), "install", "--quiet"], cwd=folder, env=env, timeout=_INSTALL_SECONDS)

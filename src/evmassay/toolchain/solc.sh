@@ -20,4 +20,4 @@ esac
 # Solidity's recursive passes need more stack than V8 allows by default.
 DENO_DIR="$PWD/deno-dir" DENO_NO_UPDATE_CHECK=1 NO_COLOR=1 exec ./deno run \
     --quiet --no-config --no-lock --no-npm --no-remote --no-prompt --no-code-cache \
-    --allow-read=../.. --v8-flags=--stack-size=4000 solc.mjs "$mode"
+    --allow-read=../../.. --v8-flags=--stack-size=4000 solc.mjs "$mode"

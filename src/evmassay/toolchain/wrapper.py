@@ -20,7 +20,7 @@ _SCRIPT = Path(__file__).with_name("solc.mjs")
 
 def wrapper(version: str) -> Path:
     """It refers only to the cache, and by relative links, so it outlasts the environment that made it."""
-    folder = cache_dir() / "solc" / f"{version}-{_revision()}"
+    folder = cache_dir() / "solc" / _revision() / version
     if not (folder / "soljson.js").exists() or not (folder / "deno").exists():
         links = {"soljson.js": npm.package("solc", npm_version(version)) / "soljson.js", "deno": _own_deno()}
         with installing(folder) as draft:
@@ -52,12 +52,9 @@ def _assemble(draft: Path, links: dict[str, Path], version: str) -> None:
     shutil.copyfile(_SHELL, draft / "solc")
     (draft / "solc").chmod(0o755)
     for name, target in links.items():
-        (draft / name).symlink_to(Path(os.pardir, os.pardir) / target.relative_to(cache_dir()))
-    # The links hold two folders below the cache, so the trial run happens one folder up from the draft.
-    trial = draft.parent
-    for file in draft.iterdir():
-        shutil.copy(file, trial, follow_symlinks=False)
-    answer = run([trial / "solc", "--version"], env=environment(trial), timeout=300)
+        # The draft is as deep in the cache as its final place, so the links hold in both.
+        (draft / name).symlink_to(os.path.relpath(target, draft))
+    answer = run([draft / "solc", "--version"], env=environment(draft.parent), timeout=300)
     if f"Version: {version}".encode() not in answer.stdout:
         said = (answer.stderr or answer.stdout).decode(errors="replace").strip()[:300]
         raise ToolError(f"npm's solc {version} does not run here: {said}. Put a native build of it on PATH.")
