@@ -1,0 +1,1 @@
+"""Findings as text, Markdown and JSON, and the folder that they are written to."""

@@ -1,0 +1,160 @@
+"""The output folder. Nothing in it is replaced or removed unless we wrote it and nobody has changed it."""
+
+import hashlib
+import itertools
+import json
+import os
+import re
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from evmassay.errors import InputError
+from evmassay.findings import Finding
+from evmassay.report.formats import FORMATS
+from evmassay.report.model import Report
+
+MARKER = ".assay-out"
+"""Audits pass over a folder that holds this file. In a proof it lists what we wrote there, with digests."""
+
+_SIGNED = re.compile(rb"evmassay \d+\.\d+")
+
+
+@dataclass(frozen=True)
+class OutFolder:
+    path: Path
+
+    @classmethod
+    def prepare(cls, path: Path, audited: Sequence[Path]) -> "OutFolder":
+        with _writing(path):
+            path = path.resolve()
+            if path.exists() and not path.is_dir():
+                raise InputError(f"--out {path} is a file. Give a folder.")
+            path.mkdir(parents=True, exist_ok=True)
+            proofs = path / "proofs"
+            # An audited repository may bring an output folder of its own, with links that lead anywhere.
+            if proofs.is_symlink() or proofs.is_file():
+                raise InputError(f"{proofs} is not a plain folder. Remove it, or give another --out.")
+            for folder in filter(Path.exists, (path, proofs)):
+                with _draft(folder) as draft:
+                    draft.touch()
+            if not any(place.resolve().is_relative_to(path) for place in audited):
+                with suppress(FileExistsError):
+                    (path / MARKER).touch(exist_ok=False)
+        return cls(path)
+
+    def write_proof(self, finding: Finding, files: Mapping[str, bytes], draft: Path | None) -> Path | None:
+        """`draft` is where this run has already put a proof of the same finding."""
+        name = "-".join(
+            re.sub(r"\W", "_", part)[:60] for part in (finding.contract, finding.function) if part
+        )
+        with _writing(self.path):
+            folder = None
+            if files:
+                places = _numbered(self.path / "proofs" / f"{name}-{finding.id}")
+                folder = next(place for place in places if _may_write(place, files))
+                _replace_ours(folder, files)
+            if draft and draft != folder and _may_write(draft, {}):
+                _replace_ours(draft, {})
+        return folder
+
+    def write_reports(self, report: Report) -> Report:
+        """A failure here becomes a fault of the report: the findings still have to reach the user."""
+        try:
+            with _writing(self.path):
+                for kind in FORMATS.values():
+                    path = next(filter(_is_our_report, _numbered(self.path / f"report.{kind.suffix}")))
+                    _write(path, kind.render(report).encode())
+        except InputError as error:
+            outcome = report.outcome
+            return replace(report, outcome=replace(outcome, faults=(*outcome.faults, str(error))))
+        return report
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+
+
+def _is_our_report(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return not os.path.lexists(path)
+    with path.open("rb") as file:
+        return bool(_SIGNED.search(file.read(100)))
+
+
+def _ours(folder: Path) -> dict[str, str]:
+    """The files that the marker lists. It is not trusted to name any outside the folder."""
+    with suppress(OSError, ValueError, AttributeError):
+        listed = json.loads((folder / MARKER).read_bytes()) if (folder / MARKER).is_file() else {}
+        return {name: digest for name, digest in listed.items() if _is_inside(folder, name)}
+    return {}
+
+
+def _is_inside(folder: Path, name: str) -> bool:
+    """And reached through no link."""
+    path = folder / name
+    return path.resolve() == path and folder in path.parents
+
+
+def _may_write(folder: Path, files: Mapping[str, bytes]) -> bool:
+    if folder.is_symlink() or not folder.is_dir():
+        return not os.path.lexists(folder)
+    ours = _ours(folder)
+
+    def is_free(name: str) -> bool:
+        path = folder / name
+        if not _is_inside(folder, name) or not path.is_file():
+            return _is_inside(folder, name) and not path.exists()
+        content = path.read_bytes()
+        return content == files.get(name) or _digest(content) == ours.get(name)
+
+    return all(map(is_free, {*files, *ours}))
+
+
+def _replace_ours(folder: Path, files: Mapping[str, bytes]) -> None:
+    stale = _ours(folder).keys() - files.keys()
+    for name, content in files.items():
+        if name != MARKER:
+            _write(folder / name, content)
+    if files:
+        digests = {name: _digest(content) for name, content in sorted(files.items()) if name != MARKER}
+        _write(folder / MARKER, json.dumps(digests, indent=2).encode() + b"\n")
+    for name in stale if files else (*stale, MARKER):
+        (folder / name).unlink(missing_ok=True)
+        for parent in Path(name).parents:
+            with suppress(OSError):
+                (folder / parent).rmdir()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _draft(path.parent) as draft:
+        draft.write_bytes(content)
+        draft.replace(path)
+
+
+@contextmanager
+def _draft(folder: Path) -> Iterator[Path]:
+    path = folder / f".draft-{uuid.uuid4().hex}"
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError) as error:  # A loop of links is a RuntimeError before Python 3.13.
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"--out {path} can't be written: {cause}. Give a folder that you can write to."
+        ) from error

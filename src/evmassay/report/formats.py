@@ -1,0 +1,21 @@
+"""Every format, by its name for `--format`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from evmassay.report import json, markdown, text
+from evmassay.report.model import Report
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    render: Callable[[Report], str]
+    """It names evmassay and its version near the top, by which a later run knows the file as ours."""
+
+
+FORMATS = {
+    "text": Format("txt", text.render),
+    "json": Format("json", json.render),
+    "markdown": Format("md", markdown.render),
+}

@@ -1,0 +1,88 @@
+"""The report for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from evmassay.findings import Finding
+from evmassay.report.escape import terminal
+from evmassay.report.model import Report, effort, facts, proof_facts, refusal
+from evmassay.version import __version__
+
+_COLOURS = {"high": "1;31", "medium": "1;33", "low": "1;36", "strong": "1", "faint": "2", "warning": "33"}
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: bool = False
+    width: int | None = None
+    """Where sentences are wrapped. Paths and commands never are."""
+
+    def paint(self, text: str, role: str) -> str:
+        return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
+
+    def hang(self, label: str, text: str) -> Iterator[str]:
+        """`text` after `label`, with its later lines indented to match."""
+        for number, line in enumerate(self._lines(text, len(label))):
+            yield (" " * len(label) if number else self.paint(label, "faint")) + line
+
+    def _lines(self, text: str, indent: int) -> Iterator[str]:
+        for line in map(terminal, text.split("\n")):
+            room = max(30, self.width - indent) if self.width else len(line)
+            short = len(line) <= room
+            yield from (
+                [line] if short else textwrap.wrap(line, room, break_long_words=False, break_on_hyphens=False)
+            )
+
+
+def render(report: Report, style: Style | None = None) -> str:
+    style, outcome = style or Style(), report.outcome
+    blocks = [
+        [style.paint(f"evmassay {__version__}, seed {outcome.seed}", "faint")],
+        *(list(_finding(finding, report, style)) for finding in outcome.findings),
+        list(_contracts(report, style)),
+        _listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused)), style),
+        _listing("Faults", list(outcome.faults), style),
+        [style.paint(report.summary, "strong")],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _finding(finding: Finding, report: Report, style: Style) -> Iterator[str]:
+    severity = style.paint(finding.severity.upper(), finding.severity)
+    tags = terminal(f"({finding.harm}, {finding.id})")
+    yield f"{severity}  {style.paint(terminal(finding.title), 'strong')} {style.paint(tags, 'faint')}"
+    yield f"  {terminal(report.reachable(finding.file))}:{finding.line}"
+    if excerpt := report.excerpt(finding):
+        yield style.paint(f"  {finding.line} | ", "faint") + terminal(excerpt)
+    yield ""
+    digits = len(str(len(finding.story)))
+    for number, step in enumerate(finding.story, 1):
+        yield from style.hang(f"  {number:>{digits}}. ", terminal(step))
+    if finding.story:
+        yield ""
+    for label, text in facts(finding):
+        yield from style.hang(f"  {label:<10}", terminal(text))
+    for label, text in proof_facts(finding):
+        yield style.paint(f"  {label:<10}", "faint") + terminal(text)
+
+
+def _contracts(report: Report, style: Style) -> Iterator[str]:
+    contracts = report.outcome.contracts
+    names = [terminal(contract.name) for contract in contracts]
+    files = [terminal(report.reachable(contract.file)) for contract in contracts]
+    name_width, file_width = (max(map(len, column), default=0) for column in (names, files))
+    yield style.paint("Contracts", "strong")
+    for index, contract in enumerate(contracts):
+        searched = contract.status == "searched"
+        status = f"searched: {effort(contract)}" if searched else style.paint("skipped", "warning")
+        yield f"  {names[index]:<{name_width}}  {files[index]:<{file_width}}  {status}"
+        # The contracts of one broken file share its error, which is said once.
+        following = contracts[index + 1].reason if index + 1 < len(contracts) else None
+        if contract.reason and contract.reason != following:
+            yield from style.hang("    ", contract.reason)
+
+
+def _listing(heading: str, entries: list[str], style: Style) -> list[str]:
+    lines = [line for entry in entries for line in style.hang("  - ", entry)]
+    return [style.paint(heading, "strong"), *lines] if lines else []
