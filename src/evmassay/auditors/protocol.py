@@ -1,0 +1,55 @@
+"""What every auditor offers, and what it says while it works."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from evmassay.auditors.scope import Scope
+from evmassay.findings import Finding, Outcome
+from evmassay.report.folder import OutFolder
+from evmassay.report.model import counted
+
+
+@dataclass(frozen=True)
+class Status:
+    """Where the work stands. One comes about every half second."""
+
+    searching: tuple[str, ...]
+    """Empty while workers start, and once only proofs are left to check."""
+    done: float
+    """The share of the search, from 0 to 1."""
+    seconds_left: float | None
+    calls: int
+    calls_a_second: float
+    findings: int
+    checking: int
+    """Proofs that are on the ladder now."""
+
+    def __str__(self) -> str:
+        if not self.searching:
+            return f"Checking {counted(self.checking, 'proof')}" if self.checking else "Starting the search"
+        more = len(self.searching) - 2
+        names = ", ".join(self.searching[:2]) + (f" and {more} more" if more > 0 else "")
+        left = f"{self.done:.0%}" if self.seconds_left is None else f"{self.seconds_left:.0f} s left"
+        found = counted(self.findings, "finding") + (f", checking {self.checking}" if self.checking else "")
+        return f"Searching {names}: {left}, {self.calls_a_second:,.0f} calls/s, {found}"
+
+
+@dataclass(frozen=True)
+class Found:
+    """A proof is on disk. A shorter one may replace it when the search ends."""
+
+    finding: Finding
+
+    def __str__(self) -> str:
+        finding = self.finding
+        return f"Found ({finding.severity}, {finding.evidence}): {finding.title}"
+
+
+Update = str | Status | Found
+"""A plain string is word of other slow work, such as compiling or installing."""
+
+
+class Auditor(Protocol):
+    def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
+        """Report on every target of the scope, and pass on its skipped contracts."""

@@ -1,0 +1,99 @@
+"""Which contracts an audit is about, and what reports call their files."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from evmassay.auditors.settings import Settings
+from evmassay.errors import InputError
+from evmassay.findings import ContractReport
+from evmassay.solidity.project import Artifact, Project, Source
+
+_KINDS = {"abstract": "an abstract contract", "interface": "an interface", "library": "a library"}
+_CURE = "Audit a contract that inherits or uses it."
+
+
+@dataclass(frozen=True)
+class Scope:
+    project: Project
+    targets: tuple[Artifact, ...]
+    skipped: tuple[ContractReport, ...]
+    """Contracts that were asked for and could not be compiled."""
+    answerable: frozenset[str]
+    """The `Artifact.key` of each contract whose faults are reported."""
+    files: Mapping[str, str]
+    """What reports call each source, whatever the working folder."""
+
+    @property
+    def paths(self) -> list[Path]:
+        return [source.path for source in self.project.sources.values() if source.in_scope]
+
+    @property
+    def sources_by_file(self) -> dict[str, Source]:
+        return {file: self.project.sources[name] for name, file in self.files.items()}
+
+
+def scope_of(project: Project, settings: Settings) -> Scope:
+    """Raises InputError when that leaves nothing to search."""
+    files = _files(project, settings.paths)
+
+    def names_of(source: str, name: str) -> set[str]:
+        return {name, f"{source}:{name}", f"{files[source]}:{name}"}
+
+    def chosen(source: str, name: str) -> bool:
+        return not settings.contracts or not names_of(source, name).isdisjoint(settings.contracts)
+
+    artifacts = [artifact for artifact in project.artifacts if project.sources[artifact.source].in_scope]
+    deployable = [(artifact.source, artifact.name) for artifact in artifacts if artifact.kind == "contract"]
+    broken = {
+        (failure.source, name): failure.reason
+        for failure in project.failures
+        # A file too broken to name a contract may still hold one.
+        for name in failure.contracts or [PurePosixPath(failure.source).name]
+    }
+    if not deployable:
+        raise _nothing_to_search(list(broken.values()), artifacts)
+    for name in settings.contracts:
+        if not any(name in names_of(*known) for known in (*deployable, *broken)):
+            raise _unknown(name, artifacts, [known for _, known in (*deployable, *broken)])
+
+    selected = [artifact for artifact in artifacts if chosen(artifact.source, artifact.name)]
+    skipped = tuple(
+        ContractReport(name, files[source], "skipped", reason)
+        for (source, name), reason in broken.items()
+        if chosen(source, name)
+    )
+    targets = tuple(artifact for artifact in selected if artifact.kind == "contract")
+    if not targets:
+        raise _nothing_to_search([report.reason or "" for report in skipped], selected)
+    return Scope(project, targets, skipped, frozenset(artifact.key for artifact in selected), files)
+
+
+def _files(project: Project, paths: Sequence[Path]) -> dict[str, str]:
+    base = Path(os.path.commonpath([(path if path.is_dir() else project.root).resolve() for path in paths]))
+    places = {name: source.path.resolve() for name, source in project.sources.items()}
+    files = {
+        name: place.relative_to(base).as_posix() for name, place in places.items() if base in place.parents
+    }
+    taken = set(files.values())
+    for name in places.keys() - files.keys():
+        # An import from outside the audited folder keeps the compiler's name for it, if that is free.
+        files[name] = os.path.relpath(places[name], base) if name in taken else name
+    return files
+
+
+def _nothing_to_search(failures: Sequence[str], artifacts: Sequence[Artifact]) -> InputError:
+    if failures:
+        return InputError("\n".join(dict.fromkeys(failures)))
+    if not artifacts:
+        return InputError("There is nothing to deploy: the Solidity that was given defines no contract.")
+    kinds = ", ".join(f"{artifact.name} is {_KINDS[artifact.kind]}" for artifact in artifacts[:5])
+    more = f", and {len(artifacts) - 5} more are of those kinds" if len(artifacts) > 5 else ""
+    return InputError(f"There is nothing to deploy: {kinds}{more}. {_CURE}")
+
+
+def _unknown(name: str, artifacts: Sequence[Artifact], known: Sequence[str]) -> InputError:
+    kind = next((_KINDS[artifact.kind] for artifact in artifacts if artifact.name == name), None)
+    problem = f"is {kind}, which can't be deployed alone" if kind else "is not in the audited files"
+    return InputError(f"--contract {name} {problem}. Choose from: {', '.join(sorted(set(known)))}.")

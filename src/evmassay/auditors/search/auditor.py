@@ -1,0 +1,170 @@
+"""The loop that feeds shards to workers and their discoveries to the ladder."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from evmassay.auditors.interrupts import Interrupts, counting_interrupts
+from evmassay.auditors.protocol import Auditor, Status, Update
+from evmassay.auditors.scope import Scope
+from evmassay.auditors.search.budget import Schedule, shards_for
+from evmassay.auditors.search.proving import Proving
+from evmassay.auditors.search.tally import Tally
+from evmassay.auditors.settings import Settings
+from evmassay.chain.engine import warm_up
+from evmassay.errors import AssayError
+from evmassay.findings import Outcome
+from evmassay.report.folder import OutFolder
+from evmassay.search.events import Discovery, Event, Progress, Skipped, Task
+from evmassay.search.searcher import Searcher
+from evmassay.toolchain import foundry
+from evmassay.toolchain.cache import cache_dir
+from evmassay.workers import Emitted, Fault, Job, LocalPool, Pool
+from evmassay.world.codes import ATTACKER, built_in
+
+_TICK = 0.05
+_STATUS_EVERY = 0.5
+
+
+@contextmanager
+def opened(settings: Settings) -> Iterator[Auditor]:
+    # Libraries look for settings in the working folder, so workers get one of ours.
+    cache = cache_dir()
+    audited = [path if path.is_dir() else path.parent for path in settings.paths]
+    with closing(LocalPool[Task, Event](cache, audited, ASSAY_CACHE=str(cache))) as pool:
+        pool.warm(
+            min(settings.jobs, shards_for(settings.calls) if settings.calls else settings.jobs), warm_up
+        )
+        yield SearchAuditor(settings, pool)
+
+
+@dataclass(frozen=True)
+class SearchAuditor:
+    settings: Settings
+    pool: Pool[Task, Event]
+
+    def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
+        built_in(ATTACKER)  # Compiled once here, for every worker to find.
+        with counting_interrupts() as interrupts:
+            installer = threading.Thread(target=_install_foundry, daemon=True)
+            installer.start()
+            run = _Run(self.settings, scope, Proving(scope, out, progress), progress, interrupts)
+            with closing(self.pool):
+                run.search(self.pool)
+            run.settle()
+            while installer.is_alive() and not interrupts.count:
+                installer.join(_TICK)
+            return run.outcome()
+
+
+def _install_foundry() -> None:
+    """During the search, and even if it finds nothing, so that the next audit works offline."""
+    with suppress(AssayError):  # A climb that needs them will say what is wrong.
+        foundry.forge()
+        foundry.anvil()
+
+
+class _Run:
+    def __init__(
+        self,
+        settings: Settings,
+        scope: Scope,
+        proving: Proving,
+        progress: Callable[[Update], None],
+        interrupts: Interrupts,
+    ) -> None:
+        self._settings, self._scope, self._proving = settings, scope, proving
+        self._progress, self._interrupts = progress, interrupts
+        self._tallies = {
+            target.key: Tally(target.name, scope.files[target.source]) for target in scope.targets
+        }
+        self._schedule = Schedule(list(self._tallies), settings)
+        self._faults: list[str] = []
+        self._samples = deque([(time.monotonic(), 0)], maxlen=6)
+        self._stopped = False
+
+    def search(self, pool: Pool[Task, Event]) -> None:
+        jobs = (Job(task, 60 + 2 * (task.seconds or math.inf)) for task in self._schedule)
+        pool.start(partial(Searcher, self._scope.project), jobs, self._schedule.workers)
+        while pool.busy and self._interrupts.count < 2:
+            if self._interrupts.count and not self._stopped:
+                self._stopped = True
+                pool.stop()
+                self._progress("Stopping, and checking what was found. Press Ctrl-C again to skip that.")
+            for news in pool.poll(_TICK):
+                self._take(news)
+            self._proving.collect()
+            self._proving.advance(max(1, self._settings.jobs // 4), settle=False)
+            if pool.busy:
+                self._show(self._schedule.running)
+
+    def settle(self) -> None:
+        while self._interrupts.count < 2:
+            self._proving.advance(self._settings.jobs, settle=True)
+            if not self._proving.climbing:
+                return
+            if self._interrupts.count and not self._stopped:
+                self._stopped = True
+                self._progress("Checking what was found. Press Ctrl-C again to skip that.")
+            self._show([])
+            self._proving.collect(_TICK)
+
+    def outcome(self) -> Outcome:
+        interrupted = self._stopped or self._interrupts.count > 1
+        cut_short = None
+        if interrupted:
+            cut_short = "The audit was interrupted before this contract was searched."
+        elif self._schedule.ran_out:
+            cut_short = "The budget ran out before its turn. Raise --budget, or use --budget-each."
+        contracts = [*(tally.report(cut_short) for tally in self._tallies.values()), *self._scope.skipped]
+        findings, refused, faults = self._proving.results()
+        return Outcome(
+            findings=tuple(findings),
+            contracts=tuple(sorted(contracts, key=lambda contract: (contract.file, contract.name))),
+            refused=tuple(refused),
+            seed=self._settings.seed,
+            interrupted=interrupted,
+            faults=tuple(sorted({*self._faults, *faults})),
+        )
+
+    def _take(self, news: Emitted[Task, Event] | Fault[Task]) -> None:
+        task = news.task
+        if isinstance(news, Emitted):
+            event = news.event
+        elif task is None:
+            self._faults.append(f"A worker could not start: {news.reason}")
+            return
+        else:
+            self._faults.append(f"The search of {self._tallies[task.target].name} failed: {news.reason}")
+            event = Skipped("Its search failed; see the faults.")
+        assert task
+        if isinstance(event, Discovery):
+            self._proving.add(task, event)
+            return
+        self._tallies[task.target].record(task.shard, event)
+        if not isinstance(event, Progress):
+            self._schedule.ended(task)
+
+    def _show(self, running: list[Task]) -> None:
+        now = time.monotonic()
+        if now - self._samples[-1][0] < _STATUS_EVERY:
+            return
+        calls = sum(sum(tally.calls.values()) for tally in self._tallies.values())
+        self._samples.append((now, calls))
+        then, calls_then = self._samples[0]
+        done, left = self._schedule.standing(lambda task: self._tallies[task.target].calls.get(task.shard, 0))
+        status = Status(
+            searching=tuple(dict.fromkeys(self._tallies[task.target].name for task in running)),
+            done=done,
+            seconds_left=left,
+            calls=calls,
+            calls_a_second=(calls - calls_then) / (now - then),
+            findings=self._proving.found,
+            checking=self._proving.climbing,
+        )
+        self._progress(status)

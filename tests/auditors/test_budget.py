@@ -1,0 +1,106 @@
+from pathlib import Path
+
+import pytest
+
+from evmassay.auditors.search.budget import Schedule
+from evmassay.auditors.search.tally import Tally
+from evmassay.auditors.settings import Settings
+from evmassay.errors import InputError
+from evmassay.findings import ContractReport
+from evmassay.search.events import Progress, Searched, Skipped, Task
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+def schedule(targets, clock=None, **options):
+    return Schedule(list(targets), Settings((Path(),), **options), clock or Clock())
+
+
+def searched(calls, lines, covered):
+    return Searched(calls, 0, 1, *(frozenset(("A.sol", n) for n in numbers) for numbers in (lines, covered)))
+
+
+def test_by_default_each_contract_gets_20_seconds_of_every_core():
+    assert list(schedule("AB", jobs=2)) == [Task(name, 0, shard, 20) for name in "AB" for shard in (0, 1)]
+
+
+@pytest.mark.parametrize("jobs", [1, 3, 64])
+@pytest.mark.parametrize(
+    ("calls", "shares"),
+    [(1, [1]), (100_000, [100_000]), (100_001, [50_001, 50_000]), (8_000_000, [1_000_000] * 8)],
+)
+def test_calls_are_split_alike_on_any_number_of_cores(jobs, calls, shares):
+    tasks = list(schedule("A", calls=calls, jobs=jobs, seed=4))
+    assert tasks == [Task("A", 4, shard, calls=share) for shard, share in enumerate(shares)]
+
+
+def test_a_roomy_budget_gives_each_contract_every_core_in_turn():
+    clock = Clock()
+    tasks = iter(schedule("AB", clock, budget=60, jobs=2))
+    assert [next(tasks), next(tasks)] == [Task("A", 0, 0, 30), Task("A", 0, 1, 30)]
+    clock.now = 30
+    assert list(tasks) == [Task("B", 0, 0, 30), Task("B", 0, 1, 30)]
+
+
+def test_many_contracts_run_side_by_side_and_share_the_time_that_one_leaves():
+    clock = Clock()
+    tasks = iter(schedule("ABCD", clock, budget=10, jobs=2))
+    assert [next(tasks), next(tasks)] == [Task("A", 0, 0, 5), Task("B", 0, 0, 5)]
+    clock.now = 1
+    assert next(tasks) == Task("C", 0, 0, 9)
+
+
+def test_no_task_starts_after_the_budget_has_run_out():
+    clock = Clock()
+    plan = schedule("AB", clock, budget=1)
+    tasks = iter(plan)
+    next(tasks)
+    clock.now = 2
+    assert (list(tasks), plan.ran_out) == ([], True)
+
+
+def test_the_time_left_counts_contracts_that_wait():
+    clock = Clock()
+    plan = schedule("AB", clock, budget_each=10)
+    next(iter(plan))
+    clock.now = 5
+    assert plan.standing(lambda task: 0) == (0.25, 15)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"budget": 0}, "--budget must be"),
+        ({"budget": "5"}, "--budget must be"),
+        ({"budget_each": float("nan")}, "--budget-each must be"),
+        ({"budget": float("inf")}, "--budget must be"),
+        ({"calls": 0}, "--calls must be"),
+        ({"calls": 1.5}, "--calls must be"),
+        ({"jobs": 0}, "--jobs must be"),
+        ({"seed": -1}, "--seed must be"),
+        ({"budget": 1, "calls": 1}, "only one of"),
+    ],
+)
+def test_senseless_settings_are_bad_input(options, message):
+    with pytest.raises(InputError, match=message):
+        Settings((Path(),), **options)
+
+
+def test_coverage_is_the_union_over_shards():
+    tally = Tally("A", "A.sol")
+    tally.record(0, Progress(5))
+    tally.record(0, searched(10, lines=[1, 2, 3, 4], covered=[1, 2]))
+    tally.record(1, searched(20, lines=[1, 2, 3, 4], covered=[2, 3]))
+    tally.record(2, Skipped("unlucky"))
+    assert tally.report(None) == ContractReport("A", "A.sol", "searched", None, 0.75, 30)
+
+
+def test_a_contract_stopped_before_its_first_call_is_skipped():
+    tally = Tally("A", "A.sol")
+    tally.record(0, searched(0, lines=[1], covered=[]))
+    assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "skipped", "Interrupted.")
