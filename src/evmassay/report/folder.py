@@ -45,17 +45,15 @@ class OutFolder:
                     (path / MARKER).touch(exist_ok=False)
         return cls(path)
 
-    def write_proof(self, finding: Finding, files: Mapping[str, bytes], draft: Path | None) -> Path | None:
+    def write_proof(self, finding: Finding, files: Mapping[str, bytes], draft: Path | None) -> Path:
         """`draft` is where this run has already put a proof of the same finding."""
         name = "-".join(
             re.sub(r"\W", "_", part)[:60] for part in (finding.contract, finding.function) if part
         )
         with _writing(self.path):
-            folder = None
-            if files:
-                places = _numbered(self.path / "proofs" / f"{name}-{finding.id}")
-                folder = next(place for place in places if _may_write(place, files))
-                _replace_ours(folder, files)
+            places = _numbered(self.path / "proofs" / f"{name}-{finding.id}")
+            folder = next(place for place in places if _may_write(place, files))
+            _replace_ours(folder, files)
             if draft and draft != folder and _may_write(draft, {}):
                 _replace_ours(draft, {})
         return folder
@@ -115,12 +113,12 @@ def _may_write(folder: Path, files: Mapping[str, bytes]) -> bool:
 
 
 def _replace_ours(folder: Path, files: Mapping[str, bytes]) -> None:
+    """With no files, the folder goes too, unless the user keeps something in it."""
     stale = _ours(folder).keys() - files.keys()
     for name, content in files.items():
-        if name != MARKER:
-            _write(folder / name, content)
+        _write(folder / name, content)
     if files:
-        digests = {name: _digest(content) for name, content in sorted(files.items()) if name != MARKER}
+        digests = {name: _digest(content) for name, content in sorted(files.items())}
         _write(folder / MARKER, json.dumps(digests, indent=2).encode() + b"\n")
     for name in stale if files else (*stale, MARKER):
         (folder / name).unlink(missing_ok=True)

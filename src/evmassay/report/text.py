@@ -23,10 +23,10 @@ class Style:
 
     def hang(self, label: str, text: str) -> Iterator[str]:
         """`text` after `label`, with its later lines indented to match."""
-        for number, line in enumerate(self._lines(text, len(label))):
+        for number, line in enumerate(self.lines(text, len(label))):
             yield (" " * len(label) if number else self.paint(label, "faint")) + line
 
-    def _lines(self, text: str, indent: int) -> Iterator[str]:
+    def lines(self, text: str, indent: int) -> Iterator[str]:
         for line in map(terminal, text.split("\n")):
             room = max(30, self.width - indent) if self.width else len(line)
             short = len(line) <= room
@@ -43,7 +43,7 @@ def render(report: Report, style: Style | None = None) -> str:
         list(_contracts(report, style)),
         _listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused)), style),
         _listing("Faults", list(outcome.faults), style),
-        [style.paint(report.summary, "strong")],
+        [style.paint(line, "strong") for line in style.lines(report.summary, 0)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 

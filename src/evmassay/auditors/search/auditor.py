@@ -50,6 +50,7 @@ class SearchAuditor:
 
     def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
         built_in(ATTACKER)  # Compiled once here, for every worker to find.
+        warm_up()  # Before any thread starts, because it changes the environment while it runs.
         with counting_interrupts() as interrupts:
             installer = threading.Thread(target=_install_foundry, daemon=True)
             installer.start()

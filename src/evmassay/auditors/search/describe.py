@@ -3,10 +3,9 @@
 import hashlib
 
 from evmassay.auditors.scope import Scope
-from evmassay.findings import SEVERITIES, Evidence, Finding, Severity
-from evmassay.proof.story import story
+from evmassay.findings import SEVERITIES, Finding, Severity
 from evmassay.proof.verdict import Proof
-from evmassay.search.events import Cause, Discovery
+from evmassay.search.events import Discovery
 from evmassay.world import words
 
 _SEVERITY: dict[str, Severity] = {
@@ -20,29 +19,25 @@ _SEVERITY: dict[str, Severity] = {
 }
 
 
-def describe(discovery: Discovery, scope: Scope, evidence: Evidence, notes: tuple[str, ...]) -> Finding:
+def describe(discovery: Discovery, scope: Scope) -> Finding:
+    """As far as the prover has taken it, and with no story, which has to be played."""
     proof, cause = discovery.proof, discovery.cause
     return Finding(
         id=hashlib.sha256(cause.key.encode(errors="backslashreplace")).hexdigest()[:8],
         title=cause.title,
         bug_class=cause.bug_class,
         severity=_severity(proof),
-        contract=contract_of(cause),
+        contract=cause.artifact.rpartition(":")[2],
         function=cause.function,
         file=scope.files.get(cause.source, cause.source),
         line=cause.line,
-        evidence=evidence,
+        evidence="synthetic",
         harm=proof.harm.kind,
         assumes=proof.scenario.assumes,
-        story=story(proof),
         outcome=proof.harm.summary,
         loss=_loss(proof),
-        notes=(*_stand_ins(proof), *notes),
+        notes=tuple(_stand_ins(proof)),
     )
-
-
-def contract_of(cause: Cause) -> str:
-    return cause.artifact.rpartition(":")[2]
 
 
 def _severity(proof: Proof) -> Severity:

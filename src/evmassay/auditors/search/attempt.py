@@ -1,0 +1,69 @@
+"""One discovery's try at becoming a finding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from evmassay.auditors.scope import Scope
+from evmassay.auditors.search.describe import describe
+from evmassay.findings import Evidence, Finding, Refused
+from evmassay.proof.export import project_files
+from evmassay.proof.ladder import Climb, climb
+from evmassay.proof.story import story
+from evmassay.report.model import explain
+from evmassay.search.events import Discovery
+from evmassay.solidity.graph import closure
+from evmassay.toolchain.cache import scratch
+
+_CUT_SHORT = Climb("synthetic", notes=("The audit was interrupted before forge and anvil had run it.",))
+_BROKEN = Climb("synthetic", notes=("It could not be run under forge and anvil; see the faults.",))
+
+
+@dataclass
+class Attempt:
+    """A failure of ours or of a tool goes into `faults`: it never costs what the prover accepted."""
+
+    discovery: Discovery
+    scope: Scope
+    order: tuple[tuple[int, ...], str, int, int]
+    """Rank, target, shard, and place in its shard: nothing that depends on timing."""
+    climbed: Climb | None = None
+    faults: tuple[str, ...] = ()
+
+    def climb(self) -> Climb:
+        """In the cache, so that a proof that is refused never touches the output folder."""
+        proof, title = self.discovery.proof, self.discovery.cause.title
+        try:
+            with scratch("climb-") as folder:
+                return climb(proof, folder, title=title, sources=self._sources())
+        except BaseException as error:  # Its thread must answer even after a Rust panic.
+            self.failed("checked", error)
+            return _BROKEN
+
+    @property
+    def refused(self) -> Refused | None:
+        if not (self.climbed and self.climbed.refusal):
+            return None
+        finding = describe(self.discovery, self.scope)
+        rung: Evidence = "live" if self.climbed.evidence == "standalone" else "standalone"
+        return Refused(finding.contract, finding.function, rung, self.climbed.refusal.reason)
+
+    def finding(self) -> Finding:
+        finding, climbed = describe(self.discovery, self.scope), self.climbed or _CUT_SHORT
+        try:
+            finding = replace(finding, story=story(self.discovery.proof))
+        except Exception as error:
+            self.failed("told", error)
+        return replace(finding, evidence=climbed.evidence, notes=(*finding.notes, *climbed.notes))
+
+    def files(self) -> Mapping[str, bytes]:
+        files = project_files(self.discovery.proof, title=self.discovery.cause.title, sources=self._sources())
+        return {name: text.encode(errors="replace") for name, text in files.items()}
+
+    def failed(self, action: str, error: BaseException) -> None:
+        self.faults += (f"A proof could not be {action}: {explain(error)}",)
+
+    def _sources(self) -> dict[str, str]:
+        """Those of the contracts that it deploys, and not the whole project."""
+        sources = self.scope.project.sources
+        used = {code.source for code in self.discovery.proof.scenario.codes if not code.stand_in}
+        return {name: sources[name].text for top in used & sources.keys() for name in closure(sources, top)}
