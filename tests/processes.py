@@ -5,16 +5,16 @@ import time
 
 
 def _table():
-    listing = subprocess.run(["ps", "-Ao", "pid=,ppid=,stat="], capture_output=True, text=True, check=True)
-    rows = map(str.split, listing.stdout.splitlines())
-    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+    listing = subprocess.check_output(["ps", "-Awwo", "pid=,ppid=,stat=,args="], text=True, errors="replace")
+    rows = (row for line in listing.splitlines() if len(row := line.split(maxsplit=3)) == 4)
+    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if state[0] != "Z"}
 
 
-def descendants(pid):
+def descendants(pid, named=""):
     table, found = _table(), {pid}
-    while more := {child for child, parent in table.items() if parent in found} - found:
+    while more := {child for child, (parent, _) in table.items() if parent in found} - found:
         found |= more
-    return found - {pid}
+    return {child for child in found - {pid} if named in table[child][1]}
 
 
 def survivors(pids, patience=20):
