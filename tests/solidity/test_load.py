@@ -176,6 +176,19 @@ def test_offline_an_installed_release_stands_in_where_the_pragma_allows(tree, on
         load_project([folder / "B.sol"])
 
 
+def test_a_release_that_npm_lacks_is_a_failure_of_that_file(tree, only_installed):
+    only_installed()
+    (failure,) = load_project([tree({"A.sol": "pragma solidity 0.8.1; contract A {}"})]).failures
+    assert "npm has no build of solc 0.8.1. Put a native one on PATH" in failure.reason
+
+
+def test_a_file_that_crashes_the_compiler_is_found_by_halving(tree):
+    files = {"A.sol": f"{NEW}contract A {{ uint x = {'x+' * 50_000}1; }}", "B.sol": f"{NEW}contract B {{}}"}
+    project = load_project([tree(files)])
+    assert [artifact.name for artifact in project.artifacts] == ["B"]
+    assert [failure.source for failure in project.failures] == ["A.sol"]
+
+
 def test_built_in_sources_compile_with_the_settings_given():
     settings = {"version": NEWEST, "evm_version": "paris", "optimize": True}
     first, _ = compile_sources(

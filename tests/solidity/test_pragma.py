@@ -26,6 +26,8 @@ from evmassay.toolchain.releases import numbers
         (["^0.99.0"], "0.99.0"),
         ([">0.8.98 <0.9.0"], "0.8.99"),
         (["0.4.12"], "0.4.12"),
+        (["0.8.1"], "0.8.1"),
+        (["<0.8.2"], "0.8.0"),
     ],
 )
 def test_the_newest_release_in_every_range_comes_first(ranges, newest):

@@ -9,7 +9,7 @@ from evmassay.solidity.graph import Graph, read_graph
 from evmassay.solidity.plan import Plan, plan_for, unsatisfiable
 from evmassay.solidity.project import Artifact, Failure, Project
 from evmassay.solidity.syntax import header
-from evmassay.toolchain.releases import RELEASES
+from evmassay.toolchain.releases import RELEASES, numbers
 
 
 def load_project(paths: Sequence[Path]) -> Project:
@@ -30,9 +30,9 @@ def load_project(paths: Sequence[Path]) -> Project:
     artifacts = _one_per_key(jobs)
     for job in (job for job in jobs if job.artifacts is None):
         plan = plans[job.plan.target]
-        if job.lacks_compiler and plan.versions[0] not in RELEASES:
+        if job.lacks_compiler and numbers(plan.versions[0]) > numbers(RELEASES[-1]):
             reasons[plan.target] = unsatisfiable(graph.sources, plan.files)
-        elif job.lacks_compiler and job.missing and not artifacts:
+        elif job.lacks_compiler and job.missing and not artifacts and plan.versions[0] in RELEASES:
             raise job.missing
         else:
             reasons[plan.target] = job.reason()

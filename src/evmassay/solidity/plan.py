@@ -62,7 +62,7 @@ def unsatisfiable(sources: Mapping[str, Source], files: Sequence[str]) -> str:
     """Name the pragmas that leave none of the known releases."""
 
     def possible(*ranges: str) -> bool:
-        return any(version in RELEASES for version in pragma.allowed(ranges))
+        return any(numbers(version) <= numbers(RELEASES[-1]) for version in pragma.allowed(ranges))
 
     places: dict[str, str] = {}
     for name in files:

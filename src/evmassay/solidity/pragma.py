@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from evmassay.toolchain.releases import OLDEST, RELEASES, Version, numbers
+from evmassay.toolchain.releases import NOT_ON_NPM, RELEASES, Version, numbers
 
 _PART = r"(?:\d{1,9}|[xX*])"
 _VERSION = rf"{_PART}(?:\.{_PART}){{0,2}}"
@@ -36,7 +36,7 @@ def satisfies(version: str, text: str) -> bool:
 
 
 def allowed(ranges: Iterable[str]) -> tuple[str, ...]:
-    """The known releases in every range, newest first; if none, one that the ranges themselves name."""
+    """The known releases in every range, newest first; if none, another one that may exist."""
     return _allowed(frozenset(ranges))
 
 
@@ -54,12 +54,8 @@ def _allowed(ranges: frozenset[str]) -> tuple[str, ...]:
         for bound in bounds
     }
     named |= {(major, minor, patch + 1) for major, minor, patch in named}
-    plausible = (each for each in sorted(named) if each > numbers(RELEASES[-1]) or each == _AFTER_OLDEST)
-    return tuple(filter(fits, (".".join(map(str, each)) for each in plausible)))[:1]
-
-
-# This release exists, though not on npm: the user may have a native build of it.
-_AFTER_OLDEST = (*numbers(OLDEST)[:2], numbers(OLDEST)[2] + 1)
+    later = (".".join(map(str, each)) for each in sorted(named) if each > numbers(RELEASES[-1]))
+    return tuple(filter(fits, (*NOT_ON_NPM, *later)))[:1]
 
 
 @functools.lru_cache(maxsize=1024)

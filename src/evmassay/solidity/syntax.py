@@ -99,7 +99,7 @@ def header(text: str) -> Header:
         counted = found.start()
         if found["pragma"] is not None:
             pragmas.append(Pragma(" ".join(found["pragma"].split()), line))
-        elif found["path"]:
+        elif found["path"] and found["path"][1:].endswith(found["path"][0]):
             imports.append(Import(_unquote(found["path"]), line, _symbols(found["before"])))
         elif found["kind"]:
             kinds[found["name"]] = _DECLARATIONS.get(f"{found['kind']}_declaration", "abstract")

@@ -3,12 +3,14 @@
 Version = tuple[int, ...]
 
 _LAST_PATCH = {4: 26, 5: 17, 6: 12, 7: 6, 8: 39}
-_NOT_ON_NPM = {"0.4.12"}
 # npm never replaces a version, so releases whose first upload was faulty were published again.
 _REPUBLISHED = {"0.8.7", "0.8.14", "0.8.23"}
 
 OLDEST = "0.4.11"
 """The first release that speaks standard JSON."""
+
+NOT_ON_NPM = ("0.4.12", "0.8.1")
+"""These need a native build: the first was never published, and the second's package holds 0.8.0."""
 
 _DEFAULT_EVM_SINCE = {
     "0.4.0": "byzantium",
@@ -32,7 +34,7 @@ RELEASES: tuple[str, ...] = tuple(
     version
     for minor, last in _LAST_PATCH.items()
     for version in (f"0.{minor}.{patch}" for patch in range(last + 1))
-    if numbers(version) >= numbers(OLDEST) and version not in _NOT_ON_NPM
+    if numbers(version) >= numbers(OLDEST) and version not in NOT_ON_NPM
 )
 """Oldest first."""
 

@@ -11,7 +11,7 @@ from evmassay.toolchain import npm
 from evmassay.toolchain.cache import scratch
 from evmassay.toolchain.process import run
 from evmassay.toolchain.programs import environment, is_program, on_path, version_of
-from evmassay.toolchain.releases import OLDEST, RELEASES, npm_version, numbers
+from evmassay.toolchain.releases import NOT_ON_NPM, OLDEST, RELEASES, npm_version, numbers
 from evmassay.toolchain.wrapper import wrapper
 
 NEWEST: str = RELEASES[-1]
@@ -27,7 +27,13 @@ def executable(version: str) -> Path:
     """A program that answers `--version` and `--standard-json` as this release; installed on first use."""
     if not re.fullmatch(r"\d+\.\d+\.\d+", version) or numbers(version) < numbers(OLDEST):
         raise ToolError(f"solc {version} can't be used. Name a release from {OLDEST} on, such as {NEWEST}.")
-    return _native(version) or wrapper(version)
+    if native := _native(version):
+        return native
+    if version in NOT_ON_NPM:
+        raise ToolError(
+            f"npm has no build of solc {version}. Put a native one on PATH, or use another release."
+        )
+    return wrapper(version)
 
 
 def find(version: str) -> Path | None:
@@ -57,7 +63,8 @@ def compile_standard(version: str, request: dict[str, Any]) -> dict[str, Any]:
         answer: dict[str, Any] = json.loads(result.stdout.decode(errors="replace"))
     except ValueError:
         said = result.stderr.decode(errors="replace").strip().partition("\n")[0][:300]
-        raise CompilerCrash(f"solc {version} crashed: {said or f'exit status {result.returncode}'}") from None
+        cause = said.removeprefix("error: Uncaught (in promise) ") or f"exit status {result.returncode}"
+        raise CompilerCrash(f"solc {version} gave no answer ({cause}).") from None
     return answer
 
 
