@@ -127,7 +127,7 @@ class Player:
         for abi_type, argument in zip(types, arguments, strict=True):
             if not abi.is_word(abi_type):
                 return abi_encode(types, list(map(self.value, types, arguments)))
-            data += (self.word(argument) & abi.word_mask(abi_type)).to_bytes(32)
+            data += narrowed(abi_type, self.word(argument)).to_bytes(32)
         return data
 
     def value(self, abi_type: str, expr: Expr) -> Any:
@@ -143,11 +143,11 @@ class Player:
             return self.calldata(expr.function, expr.arguments)
         if isinstance(expr, x.Sign) and expr.part == "bytes":
             return self._signature(expr)
-        word = self.word(expr) & abi.word_mask(abi_type)
+        word = narrowed(abi_type, self.word(expr))
         if abi_type == "bool":
             return bool(word)
         if abi_type.startswith("int"):
-            return word - 2**256 if word >> 255 else word
+            return signed(word)
         if abi_type.startswith("bytes") or abi_type == "function":
             return word.to_bytes(32)[: abi.byte_width(abi_type)]
         return word
@@ -208,6 +208,18 @@ class Player:
 
     def _signature(self, expr: x.Sign) -> bytes:
         return sign_hash(self.draw.key(expr.signer), self.word(expr.digest).to_bytes(32))
+
+
+def narrowed(abi_type: str, word: int) -> int:
+    """The word as an explicit conversion to this type leaves it in Solidity."""
+    if abi_type[0] != "i":
+        return word & abi.word_mask(abi_type)
+    half = 2 ** (int(abi_type[3:]) - 1)
+    return ((word + half) % (2 * half) - half) & MAX_WORD
+
+
+def signed(word: int) -> int:
+    return word - 2**256 if word >> 255 else word
 
 
 def _word_at(data: bytes | None, index: int) -> int:
