@@ -1,0 +1,221 @@
+"""A local node that we start, driven as any user would: by signed transactions that pay for gas."""
+
+import json
+import re
+import threading
+from collections import Counter, deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from functools import cached_property
+from http.client import HTTPConnection, HTTPException
+from typing import IO, Any
+
+from evmassay.chain.engine import address_of, sign_transaction
+from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
+from evmassay.errors import ToolError
+from evmassay.toolchain import foundry
+from evmassay.toolchain.cache import scratch
+from evmassay.toolchain.process import started
+
+GAS_PRICE = 10**9
+"""What every transaction pays. The base fee decays over a long wait, which would make gas free."""
+
+_LOOPBACK = "127.0.0.1"
+_LISTENING = re.compile(rb"Listening on 127\.0\.0\.1:(\d+)")
+_START_SECONDS = 60
+_ANSWER_SECONDS = 300
+# No transaction fills half a block, so the base fee never rises above our price.
+_BLOCK_GAS = 3 * GAS_LIMIT
+# JSON-RPC's codes for "this call reverts" and "this transaction is invalid", and anvil's for a halt.
+_CALL_FAILED = (3, -32003, -32603)
+_REJECTED = -32003
+
+
+class CannotSend(Exception):
+    """No one could send this transaction on a real chain."""
+
+
+class _Declined(ToolError):
+    def __init__(self, method: str, code: int, reason: str) -> None:
+        super().__init__(f"anvil declined {method}: {reason}")
+        self.code = code
+        self.reason = reason
+
+
+class _Rpc:
+    """`http.client` follows no redirect and reads no proxy from the environment."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection(_LOOPBACK, port, timeout=_ANSWER_SECONDS)
+
+    def __call__(self, method: str, *params: object) -> Any:
+        request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        try:
+            self._connection.request("POST", "/", request.encode(), {"Content-Type": "application/json"})
+            answer = json.loads(self._connection.getresponse().read())
+        except (OSError, HTTPException, ValueError) as error:
+            raise ToolError(f"anvil gave no answer to {method}: {error}") from error
+        if "error" in answer:
+            raise _Declined(method, answer["error"]["code"], answer["error"]["message"])
+        return answer["result"]
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class _Mined:
+    """A receipt holds no return data. Tracing for it runs the transaction again, so it is on demand."""
+
+    def __init__(self, rpc: _Rpc, receipt: dict[str, Any]) -> None:
+        self._rpc = rpc
+        self._receipt = receipt
+        self.ok = int(receipt["status"], 16) == 1
+        self.gas = int(receipt["gasUsed"], 16)
+        self.logs = tuple(
+            Log(int(log["address"], 16), tuple(map(_bytes, log["topics"])), _bytes(log["data"]))
+            for log in receipt["logs"]
+        )
+
+    @cached_property
+    def output(self) -> bytes:
+        if self.ok and self._receipt["to"] is None:
+            return _bytes(self._receipt["contractAddress"]).rjust(32, b"\0")
+        tracer = {"tracer": "callTracer", "tracerConfig": {"onlyTopCall": True}}
+        return _bytes(
+            self._rpc("debug_traceTransaction", self._receipt["transactionHash"], tracer).get("output")
+        )
+
+
+class Node:
+    """A `Machine` whose only privilege is to say when the next block is mined."""
+
+    def __init__(self, rpc: _Rpc, genesis: Genesis) -> None:
+        self.fees: Counter[int] = Counter()
+        """What each account has paid for gas."""
+        self._rpc = rpc
+        self._keys = {address_of(key): key for key in genesis.keys}
+        self._nonces: Counter[int] = Counter()
+        self._time = genesis.timestamp
+
+    def send(self, sender: int, to: int, data: bytes, value: int) -> Receipt:
+        return self._transact(sender, {"to": _address(to), "data": data, "value": value})
+
+    def create(self, sender: int, code: bytes, value: int) -> Receipt:
+        return self._transact(sender, {"data": code, "value": value})
+
+    def _transact(self, sender: int, fields: dict[str, object]) -> Receipt:
+        # anvil does not hold to EIP-3607.
+        if self.code(sender):
+            raise CannotSend(f"{_address(sender)} has code, so it can't send a transaction")
+        if sender not in self._keys:
+            raise CannotSend(f"no one has the key of {_address(sender)}")
+        terms = {"type": 0, "chainId": CHAIN_ID, "gas": GAS_LIMIT, "gasPrice": GAS_PRICE}
+        raw = sign_transaction(self._keys[sender], {**fields, **terms, "nonce": self._nonces[sender]})
+        try:
+            digest = self._rpc("eth_sendRawTransaction", "0x" + raw.hex())
+        except _Declined as declined:
+            if declined.code != _REJECTED:
+                raise
+            return Result(False, declined.reason.encode())
+        self.wait(1, 1)
+        receipt = self._rpc("eth_getTransactionReceipt", digest)
+        if receipt is None:
+            raise ToolError("anvil accepted a transaction and did not mine it.")
+        mined = _Mined(self._rpc, receipt)
+        self._nonces[sender] += 1
+        self.fees[sender] += mined.gas * int(receipt["effectiveGasPrice"], 16)
+        return mined
+
+    def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
+        call = {
+            "from": _address(sender),
+            "to": _address(to),
+            "data": "0x" + data.hex(),
+            "gas": hex(GAS_LIMIT),
+        }
+        try:
+            return _bytes(self._rpc("eth_call", call, "latest"))
+        except _Declined as declined:
+            if declined.code not in _CALL_FAILED:
+                raise
+            return None
+
+    def balance(self, account: int) -> int:
+        return int(self._rpc("eth_getBalance", _address(account), "latest"), 16) + self.fees[account]
+
+    def code(self, account: int) -> bytes:
+        return _bytes(self._rpc("eth_getCode", _address(account), "latest"))
+
+    def storage(self, account: int, slot: int) -> int:
+        return int(self._rpc("eth_getStorageAt", _address(account), hex(slot), "latest"), 16)
+
+    def now(self) -> int:
+        return self._time
+
+    def wait(self, seconds: int, blocks: int) -> None:
+        if blocks > 1:
+            self._rpc("anvil_mine", hex(blocks - 1), hex(1))
+        self._time += seconds
+        self._rpc("evm_mine", self._time)
+
+
+@contextmanager
+def node(hardfork: str, genesis: Genesis) -> Iterator[Node]:
+    """A fresh anvil that stands at `genesis`, on a loopback port that the system chooses."""
+    with scratch("anvil-") as home:
+        (home / "genesis.json").write_text(json.dumps(_genesis_file(genesis)), encoding="utf-8")
+        options = (
+            f"--host {_LOOPBACK} --port 0 --no-cors --init genesis.json --accounts 0 --no-mining "
+            f"--gas-limit {_BLOCK_GAS} --disable-code-size-limit"
+        )
+        argv = [str(foundry.anvil()), *options.split(), "--hardfork", hardfork]
+        with (
+            started(argv, cwd=home, env=foundry.environment(home)) as process,
+            closing(_Rpc(_port(process.stdout))) as rpc,
+        ):
+            yield Node(rpc, genesis)
+
+
+def _genesis_file(genesis: Genesis) -> dict[str, object]:
+    return {
+        "config": {"chainId": CHAIN_ID},
+        "number": hex(genesis.number),
+        "timestamp": hex(genesis.timestamp),
+        "gasLimit": hex(_BLOCK_GAS),
+        "baseFeePerGas": hex(GAS_PRICE),
+        "difficulty": "0x0",
+        "alloc": {_address(address_of(key)): {"balance": hex(genesis.balance)} for key in genesis.keys},
+    }
+
+
+def _port(output: IO[bytes] | None) -> int:
+    found: Future[int] = Future()
+
+    def listen() -> None:
+        last: deque[bytes] = deque(maxlen=3)
+        # anvil logs every request, and would stall on a full pipe, so this reads on to the end.
+        try:
+            for line in output or ():
+                if not found.done() and (match := _LISTENING.search(line)):
+                    found.set_result(int(match[1]))
+                last.append(line)
+        except ValueError:  # The pipe was closed under us: the node has been stopped.
+            return
+        if not found.done():
+            said = " ".join(b" ".join(last).decode(errors="replace").split())
+            found.set_exception(ToolError(f"anvil stopped as it started: {said or 'it gave no reason'}"))
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        return found.result(_START_SECONDS)
+    except TimeoutError:
+        raise ToolError(f"anvil did not start within {_START_SECONDS} s.") from None
+
+
+def _address(address: int) -> str:
+    return f"0x{address:040x}"
+
+
+def _bytes(text: str | None) -> bytes:
+    return bytes.fromhex((text or "").removeprefix("0x"))
