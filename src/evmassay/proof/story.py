@@ -1,0 +1,60 @@
+"""The short story of a proof: its steps, and how the victim tries to leave."""
+
+from itertools import groupby
+
+from evmassay.chain.engine import engine
+from evmassay.proof.verdict import Proof
+from evmassay.world.draw import Draw
+from evmassay.world.player import Player
+from evmassay.world.scenario import Call, Wait
+from evmassay.world.story import Teller
+from evmassay.world.words import duration, person
+
+_DRAW = Draw("story")
+_MOST_EXITS = 3
+
+
+def story(proof: Proof) -> tuple[str, ...]:
+    """It leads up to `proof.harm.summary`. It plays the attack, to say what looked-up values came to."""
+    scenario = proof.scenario
+    with engine(scenario.hardfork) as chain:
+        chain.start(_DRAW.genesis(scenario))
+        player = Player(scenario, chain, _DRAW)
+        player.create_attacker_contracts()
+        player.play(scenario.setup)
+        teller = Teller(scenario, {unit.name: unit.decimals for unit in proof.units}, player.maybe)
+        sentences = []
+        for step in scenario.steps:
+            sentences.append(teller.step(step))
+            player.do(step)
+        told = [_repeated(text, len(list(same))) for text, same in groupby(sentences)]
+        return (*told, *_leaving(proof.harm.victim, player, teller))
+
+
+def _repeated(sentence: str, times: int) -> str:
+    if times == 1:
+        return sentence
+    return f"{sentence.removesuffix('.')}, {'twice' if times == 2 else f'{times} times'}."
+
+
+def _leaving(victim: str | None, player: Player, teller: Teller) -> tuple[str, ...]:
+    """Each function that the victim tries, as it was when it first worked or else was first tried."""
+    tried: dict[tuple[str, str], tuple[str, bool]] = {}
+    waited = waited_before = 0
+    for step in player.scenario.way_out:
+        if not (isinstance(step, Call) and step.actor == victim):
+            waited += step.seconds if isinstance(step, Wait) else 0
+            player.do(step)
+            continue
+        waited_before = waited_before if tried else waited
+        key, words = (step.target, step.function), teller.call(step)
+        worked = player.do(step).ok
+        if key not in tried or (worked and not tried[key][1]):
+            tried[key] = words, worked
+    if victim is None or not tried:
+        return ()
+    calls = [words if worked else f"{words}, which fails" for words, worked in tried.values()]
+    if len(calls) > _MOST_EXITS + 1:
+        calls[_MOST_EXITS:] = [f"{len(calls) - _MOST_EXITS} other calls"]
+    when = f"After {duration(waited_before)}," if waited_before else "Then"
+    return (f"{when} {person(victim)} tries to leave with {', then '.join(calls)}.",)

@@ -1,0 +1,288 @@
+"""Rejects a malformed scenario before anything plays it. Whether its story is fair is for the prover."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from evmassay.errors import InputError
+from evmassay.world import abi
+from evmassay.world import expressions as x
+from evmassay.world.expressions import MAX_WORD, Expr
+from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject, Scenario, Step, Wait
+
+HARDFORKS = ("shanghai", "cancun", "prague", "osaka")
+LONGEST_WAIT = 1000 * 365 * 86_400
+MOST_BLOCKS = 100_000
+"""A node mines every block of a wait, at about a thousand a second."""
+
+_DEEPEST = 48
+_NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
+_ARRAYS = re.compile(r"(\[([1-9][0-9]{0,8})?\])*")
+_PLAIN_TYPES = frozenset(
+    {"address", "bool", "bytes", "string", "function"}
+    | {f"{sign}int{8 * size}" for size in range(1, 33) for sign in ("", "u")}
+    | {f"bytes{size}" for size in range(1, 33)}
+)
+
+
+class _Malformed(Exception):
+    """A cause, without the place."""
+
+
+def check_scenario(scenario: Scenario) -> None:
+    """Raises InputError, with the step and the cause, unless the attack and its control can be played."""
+    where = "The scenario"
+    try:
+        _check_cast(scenario)
+        checker = _Checker(scenario)
+        for part in ("setup", "steps", "way_out"):
+            for number, step in enumerate(getattr(scenario, part), 1):
+                where = f"Step {number} of {part}"
+                checker.step(step, part)
+    except _Malformed as cause:
+        raise InputError(f"{where} is malformed: {cause}.") from None
+
+
+def _require(holds: object, cause: str) -> None:
+    if not holds:
+        raise _Malformed(cause)
+
+
+def _check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise _Malformed(f"the name {name!r} is not a plain identifier")
+
+
+def _check_names(names: Iterable[str], what: str) -> None:
+    for name, count in Counter(names).items():
+        _check_name(name)
+        _require(count == 1, f"two {what} are named {name}")
+
+
+def _check_cast(scenario: Scenario) -> None:
+    known = ", ".join(HARDFORKS)
+    _require(scenario.hardfork in HARDFORKS, f"the hard fork {scenario.hardfork!r} is not one of {known}")
+    _check_names((actor.name for actor in scenario.actors), "actors")
+    _check_names((code.name for code in scenario.codes), "codes")
+    _require(sum(actor.role == "deployer" for actor in scenario.actors) == 1, "it needs exactly one deployer")
+    with_keys = {
+        actor.name for actor in scenario.actors if actor.role == "attacker" and actor.operator is None
+    }
+    for actor in scenario.actors:
+        if actor.operator is not None:
+            _require(actor.role == "attacker", f"{actor.name} has an operator, but is no attacker")
+            _require(actor.operator in with_keys, f"the operator of {actor.name} is no attacker with a key")
+    for operator, count in Counter(actor.operator for actor in scenario.actors if actor.operator).items():
+        _require(count == 1, f"{operator} operates {count} contracts, and has the ether for one")
+
+
+@lru_cache(maxsize=4096)
+def _is_type(abi_type: str) -> bool:
+    if abi_type.count("(") + abi_type.count("[") > 4 * _DEEPEST:
+        return False
+    end = abi_type.rfind(")") + 1 or len(abi_type.partition("[")[0])
+    base = abi_type[:end]
+    return bool(_ARRAYS.fullmatch(abi_type, end)) and (
+        base in _PLAIN_TYPES or (base != "()" and _is_list(base))
+    )
+
+
+def _is_list(types: str) -> bool:
+    members = abi.members(types)
+    return types == f"({','.join(members)})" and all(map(_is_type, members))
+
+
+@lru_cache(maxsize=4096)
+def _types_of(signature: str) -> tuple[str, ...]:
+    name = abi.function_name(signature)
+    if signature and not (_NAME.fullmatch(name) and _is_list(signature[len(name) :])):
+        raise _Malformed(f"{signature!r} is not a canonical signature such as transfer(address,uint256)")
+    return abi.input_types(signature)
+
+
+class _Checker:
+    """Walks the steps in order, so that each may use only what has come before it."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._actors = {actor.name: actor for actor in scenario.actors}
+        self._codes = {code.name: code for code in scenario.codes}
+        self._names = set(self._actors)
+        self._labels: set[str] = set()
+        self._absent_from_control: set[str] = set()
+        self._by_attacker = False
+        self._in_control = True
+
+    def step(self, step: Step, part: str) -> None:
+        self._by_attacker = self._scenario.is_attack(step)
+        self._in_control = not (self._by_attacker and part == "steps")
+        if part == "way_out":
+            _require(not self._by_attacker, "an attacker has no part in the way out")
+            _require(isinstance(step, Call | Wait), "the way out holds only calls and waits")
+        match step:
+            case Call():
+                self._call(step)
+                if step.label is not None:
+                    _check_name(step.label)
+                    _require(step.label not in self._labels, f"the label {step.label} is already used")
+                    self._labels.add(step.label)
+            case Wait():
+                _require(1 <= step.seconds <= LONGEST_WAIT, "a wait lasts from a second to 1,000 years")
+                _require(1 <= step.blocks <= MOST_BLOCKS, f"a wait has 1 to {MOST_BLOCKS:,} blocks")
+                _require(step.blocks <= step.seconds, "a wait has at most one block a second")
+            case Deploy():
+                self._deploy(step)
+            case Adopt():
+                _require(step.code in self._codes, f"no code is named {step.code!r}")
+                self._word(step.address)
+                self._introduce(step.name)
+            case Force():
+                self._key_holder(step.actor, "force ether into a contract")
+                self._known(step.target)
+                self._word(step.value)
+            case Callback():
+                self._programmable(step.actor)
+                _require(0 <= step.times < 2**248, "the number of callbacks is out of range")
+                for call in step.calls:
+                    _require(
+                        call.actor == step.actor, f"a callback of {step.actor} has a call by {call.actor!r}"
+                    )
+                    self._call(call)
+            case Reject():
+                self._programmable(step.actor)
+
+    def _call(self, call: Call) -> None:
+        self._actor(call.actor)
+        self._known(call.target)
+        self._arguments(call.function or "a plain payment", _types_of(call.function), call.arguments, 0)
+        self._word(call.value)
+
+    def _deploy(self, step: Deploy) -> None:
+        self._key_holder(step.actor, "deploy")
+        _require(step.code in self._codes, f"no code is named {step.code!r}")
+        code = self._codes[step.code]
+        for link in code.links:
+            self._known(link.library)
+            inside = all(0 <= offset <= len(code.creation) - 20 for offset in link.offsets)
+            _require(inside, f"{code.name} links {link.library} outside its code")
+        types = tuple(parameter.type for parameter in code.constructor.inputs)
+        self._types(types)
+        self._arguments(f"the constructor of {code.name}", types, step.arguments, 0)
+        self._word(step.value)
+        self._introduce(step.name)
+
+    def _introduce(self, name: str) -> None:
+        _check_name(name)
+        _require(name not in self._names, f"the name {name} is already used")
+        self._names.add(name)
+        if not self._in_control:
+            self._absent_from_control.add(name)
+
+    def _known(self, name: str) -> None:
+        if name not in self._names:
+            raise _Malformed(f"no actor or earlier contract is named {name!r}")
+        if self._in_control and name in self._absent_from_control:
+            raise _Malformed(f"an attacker deploys {name}, so the control run has no such contract")
+
+    def _actor(self, name: str) -> None:
+        if name not in self._actors:
+            raise _Malformed(f"no actor is named {name!r}")
+
+    def _key_holder(self, name: str, deed: str) -> None:
+        self._actor(name)
+        _require(self._actors[name].operator is None, f"{name} is a contract, so it can't {deed}")
+
+    def _programmable(self, name: str) -> None:
+        self._actor(name)
+        _require(self._actors[name].operator, f"{name} is not an attacker's contract, so it has no callbacks")
+
+    def _types(self, types: tuple[str, ...]) -> None:
+        for abi_type in types:
+            _require(_is_type(abi_type), f"{abi_type!r} is not a canonical ABI type")
+
+    def _arguments(self, taker: str, types: tuple[str, ...], arguments: tuple[Expr, ...], depth: int) -> None:
+        if len(types) != len(arguments):
+            raise _Malformed(
+                f"{taker} takes {len(types)} value{'s' * (len(types) != 1)}, not {len(arguments)}"
+            )
+        for abi_type, argument in zip(types, arguments, strict=True):
+            self._value(abi_type, argument, depth + 1)
+
+    def _value(self, abi_type: str, expr: Expr, depth: int) -> None:
+        if depth > _DEEPEST:
+            raise _Malformed(f"an expression is nested more than {_DEEPEST} deep")
+        if abi.is_word(abi_type):
+            self._word(expr, depth, abi_type)
+        elif isinstance(expr, x.Items) and abi_type[-1] in "])":
+            self._items(abi_type, expr, depth)
+        elif isinstance(expr, x.Text) and abi_type == "string":
+            _require(
+                expr.value.encode(errors="replace").decode() == expr.value, "a text is not valid Unicode"
+            )
+        elif isinstance(expr, x.Encode) and abi_type == "bytes":
+            self._arguments(expr.function, _types_of(expr.function), expr.arguments, depth)
+        elif isinstance(expr, x.Sign) and expr.part == "bytes" and abi_type == "bytes":
+            self._signature(expr, depth)
+        elif not (isinstance(expr, x.Blob) and abi_type == "bytes"):
+            raise _misfit(expr, abi_type)
+
+    def _items(self, abi_type: str, expr: x.Items, depth: int) -> None:
+        array = abi.array_of(abi_type)
+        count = len(expr.items)
+        if array and array[1] not in (None, count):
+            raise _Malformed(f"{abi_type} takes {array[1]} values, not {count}")
+        self._arguments(abi_type, (array[0],) * count if array else abi.members(abi_type), expr.items, depth)
+
+    def _word(self, expr: Expr, depth: int = 0, abi_type: str = "uint256") -> None:
+        match expr:
+            case x.Num():
+                _require(-(2**255) <= expr.value <= MAX_WORD, "a number does not fit 256 bits")
+            case x.Ref():
+                self._known(expr.name)
+            case x.View() | x.Succeeds():
+                self._known(expr.target)
+                self._arguments(expr.function, _types_of(expr.function), expr.arguments, depth)
+                if isinstance(expr, x.Succeeds):
+                    self._actor(expr.actor)
+                elif expr.caller is not None:
+                    self._known(expr.caller)
+            case x.Math():
+                self._arguments(expr.op, ("uint256", "uint256"), (expr.left, expr.right), depth)
+            case x.Returned() | x.Logged():
+                _require(expr.step in self._labels, f"no earlier call has the label {expr.step!r}")
+                _require(isinstance(expr, x.Returned) or len(expr.topic) == 32, "a topic has 32 bytes")
+            case x.Balance() | x.CodeSize() | x.Stored():
+                self._known(expr.of)
+                _require(
+                    not isinstance(expr, x.Stored) or 0 <= expr.slot <= MAX_WORD, "no slot has that number"
+                )
+            case x.Hash():
+                self._hash(expr, depth)
+            case x.Sign() if expr.part != "bytes":
+                self._signature(expr, depth)
+            case x.Now():
+                pass
+            case _:
+                raise _misfit(expr, abi_type)
+        if isinstance(expr, x.View | x.Returned | x.Logged):
+            _require(0 <= expr.word < 2**32, f"no answer has a word {expr.word}")
+
+    def _hash(self, expr: x.Hash, depth: int) -> None:
+        self._types(expr.types)
+        for abi_type in expr.types if expr.packed else ():
+            array = abi.array_of(abi_type)
+            _require(
+                abi.is_word(array[0]) if array else abi_type[-1] != ")", f"{abi_type} has no packed form"
+            )
+        self._arguments("the hash", expr.types, expr.arguments, depth)
+
+    def _signature(self, expr: x.Sign, depth: int) -> None:
+        self._key_holder(expr.signer, "sign")
+        if self._by_attacker and expr.signer not in self._scenario.attackers:
+            raise _Malformed(f"an attacker can't sign with the key of {expr.signer}")
+        self._value("bytes32", expr.digest, depth + 1)
+
+
+def _misfit(expr: Expr, abi_type: str) -> _Malformed:
+    return _Malformed(f'an expression of kind "{expr.kind}" does not fit the type {abi_type}')
