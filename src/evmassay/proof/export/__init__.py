@@ -1,0 +1,47 @@
+"""A proof as a standalone Foundry project, which runs with nothing of ours."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+
+from evmassay.errors import InputError
+from evmassay.proof.export.readme import readme
+from evmassay.proof.export.solidity import solidity_files
+from evmassay.proof.export.text import template
+from evmassay.proof.store import FILE_NAME, proof_json
+from evmassay.proof.verdict import Proof
+
+
+def write_project(proof: Proof, folder: Path, *, title: str, sources: Mapping[str, str]) -> None:
+    """`sources` gives the text of each audited file, by name. The same input gives the same bytes."""
+    write_files(project_files(proof, title=title, sources=sources), folder)
+
+
+def project_files(proof: Proof, *, title: str, sources: Mapping[str, str]) -> dict[str, str]:
+    files = {
+        **{f"test/{name}": text for name, text in solidity_files(proof, title).items()},
+        **{f"audited/{_confined(name)}": text for name, text in sorted(sources.items())},
+        "foundry.toml": Template(template("foundry.toml")).substitute(hardfork=proof.scenario.hardfork),
+        FILE_NAME: proof_json(proof, {"title": title}),
+    }
+    return {**files, "README.md": readme(proof, title, files)}
+
+
+def write_files(files: Mapping[str, str], folder: Path) -> None:
+    for name, text in files.items():
+        path = folder / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.encode(errors="replace"))
+        except OSError as error:
+            raise InputError(f"{path} can't be written: {error.strerror}. Choose another folder.") from None
+
+
+def _confined(name: str) -> str:
+    """A source's name as a path that stays in its folder, and that no tool takes for its settings."""
+    parts = [
+        re.sub(r"^\.|[^\w@+. -]", "_", part)[:200] for part in re.split(r"[/\\]", name) if part.strip(".")
+    ]
+    path = "/".join(parts)
+    return path if path.endswith(".sol") else f"{path or 'source'}.sol"

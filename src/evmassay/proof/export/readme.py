@@ -1,0 +1,54 @@
+"""The README of an export."""
+
+from collections.abc import Collection
+from string import Template
+
+from evmassay.proof.export.solidity import control_in_words
+from evmassay.proof.export.text import markdown, template
+from evmassay.proof.story import story
+from evmassay.proof.verdict import Gauge, Proof
+from evmassay.world.expressions import ETHER
+from evmassay.world.words import amount
+
+_FILES = {
+    "test/Proof.t.sol": "the deployment, the attack, the control and the assertions: start here",
+    "test/Interfaces.sol": "the functions that the test calls",
+    "test/Bytecode.sol": "the audited contracts, exactly as they were compiled",
+    "test/Attacker.sol": "the attacker's contract, which has no powers that any contract lacks",
+    "test/StandInToken.sol": "a plain ERC-20, in place of an outside token",
+    "test/StandInNft.sol": "a plain ERC-721, in place of an outside collection",
+    "test/Harness.sol": "helpers and cheatcodes, the same in every proof",
+    "audited/": "the audited source, to read; forge does not compile it",
+    "proof.json": "the same proof as data, for `assay prove`",
+}
+
+
+def readme(proof: Proof, title: str, paths: Collection[str]) -> str:
+    assumed = "; ".join(map(markdown, proof.scenario.assumes))
+    return Template(template("README.md")).substitute(
+        title=markdown(title),
+        story="\n".join(f"{number}. {markdown(text)}" for number, text in enumerate(story(proof), 1)),
+        summary=markdown(proof.harm.summary),
+        assumes=f"\nThis assumes: {assumed}.\n" if assumed else "",
+        control_is=control_in_words(proof.scenario),
+        readings="\n".join(_row(gauge, proof) for gauge in proof.harm.gauges),
+        files="\n".join(
+            f"| `{name}` | {holds} |"
+            for name, holds in _FILES.items()
+            if any(path.startswith(name) for path in paths)
+        ),
+    )
+
+
+def _row(gauge: Gauge, proof: Proof) -> str:
+    decimals = {**{unit.name: unit.decimals for unit in proof.units}, ETHER: 18}
+
+    def cell(reading: int) -> str:
+        if gauge.unit is None or gauge.unit not in decimals:
+            return f"{reading:,}"
+        if reading == gauge.start:
+            return "unchanged"
+        change = amount(abs(reading - gauge.start), gauge.unit, decimals[gauge.unit])
+        return f"{'up' if reading > gauge.start else 'down'} {markdown(change)}"
+
+    return f"| {markdown(gauge.label)} | {cell(gauge.attack)} | {cell(gauge.control)} |"

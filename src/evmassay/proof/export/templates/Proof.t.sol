@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0
+pragma solidity ^0.8.20;
+
+$imports
+
+$heading
+contract ProofTest is Harness {
+$variables
+
+    /// The deployment, which the attack and the control both start from.
+    function setUp() public {
+$setup
+    }
+
+    function attack() internal {
+$attack
+    }
+
+    /// $control_is
+    function control() internal {
+$control
+    }
+
+    /// After either story, the honest parties try to get their assets back. Any of these may fail.
+    function wayOut() internal {
+$way_out
+    }
+
+    struct Readings {
+$fields
+    }
+
+    function read() internal returns (Readings memory readings) {
+$readings
+    }
+
+    /// Passes while the bug is there.
+    function test_attack_causes_the_harm() public {
+$start
+        control();
+        wayOut();
+        Readings memory inControl = read();
+
+        vm.revertToState(deployed);
+        attack();
+        wayOut();
+        Readings memory inAttack = read();
+
+$logs
+
+$assertions
+    }
+
+    /// Passes with or without the bug: a fix must keep honest use working.
+    function test_control_runs() public {
+        control();
+        wayOut();
+    }
+$builders}

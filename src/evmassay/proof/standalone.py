@@ -1,0 +1,49 @@
+"""The standalone rung: the exported project passes under forge."""
+
+import json
+from collections.abc import Mapping
+from subprocess import CompletedProcess
+
+from evmassay.errors import ToolError
+from evmassay.proof.export import write_files
+from evmassay.proof.live import BrokenControl
+from evmassay.proof.verdict import Refusal
+from evmassay.toolchain import foundry, solc
+from evmassay.toolchain.cache import scratch
+from evmassay.toolchain.process import run
+
+ATTACK_TEST = "test_attack_causes_the_harm()"
+TESTS = frozenset({ATTACK_TEST, "test_control_runs()"})
+
+_FORGE_SECONDS = 600
+_SUITE = "test/Proof.t.sol:ProofTest"
+
+
+def run_tests(files: Mapping[str, str]) -> Refusal | None:
+    """Runs a copy, so that forge leaves nothing in the user's folder and reads no `.env` around it."""
+    with scratch("forge-") as home:
+        root = home / "project"
+        write_files(files, root)
+        options = ["--root", str(root), "--offline", "--json", "--use", str(solc.executable(solc.NEWEST))]
+        env = foundry.environment(home)
+        finished = run([foundry.forge(), "test", *options], cwd=root, env=env, timeout=_FORGE_SECONDS)
+    outcomes = _outcomes(finished)
+    # The attack's test plays the control too, so any other failure is the first cause.
+    for test, (status, reason) in sorted(outcomes.items(), key=lambda each: each[0] == ATTACK_TEST):
+        if status == "Failure":
+            kind = Refusal if test == ATTACK_TEST else BrokenControl
+            return kind("standalone", f"under forge, {test} fails: {reason or 'no reason given'}")
+    passed = {test for test, (status, _) in outcomes.items() if status == "Success"}
+    if passed != TESTS or finished.returncode:
+        raise ToolError(f"forge ran {len(passed)} of the {len(TESTS)} tests of an exported proof.")
+    return None
+
+
+def _outcomes(finished: CompletedProcess[bytes]) -> dict[str, tuple[str, str | None]]:
+    try:
+        results = json.loads(finished.stdout)[_SUITE]["test_results"]
+        return {test: (result["status"], result["reason"]) for test, result in results.items()}
+    except (ValueError, LookupError, TypeError):
+        said = " ".join((finished.stderr or finished.stdout).decode(errors="replace").split())
+        cause = said[:600] or f"exit status {finished.returncode}"
+        raise ToolError(f"forge could not run an exported proof: {cause}") from None
