@@ -123,12 +123,13 @@ class Engine:
 
     def __init__(self, chain: Any, hardfork: str) -> None:
         self.hardfork = hardfork
-        self.gas_limit = GAS_LIMIT
         self.sent = 0
         """Transactions executed so far; reads are not counted."""
         self.succeeded = 0
         self.frozen = False
         """While set, transactions do not move the clock."""
+        self._thrifty = False
+        self._exhausted: dict[tuple[int, bytes, bytes], int] = {}
         self._chain = chain
         self._accounts = _Accounts(chain)
         errors = _wake().development.errors
@@ -149,9 +150,20 @@ class Engine:
         if self.frozen:
             self._chain.set_next_block_timestamp(self.now())
         self.sent += 1
+        gas = GAS_LIMIT
+        if self._thrifty and self._exhausted and self._exhausted.get(_entry_point(to, data), 0) >= 2:
+            gas = _RATION
         try:
-            tx = accounts[to].transact(data, value, accounts[sender], self.gas_limit)
+            tx = accounts[to].transact(data, value, accounts[sender], gas)
         except self._failures as error:
+            # Running out inside a nested call leaves a 64th and ends in a plain revert.
+            if (
+                error.tx
+                and error.tx.gas_used > GAS_LIMIT // 2
+                and "Invalid" not in getattr(error, "message", "")
+            ):
+                key = _entry_point(to, data)
+                self._exhausted[key] = self._exhausted.get(key, 0) + 1
             return _failed(error)
         except (RuntimeError, OverflowError):
             return _INVALID
@@ -174,7 +186,9 @@ class Engine:
     def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
         accounts = self._accounts
         try:
-            output: bytes = accounts[to].call(data, 0, accounts[sender], self.gas_limit)
+            output: bytes = accounts[to].call(
+                data, 0, accounts[sender], _READ_GAS if self._thrifty else GAS_LIMIT
+            )
         except (*self._failures, RuntimeError):
             return None
         return output
@@ -208,6 +222,15 @@ class Engine:
         if keep:
             snapshot.handle = self._chain.snapshot()
 
+    @contextmanager
+    def thrifty(self, on: bool = True) -> Iterator[None]:
+        """While exploring, functions that keep running out of gas get little, so endless loops cost little."""
+        was, self._thrifty = self._thrifty, on
+        try:
+            yield
+        finally:
+            self._thrifty = was
+
     def replace_code(self, account: int, code: bytes) -> None:
         self._accounts[account].code = code
 
@@ -215,6 +238,13 @@ class Engine:
         self._chain.coinbase = self._accounts[address]
 
 
+def _entry_point(to: int, data: bytes) -> tuple[int, bytes, bytes]:
+    """Which function a transaction runs. The last part is where a forwarded call has its selector."""
+    return to, data[:4], data[132:136]
+
+
+_RATION = 400_000
+_READ_GAS = 1_000_000
 _INVALID = Result(False, b"the sender can't pay for this transaction")
 
 

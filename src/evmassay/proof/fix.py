@@ -1,0 +1,162 @@
+"""Checking a fix: the same scenario on new code. Does the attack stop, and does honest use still work?"""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from evmassay.errors import InputError
+from evmassay.proof.case import Case, dust
+from evmassay.proof.losses import MATERIAL
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Proof
+from evmassay.proof.way_out import with_best_way_out
+from evmassay.solidity.project import Artifact, Project
+from evmassay.world import abi, words
+from evmassay.world.codes import code_of
+from evmassay.world.deploy.planner import latest_hardfork
+from evmassay.world.draw import Draw
+from evmassay.world.entries import Newcomer
+from evmassay.world.leaving import THOROUGH
+from evmassay.world.scenario import Call, Code, Deploy, Scenario, Step, Steps
+from evmassay.world.stage import SetupFailed, staged
+
+_DRAW = Draw("fix")
+
+
+@dataclass(frozen=True)
+class FixCheck:
+    outcome: Literal["stopped", "still works", "honest use broken"]
+    reason: str
+    proof: Proof | None = None
+    """The attack on the new code, if it still works."""
+
+
+def check_fix(proof: Proof, project: Project) -> FixCheck:
+    scenario = _on_new_code(proof.scenario, project)
+    try:
+        broken = _honest_use_broken(proof.scenario, scenario)
+        attack, stopped_at = _what_still_runs(scenario)
+    except SetupFailed as failure:
+        return FixCheck("honest use broken", f"the set-up fails at {_named(failure.step)}: {failure}")
+    # With no attacker left, the story would be judged as a bug that needs none.
+    if attack.attack or not scenario.attack:
+        verdict = judge(attack)
+        if isinstance(verdict, Proof):
+            return FixCheck("still works", verdict.harm.summary, verdict)
+        stopped_at = stopped_at or verdict.reason
+    return FixCheck("honest use broken", broken) if broken else FixCheck("stopped", stopped_at)
+
+
+def _on_new_code(scenario: Scenario, project: Project) -> Scenario:
+    """Contracts that the new sources lack stay as they were, so that a fix can be one file."""
+    matches = {code.name: _match(code, project) for code in scenario.codes if not code.stand_in}
+    found = {name: artifact for name, artifact in matches.items() if artifact}
+    if not any(project.sources[artifact.source].in_scope for artifact in found.values()):
+        wanted = ", ".join(code.contract for code in scenario.codes if not code.stand_in)
+        causes = " ".join(failure.reason for failure in project.failures)
+        raise InputError(
+            causes or f"The new sources have no contract named {wanted}. Pass the fixed file or folder."
+        )
+    for failure in project.failures:
+        if any(code.contract in failure.contracts and code.name not in found for code in scenario.codes):
+            raise InputError(failure.reason)
+    deployed = {step.code: step.name for step in scenario.setup if isinstance(step, Deploy)}
+    libraries = {artifact.key: deployed[name] for name, artifact in found.items() if name in deployed}
+    codes = tuple(
+        _replaced(code, found[code.name], libraries) if code.name in found else code
+        for code in scenario.codes
+    )
+    return replace(scenario, codes=codes, hardfork=latest_hardfork(found.values(), scenario.hardfork))
+
+
+def _match(code: Code, project: Project) -> Artifact | None:
+    """The contract of the same name; failing that, the one in scope that is most like it."""
+    offered = {function.name for function in code.functions} - {""}
+
+    def likeness(artifact: Artifact) -> float:
+        names = {entry["name"] for entry in artifact.abi if entry["type"] == "function"}
+        return len(names & offered) / max(len(names | offered), 1)
+
+    def in_scope(artifact: Artifact) -> bool:
+        return project.sources[artifact.source].in_scope
+
+    deployable = [artifact for artifact in project.artifacts if artifact.creation]
+    namesakes = [artifact for artifact in deployable if artifact.name == code.contract]
+    alike = namesakes or [
+        artifact for artifact in deployable if in_scope(artifact) and likeness(artifact) > 0.6
+    ]
+    ranks = {a.key: (in_scope(a), a.source == code.source, likeness(a)) for a in alike}
+    best = [artifact for artifact in alike if ranks[artifact.key] == max(ranks.values())]
+    if len(best) > 1:
+        places = " and ".join(artifact.key for artifact in best[:3])
+        raise InputError(
+            f"{places} could each be the new {code.contract}. Pass the one file that holds the fix."
+        )
+    return next(iter(best), None)
+
+
+def _replaced(code: Code, artifact: Artifact, libraries: dict[str, str]) -> Code:
+    missing = [link.library for link in artifact.links if f"{link.source}:{link.library}" not in libraries]
+    new = code_of(artifact, code.name, libraries, code.durations) if not missing else None
+    if new is None or [p.type for p in new.constructor.inputs] != [p.type for p in code.constructor.inputs]:
+        change = f"links the library {missing[0]}" if missing else "takes other constructor arguments"
+        raise InputError(
+            f"The new {artifact.name} {change}, so the proof's deployment does not fit it. Audit the new code instead."
+        )
+    # A proxy's code also lists the functions behind it.
+    behind = [f for f in code.functions if "" in new.by_signature and f.signature not in new.by_signature]
+    return replace(new, functions=(*new.functions, *behind))
+
+
+def _what_still_runs(scenario: Scenario) -> tuple[Scenario, str]:
+    """The attack without the steps that now fail, since the rest may be enough, and the first failure."""
+    kept: list[Step] = []
+    reason = ""
+    with staged(scenario, _DRAW) as stage:
+        for step in scenario.steps:
+            receipt = stage.do(step)
+            if receipt.ok or not scenario.is_attack(step):
+                kept.append(step)
+            elif not reason:
+                errors = tuple(error for code in scenario.codes for error in code.errors)
+                reason = f"{_named(step)} now fails: {abi.revert_reason(receipt.output, errors)}"
+    return scenario.with_steps(tuple(kept)), reason
+
+
+def _honest_use_broken(old: Scenario, new: Scenario) -> str | None:
+    """Tries the proof's control, and also each way in, since some proofs have no honest steps."""
+    with staged(old, _DRAW) as stage:
+        uses: list[Steps] = [Case(stage, stage.mark(), old).control_steps]
+        uses += [entry.calls for entry in Newcomer(stage, old.honest[0]).entries()]
+    return next(filter(None, (_worse(old, new, steps) for steps in dict.fromkeys(uses))), None)
+
+
+def _worse(old: Scenario, new: Scenario, steps: Steps) -> str | None:
+    results = []
+    for scenario in (old, new):
+        with staged(scenario, _DRAW) as stage:
+            case = Case(stage, stage.mark(), replace(scenario, steps=steps, way_out=()))
+            if case.attacked.failure:
+                step, receipt = case.attacked.failure
+                return (
+                    f"{_named(step)} now fails: {abi.revert_reason(receipt.output)}"
+                    if scenario is new
+                    else None
+                )
+            case, _ = with_best_way_out(case, THOROUGH)
+            run = case.attacked
+            results.append({asset: (case.net(run, case.honest, at), case.paid_in(run, case.honest, at))
+                            for at, asset in enumerate(case.assets)})  # fmt: skip
+    for asset, (before, paid) in results[0].items():
+        after = results[1].get(asset, (0, 0))[0]
+        # More or fewer of the contract's own receipts may be just what the fix meant.
+        is_receipt = asset.name in old.contracts and not old.contracts[asset.name].stand_in and not paid
+        if not is_receipt and before - after > max(MATERIAL * max(paid, before), dust(asset)):
+            lost = words.amount(before - after, asset.name, asset.decimals)
+            return f"with no attacker, the honest parties now get back {lost} less than before"
+    return None
+
+
+def _named(step: Step) -> str:
+    if isinstance(step, Call):
+        return f"{words.person(step.actor)}'s call to {step.target}.{abi.function_name(step.function) or 'receive'}"
+    return f"the deployment of {step.name}" if isinstance(step, Deploy) else f"the {step.kind} step"

@@ -1,0 +1,1 @@
+"""The gates. Each can only refuse, and says why."""

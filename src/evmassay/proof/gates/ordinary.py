@@ -1,0 +1,272 @@
+"""The ordinary path: an attack must beat what plain, intended use gives any newcomer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from evmassay.proof.case import Case, Run, dust
+from evmassay.proof.losses import MATERIAL, Loss, could_have, needs_stake, poorer
+from evmassay.proof.verdict import Harm, HarmKind, Refusal
+from evmassay.world.assets import Asset, is_bare_transfer
+from evmassay.world.entries import has_explicit_entry
+from evmassay.world.expressions import Expr, Items
+from evmassay.world.leaving import AT_ONCE, find_way_out
+from evmassay.world.rewrite import rewrite, scaled
+from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
+from evmassay.world.player import Unanswered
+from evmassay.world.stage import SetupFailed, Stage, staged
+from evmassay.world.timing import reads_block_number
+
+_GATE = "ordinary path"
+_COMPOUND = ("items", "text", "bytes", "encode", "sign")
+
+
+def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
+    """A harm that needs a trick is no ordinary use. One that plain calls cause must empty a deposit."""
+    plain = without_tricks(case, loss)
+    if plain != case.scenario.steps and not loss.shown_in(case, _then_leaving(case, plain), share=0.25):
+        return None
+    reasons = _as_a_player(case, loss, kind) if needs_stake(case, loss.asset) else _for_free(case, loss, kind)
+    reason = next(reasons, None) or _only_gifts(case, loss)
+    return Refusal(_GATE, reason) if reason else None
+
+
+def without_tricks(case: Case, loss: Loss) -> Steps:
+    """The story without the attacker's callbacks, and without what she gives away uncredited."""
+    steps = case.scenario.steps
+    return tuple(step for at, step in enumerate(steps) if not is_trick(case, loss, at))
+
+
+def is_trick(case: Case, loss: Loss, at: int) -> bool:
+    steps, contracts = case.scenario.steps, case.stage.contracts
+    step = steps[at]
+    if isinstance(step, Callback | Reject | Force):
+        return True
+    if not (isinstance(step, Call) and case.scenario.is_attack(step) and is_bare_transfer(step, contracts)):
+        return False
+    if not step.function:
+        # `receive` may be a way in. It is a mere donation if forcing the ether in does the same.
+        forced = (*steps[:at], Force(case.attackers[0], step.target, step.value), *steps[at + 1 :])
+        return min(case.attacked.flows[at]) < 0 and loss.shown_in(case, case.run(forced), share=0.9)
+    following = next((n for n in range(at, len(steps)) if not is_bare_transfer(steps[n], contracts)), None)
+    credited = following is not None and case.scenario.is_attack(steps[following])
+    return not (credited and following is not None and max(case.attacked.flows[following]) > 0)
+
+
+def _then_leaving(case: Case, steps: Steps) -> Run:
+    """A run in which the attackers, after these steps, also take the ordinary way out."""
+    leaving = find_way_out(case.at(steps), steps, AT_ONCE, case.attackers, prefix="twin").steps
+    return case.run((*steps, *leaving))
+
+
+def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
+    """Why an attacker who pays in like anyone else may have come by her result fairly."""
+    run, first, who = case.attacked, case.first_attack, case.attacker_name
+    later = zip(run.steps[first:], run.flows[first:], strict=True)
+    if any(not case.scenario.is_attack(step) and min(flow) < 0 for step, flow in later):
+        yield "another honest user who traded at the same moments would cause the same loss"
+    for asset, token in enumerate(case.assets):
+        theirs = case.paid_in(run, case.honest, asset)
+        if asset == loss.asset and not theirs:
+            theirs = sum(case.stage.start[name][asset] for name in case.stage.audited)
+        if theirs and case.outlay(run, asset) > theirs:
+            yield f"{who} stakes more {token.name} than all the others, so she may simply have outbid them"
+    strike = max((at + 1 for at, step in enumerate(run.steps) if isinstance(step, Wait)), default=0)
+    strike = max(strike if any(map(case.scenario.is_attack, run.steps[strike:])) else 0, first)
+    if loss.due - could_have(case, run.steps[:strike], loss.victim, loss.asset) > loss.short / 2:
+        yield "the victim could not have taken it back at that time: it was a bet or a bid, not a deposit"
+    if kind == "lock":
+        return
+    gain = case.gain(run, loss.asset)
+    if any(case.gain(run, other) < 0 for other in range(len(case.assets))):
+        paying = tuple(
+            s for s, flow in zip(run.steps, run.flows, strict=True) if _keeps(case, s, min(flow) < 0)
+        )
+        if case.gain(_then_leaving(case, paying), loss.asset) > gain / 100:
+            yield f"{who} buys it at the going price"
+    if not _grows_with_time(case, loss, gain):
+        yield from _fixed_handout(case, loss)
+    elif gain < 1.5 * case.gain(_then_leaving(case, _once_each(case)), loss.asset):
+        yield "it is what the same stake earns anyone in the same time"
+
+
+def _keeps(case: Case, step: Step, wanted: bool) -> bool:
+    return wanted or not case.scenario.is_attack(step)
+
+
+def _grows_with_time(case: Case, loss: Loss, gain: int) -> bool:
+    steps, first = case.scenario.steps, case.first_attack
+    if case.gain(case.run(steps, frozen_from=first), loss.asset) < gain / 2:
+        return True
+    if not reads_block_number(case.stage):
+        return False
+    spaced = (*steps[:first], *(each for step in steps[first:] for each in (step, Wait(2, 2))))
+    return case.gain(case.run(spaced), loss.asset) > gain * 1.1
+
+
+def _once_each(case: Case) -> Steps:
+    """The story in which the attacker asks for nothing twice between one payment or wait and the next."""
+
+    def deduplicated(expr: Expr) -> Expr:
+        if not isinstance(expr, Items) or len({item.kind for item in expr.items}) > 1:
+            return expr
+        return Items(
+            tuple({stage.maybe(i) if i.kind not in _COMPOUND else i: i for i in expr.items}.values())
+        )
+
+    stage, run = case.at(()), case.attacked
+    kept: list[Step] = []
+    seen: set[object] = set()
+    for step, flow in zip(run.steps, run.flows, strict=True):
+        if isinstance(step, Wait) or min(flow) < 0:
+            seen.clear()
+        elif isinstance(step, Call) and case.scenario.is_attack(step):
+            single = rewrite(step, deduplicated)
+            step = (
+                single
+                if isinstance(single, Call) and "[]" in step.function and "((" not in step.function
+                else step
+            )
+            transaction = _transaction(stage, step)
+            if transaction in seen:
+                continue
+            seen.add(transaction)
+        kept.append(step)
+        stage.do(step)
+    return tuple(kept)
+
+
+def _transaction(stage: Stage, call: Call) -> object:
+    try:
+        return stage.transaction(call)
+    except Unanswered:
+        return call
+
+
+def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
+    """Why what an attacker gets for nothing may be meant for whoever asks."""
+    if kind == "lock":
+        return
+    run = case.attacked
+    takes = [
+        flow[loss.asset]
+        for step, flow in zip(run.steps, run.flows, strict=True)
+        if case.scenario.is_attack(step)
+    ]
+    # What honest steps hand her counts as one take: she has diverted it.
+    diverted = case.gain(run, loss.asset) - sum(takes)
+    if max(diverted, *takes) < loss.stake / 2:
+        yield "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
+    yield from _fixed_handout(case, loss)
+
+
+def _fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
+    """What is stolen grows with what there is to steal. What is given away does not."""
+    scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
+    funding = set(_funding(case, loss.asset))
+    for factor in (Fraction(64), Fraction(8)):
+        setup = tuple(
+            scaled((step,), factor)[0] if at in funding else step for at, step in enumerate(scenario.setup)
+        )
+        larger = replace(
+            scenario,
+            setup=setup,
+            steps=scaled(scenario.steps, factor),
+            way_out=scaled(scenario.way_out, factor),
+        )
+        try:
+            with staged(larger, case.stage.draw) as stage:
+                bigger = Case(stage, stage.mark(), larger)
+                before, after = (
+                    c.net(c.control, c.honest, loss.asset) - _worst(c, loss.asset) for c in (case, bigger)
+                )
+                if bigger.control.failure or after < before * factor / 2:
+                    continue
+                if bigger.gain(bigger.attacked, loss.asset) < gain * factor / 4:
+                    yield "the amount is fixed by the contract, not by what others have paid in: it is a handout"
+                return
+        except SetupFailed:
+            continue
+
+
+def _worst(case: Case, asset: int) -> int:
+    """The honest side's net result if it got nothing back."""
+    return -case.paid_in(case.control, case.honest, asset)
+
+
+def _funding(case: Case, asset: int) -> dict[int, int]:
+    """The set-up steps that pay this asset into the contracts, with the amount of each."""
+    scenario, name = case.scenario, case.assets[asset].name
+    found = {}
+    with staged(replace(scenario, setup=()), case.stage.draw) as stage:
+        held = 0
+        for at, step in enumerate(scenario.setup):
+            stage.do(step)
+            present = [contract for contract in case.stage.audited if contract in stage.addresses]
+            if name in stage.addresses or not asset:
+                now = sum(stage.maybe(case.assets[asset].held_by(contract)) or 0 for contract in present)
+                if now > held:
+                    found[at] = now - held
+                held = now
+    return found
+
+
+def _only_gifts(case: Case, loss: Loss) -> str | None:
+    """Assets left lying in a contract that has a proper way in belong to whoever picks them up."""
+    setup, control, contracts = case.scenario.setup, case.control, case.stage.contracts
+    gifts = sum(n for at, n in _funding(case, loss.asset).items() if is_bare_transfer(setup[at], contracts))
+    for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
+        credited = any(isinstance(s, Call) and s.joined for s in control.steps[at + 1 : at + 2])
+        if is_bare_transfer(step, contracts) and not credited:
+            gifts += max(-flow[loss.asset], 0)
+    beyond = poorer(case, case.attacked, loss.asset) - gifts
+    least = max(MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset]))
+    if gifts and beyond < least and has_explicit_entry(case.at(()), loss.asset):
+        if not _is_repeated(case, loss):
+            return "only assets that were sent without being credited are lost"
+    return None
+
+
+def _is_repeated(case: Case, loss: Loss) -> bool:
+    """Whether a paying attacker gets much more by asking again than by asking once."""
+    once = _once_each(case)
+    if once == case.scenario.steps or not needs_stake(case, loss.asset):
+        return False
+    return case.gain(case.attacked, loss.asset) >= 1.5 * max(
+        case.gain(_then_leaving(case, once), loss.asset), 1
+    )
+
+
+def not_bought_or_awaited(case: Case, harm: Harm) -> Refusal | None:
+    """A right that is for sale, or that opens to all with time, is not taken."""
+    if any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets))) or _paid_for(case, harm):
+        return Refusal(_GATE, f"{case.attacker_name} pays for it")
+    if not _still_shown(case.without_waits, harm):
+        return Refusal(_GATE, "it opens to everyone with time")
+    return None
+
+
+def _paid_for(case: Case, harm: Harm) -> bool:
+    run = case.attacked
+    free = tuple(s for s, flow in zip(run.steps, run.flows, strict=True) if _keeps(case, s, min(flow) >= 0))
+    return free != run.steps and not _still_shown(case.varied(free), harm)
+
+
+def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
+    """What is bought or earned is not forged."""
+    run = case.attacked
+    if any(case.gain(run, at) < 0 for at, asset in enumerate(case.assets) if asset != forged):
+        return Refusal(_GATE, f"{case.attacker_name} pays for it")
+    case.run(run.steps, frozen_from=0)
+    frozen = [case.stage.maybe(gauge.value) or 0 for gauge in harm.gauges]
+    if not all(g.shown_by(now, g.control) for g, now in zip(harm.gauges, frozen, strict=True)):
+        return Refusal(_GATE, "it is earned over time")
+    return None
+
+
+def _still_shown(case: Case, harm: Harm) -> bool:
+    values = [gauge.value for gauge in harm.gauges]
+    pairs = zip(
+        case.readings(case.scenario.steps, values), case.readings(case.control_steps, values), strict=True
+    )
+    return all(gauge.shown_by(*pair) for gauge, pair in zip(harm.gauges, pairs, strict=True))

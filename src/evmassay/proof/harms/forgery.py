@@ -1,0 +1,126 @@
+"""Forgery: balances exceed the supply, or the attacker gives herself as much as she likes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from evmassay.proof.case import Case, dust, total_of
+from evmassay.proof.gates import ordinary
+from evmassay.proof.verdict import Gauge, Harm, Refusal
+from evmassay.world.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, ledger_views
+from evmassay.world.entries import Newcomer
+from evmassay.world.expressions import MAX_WORD, Math, Num, View
+from evmassay.world.rewrite import expressions, recast, scaled
+from evmassay.world.scenario import Call, Steps
+from evmassay.world.stage import STRANGER, Stage
+
+_BOUNDLESS = 10**12
+"""Whole tokens. No faucet or reward hands out as many."""
+
+
+def forgeable(stage: Stage) -> list[Asset]:
+    """The audited tokens, and the ledgers that credit a user in proportion to what she pays in."""
+    found = [asset for asset in stage.assets if asset.name in stage.audited and not asset.is_nft]
+    user = stage.scenario.honest[0]
+    ledgers = [Asset(name, view) for name, code in stage.audited.items() for view in ledger_views(code)]
+    ledgers = [ledger for ledger in ledgers if not stage.asset(ledger.name)]
+    entries = Newcomer(stage, user).entries(deep=False) if ledgers else []
+
+    def credited(ledger: Asset, steps: Steps) -> int:
+        with stage.trial():
+            before = stage.maybe(ledger.held_by(user)) or 0
+            stage.play(steps)
+            return (stage.maybe(ledger.held_by(user)) or 0) - before
+
+    for ledger in ledgers:
+        in_proportion = (
+            0 < 3 * credited(ledger, entry.calls) == credited(ledger, scaled(entry.calls, Fraction(3)))
+            for entry in entries
+        )
+        if ledger.view == BALANCE_OF or any(in_proportion):
+            found.append(ledger)
+    return found
+
+
+def balances(stage: Stage, asset: Asset, holders: tuple[str, ...]) -> list[int]:
+    return [stage.maybe(asset.held_by(holder)) or 0 for holder in holders]
+
+
+def supply(stage: Stage, asset: Asset) -> int | None:
+    is_token = stage.asset(asset.name) == asset and TOTAL_SUPPLY in stage.contracts[asset.name].by_signature
+    return stage.maybe(View(asset.name, TOTAL_SUPPLY)) if is_token else None
+
+
+def forgeries(case: Case) -> Iterator[Harm | Refusal]:
+    everyone = tuple(case.stage.start)
+    for asset in forgeable(case.at(())):
+        usual = dict(zip(everyone, balances(case.at(case.control_steps), asset, everyone), strict=True))
+        usual_supply = supply(case.stage, asset)
+        stage = case.at(case.scenario.steps)
+        held = dict(zip(everyone, balances(stage, asset, everyone), strict=True))
+        total, stated = sum(held.values()), supply(stage, asset)
+        richest = max(case.attackers, key=lambda name: held[name] - usual[name])
+        gain = sum(held[name] - usual[name] for name in case.attackers)
+        made = total - sum(usual.values())
+        if stated is not None and usual_supply is not None and sum(usual.values()) <= usual_supply:
+            if total - stated >= dust(asset):
+                harm = _beyond_supply(case, asset, held, stated)
+                yield ordinary.unpaid_and_instant(case, harm, asset) or harm
+                continue
+        elif stated is None and min(made, gain) >= dust(asset) and _only_transfers(case):
+            harm = _unpaid(case, asset, richest, gain)
+            yield ordinary.unpaid_and_instant(case, harm, asset) or harm
+            continue
+        if min(made, gain) >= dust(asset):
+            harm = _unpaid(case, asset, richest, gain)
+            if gain >= max(_BOUNDLESS * asset.whole, 1_000 * sum(usual.values())) or _takes_the_cap(
+                case, gain, total
+            ):
+                yield ordinary.unpaid_and_instant(case, harm, asset) or harm
+            else:
+                yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
+
+
+def _only_transfers(case: Case) -> bool:
+    return all(isinstance(step, Call) and step.function in TOKEN_PLUMBING for step in case.scenario.attack)
+
+
+def _takes_the_cap(case: Case, gain: int, total: int) -> bool:
+    """Whether she names a large part of all there can be, and so leaves nothing for the next comer."""
+    stage = case.at(())
+    naming = [
+        s
+        for s in case.scenario.attack
+        if any(stage.maybe(e) == gain for e in expressions(s) if isinstance(e, Num | Math | View))
+    ]
+    if not naming or not isinstance(naming[0], Call) or gain < total / 4:
+        return False
+    again = recast((naming[0],), naming[0].actor, STRANGER)
+    return case.at(case.control_steps).succeeds(again) and not case.at(case.scenario.steps).succeeds(again)
+
+
+def _ledger_gauge(case: Case, asset: Asset, holder: str) -> Gauge:
+    label = f"{asset.name}.{asset.view.partition('(')[0]}({holder})"
+    return case.gauge(label, asset.held_by(holder), asset.name)
+
+
+def _unpaid(case: Case, asset: Asset, holder: str, gain: int) -> Harm:
+    gauge = _ledger_gauge(case, asset, holder)
+    summary = (
+        f"{case.attacker_name} ends with {case.amount(gauge.attack, asset)} and has paid nothing; "
+        f"without these steps, {case.amount(gauge.control, asset)}."
+    )
+    return Harm("forgery", summary, (gauge,), asset.name, None, asset.name, min(gain, MAX_WORD))
+
+
+def _beyond_supply(case: Case, asset: Asset, held: dict[str, int], stated: int) -> Harm:
+    # One balance is enough where it alone is too large, and then a sum could wrap.
+    largest = max(held, key=held.__getitem__)
+    holders = (largest,) if held[largest] > stated else tuple(name for name, amount in held.items() if amount)
+    exceeds = Math("gt", total_of(holders, asset), View(asset.name, TOTAL_SUPPLY))
+    gauge = case.gauge(f"Balances of {asset.name} exceed its total supply", exceeds)
+    total = sum(held.values())
+    summary = (
+        f"Balances add up to {case.amount(total, asset)} against a total supply of "
+        f"{case.amount(stated, asset)}; without {case.attacker_name}, the supply covers them."
+    )
+    return Harm("forgery", summary, (gauge,), asset.name, None, asset.name, min(total - stated, MAX_WORD))

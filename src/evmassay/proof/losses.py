@@ -1,0 +1,110 @@
+"""Who ends short, and of what. Theft and lock both rest on this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from evmassay.proof.case import Case, Run, dust
+from evmassay.world.leaving import AT_ONCE, find_way_out
+from evmassay.world.scenario import Call, Steps
+
+MATERIAL = 0.2
+"""The share of her stake that a victim must lose. Fees, tips and rounding stay below it."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    victim: str
+    asset: int
+    due: int
+    """Her net result if she got all that is hers: zero for a deposit returned, more for earnings."""
+    short: int
+    stake: int
+    together: int
+    """How much poorer the honest parties are, all told."""
+
+    def shown_in(self, case: Case, run: Run, share: float = 0.5) -> bool:
+        """Whether a what-if run leaves her, and the honest side, short by much the same."""
+        hers = self.due - case.net(run, (self.victim,), self.asset)
+        return min(hers, poorer(case, run, self.asset)) >= share * min(self.short, self.together)
+
+
+def poorer(case: Case, run: Run, asset: int) -> int:
+    return case.net(case.control, case.honest, asset) - case.net(run, case.honest, asset)
+
+
+def losses(case: Case) -> Iterator[Loss]:
+    """Each honest party that gets back materially less than she put in or could already claim."""
+    attacked, control = case.attacked, case.control
+    for asset, kind in enumerate(case.assets):
+        together = poorer(case, attacked, asset)
+        if together < dust(kind):
+            continue
+        for victim in case.honest:
+            net, usual = case.net(attacked, (victim,), asset), case.net(control, (victim,), asset)
+            if usual - net < dust(kind) or _compensated(case, victim):
+                continue
+            # One who pays nothing competes for nothing, so all that the control gives is the victim's.
+            due = (
+                min(usual, _claimable(case, victim, asset))
+                if usual > 0 and needs_stake(case, asset)
+                else usual
+            )
+            short = due - net
+            stake = max(case.paid_in(control, (victim,), asset) + max(due, 0), short)
+            if short >= dust(kind) and min(short, together) >= MATERIAL * stake:
+                yield Loss(victim, asset, due, short, stake, together)
+
+
+def _compensated(case: Case, victim: str) -> bool:
+    """Whether she has more of something else instead. A receipt that she can't redeem is nothing."""
+    attacked, control = case.attacked, case.control
+    return any(
+        attacked.end[victim][asset] - control.end[victim][asset] >= 10 * dust(kind) - 9 * kind.is_nft
+        and control.before_exit[victim][asset] <= control.end[victim][asset]
+        and not _issued_on_the_way(case, victim, asset)
+        for asset, kind in enumerate(case.assets)
+    )
+
+
+def _issued_on_the_way(case: Case, victim: str, asset: int) -> bool:
+    """Whether the control's way out both hands her this token and takes it back."""
+    if case.assets[asset].name not in case.stage.audited:
+        return False
+    stage = case.at(case.control_steps)
+    peak = 0
+    for step in case.scenario.way_out:
+        stage.do(step)
+        peak = max(peak, stage.holdings(victim)[asset])
+    return peak > case.control.end[victim][asset]
+
+
+def _claimable(case: Case, victim: str, asset: int) -> int:
+    """The most that she could have had, net, just before any of the attacker's turns."""
+    steps, is_attack = case.scenario.steps, case.scenario.is_attack
+    turns = [at for at, step in enumerate(steps) if is_attack(step) and not (at and is_attack(steps[at - 1]))]
+    seeded = sum(case.stage.start[name][asset] for name in case.stage.audited)
+    floor = seeded if victim == case.scenario.deployer else 0
+    return max([floor, *(could_have(case, steps[:at], victim, asset) for at in turns)])
+
+
+def could_have(case: Case, steps: Steps, victim: str, asset: int) -> int:
+    """Her net result if the honest parties left after these steps, without waiting for anything."""
+    results = []
+    for written in (tuple(step for step in case.scenario.way_out if isinstance(step, Call)), ()):
+        stage = case.at((*steps, *written))
+        find_way_out(stage, (*steps, *written), AT_ONCE, prefix="early")
+        results.append(stage.holdings(victim)[asset] - stage.start[victim][asset])
+    return max(results)
+
+
+def needs_stake(case: Case, asset: int) -> bool:
+    """Whether the attack depends on the attacker paying anything in."""
+    attacked = case.attacked
+    if not case.pays_anything(attacked):
+        return False
+    free = tuple(
+        step
+        for step, flow in zip(attacked.steps, attacked.flows, strict=True)
+        if not (case.scenario.is_attack(step) and min(flow) < 0)
+    )
+    return poorer(case, case.run(free), asset) < poorer(case, attacked, asset) / 2

@@ -1,0 +1,95 @@
+"""The prover. Whoever proposes an attack, this alone decides whether it is a proof."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from evmassay.proof.case import Case, Run
+from evmassay.proof.gates import careful, late_binding
+from evmassay.proof.harms import destruction, forgery, shortfall, takeover, unaided
+from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
+from evmassay.proof.way_out import with_best_way_out
+from evmassay.world import abi, words
+from evmassay.world.leaving import THOROUGH, Effort
+from evmassay.world.scenario import Call, Scenario, Wait
+from evmassay.world.stage import SetupFailed, staged
+from evmassay.world.validate import check_scenario
+
+HARMS: dict[HarmKind, Callable[[Case], Iterator[Harm | Refusal]]] = {
+    "theft": shortfall.thefts,
+    "destruction": destruction.destructions,
+    "takeover": takeover.takeovers,
+    "forgery": forgery.forgeries,
+    "lock": shortfall.locks,
+}
+"""In the order in which they are looked for."""
+
+_AFTER_LEAVING = ("theft", "lock")
+
+
+def judge(scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = tuple(HARMS)) -> Proof | Refusal:
+    """Accept an attack only for harm that the same story without it does not show."""
+    check_scenario(scenario)
+    if refusal := careful.conduct(scenario):
+        return refusal
+    draws = late_binding.draws(scenario, seed)
+    try:
+        with staged(scenario, next(draws)) as stage:
+            verdict = examine(Case(stage, stage.mark(), scenario), kinds)
+    except SetupFailed as failure:
+        return Refusal("completion", f"the set-up fails: {failure}")
+    if isinstance(verdict, Refusal):
+        return verdict
+    return late_binding.holds(verdict.scenario, verdict.harm, draws) or verdict
+
+
+def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) -> Proof | Refusal:
+    """Every gate that one draw can answer."""
+    if refusal := _incomplete(case.control, "negation", "the control") or _incomplete(
+        case.attacked, "completion", "the attack"
+    ):
+        return refusal
+    if refusal := _divided(case.scenario):
+        return refusal
+    staying = case.varied(way_out=())
+    leaving: Case | None = None
+    flowing = False
+    refusals = []
+    for kind in kinds if case.scenario.attack else [kind for kind in kinds if kind == "lock"]:
+        if kind in _AFTER_LEAVING and leaving is None:
+            leaving, flowing = with_best_way_out(case, effort)
+        judged = leaving if leaving and kind in _AFTER_LEAVING else staying
+        if kind == "lock" and flowing:
+            refusals.append(Refusal("careful victim", "the honest way out is slow, but it has not stopped"))
+            continue
+        for verdict in HARMS[kind](judged) if case.scenario.attack else unaided.locks(judged):
+            if isinstance(verdict, Harm):
+                return _proof(judged, verdict)
+            refusals.append(verdict)
+    # A theft that fails only for want of a gain says less than why the same loss is no lock.
+    refusals.sort(key=lambda refusal: refusal.gate == "conservation")
+    return next(iter(refusals), Refusal("negation", "nobody is worse off than in the control run"))
+
+
+def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:
+    if run.failure is None:
+        return None
+    step, receipt = run.failure
+    what = step.kind
+    if isinstance(step, Call):
+        what = f"call to {step.target}.{abi.function_name(step.function) or 'receive'} by {words.person(step.actor)}"
+    return Refusal(gate, f"in {name}, the {what} fails: {abi.revert_reason(receipt.output)}")
+
+
+def _divided(scenario: Scenario) -> Refusal | None:
+    for before, step in zip((None, *scenario.steps), scenario.steps, strict=False):
+        joined = isinstance(step, Call) and step.joined and not scenario.is_attack(step)
+        if joined and before is not None and (scenario.is_attack(before) or isinstance(before, Wait)):
+            return Refusal("careful victim", "the attacker comes between two calls that are made as one")
+    return None
+
+
+def _proof(case: Case, harm: Harm) -> Proof:
+    units = {asset.name: Unit(asset.name, asset.decimals) for asset in case.assets}
+    if harm.unit:
+        units.setdefault(harm.unit, Unit(harm.unit, 18))
+    return Proof(replace(case.scenario), harm, tuple(units.values()))

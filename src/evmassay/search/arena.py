@@ -1,0 +1,156 @@
+"""One honest story with attackers let loose in it: runs a plan and says what came of it."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from evmassay.proof.case import Case
+from evmassay.proof.verdict import HarmKind
+from evmassay.search.signs import Sign, Signs
+from evmassay.search.stories import Story
+from evmassay.search.tactics import LAST, Plan, Tactics
+from evmassay.search.values import Vocabulary
+from evmassay.world.assets import Asset
+from evmassay.world.player import Unanswered
+from evmassay.world.scenario import Call, Step, Steps, Wait
+from evmassay.world.stage import Mark, Stage
+from evmassay.world.timing import waits
+
+_PATHS_EACH = 48
+
+
+class Novelty:
+    """The paths seen so far. The gas that a call uses stands in for the path that it took."""
+
+    def __init__(self) -> None:
+        self._paths: dict[tuple[str, str, bool], set[int]] = {}
+        self._pairs: set[tuple[str, str, str, bool]] = set()
+
+    def of_call(self, call: Call, ok: bool, gas: int, by_contract: bool) -> bool:
+        seen = self._paths.setdefault((call.target, call.function, by_contract), set())
+        path = gas if ok else -gas
+        if path in seen or len(seen) >= _PATHS_EACH * (1 + ok):
+            return False
+        seen.add(path)
+        return True
+
+    def of_order(self, before: str, call: Call, early: bool) -> bool:
+        pair = before, call.target, call.function, early
+        new = pair not in self._pairs
+        self._pairs.add(pair)
+        return new
+
+
+@dataclass
+class Bout:
+    kept: Plan
+    """The plan without the steps that failed."""
+    novel: bool
+    signs: list[tuple[Sign, Steps]]
+    """Each with the steps that led to it, honest ones included."""
+
+
+class Arena:
+    def __init__(
+        self,
+        stage: Stage,
+        origin: Mark,
+        story: Story,
+        ledgers: list[Asset],
+        numbers: tuple[int, ...],
+        random: Random,
+    ) -> None:
+        self.stage, self.origin, self.story = stage, origin, story
+        self._told: Mark | None = None
+        self.go_to_end()
+        self.signs = Signs(stage, story, ledgers)
+        self.tactics = Tactics(story, Vocabulary(stage, story, numbers, random), waits(stage), random)
+        self.attackers = stage.scenario.attackers
+
+    def go_to_end(self) -> None:
+        if self._told is None:
+            self.stage.back(self.origin)
+            self.stage.play(self.story.steps)
+            self._told = self.stage.mark()
+        else:
+            self.stage.back(self._told)
+
+    def go_to_start(self) -> None:
+        """Going back further than a snapshot spends it."""
+        self._told = None
+        self.stage.back(self.origin)
+
+    def run(self, plan: Plan, novelty: Novelty) -> Bout:
+        stage, acts = self.stage, self.story.acts
+        told = len(acts) if not plan or plan[0][0] >= len(acts) else 0
+        if told == len(acts):
+            self.go_to_end()
+        else:
+            self.go_to_start()
+        played: list[Step] = [step for act in acts[:told] for step in act]
+        bout, previous, actors = Bout([], False, []), "", set()
+        for gap, step in (*plan, (LAST, None)):
+            while told < min(gap, len(acts)):
+                if not stage.succeeds(acts[told]):
+                    return bout
+                played += acts[told]
+                told += 1
+            if type(step) is Call:
+                ok = self._call(step, novelty, bout)
+                if ok:
+                    bout.novel |= novelty.of_order(previous, step, told < len(acts))
+                    previous = step.function
+                    actors.add(step.actor)
+            else:
+                ok = step is not None and stage.do(step).ok
+                previous = step.kind if step else previous
+            if ok and step:
+                played.append(step)
+                bout.kept.append((gap, step))
+        if any(type(step) is not Wait for _, step in bout.kept):
+            self._settle(played, actors, bout)
+        return bout
+
+    def _call(self, call: Call, novelty: Novelty, bout: Bout) -> bool:
+        stage = self.stage
+        try:
+            sender, to, data, value = stage.transaction(call)
+        except Unanswered:
+            return False
+        receipt = stage.chain.send(sender, to, data, value)
+        if call.label:
+            stage.receipts[call.label] = receipt
+        executed = receipt.gas - 16 * len(data) + 12 * data.count(0)
+        # Since Prague a cheap call pays a floor price that depends on its data alone.
+        if receipt.gas == 21_000 + 40 * len(data) - 30 * data.count(0):
+            executed = 1
+        bout.novel |= novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
+        return receipt.ok
+
+    def _settle(self, played: list[Step], actors: set[str], bout: Bout) -> None:
+        """An attack is an edge and a cash-out. The honest way out, in her name, supplies the second."""
+        stage, story = self.stage, self.story
+        bout.signs += [(sign, tuple(played)) for sign in self.signs.before_leaving(actors)]
+        if self.tactics.random.random() < 0.85:
+            for actor in self.attackers:
+                if actor in actors or self.tactics.random.random() < 0.4:
+                    played += [s for s in (*story.ways_out[actor], *story.grabs[actor]) if stage.do(s).ok]
+        stage.play(story.way_out)
+        if sign := self.signs.after_leaving():
+            bout.signs.append((sign, tuple(played)))
+
+    def sign_of(self, steps: Steps, kind: HarmKind) -> Sign | None:
+        """The sign of one harm in exactly these steps, all of which must succeed."""
+        self.go_to_start()
+        if not self.stage.succeeds(steps):
+            return None
+        if kind not in ("theft", "lock"):
+            return next((s for s in self.signs.before_leaving(set(self.attackers)) if s.kind == kind), None)
+        self.stage.play(self.story.way_out)
+        sign = self.signs.after_leaving()
+        return sign if sign and sign.kind == kind else None
+
+    def case(self, steps: Steps) -> Case:
+        self.go_to_start()
+        return Case(
+            self.stage, self.origin, replace(self.stage.scenario, steps=steps, way_out=self.story.way_out)
+        )

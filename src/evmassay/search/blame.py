@@ -1,0 +1,185 @@
+"""Naming a proof's root cause: the function where the attack gets its edge, and the class of bug."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from evmassay.proof.case import Case
+from evmassay.proof.harms.destruction import damaged, hijacked_slot
+from evmassay.proof.verdict import Proof
+from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
+from evmassay.world.draw import Draw
+from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
+from evmassay.world.rewrite import rewrite_call
+from evmassay.world.scenario import Call, Callback, Force, Reject, Step
+from evmassay.world.stage import staged
+
+Door = tuple[str, str]
+
+TITLES = {
+    "reentrancy": "Re-entering through {function}",
+    "rejecting-recipient": "One recipient who rejects payment blocks {function}",
+    "forced-balance": "An unsolicited transfer breaks {function}",
+    "share-inflation": "A donation inflates the share price in {function}",
+    "price-manipulation": "A donation moves the price that {function} uses",
+    "delegatecall": "{function} lets the caller choose code to run in the contract",
+    "selfdestruct": "Anyone can destroy the contract through {function}",
+    "arbitrary-call": "{function} makes any call that it is given",
+    "untrusted-contract": "{function} trusts a contract that the caller supplies",
+    "arithmetic": "Arithmetic in {function} wraps or truncates",
+    "access-control": "{function} does not check its caller",
+    "accounting": "{function} keeps wrong accounts",
+}
+
+
+@dataclass(frozen=True)
+class Blame:
+    bug_class: str
+    call: Call
+
+
+def blame(proof: Proof, ordinary: set[Door]) -> Blame:
+    """`ordinary` holds the functions by which honest users get in and out."""
+    with staged(proof.scenario, Draw("blame")) as stage:
+        case = Case(stage, stage.mark(), proof.scenario)
+        return next(_suspects(case, proof, ordinary))
+
+
+def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
+    scenario, stage = case.scenario, case.stage
+    audited = [
+        step
+        for step in (*scenario.steps, *scenario.way_out)
+        if isinstance(step, Call) and step.target in stage.audited
+    ]
+    honest = [call for call in audited if not scenario.is_attack(call)]
+    hers = [call for call in audited if scenario.is_attack(call)]
+    if not scenario.attack:
+        yield Blame("arithmetic", honest[0])
+    if proof.harm.kind == "destruction":
+        yield _destroyer(case, proof, hers)
+    if any(isinstance(step, Callback) for step in scenario.attack):
+        yield from (Blame("reentrancy", call) for call in _calling_back(case))
+    if any(isinstance(step, Reject) for step in scenario.attack):
+        yield from (Blame("rejecting-recipient", call) for call in _newly_failing(case))
+    if (gift := _donation(case)) is not None:
+        later = [call for call in honest if call in scenario.steps[gift:]]
+        yield from (Blame("share-inflation", call) for call in later)
+        if proof.harm.kind == "lock":
+            yield from (Blame("forced-balance", call) for call in _newly_failing(case))
+        yield from (Blame("price-manipulation", call) for call in hers if call in scenario.steps[gift + 1 :])
+    edges = [call for call in hers if call.function not in (APPROVE, APPROVE_ALL)] or hers
+    odd = [call for call in edges if _class_of(case, call) != "accounting"]
+    unusual = [call for call in edges if (call.target, call.function) not in ordinary]
+    for call in [c for c in edges if c in unusual or c in odd] + edges[::-1] + honest:
+        found = _class_of(case, call)
+        is_free = not case.pays_anything(case.attacked) and (
+            call.function != TRANSFER or proof.harm.kind != "forgery"
+        )
+        yield Blame("access-control" if found == "accounting" and is_free else found, call)
+
+
+def _class_of(case: Case, call: Call) -> str:
+    """What the call's arguments alone give away."""
+    scenario = case.scenario
+    stage = case.at(scenario.steps[: scenario.steps.index(call)] if call in scenario.steps else ())
+    given = [e for root in call.arguments for e in _outer(root)]
+    if any(
+        isinstance(e, Encode) and e.function not in stage.contracts[call.target].by_signature for e in given
+    ):
+        return "arbitrary-call"
+    if Ref(call.actor) not in given and any(Ref(name) in given for name in stage.operators):
+        if not case.varied(_renamed(case, call)).attacked.failure is None:
+            return "untrusted-contract"
+    values = [stage.maybe(e) or 0 for e in given if e.kind in ("number", "math")]
+    exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
+    if exact and len(scenario.attack) < 9 and not _accepts_anything(case, call):
+        return "arithmetic"
+    return "access-control" if any(Ref(name) in given for name in scenario.honest) else "accounting"
+
+
+def _renamed(case: Case, call: Call) -> tuple[Step, ...]:
+    """The story with a plain account wherever the call names the attacker's contract."""
+    plain = tuple(
+        Ref(call.actor) if isinstance(e, Ref) and e.name in case.stage.operators else e
+        for e in call.arguments
+    )
+    return tuple(replace(call, arguments=plain) if step is call else step for step in case.scenario.steps)
+
+
+def _accepts_anything(case: Case, call: Call) -> bool:
+    """Whether a large but unremarkable number works as well as the extreme one."""
+    steps = case.scenario.steps
+    before = steps[: steps.index(call)] if call in steps else ()
+    stage = case.at(before)
+
+    def tamed(expr: Expr) -> Expr:
+        value = stage.maybe(expr) if expr.kind in ("number", "math") else None
+        return (
+            Num(10**33 + 7)
+            if value and value >= 2**64 and (value & (value - 1) == 0 or value >> 250)
+            else expr
+        )
+
+    return stage.do(rewrite_call(call, tamed)).ok
+
+
+def _outer(expr: Expr) -> Iterator[Expr]:
+    """An argument's own values, and not those that a view inside it is asked about."""
+    if isinstance(expr, Items):
+        for item in expr.items:
+            yield from _outer(item)
+    else:
+        yield expr
+
+
+def _destroyer(case: Case, proof: Proof, hers: list[Call]) -> Blame:
+    stage, slot = case.at(()), hijacked_slot()
+    for step in case.scenario.steps:
+        stage.do(step)
+        if isinstance(step, Call) and proof.harm.contract in damaged(stage, slot):
+            if not stage.chain.code(stage.addresses[proof.harm.contract]):
+                return Blame("selfdestruct", hers[0])
+            break
+    return Blame("delegatecall", hers[0])
+
+
+def _calling_back(case: Case) -> Iterator[Call]:
+    """The calls during which the attacker's contract uses up a reaction."""
+    stage = case.at(())
+    counters = [Stored(name, 0) for name in stage.operators]
+    for step in (*case.scenario.steps, *case.scenario.way_out):
+        before = list(map(stage.word, counters))
+        stage.do(step)
+        if (
+            isinstance(step, Call)
+            and step.target in stage.audited
+            and list(map(stage.word, counters)) != before
+        ):
+            yield step
+
+
+def _newly_failing(case: Case) -> Iterator[Call]:
+    way_out = case.scenario.way_out
+    usual, now = (case.at(steps).play(way_out) for steps in (case.control_steps, case.scenario.steps))
+    for step, was, receipt in zip(way_out, usual, now, strict=True):
+        if isinstance(step, Call) and was.ok and not receipt.ok and step.target in case.stage.audited:
+            yield step
+
+
+def _donation(case: Case) -> int | None:
+    for at, step in enumerate(case.scenario.steps):
+        if isinstance(step, Force):
+            return at
+        if (
+            isinstance(step, Call)
+            and case.scenario.is_attack(step)
+            and is_bare_transfer(step, case.stage.contracts)
+        ):
+            following = case.scenario.steps[at + 1 : at + 2]
+            credited = any(isinstance(s, Call) and s.joined for s in following)
+            if not credited and max(case.attacked.flows[at]) <= 0 and min(case.attacked.flows[at]) < 0:
+                if step.function or not any(
+                    isinstance(s, Call) and not s.function for s in case.control_steps
+                ):
+                    return at
+    return None

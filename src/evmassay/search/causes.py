@@ -1,0 +1,63 @@
+"""From the call at fault to a place in the user's source."""
+
+from collections.abc import Iterator
+
+from evmassay.search.blame import TITLES, Blame
+from evmassay.search.events import Cause
+from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
+from evmassay.solidity.project import Artifact, Project
+from evmassay.world import abi
+from evmassay.world.deploy.planner import Deployment
+
+Place = tuple[ContractOutline, FunctionOutline]
+
+_WHOLE_CONTRACT = ("share-inflation", "price-manipulation", "forced-balance")
+"""A balance that anyone can change is one fault, whichever function trips over it."""
+_THIN = 6
+
+
+def cause_of(blame: Blame, deployment: Deployment, project: Project) -> Cause:
+    artifact = _implementer(blame, deployment)
+    ancestry = lineage(project, artifact)
+    name = abi.function_name(blame.call.function)
+    names = (name,) if name else ("receive", "fallback")
+    reached = list(_reach(ancestry, names, len(abi.input_types(blame.call.function))))
+    own = [place for place in reached if project.sources[place[0].source].in_scope]
+    shown = name or (reached[0][1].name if reached else "fallback")
+    source, line, home = artifact.source, ancestry[0].line if ancestry else 1, f"{artifact.name}.{shown}"
+    if own:
+        contract, function = own[0]
+        line = function.line
+        if blame.bug_class in ("reentrancy", "rejecting-recipient"):
+            contract, function = next((place for place in own if place[1].external_call_lines), own[0])
+            line = next(iter(function.external_call_lines), function.line)
+        source, home = contract.source, f"{contract.name}.{_shared(blame, own, function).name}"
+    key = f"{artifact.key}/balance" if blame.bug_class in _WHOLE_CONTRACT else f"{source}:{home}"
+    title = TITLES[blame.bug_class].format(function=f"{artifact.name}.{shown}")
+    return Cause(key, blame.bug_class, title, artifact.key, shown, source, line)
+
+
+def _implementer(blame: Blame, deployment: Deployment) -> Artifact:
+    """The contract that was called or, if it is a proxy for this function, the one behind it."""
+    name = abi.function_name(blame.call.function)
+    candidates = [deployment.artifacts[blame.call.target], *deployment.artifacts.values()]
+    return next((a for a in candidates if any(e.get("name") == name for e in a.abi)), candidates[0])
+
+
+def _reach(ancestry: tuple[ContractOutline, ...], names: tuple[str, ...], arity: int) -> Iterator[Place]:
+    """The function with one of these names, then all that it calls within the contract, nearest first."""
+    bodies = [(contract, f) for contract in ancestry for f in contract.functions if f.has_body]
+    named = [place for name in names for place in bodies if place[1].name == name]
+    queue = sorted(named, key=lambda place: len(place[1].parameters) != arity)[:1]
+    for place in queue:
+        yield place
+        for called in place[1].calls:
+            fresh = (p for p in bodies if p[1].name == called and not any(p[1] is q[1] for q in queue))
+            queue += [p for p in [next(fresh, None)] if p and not p[1].is_modifier]
+
+
+def _shared(blame: Blame, own: list[Place], function: FunctionOutline) -> FunctionOutline:
+    """A thin wrapper's bad sums are those of the function that it wraps, which others may wrap too."""
+    if blame.bug_class in ("accounting", "arithmetic") and function.end_line - function.line <= _THIN:
+        return next((f for _, f in own if function.calls and f.name == function.calls[-1]), function)
+    return function

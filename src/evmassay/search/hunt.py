@@ -1,0 +1,92 @@
+"""The search in one deployed world: stories in turn, plans from a shared corpus, leads to the prover."""
+
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from random import Random
+
+from evmassay.proof.harms.forgery import forgeable
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Proof
+from evmassay.search import unaided
+from evmassay.search.arena import Arena, Novelty
+from evmassay.search.blame import Door
+from evmassay.search.leads import Leads
+from evmassay.search.stories import learn_stories
+from evmassay.search.tactics import Plan
+from evmassay.search.tidy import tidied
+from evmassay.world.deploy.planner import Deployment
+from evmassay.world.scenario import Call, Steps
+from evmassay.world.stage import Stage
+
+_BATCH = 120
+_CORPUS = 400
+_WITNESSES = 3_000
+
+
+class Hunt:
+    def __init__(self, deployment: Deployment, stage: Stage, random: Random, seed: int) -> None:
+        self.deployment, self.stage, self.random, self.seed = deployment, stage, random, seed
+        self.origin = stage.mark()
+        ledgers = forgeable(stage)
+        stories = learn_stories(stage, self.origin, deployment.numbers)
+        self.arenas = [
+            Arena(stage, self.origin, story, ledgers, deployment.numbers, random) for story in stories
+        ]
+        self.leads = Leads(seed, random)
+        self.witnesses: list[Steps] = [(*s.steps, *s.way_out) for s in stories]
+        """Runs that between them take every path that was seen."""
+        self.witnesses += [(*s.steps, right.call) for s in stories[:2] for right in s.rights]
+        self._corpora: dict[int, list[Plan]] = {id(arena): [] for arena in self.arenas}
+        self._novelties = {id(arena): Novelty() for arena in self.arenas}
+        # The simplest story comes round twice as often: most bugs show in it.
+        self._turns = cycle([each for arena in self.arenas for each in (self.arenas[0], arena)][1:])
+
+    @property
+    def ordinary(self) -> set[Door]:
+        steps = (step for arena in self.arenas for step in (*arena.story.steps, *arena.story.way_out))
+        users = self.stage.scenario.honest[:-1]
+        return {
+            (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
+        }
+
+    def without_attackers(self) -> Iterator[Proof]:
+        for arena in self.arenas:
+            for scenario in unaided.suspects(self.stage, self.origin, arena.story):
+                if isinstance(verdict := judge(scenario, self.seed), Proof):
+                    yield tidied(verdict, self.seed)
+                    break
+
+    def batch(self, spent: Callable[[], bool]) -> Iterator[Proof]:
+        arena = next(self._turns)
+        corpus, novelty = self._corpora[id(arena)], self._novelties[id(arena)]
+        arena.go_to_start()
+        for _ in range(_BATCH):
+            if spent():
+                return
+            plan = arena.tactics.next_plan(corpus)
+            bout = arena.run(plan, novelty)
+            if bout.novel:
+                self._keep(arena, plan, bout.kept, corpus)
+            for sign, steps in bout.signs:
+                if proof := self.leads.follow(arena, sign, steps, self.stage.chain.sent):
+                    yield proof
+
+    def _keep(self, arena: Arena, plan: Plan, kept: Plan, corpus: list[Plan]) -> None:
+        if len(self.witnesses) < _WITNESSES:
+            acts = [(at + 0.5, step) for at, act in enumerate(arena.story.acts) for step in act]
+            self.witnesses.append(tuple(step for _, step in sorted([*acts, *plan], key=lambda move: move[0])))
+        # A call that fails in a new way is close to something, so a short plan keeps it.
+        entry = plan if len(plan) <= 3 else kept
+        if len(corpus) >= _CORPUS:
+            corpus[self.random.randrange(_CORPUS)] = entry
+        elif entry:
+            corpus += [entry] * (3 if len(entry) <= 3 and entry == kept else 1)
+
+    def retire(self, door: Door) -> None:
+        """Stop cashing out through a function that is known to be broken, or it would hide all else."""
+        for arena in self.arenas:
+            grabs = arena.story.grabs
+            for actor, steps in grabs.items():
+                grabs[actor] = tuple(
+                    s for s in steps if not isinstance(s, Call) or (s.target, s.function) != door
+                )

@@ -1,0 +1,122 @@
+"""One shard of the search on one contract, from deployment to coverage."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import cycle
+from random import Random
+
+from evmassay.proof.prover import HARMS
+from evmassay.proof.verdict import Proof
+from evmassay.search.blame import blame
+from evmassay.search.causes import cause_of
+from evmassay.search.coverage import Coverage
+from evmassay.search.events import Discovery, Event, Line, Progress, Searched, Skipped, Task
+from evmassay.search.hunt import Hunt
+from evmassay.solidity.project import Artifact, Project
+from evmassay.world.deploy.builder import Undeployable
+from evmassay.world.deploy.planner import VARIANTS, plan
+from evmassay.world.draw import Draw
+from evmassay.world.stage import staged
+
+_REPORT_EVERY = 0.25
+
+
+class Searcher:
+    """A process can have only one, since it counts coverage with process-wide tables."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._coverage = Coverage(project)
+
+    def run(self, task: Task, emit: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
+        target = next(artifact for artifact in self._project.artifacts if artifact.key == task.target)
+        with ExitStack() as chains:
+            shard = Shard(self._project, target, task, stopped, chains)
+            try:
+                for event in shard.events():
+                    emit(event)
+            except Undeployable as failure:
+                emit(Skipped(str(failure)))
+                return
+            seconds = time.monotonic() - shard.began
+            covered: set[Line] = set()
+            for hunt in shard.hunts:
+                covered |= self._coverage.replay(target, hunt.stage.scenario, hunt.stage.draw, hunt.witnesses)
+            succeeded = sum(hunt.stage.chain.succeeded for hunt in shard.hunts)
+            emit(Searched(shard.calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered)))
+
+
+class Shard:
+    def __init__(
+        self, project: Project, target: Artifact, task: Task, stopped: Callable[[], bool], chains: ExitStack
+    ) -> None:
+        self.project, self.target, self.task, self.stopped, self.chains = (
+            project,
+            target,
+            task,
+            stopped,
+            chains,
+        )
+        self.began = time.monotonic()
+        self.random = Random(f"{task.seed}/{task.shard}/{target.name}")
+        self.hunts: list[Hunt] = []
+        self._best: dict[str, tuple[int, ...]] = {}
+        self._learning = 0
+
+    @property
+    def calls(self) -> int:
+        return sum(hunt.stage.chain.sent for hunt in self.hunts) - self._learning
+
+    def spent(self) -> bool:
+        task = self.task
+        if task.calls is not None and self.calls >= task.calls:
+            return True
+        return (task.seconds is not None and time.monotonic() - self.began >= task.seconds) or self.stopped()
+
+    def events(self) -> Iterator[Discovery | Progress]:
+        for turn in range(VARIANTS):
+            if not self.hunts or self._has_time_for_another_world():
+                yield from self._open_world((self.task.shard + turn) % VARIANTS)
+        reported = time.monotonic()
+        for hunt in cycle([hunt for hunt in self.hunts if any(hunt.stage.functions())]):
+            if self.spent():
+                return
+            for proof in hunt.batch(self.spent):
+                yield from self._discovered(hunt, proof)
+            if time.monotonic() - reported > _REPORT_EVERY:
+                reported = time.monotonic()
+                yield Progress(self.calls)
+
+    def _has_time_for_another_world(self) -> bool:
+        seconds = self.task.seconds
+        return not self.stopped() and (seconds is None or time.monotonic() - self.began < seconds / 5)
+
+    def _open_world(self, variant: int) -> Iterator[Discovery]:
+        draw = Draw(f"search/{self.task.seed}/{self.task.shard}")
+        try:
+            deployment = plan(self.project, self.target, variant, draw)
+        except Undeployable:
+            if self.hunts:
+                return
+            raise
+        if any(hunt.deployment.scenario.setup == deployment.scenario.setup for hunt in self.hunts):
+            return
+        stage = self.chains.enter_context(staged(deployment.scenario, draw))
+        self.chains.enter_context(stage.chain.thrifty())
+        hunt = Hunt(deployment, stage, self.random, self.task.seed)
+        for proof in hunt.without_attackers():
+            yield from self._discovered(hunt, proof)
+        self.hunts.append(hunt)
+        self._learning += stage.chain.sent
+
+    def _discovered(self, hunt: Hunt, proof: Proof) -> Iterator[Discovery]:
+        found = blame(proof, hunt.ordinary)
+        hunt.retire((found.call.target, found.call.function))
+        cause = cause_of(found, hunt.deployment, self.project)
+        scenario = proof.scenario
+        for_the_owner = proof.harm.victim == scenario.deployer
+        rank = (list(HARMS).index(proof.harm.kind), for_the_owner, len(scenario.steps), len(scenario.setup))
+        if cause.key not in self._best or rank < self._best[cause.key]:
+            self._best[cause.key] = rank
+            yield Discovery(proof, cause, rank)

@@ -1,0 +1,120 @@
+"""Honest stories: what users do when nobody attacks, and how that ends."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from evmassay.proof.harms.takeover import Right, rights
+from evmassay.world import knowledge
+from evmassay.world.assets import Holdings, is_bare_transfer, minus
+from evmassay.world.entries import Entry, Newcomer
+from evmassay.world.expressions import Expr, Math, Num, View
+from evmassay.world.leaving import QUICK, find_way_out
+from evmassay.world.rewrite import recast, rewrite_call
+from evmassay.world.scenario import Call, Step, Steps, Wait
+from evmassay.world.stage import Mark, Stage
+from evmassay.world.timing import waits
+
+_MOST_ENTRIES = 6
+
+
+@dataclass
+class Story:
+    acts: tuple[Steps, ...]
+    """Each is indivisible. Attackers go before, between and after them."""
+    way_out: Steps
+    outcome: Holdings
+    """What the honest parties hold in the end, together."""
+    at_stake: Holdings
+    """The least that any one of them has in the contracts."""
+    rights: list[Right]
+    known: list[Expr]
+    """What the honest calls were given, returned and logged. All of it is public."""
+    ways_in: dict[str, list[Steps]] = field(default_factory=dict)
+    """For each attacker, the honest ways in that are open to her once the story has happened."""
+    ways_out: dict[str, Steps] = field(default_factory=dict)
+    """For each attacker, the users' way out in her own name."""
+    grabs: dict[str, Steps] = field(default_factory=dict)
+    """For each attacker, the deployer's way out, and the users' with all that there is to take."""
+
+    @property
+    def steps(self) -> Steps:
+        return tuple(step for act in self.acts for step in act)
+
+
+def learn_stories(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> list[Story]:
+    return [_learn(stage, origin, acts, numbers) for acts in list(_plots(stage, origin, numbers))]
+
+
+def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, ...]]:
+    first, second, deployer = stage.scenario.honest
+    stage.back(origin)
+    entries = Newcomer(stage, first, numbers).entries()
+    entries.sort(key=lambda entry: is_bare_transfer(entry.calls[-1], stage.contracts))
+    for rank, entry in enumerate(entries[:_MOST_ENTRIES]):
+        yield (entry.calls,)
+        stage.back(origin)
+        stage.play(entry.calls)
+        theirs = _ways_in(stage, second, numbers, like=entry)
+        if rank < 3:
+            yield from ((entry.calls, other.calls) for other in theirs[:2])
+            # Income that only the owner, or only a second step, can bring in.
+            opened = [e for e in Newcomer(stage, deployer, numbers).entries(deep=False) if e.key != entry.key]
+            yield from ((entry.calls, other.calls) for other in opened[:1])
+        if rank == 0:
+            yield from ((entry.calls, (wait,)) for wait in islice(waits(stage), 3))
+    yield ()
+
+
+def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: Entry | None = None) -> list[Entry]:
+    entries = Newcomer(stage, actor, numbers).entries()
+    return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
+
+
+def _learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
+    scenario = stage.scenario
+    stage.back(origin)
+    steps = tuple(step for act in acts for step in act)
+    stage.play(steps)
+    told = stage.mark()
+    stakes = [minus(stage.start[name], stage.holdings(name)) for name in scenario.honest]
+    stakes.append(stage.total(stage.audited))
+    at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
+    known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
+    held = rights(stage)
+    ways_in = {name: [e.calls for e in _ways_in(stage, name, numbers)] for name in scenario.attackers}
+    way_out = find_way_out(stage, steps, QUICK).steps
+    story = Story(acts, way_out, stage.total(scenario.honest), at_stake, held, list(known.values()))
+    stage.back(told)
+    user = scenario.honest[0]
+    hers = tuple(step for step in way_out if isinstance(step, Wait) or getattr(step, "actor", None) == user)
+    owners = tuple(step for step in way_out if getattr(step, "actor", None) == scenario.deployer)
+    for name in scenario.attackers:
+        # A way in that the story has closed, or that has a deadline, may be open before it.
+        story.ways_in[name] = ways_in[name] + [recast(act, user, name) for act in acts[:1]]
+        story.ways_out[name] = _without_idle_waits(recast(hers, user, name))
+        greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
+        story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))
+    return story
+
+
+def _without_idle_waits(steps: Steps) -> Steps:
+    while steps and isinstance(steps[-1], Wait):
+        steps = steps[:-1]
+    return steps
+
+
+def _for_all_there_is(stage: Stage, way_out: Steps) -> Iterator[Step]:
+    """Credit that was forged is more than the contract can pay, so she asks for what it has."""
+    for step in way_out:
+        if isinstance(step, Call) and any(isinstance(argument, View | Num) for argument in step.arguments):
+            for asset, held in zip(stage.assets, stage.holdings(step.target), strict=True):
+                if held and not asset.is_nft:
+                    pot = asset.held_by(step.target)
+
+                    def capped(expr: Expr, pot: Expr = pot) -> Expr:
+                        if isinstance(expr, View):
+                            return Math("min", expr, pot)
+                        return pot if isinstance(expr, Num) and expr.unit else expr
+
+                    yield rewrite_call(step, capped)

@@ -1,0 +1,77 @@
+"""Clearing a proof of what its reader doesn't need: idle users, idle honest steps, failed ways out."""
+
+from dataclasses import replace
+
+from evmassay.proof.case import Case
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Proof
+from evmassay.search.shrink import without_unused_labels
+from evmassay.world.draw import Draw
+from evmassay.world.expressions import Ref
+from evmassay.world.rewrite import expressions
+from evmassay.world.scenario import Scenario, Step, Steps, actor_of
+from evmassay.world.stage import staged
+
+
+def tidied(proof: Proof, seed: int) -> Proof:
+    """Each tidier scenario goes before the prover again, and is kept only if it is accepted."""
+
+    def try_with(scenario: Scenario) -> Proof:
+        if scenario == proof.scenario:
+            return proof
+        verdict = judge(scenario, seed, [proof.harm.kind])
+        return verdict if isinstance(verdict, Proof) else proof
+
+    attack = proof.scenario.attack
+    if attack and proof.harm.kind not in ("theft", "lock"):
+        proof = try_with(proof.scenario.with_steps(attack))
+    for user in proof.scenario.honest[-2:0:-1]:
+        proof = try_with(_without(proof.scenario, user))
+    for attacker in proof.scenario.attackers[:0:-1]:
+        if not any(_involves(step, attacker) for step in proof.scenario.steps):
+            proof = try_with(_without(proof.scenario, attacker))
+    scenario = replace(proof.scenario, way_out=_useful_way_out(proof.scenario))
+    steps, way_out = without_unused_labels(scenario.steps, scenario.way_out)
+    return try_with(replace(scenario, steps=steps, way_out=way_out))
+
+
+def _involves(step: Step, actor: str) -> bool:
+    return actor_of(step) == actor or any(
+        e == Ref(actor) or actor in (getattr(e, "caller", None), getattr(e, "of", None))
+        for e in expressions(step)
+    )
+
+
+def _without(scenario: Scenario, actor: str) -> Scenario:
+    def kept(steps: Steps) -> Steps:
+        return tuple(step for step in steps if not _involves(step, actor))
+
+    needed = any(step.kind == "deploy" and _involves(step, actor) for step in scenario.setup)
+    labels = {getattr(step, "label", None) for step in scenario.steps if _involves(step, actor)} - {None}
+    if needed or any(
+        getattr(e, "step", None) in labels for step in kept(scenario.steps) for e in expressions(step)
+    ):
+        return scenario
+    actors = tuple(each for each in scenario.actors if each.name != actor)
+    return replace(
+        scenario, actors=actors, setup=kept(scenario.setup), steps=kept(scenario.steps), way_out=()
+    )
+
+
+def _useful_way_out(scenario: Scenario) -> Steps:
+    """The way out without the steps that change how neither run ends."""
+    with staged(scenario, Draw("tidy")) as stage:
+        case = Case(stage, stage.mark(), scenario)
+        way_out = scenario.way_out
+        for at in reversed(range(len(way_out))):
+            shorter = case.varied(way_out=way_out[:at] + way_out[at + 1 :])
+            label = getattr(way_out[at], "label", None)
+            needed = label and any(
+                getattr(e, "step", None) == label for step in way_out for e in expressions(step)
+            )
+            if not needed and (shorter.attacked.end, shorter.control.end) == (
+                case.attacked.end,
+                case.control.end,
+            ):
+                way_out = shorter.scenario.way_out
+        return way_out

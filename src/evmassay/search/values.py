@@ -1,0 +1,220 @@
+"""The attacker's vocabulary: random calls, with arguments of every ABI type drawn from what matters here."""
+
+from collections.abc import Sequence
+from random import Random
+
+from evmassay.search.stories import Story
+from evmassay.world import abi, guesses, knowledge
+from evmassay.world.abi import Function, Parameter
+from evmassay.world.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
+from evmassay.world.expressions import (
+    ETHER,
+    MAX_WORD,
+    ZERO,
+    Blob,
+    Encode,
+    Expr,
+    Hash,
+    Items,
+    Math,
+    Num,
+    Ref,
+    Sign,
+    Text,
+)
+from evmassay.world.filling import parts
+from evmassay.world.scenario import Call
+from evmassay.world.stage import Stage
+
+_SMALL = [Num(n) for n in (0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 10, 100)]
+_EXTREME = [
+    Num(n) for n in (MAX_WORD, MAX_WORD, 2**255, 2**255, 2**254, 2**255 + 1, 2**255 - 1, 10**36, 10**33)
+]
+_EXTREME += [Num(2**bits) for bits in (8, 16, 32, 64, 96, 112, 128, 160)]
+_LENGTHS = (0, 1, 1, 2, 2, 2, 3, 4)
+_DEPTH = 2
+
+
+class Vocabulary:
+    def __init__(self, stage: Stage, story: Story, numbers: Sequence[int], random: Random) -> None:
+        """The stage must stand at the end of the story."""
+        self.stage, self.random = stage, random
+        scenario = stage.scenario
+        self.functions = list(stage.functions())
+        self.functions += [pair for pair in self.functions if pair[1].signature not in TOKEN_PLUMBING]
+        self.tokens = list(stage.assets[1:])
+        self.victims = [Ref(scenario.honest[0])] * 2 + [Ref(scenario.deployer)]
+        self.contracts = [Ref(name) for name in (*stage.contracts, *(t.name for t in self.tokens))]
+        self.accomplices = {
+            name: Ref(scenario.attackers[at - 1]) for at, name in enumerate(scenario.attackers)
+        }
+        self.puppet = Ref(next(iter(stage.operators)))
+        self.own = {
+            name: [*knowledge.own_views(stage, name), *knowledge.owned_ids(stage, name)]
+            for name in scenario.attackers
+        }
+        theirs = (
+            e
+            for name in scenario.honest
+            for e in (*knowledge.own_views(stage, name), *knowledge.owned_ids(stage, name))
+        )
+        self.theirs = _nonzero(stage, list(theirs))
+        self.pots: list[Expr] = _nonzero(
+            stage, [a.held_by(name) for name in stage.audited for a in stage.assets]
+        )
+        self.public = _nonzero(stage, list(knowledge.public_views(stage)))
+        self.known = story.known
+        self.stakes: list[Expr] = [
+            Num(n, a.name) for a, n in zip(stage.assets, story.at_stake, strict=True) if n and not a.is_nft
+        ]
+        self.stakes += [Num(a.whole, a.name) for a in stage.assets if not a.is_nft and not self.stakes]
+        self.constants: list[Expr] = [Num(n) for n in numbers]
+        self.ether: list[Expr] = [
+            e for e in (*self.known, *self.stakes) if isinstance(e, Num) and e.unit == ETHER
+        ]
+        self.ether += [e for e in (*self.public, *self.constants) if 10**9 <= (stage.maybe(e) or 0) <= 10**22]
+        self.ether += [Num(1, ETHER), Num(10**18, ETHER)]
+        self.words = [e for e in (*self.public, *self.known, *self.theirs) if (stage.maybe(e) or 0) >> 160]
+        self.words += [ZERO, ZERO, Hash(("string",), (Text(scenario.honest[0]),))]
+        self.texts: list[Expr] = [Text(""), Text(scenario.honest[0]), Text(scenario.attackers[0])]
+        self.recent: list[Expr] = []
+        """Amounts that the attack under construction already uses."""
+
+    def pick(self, items: Sequence[Expr]) -> Expr:
+        return items[int(self.random.random() * len(items))] if items else ZERO
+
+    def call(self, actor: str) -> Call:
+        target, function = self.functions[int(self.random.random() * len(self.functions))]
+        return self.call_to(actor, target, function)
+
+    def call_to(self, actor: str, target: str, function: Function) -> Call:
+        value = self.payment() if function.payable and self.random.random() < 0.8 else ZERO
+        arguments = tuple([self.argument(actor, parameter) for parameter in function.inputs])
+        return Call(actor, target, function.signature, arguments, value)
+
+    def payment(self) -> Expr:
+        value = self.pick(self.recent if self.recent and self.random.random() < 0.3 else self.ether)
+        self.recent.append(value)
+        return value
+
+    def argument(self, actor: str, parameter: Parameter, depth: int = 0) -> Expr:
+        abi_type = parameter.type
+        if abi_type == "address":
+            return self.address(actor, parameter)
+        if array := abi.array_of(abi_type):
+            element = Parameter(parameter.name, array[0], parameter.components)
+            length = self.random.choice(_LENGTHS) if array[1] is None else array[1]
+            if length > 8 or self.random.random() < 0.6:
+                return Items((self.argument(actor, element, depth),) * length)
+            return Items(tuple(self.argument(actor, element, depth) for _ in range(length)))
+        if abi_type[0] == "(":
+            return Items(tuple(self.argument(actor, part, depth) for part in parts(parameter)))
+        if abi_type[0] in "ui":
+            number = self.number(actor, parameter)
+            return Math("sub", ZERO, number) if abi_type[0] == "i" and self.random.random() < 0.5 else number
+        if abi_type == "bool":
+            return Num(int(self.random.random() < 0.6))
+        if abi_type == "string":
+            return self.pick(self.texts)
+        if abi_type == "bytes":
+            return self.data(actor, depth)
+        if abi_type == "bytes4" and self.random.random() < 0.7:
+            return Num(int.from_bytes(abi.selector(self.random.choice(self.functions)[1].signature)) << 224)
+        return self.pick(self.words)
+
+    def address(self, actor: str, parameter: Parameter) -> Expr:
+        roll = self.random.random()
+        if parameter.declared.startswith("contract") or guesses.says(parameter.name, "token asset target"):
+            roll = 0.62 + roll * 0.38 if roll < 0.9 else roll - 0.9
+        if roll < 0.33:
+            return Ref(actor)
+        if roll < 0.53:
+            return self.pick(self.victims)
+        if roll < 0.62:
+            return self.accomplices[actor]
+        if roll < 0.72:
+            return self.puppet
+        return self.pick(self.contracts) if roll < 0.96 else ZERO
+
+    def number(self, actor: str, parameter: Parameter) -> Expr:
+        roll = self.random.random()
+        if roll < 0.3 and (hinted := guesses.for_a_user(parameter)):
+            return self.pick(hinted)
+        if parameter.type == "uint8" and roll < 0.6:
+            return self.pick((*_SMALL, Num(27)))
+        number = self.amount(actor)
+        if self.random.random() < 0.12:
+            number = self.nudged(number)
+        self.recent.append(number)
+        return number
+
+    def amount(self, actor: str) -> Expr:
+        roll = self.random.random()
+        if roll < 0.16:
+            pool = self.recent
+        elif roll < 0.30:
+            pool = self.pots
+        elif roll < 0.42:
+            pool = self.own[actor]
+        elif roll < 0.52:
+            pool = self.theirs
+        elif roll < 0.60:
+            pool = self.known
+        elif roll < 0.74:
+            pool = _SMALL
+        elif roll < 0.86:
+            pool = _EXTREME
+        elif roll < 0.90:
+            pool = self.public
+        else:
+            pool = self.constants if roll < 0.94 else self.stakes
+        return self.pick(pool or (self.stakes if roll < 0.4 else _SMALL))
+
+    def nudged(self, number: Expr) -> Expr:
+        """A neighbour, a multiple, or the number that makes a sum or a product with it wrap."""
+        kind = self.random.randrange(8)
+        if kind == 0:
+            return Math("sub", ZERO, number)
+        if kind == 1:
+            return Math("add", Math("div", Num(MAX_WORD), number), Num(1))
+        op, by = (("add", 1), ("sub", 1), ("mul", 2), ("div", 2), ("mul", 10), ("div", 10))[kind - 2]
+        if isinstance(number, Num):
+            results = {"add": number.value + by, "sub": number.value - by, "mul": number.value * by}
+            return Num(results.get(op, number.value // by) & MAX_WORD, number.unit)
+        return Math(op, number, Num(by))  # type: ignore[arg-type]
+
+    def data(self, actor: str, depth: int) -> Expr:
+        roll = self.random.random()
+        if roll < 0.25 or depth >= _DEPTH:
+            return Blob(b"")
+        if roll < 0.32:
+            return Blob(bytes(65))
+        if roll < 0.36:
+            return Sign(self.stage.operators.get(actor, actor), self.pick(self.words))
+        if roll < 0.68 and self.tokens:
+            call = self.token_call(actor, self.random.choice(self.tokens))
+            return Encode(call.function, call.arguments)
+        _, function = self.random.choice(self.functions)
+        if not function.name:
+            return Blob(b"")
+        return Encode(function.signature, tuple(self.argument(actor, p, depth + 1) for p in function.inputs))
+
+    def token_call(self, actor: str, token: Asset) -> Call:
+        """What one would do with a token if one could speak for its holder."""
+        me, roll = Ref(actor), self.random.random()
+        holders = [*self.victims, *(Ref(name) for name in self.stage.audited)]
+        if token.is_nft:
+            taking = Call(actor, token.name, TRANSFER_FROM, (self.pick(holders), me, self.pick(_SMALL)))
+            return taking if roll < 0.7 else Call(actor, token.name, APPROVE_ALL, (me, Num(1)))
+        amount = (
+            self.pick(self.pots or self.stakes)
+            if self.random.random() < 0.6
+            else Num(100 * token.whole, token.name)
+        )
+        if roll < 0.55:
+            return Call(actor, token.name, TRANSFER_FROM, (self.pick(holders), me, amount))
+        return Call(actor, token.name, TRANSFER if roll < 0.85 else APPROVE, (me, amount))
+
+
+def _nonzero(stage: Stage, expressions: list[Expr]) -> list[Expr]:
+    return [expr for value, expr in knowledge.distinct(stage, expressions).items() if value]

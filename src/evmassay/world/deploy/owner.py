@@ -1,0 +1,192 @@
+"""The owner's set-up calls: initialisers, unset settings, and whatever opens the doors to users."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from evmassay.world import guesses, knowledge
+from evmassay.world.abi import Function
+from evmassay.world.assets import minus
+from evmassay.world.deploy.builder import Builder
+from evmassay.world.entries import Newcomer
+from evmassay.world.expressions import Expr, Num, Ref, View
+from evmassay.world.filling import diagonal
+from evmassay.world.leaving import AT_ONCE, find_way_out
+from evmassay.world.rewrite import expressions, recast
+from evmassay.world.scenario import Call, Step
+from evmassay.world.stage import Stage
+from evmassay.world.timing import waits
+
+_INITIALISERS = "init initialize initialise initializer setup configure"
+_LOW_SLOTS = 24
+_ROUNDS = 4
+_MOST_CANDIDATES = 40
+
+Door = tuple[str, ...]
+
+
+def initialise(builder: Builder, *, appointments: bool) -> None:
+    """Call what a deployer would call in the same breath as deploying, leaving no gap for anyone else.
+
+    `appointments` also gives the deployer each role that is still vacant. That comes last, since a
+    role may be meant for another of the contracts.
+    """
+    done = {(step.target, step.function) for step in builder.setup if isinstance(step, Call)}
+    # Calls can deploy more contracts, which have initialisers of their own.
+    while pending := [(n, f) for n, f in builder.stage.services() if f.name and (n, f.signature) not in done]:
+        for name, function in sorted(pending, key=lambda each: not guesses.says(each[1].name, _INITIALISERS)):
+            done.add((name, function.signature))
+            by_name = guesses.says(function.name, _INITIALISERS)
+            if function.payable and not by_name:
+                continue
+            calls = _calls(builder, name, function, limit=200 if by_name else 12)
+            call = next((call for call in calls if _works(builder.stage, call)), None)
+            appoints = (
+                call and Ref(builder.deployer) in expressions(call) and _is_privileged(builder.stage, call)
+            )
+            if appoints and not (appointments or by_name):
+                continue
+            if call and (by_name or _fills_a_blank(builder.stage, call, function)) and builder.add(call):
+                builder.adopt_created(name)
+                builder.stage.survey(builder.contracts)
+
+
+def _calls(builder: Builder, name: str, function: Function, limit: int) -> Iterator[Call]:
+    lists = [builder.choices(builder.artifacts[name], function.name, p) for p in function.inputs]
+    for arguments, value in islice(builder.attempts(function, lists), limit):
+        yield Call(builder.deployer, name, function.signature, arguments, value, joined=True)
+
+
+def _works(stage: Stage, step: Step) -> bool:
+    with stage.trial():
+        return stage.do(step).ok
+
+
+def _is_privileged(stage: Stage, call: Call) -> bool:
+    return not _works(stage, replace(call, actor=stage.scenario.attackers[0]))
+
+
+def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
+    """Whether the call puts what it was given, or its caller, where nothing was set, and moves no asset."""
+    address = stage.addresses[call.target]
+    getters: list[Expr] = [
+        View(name, view.signature)
+        for name, view in stage.views()
+        if name == call.target and len(view.outputs) == 1
+    ]
+
+    def settings() -> list[int | None]:
+        return [
+            *map(stage.maybe, getters),
+            *(stage.chain.storage(address, slot) for slot in range(_LOW_SLOTS)),
+        ]
+
+    given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Num | Ref)} - {0, None}
+    named = {stage.addresses[e.name] for e in expressions(call) if isinstance(e, Ref)}
+    privileged = _is_privileged(stage, call)
+    before, held = settings(), stage.holdings(call.actor)
+    with stage.trial():
+        stage.do(call)
+        after = settings()
+        once_only = _is_privileged(stage, call)
+        if stage.holdings(call.actor) != held or not stage.chain.code(address):
+            return False
+    filled = {new for old, new in zip(before, after, strict=True) if old == 0 and new}
+    if (
+        any(old and old != new for old, new in zip(before[: len(getters)], after, strict=False))
+        and privileged
+    ):
+        return False
+    # An address may share its slot with a flag.
+    addresses = {(new >> shift) & (2**160 - 1) for new in filled for shift in (0, 8, 16)}
+    if privileged:
+        handover = guesses.says(function.name, "transfer nominate propose pending upgrade offer")
+        return not handover and bool(filled & given or addresses & named)
+    return bool(addresses & {*named, stage.addresses[call.actor]}) or (once_only and bool(filled & given))
+
+
+def doors(stage: Stage, user: str, numbers: Sequence[int]) -> frozenset[Door]:
+    """What a user can do: each call that works, each way in, and whether she can leave by it."""
+    found: set[Door] = set()
+    uses = Newcomer(stage, user, numbers).uses()
+    for entry in uses:
+        found.add(entry.key)
+    for entry in [entry for entry in uses if entry.pays][:3]:
+        found.add((*entry.key, "pays"))
+        with stage.trial():
+            stage.start[user] = stage.holdings(user)
+            stage.play(entry.calls)
+            if find_way_out(stage, entry.calls, AT_ONCE, [user]).steps:
+                found.add((*entry.key, "leaves"))
+    for asset in stage.assets[1:]:
+        if asset.name in stage.audited and not asset.is_nft:
+            other = Ref(stage.scenario.deployer)
+            if _works(stage, Call(user, asset.name, "transfer(address,uint256)", (other, Num(1)))):
+                found.add((asset.name, "transfer"))
+    return frozenset(found)
+
+
+def open_doors(builder: Builder) -> None:
+    """Make each owner's call, or wait, after which a user can do more and nothing less."""
+    stage, numbers = builder.stage, sorted(builder.numbers)
+    users = stage.scenario.honest[:-1]
+    rejected: set[Step] = set()
+    for _ in range(_ROUNDS):
+        before = doors(stage, users[0], numbers)
+        for step in islice((s for s in _candidates(builder, before) if s not in rejected), _MOST_CANDIDATES):
+            with stage.trial():
+                stage.do(step)
+                after = doors(stage, users[0], numbers)
+            if after > before and (steps := _for_all_users(step, users, after - before)):
+                builder.add(*steps)
+                break
+            if not after >= before:
+                rejected.add(step)
+        else:
+            return
+
+
+def _for_all_users(step: Step, users: Sequence[str], opened: frozenset[Door]) -> list[Step]:
+    """A call that names a user is kept only as an admission to pay in, and never names an attacker."""
+    if not isinstance(step, Call) or Ref(users[0]) not in expressions(step):
+        return [step]
+    if not all((*door[:2], "pays") in opened for door in opened):
+        return []
+    return [each for user in users for each in recast((step,), users[0], user)]
+
+
+def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
+    stage = builder.stage
+    user = stage.scenario.honest[0]
+    if not any(door[-1] == "pays" for door in open_now):
+        yield from waits(stage)[:3]
+    held = stage.holdings(builder.deployer)
+    for name, function in list(stage.services()):
+        if not function.name:
+            continue
+        lists = [
+            list(builder.choices(builder.artifacts[name], function.name, p))[:3] for p in function.inputs
+        ]
+        others = [Ref(other) for other in (*builder.contracts, user) if other != name]
+        for at, parameter in enumerate(function.inputs):
+            if parameter.type == "address":
+                lists[at] = list(
+                    dict.fromkeys([*(e for e in lists[at][:1] if e != Ref(builder.deployer)), *others])
+                )
+            elif parameter.type == "bytes32":
+                roles = [
+                    view
+                    for value, view in knowledge.distinct(stage, knowledge.public_views(stage)).items()
+                    if value >> 200
+                ]
+                lists[at] = [*roles, *lists[at][:1]]
+        offered = 0
+        for arguments in islice(diagonal(lists), 24):
+            call = Call(builder.deployer, name, function.signature, arguments)
+            if offered > len(others) or not _is_privileged(stage, call):
+                break
+            with stage.trial():
+                usable = stage.do(call).ok and max(minus(stage.holdings(builder.deployer), held)) <= 0
+            if usable:
+                offered += 1 if any(isinstance(e, Ref) for e in arguments) else len(others)
+                yield call

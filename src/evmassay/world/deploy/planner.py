@@ -1,0 +1,91 @@
+"""The order of a deployment: construct, initialise, fund, approve, open, stock."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from evmassay.chain.engine import engine
+from evmassay.solidity.project import Artifact, Project
+from evmassay.world.codes import OLDEST_HARDFORK
+from evmassay.world.deploy import funding, owner
+from evmassay.world.deploy.builder import Builder
+from evmassay.world.deploy.needs import Needs
+from evmassay.world.draw import Draw
+from evmassay.world.scenario import Actor, Scenario
+from evmassay.world.stage import SetupFailed, Stage, staged
+
+CAST = (
+    Actor("deployer", "deployer"),
+    Actor("alice", "user"),
+    Actor("bob", "user"),
+    Actor("mallory", "attacker"),
+    Actor("malloryContract", "attacker", operator="mallory"),
+)
+VARIANTS = 2
+"""Worlds that differ where deployment is a guess: the owner's gifts, and whose tokens are used."""
+
+_HARDFORKS = (OLDEST_HARDFORK, "cancun", "prague", "osaka")
+
+
+@dataclass(frozen=True)
+class Deployment:
+    scenario: Scenario
+    """Its set-up alone."""
+    target: str
+    artifacts: Mapping[str, Artifact]
+    """The artifact behind each of the user's contracts, by its name in the scenario."""
+    numbers: tuple[int, ...]
+    """The numbers that their sources mention."""
+
+
+def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
+    """Raises `Undeployable` if no arguments satisfy the constructor."""
+    hardfork = latest_hardfork([target])
+    while True:
+        deployment = _plan_on(hardfork, project, target, variant, draw)
+        needed = latest_hardfork(deployment.artifacts.values(), hardfork)
+        if needed == hardfork:
+            return deployment
+        hardfork = needed
+
+
+def latest_hardfork(artifacts: Iterable[Artifact], at_least: str = OLDEST_HARDFORK) -> str:
+    """The rules that the code was compiled for; older code runs on the last fork before Cancun."""
+    targets = [artifact.evm_version for artifact in artifacts if artifact.evm_version in _HARDFORKS]
+    return max([at_least, *targets], key=_HARDFORKS.index)
+
+
+def _plan_on(hardfork: str, project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
+    with engine(hardfork) as chain, chain.thrifty():
+        stage = Stage(Scenario(hardfork, CAST, (), ()), chain, draw)
+        builder = Builder(stage, Needs(project, prefer_own_tokens=variant == 1), variant)
+        name = builder.deploy(target)
+        owner.initialise(builder, appointments=False)
+        funding.fund_actors(builder)
+        granted = funding.approvals(builder)
+        granted = {pair: calls for pair, calls in granted.items() if builder.add(*calls)}
+        owner.open_doors(builder)
+        owner.initialise(builder, appointments=True)
+        # A token that could not move before may move now.
+        funding.fund_actors(builder)
+        before_stock = stage.mark()
+        funding.stock_contracts(builder, generous=variant == 1)
+        needed = funding.needed_approvals(builder, granted)
+        stage.back(before_stock)
+        needed |= funding.needed_approvals(builder, {k: v for k, v in granted.items() if k not in needed})
+        scenario = builder.scenario()
+    idle = [call for pair, calls in granted.items() if pair not in needed for call in calls]
+    trimmed = replace(scenario, setup=tuple(step for step in scenario.setup if step not in idle))
+    numbers = tuple(sorted(builder.numbers))
+    return Deployment(_playable(trimmed, draw), name, builder.artifacts, numbers)
+
+
+def _playable(scenario: Scenario, draw: Draw) -> Scenario:
+    """Without the calls that no longer work, now that some approvals are gone."""
+    while True:
+        try:
+            with staged(scenario, draw):
+                return scenario
+        except SetupFailed as failure:
+            if failure.step.kind != "call":
+                raise
+            scenario = replace(scenario, setup=tuple(s for s in scenario.setup if s is not failure.step))

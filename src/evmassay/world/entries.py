@@ -1,0 +1,187 @@
+"""Learning how a user gets in: the calls by which she pays into the audited contracts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from evmassay.world import guesses, knowledge
+from evmassay.world.abi import Function, Parameter
+from evmassay.world.assets import TRANSFER, Asset, Holdings, is_bare_transfer, minus
+from evmassay.world.expressions import ETHER, ZERO, Expr, Hash, Math, Num, Ref, Text
+from evmassay.world.filling import diagonal, options
+from evmassay.world.scenario import Call
+from evmassay.world.stage import Stage
+
+_TRIES = 160
+_PREFIXES = 8
+
+
+@dataclass(frozen=True)
+class Entry:
+    calls: tuple[Call, ...]
+    paid: Holdings
+    """What it takes from her; negative for what it gives her."""
+
+    @property
+    def pays(self) -> bool:
+        return max(self.paid) > 0
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.calls[-1].target, self.calls[-1].function
+
+
+def usual_amount(asset: Asset, held: int) -> int:
+    usual = (5 if asset.name == ETHER else 100) * asset.whole
+    if held >= usual * 1_000:
+        return usual
+    # She keeps most of a scarce token, so that larger stakes can still be tried.
+    return min(usual, 10 ** max(len(str(held)) - 2, 0))
+
+
+class Newcomer:
+    """Tries each function as a well-meaning user would, on the stage's present state."""
+
+    def __init__(self, stage: Stage, actor: str, numbers: Sequence[int] = (), label: str = "in") -> None:
+        self.stage = stage
+        self.actor = actor
+        self.numbers = numbers
+        self.label = f"{actor}_{label}"
+
+    def uses(self) -> list[Entry]:
+        """For each function that she can call, the most natural call: one that pays in, if any does."""
+        direct = self._direct(())
+        found = {entry.key: entry for entry in direct}
+        for entry in self._pushed([e for e in direct if e.pays]):
+            found[entry.key] = entry
+        return list(found.values())
+
+    def entries(self, *, deep: bool = True) -> list[Entry]:
+        """The ways in, with those that need one call before them, such as joining or buying a token."""
+        uses = self.uses()
+        found = {entry.key: entry for entry in uses if entry.pays}
+        for first in sorted(uses, key=lambda entry: entry.pays)[: _PREFIXES * deep]:
+            # What a paying call gives her may open a second door; without that it is no prefix.
+            if first.pays and min(first.paid) >= 0:
+                continue
+            with self.stage.trial():
+                self.stage.play(first.calls)
+                for entry in self._direct(first.calls, skip=[*found, first.key]):
+                    paid = tuple(map(sum, zip(first.paid, entry.paid, strict=True)))
+                    if entry.pays and (not first.pays or min(entry.paid) >= 0) and max(paid) > 0:
+                        found[entry.key] = Entry(first.calls + entry.calls, paid)
+        return list(found.values())
+
+    def _direct(self, before: tuple[Call, ...], skip: Sequence[tuple[str, str]] = ()) -> list[Entry]:
+        stage = self.stage
+        held = stage.holdings(self.actor)
+        known = _Known(stage, self.actor, held, self.numbers, before)
+        label = self.label + str(len(before) + 1) * bool(before)
+        found = []
+        for contract, function in stage.services():
+            if (contract, function.signature) not in skip:
+                calls = known.calls(contract, function, label)
+                with stage.chain.thrifty():
+                    found += filter(None, [self._first_that_works(calls, held)])
+        return found
+
+    def _first_that_works(self, calls: Iterator[Call], held: Holdings) -> Entry | None:
+        stage, free, tolerated = self.stage, None, 12
+        others = [*stage.audited, *(name for name in stage.scenario.honest if name != self.actor)]
+        theirs = stage.total(others)
+        mark = stage.mark()
+        for call in calls:
+            if stage.do(call).ok:
+                entry = Entry((call,), minus(held, stage.holdings(self.actor)))
+                # Burning her own tokens for nothing is no way in.
+                arrived = entry.pays and max(minus(stage.total(others), theirs)) > 0
+                if arrived:
+                    stage.back(mark, keep=False)
+                    return entry
+                free = free or replace(entry, paid=tuple(min(amount, 0) for amount in entry.paid))
+                tolerated -= 1
+            stage.back(mark)
+            if not tolerated:
+                break
+        stage.back(mark, keep=False)
+        return free
+
+    def _pushed(self, direct: list[Entry]) -> Iterator[Entry]:
+        """Ways in by which she sends tokens and then, in one indivisible step, has them credited."""
+        stage = self.stage
+        held = stage.holdings(self.actor)
+        tokens = [
+            (asset, usual_amount(asset, held[at]))
+            for at, asset in enumerate(stage.assets)
+            if at and held[at] and not asset.is_nft and not any(entry.paid[at] > 0 for entry in direct)
+        ]
+        for contract in stage.audited:
+            usable = [token for token in tokens if token[0].name != contract]
+            for bundle in [usable] * (len(usable) > 1) + [[token] for token in usable]:
+                pushes = tuple(
+                    Call(self.actor, asset.name, TRANSFER, (Ref(contract), Num(n, asset.name)), joined=at > 0)
+                    for at, (asset, n) in enumerate(bundle)
+                )
+                with stage.trial():
+                    crediting = self._direct(pushes) if stage.succeeds(pushes) else []
+                    sent = minus(held, stage.holdings(self.actor))
+                for entry in crediting:
+                    paid = tuple(map(sum, zip(sent, entry.paid, strict=True)))
+                    if entry.key[0] == contract and min(paid) < 0 < max(paid):
+                        yield Entry((*pushes, replace(entry.calls[0], joined=True)), paid)
+
+
+class _Known:
+    """The values that a user would try, given what she holds and can read."""
+
+    def __init__(
+        self, stage: Stage, actor: str, held: Holdings, numbers: Sequence[int], before: tuple[Call, ...]
+    ) -> None:
+        self.stage, self.actor = stage, actor
+        self.results = list(knowledge.distinct(stage, knowledge.results(stage, before)).values())[:4]
+        self.ids = knowledge.owned_ids(stage, actor)[:2]
+        self.public = knowledge.distinct(stage, knowledge.public_views(stage))
+        self.numbers = numbers
+        fungible = [(asset, n) for asset, n in zip(stage.assets, held, strict=True) if n and not asset.is_nft]
+        self.amounts: list[Expr] = [Num(usual_amount(asset, n), asset.name) for asset, n in fungible[::-1]]
+
+    def calls(self, contract: str, function: Function, label: str) -> Iterator[Call]:
+        lists = [options(parameter, self.choices) for parameter in function.inputs]
+        values = self._values() if function.payable else [ZERO]
+        for *arguments, value in islice(diagonal([*lists, values]), _TRIES):
+            yield Call(self.actor, contract, function.signature, tuple(arguments), value, label)
+
+    def _values(self) -> list[Expr]:
+        prices = [(n, view) for n, view in self.public.items() if 10**12 <= n <= 10**23]
+        fixed = sorted((n for n in self.numbers if 10**12 <= n <= 10**22), reverse=True)
+        found: list[Expr] = [Num(5 * 10**18, ETHER), *(view for _, view in prices[:4])]
+        found += [Num(n, ETHER) for n in (*fixed[:5], 10**18, 10**17, 100 * 10**18)]
+        found += [Math("mul", view, Num(2)) for _, view in prices[:2]]
+        return [*dict.fromkeys(found), ZERO]
+
+    def choices(self, parameter: Parameter) -> list[Expr]:
+        stage = self.stage
+        if parameter.type == "address":
+            people = [Ref(self.actor), *(Ref(name) for name in stage.scenario.honest if name != self.actor)]
+            tokens = [Ref(asset.name) for asset in stage.assets[1:]]
+            if parameter.declared.startswith("contract") or guesses.says(parameter.name, "token asset nft"):
+                return [*tokens, *map(Ref, stage.audited), ZERO]
+            return [*people[:2], *tokens, ZERO, people[-1]]
+        if parameter.type == "string":
+            return [Text(self.actor), Text(self.actor * 3)]
+        if parameter.type.startswith("bytes") or parameter.type == "function":
+            return [Hash(("string",), (Text(self.actor),)), *self.results, ZERO]
+        if hinted := guesses.for_a_user(parameter):
+            is_id = guesses.says(parameter.name, "id")
+            return [*self.results, *self.ids, *hinted] if is_id else [*hinted, *self.amounts[:1]]
+        caps = [view for n, view in self.public.items() if n >= 10**6][:3]
+        rest = [Num(1), *self.ids, *self.results, Num(2), *caps, guesses.from_now(7 * guesses.DAY), ZERO]
+        return guesses.fitting(parameter, [*self.amounts, *rest, Num(7 * guesses.DAY)])
+
+
+def has_explicit_entry(stage: Stage, asset: int) -> bool:
+    """Whether users can pay this asset in by some call that credits it, and not just by sending it."""
+    return any(
+        entry.paid[asset] > 0 and not is_bare_transfer(entry.calls[-1], stage.contracts)
+        for entry in Newcomer(stage, stage.scenario.honest[0]).entries(deep=False)
+    )

@@ -1,0 +1,276 @@
+"""Finding the honest way out: the calls by which each party gets back what is hers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from evmassay.world import guesses, knowledge
+from evmassay.world.abi import Parameter
+from evmassay.world.assets import TRANSFER, Holdings, minus
+from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text
+from evmassay.world.filling import fillings
+from evmassay.world.rewrite import expressions, recast
+from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
+from evmassay.world.stage import STRANGER, Stage
+from evmassay.world.timing import waits
+
+
+@dataclass(frozen=True)
+class Effort:
+    fillings: int
+    """Sets of arguments tried for each function."""
+    openers: int
+    """Calls that pay nothing but might open the way, tried before each look."""
+    rounds: int
+    longest_wait: float = math.inf
+
+
+QUICK = Effort(fillings=16, openers=6, rounds=4)
+THOROUGH = Effort(fillings=80, openers=24, rounds=12)
+AT_ONCE = replace(QUICK, longest_wait=0)
+
+
+@dataclass(frozen=True)
+class WayOut:
+    steps: Steps
+    flowing: bool
+    """Someone was still being paid when the rounds ran out: her assets are slow, not lost."""
+
+
+def find_way_out(
+    stage: Stage, story: Steps, effort: Effort, parties: Sequence[str] = (), prefix: str = "out"
+) -> WayOut:
+    """Lead the parties out from the stage's present state, in which `story` has happened.
+
+    Users first recover what they paid in, then the deployer collects, then users collect anything more.
+    In that order nobody helps herself to another's deposit just because a faulty contract allows it.
+    """
+    leaving = _Leaving(stage, story, effort, parties or stage.scenario.honest, prefix)
+    deployer = stage.scenario.deployer
+    users = [name for name in leaving.parties if name != deployer]
+    with stage.chain.thrifty():
+        for user in users:
+            leaving.recover(user)
+        if deployer in leaving.parties:
+            leaving.recover(deployer)
+        for user in users:
+            leaving.collect_extras(user)
+    return WayOut(tuple(leaving.steps), leaving.flowing)
+
+
+class _Leaving:
+    def __init__(
+        self, stage: Stage, story: Steps, effort: Effort, parties: Sequence[str], prefix: str
+    ) -> None:
+        self.stage, self.story, self.effort, self.parties, self.prefix = stage, story, effort, parties, prefix
+        self.steps: list[Step] = []
+        self.flowing = False
+        self.services = [(name, function) for name, function in stage.services() if function.name]
+        self.waits = [wait for wait in waits(stage) if wait.seconds <= effort.longest_wait]
+
+    def owed(self, actor: str) -> Holdings:
+        """What she is short of. The deployer may lay claim to whatever the contracts still hold."""
+        stage = self.stage
+        short = minus(stage.start[actor], stage.holdings(actor))
+        if actor == stage.scenario.deployer:
+            short = stage.total(stage.audited)
+        return tuple(max(amount, 0) for amount in short)
+
+    def recover(self, actor: str) -> None:
+        for _ in range(self.effort.rounds):
+            if not any(self.owed(actor)):
+                return
+            found = self.best_move(actor, ()) or self.unlocked_move(actor)
+            if not found:
+                return
+            self.take(found)
+        self.flowing = self.flowing or (actor != self.stage.scenario.deployer and any(self.owed(actor)))
+
+    def collect_extras(self, actor: str) -> None:
+        if any(actor_of(step) == actor for step in self.story):
+            for _ in range(2):
+                self.take(self.best_move(actor, (), fresh_only=True))
+
+    def take(self, steps: Steps) -> None:
+        self.stage.play(steps)
+        self.steps += steps
+
+    def open_to_anybody(self, actor: str, steps: Steps) -> bool:
+        """Whether a stranger would be paid too. That is a handout or a hole, and no user's own claim."""
+        stage = self.stage
+        paid = [
+            e for e in knowledge.literals(s for s in self.story if actor_of(s) == actor) if e.kind == "number"
+        ]
+        names_her_payment = len(steps) == 1 and any(e in paid for e in expressions(steps[0]) if e != ZERO)
+        if actor == stage.scenario.deployer or names_her_payment:
+            return False
+        with stage.trial():
+            stage.play(recast(steps, actor, STRANGER))
+            return any(stage.holdings(STRANGER))
+
+    def best_move(self, actor: str, pending: Steps, *, fresh_only: bool = False) -> Steps:
+        """The call that makes up most of what she is owed, and oversteps it least."""
+        stage = self.stage
+        held, owed = stage.holdings(actor), self.owed(actor)
+        floor = tuple(map(min, held, stage.start[actor]))
+        used = {(s.target, s.function) for s in self.steps if isinstance(s, Call) and s.actor == actor}
+        best: Steps = ()
+        best_score = (0.0, 0.0)
+        mark = stage.mark()
+        for move in self.moves(actor, pending):
+            last = move[-1]
+            repeated = (last.target, last.function) in used
+            if not (repeated and fresh_only) and stage.succeeds(move):
+                after = stage.holdings(actor)
+                gains = minus(after, held)
+                if max(gains) > 0 and min(minus(after, floor)) >= 0:
+                    made_up = sum(
+                        min(gain, debt) / debt for gain, debt in zip(gains, owed, strict=True) if debt
+                    )
+                    excess = sum(max(gain - debt, 0) for gain, debt in zip(gains, owed, strict=True))
+                    # Something she is not owed may be a reward, or a receipt to redeem next. Trading a
+                    # surplus for one, or minting at will, would lead her back in.
+                    incidental = not repeated and min(gains) >= 0 and self.is_hers(last)
+                    score = (round(made_up, 6), 1 / (1 + excess))
+                    if (made_up > 1e-6 or incidental) and score > best_score:
+                        stage.back(mark)
+                        if not self.open_to_anybody(actor, move):
+                            best, best_score = move, score
+            stage.back(mark)
+        stage.back(mark, keep=False)
+        return best
+
+    @staticmethod
+    def is_hers(call: Call) -> bool:
+        """Whether the call names no amount but what the contract or her own receipts gave her."""
+        return not any(isinstance(e, Num) and e.value > 16 for e in expressions(call))
+
+    def unlocked_move(self, actor: str) -> Steps:
+        """A way out that first needs time to pass, or a call that pays nothing, by her or the deployer."""
+        for before in ((), *((wait,) for wait in self.waits)):
+            if before and (found := self.after(actor, before)):
+                return found
+        for before in ((), *((wait,) for wait in self.waits)):
+            with self.stage.trial():
+                self.stage.play(before)
+                for opener in self.openers(actor):
+                    for later in (
+                        (),
+                        *((wait,) for wait in (self.waits if not before else self.waits[-2:-1])),
+                    ):
+                        if found := self.after(actor, (opener, *later)):
+                            return (*before, *found)
+        return ()
+
+    def after(self, actor: str, pending: Steps) -> Steps:
+        owed = self.owed(actor)
+        with self.stage.trial():
+            if not self.stage.succeeds(pending):
+                return ()
+            if any(now < then for now, then in zip(self.owed(actor), owed, strict=True)):
+                return pending
+            move = self.best_move(actor, pending)
+        return (*pending, *move) if move and not self.open_to_anybody(actor, (*pending, *move)) else ()
+
+    def openers(self, actor: str) -> list[Call]:
+        stage = self.stage
+        found: dict[tuple[object, ...], Call] = {}
+        helpers = [actor, *(name for name in self.parties if name != actor)]
+        for helper in helpers:
+            held = stage.holdings(helper)
+            floor = tuple(map(min, held, stage.start[helper]))
+            for move in self.moves(helper, (), on_behalf_of=actor):
+                call = move[-1]
+                if len(move) > 1 or (helper != actor and not self.is_hers(call)):
+                    continue
+                if sum(key[:2] == (call.target, call.function) for key in found) > 1:
+                    continue
+                with stage.trial():
+                    receipt = stage.do(call)
+                    after = stage.holdings(helper) if receipt.ok else held
+                # Spending her receipts may open the way; a helper must neither pay nor be paid.
+                spends_receipts = helper == actor != stage.scenario.deployer and min(minus(after, floor)) >= 0
+                fair = after == held or spends_receipts
+                if receipt.ok and fair:
+                    found.setdefault((call.target, call.function, receipt.gas // 1_000), call)
+        return list(found.values())[: self.effort.openers]
+
+    def moves(
+        self, actor: str, pending: Steps, on_behalf_of: str | None = None
+    ) -> Iterator[tuple[Call, ...]]:
+        stage = self.stage
+        choices = _Choices(stage, actor, (*self.story, *self.steps, *pending), on_behalf_of or actor)
+        label = f"{actor}_{self.prefix}{len(self.steps) + len(pending) + 1}"
+        gained = minus(stage.holdings(actor), stage.start[actor])
+        receipts = [a for a, n in zip(stage.assets[1:], gained[1:], strict=True) if n > 0 and not a.is_nft]
+        for contract, function in self.services:
+            filled = list(fillings(function.inputs, choices, self.effort.fillings))
+            for arguments in filled:
+                yield (Call(actor, contract, function.signature, arguments, label=label),)
+            if all(parameter.type == "address" for parameter in function.inputs):
+                for asset in receipts:
+                    surplus = asset.held_by(actor)
+                    push = Call(actor, asset.name, TRANSFER, (Ref(contract), surplus))
+                    yield push, Call(actor, contract, function.signature, filled[0], label=label, joined=True)
+
+
+class _Choices:
+    """Arguments for leaving, her own before any that belong to the contract as a whole."""
+
+    def __init__(self, stage: Stage, actor: str, history: Steps, beneficiary: str) -> None:
+        self.stage, self.actor, self.beneficiary = stage, actor, beneficiary
+        hers = [step for step in history if actor_of(step) == beneficiary]
+        gained = minus(stage.holdings(actor), stage.start[actor])
+        tokens = [asset.held_by(actor) for asset, n in zip(stage.assets, gained, strict=True) if n > 0]
+        given = list(knowledge.literals(hers))
+        views = knowledge.distinct(stage, (*tokens, *knowledge.own_views(stage, beneficiary)))
+        books = [view for value, view in sorted(views.items(), reverse=True) if value]
+        results = list(knowledge.results(stage, hers))
+        pots = [
+            asset.held_by(contract)
+            for contract in stage.audited
+            for asset, n in zip(stage.assets, stage.holdings(contract), strict=True)
+            if n and actor == beneficiary
+        ]
+        public = list(knowledge.public_views(stage))
+        paid = [expr for expr in given if isinstance(expr, Num) and expr.unit]
+        halves = [Math("div", expr, Num(by)) for by in (2, 10) for expr in (*books[:1], *paid[:1])]
+        small = [Num(n) for n in range(6)]
+        own = [*books, *paid, *results, *given]
+        if actor == stage.scenario.deployer == beneficiary:
+            own = [*pots, *own]
+        self.numbers = knowledge.distinct(
+            stage, [*own, *small[:2], Num(MAX_WORD), *pots, *public, *halves, *small]
+        )
+        self.ids = knowledge.distinct(
+            stage, [*results, *books, *knowledge.owned_ids(stage, actor), *given, *small]
+        )
+        self.hashes = [
+            *(expr for step in hers for expr in expressions(step) if isinstance(expr, Hash)),
+            *(expr for value, expr in self.ids.items() if value >> 160),
+            ZERO,
+        ]
+        self.texts: list[Expr] = [expr for expr in given if isinstance(expr, Text)]
+
+    def __call__(self, parameter: Parameter) -> Sequence[Expr]:
+        if parameter.type == "address":
+            people = [Ref(name) for name in dict.fromkeys((self.beneficiary, self.actor))]
+            tokens = [Ref(asset.name) for asset in self.stage.assets[1:]]
+            first, second = (
+                (tokens, people) if guesses.says(parameter.name, "token asset") else (people, tokens)
+            )
+            return [*first, *second, ZERO]
+        if parameter.type == "string":
+            return self.texts
+        if not parameter.type.startswith(("uint", "int")):
+            return self.hashes
+        largest = 2 ** int(parameter.type.partition("int")[2]) - 1
+        numbers = [expr for value, expr in self.numbers.items() if value <= largest]
+        if guesses.says(parameter.name, "id index"):
+            ids = [expr for value, expr in self.ids.items() if value < min(10**6, largest)]
+            return list(dict.fromkeys([*ids, *numbers]))
+        return list(dict.fromkeys([*guesses.for_a_user(parameter)[:1], *numbers]))
+
+
+def without_waits(steps: Steps) -> Steps:
+    return tuple(step for step in steps if not isinstance(step, Wait))
