@@ -184,8 +184,9 @@ class Player:
                 found = (b"".join(log.topics[1:]) + log.data for log in logs if log.topics[:1] == (expr.topic,))
                 return _word_at(next(found, None), expr.word)
             case x.Hash():
-                values = list(map(self.value, expr.types, expr.arguments))
-                return int.from_bytes(keccak(abi_encode(expr.types, values, packed=expr.packed)))
+                if expr.packed:
+                    return int.from_bytes(keccak(b"".join(map(self._packed, expr.types, expr.arguments))))
+                return int.from_bytes(keccak(self.encode(expr.types, expr.arguments)))
             case x.Sign():
                 signature = self._signature(expr)
                 return int.from_bytes({"r": signature[:32], "s": signature[32:64]}.get(expr.part, signature[64:]))
@@ -199,6 +200,12 @@ class Player:
             case x.Stored():
                 return self.machine.storage(self.addresses[expr.of], expr.slot)
         raise TypeError(f"{expr.kind} is not a word")
+
+    def _packed(self, abi_type: str, expr: Expr) -> bytes:
+        # Solidity gives an array's elements whole words. wake's coder pads a negative one with zeros.
+        if isinstance(expr, x.Items) and (array := abi.array_of(abi_type)):
+            return self.encode((array[0],) * len(expr.items), expr.items)
+        return abi_encode([abi_type], [self.value(abi_type, expr)], packed=True)
 
     def _receipt(self, label: str) -> Receipt:
         receipt = self.receipts.get(label)
