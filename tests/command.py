@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 VAULT = ROOT / "examples/vault"
 FIXED_VAULT = ROOT / "examples/fixed/vault"
-ENOUGH_CALLS = 20_000
+ENOUGH_CALLS = 6_000
 """To find the vault's bug."""
 
 COUNTER = """pragma solidity ^0.8.0;

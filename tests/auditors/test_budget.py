@@ -104,3 +104,9 @@ def test_a_contract_stopped_before_its_first_call_is_skipped():
     tally = Tally("A", "A.sol")
     tally.record(0, searched(0, lines=[1], covered=[]))
     assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "skipped", "Interrupted.")
+
+
+def test_a_contract_whose_worker_was_ended_in_haste_is_searched_with_no_coverage():
+    tally = Tally("A", "A.sol")
+    tally.record(0, Progress(900))
+    assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "searched", None, None, 900)

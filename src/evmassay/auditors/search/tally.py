@@ -26,7 +26,10 @@ class Tally:
     def report(self, cut_short: str | None) -> ContractReport:
         """`cut_short` says why the run ended early, if it did."""
         calls = sum(self.calls.values())
-        if not self._searched or (cut_short and not calls):
+        finished = bool(self._searched) and not cut_short
+        # A worker that Ctrl-C ended has made its calls, though it never gave its coverage.
+        begun = calls > 0 and bool(self._searched or not self._reasons)
+        if not (finished or begun):
             reason = self._reasons[min(self._reasons)] if self._reasons else cut_short
             reason = reason or "No worker was left to search it."
             return ContractReport(self.name, self._file, "skipped", reason, calls=calls)
