@@ -11,7 +11,7 @@ from functools import cached_property
 from http.client import HTTPConnection, HTTPException
 from typing import IO, Any
 
-from evmassay.chain.engine import address_of, sign_transaction
+from evmassay.chain.engine import address_of, keccak, sign_transaction
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
 from evmassay.errors import ToolError
 from evmassay.toolchain import foundry
@@ -23,6 +23,7 @@ GAS_PRICE = 10**9
 
 _LOOPBACK = "127.0.0.1"
 _LISTENING = re.compile(rb"Listening on 127\.0\.0\.1:(\d+)")
+_BLOCK_HASH_HISTORY = "0x0000f90827f1c53a10cb7a02335b175320002935"  # EIP-2935
 _START_SECONDS = 60
 _ANSWER_SECONDS = 300
 # No transaction fills half a block, so the base fee never rises above our price.
@@ -65,7 +66,7 @@ class _Rpc:
 
 
 class _Mined:
-    """A receipt holds no return data. Tracing for it runs the transaction again, so it is on demand."""
+    """A receipt holds no return data. The trace that does can be large, so it is fetched on demand."""
 
     def __init__(self, rpc: _Rpc, receipt: dict[str, Any]) -> None:
         self._rpc = rpc
@@ -81,10 +82,8 @@ class _Mined:
     def output(self) -> bytes:
         if self.ok and self._receipt["to"] is None:
             return _bytes(self._receipt["contractAddress"]).rjust(32, b"\0")
-        tracer = {"tracer": "callTracer", "tracerConfig": {"onlyTopCall": True}}
-        return _bytes(
-            self._rpc("debug_traceTransaction", self._receipt["transactionHash"], tracer).get("output")
-        )
+        outermost = self._rpc("trace_transaction", self._receipt["transactionHash"])[0]
+        return _bytes((outermost["result"] or {}).get("output"))
 
 
 class Node:
@@ -167,7 +166,7 @@ def node(hardfork: str, genesis: Genesis) -> Iterator[Node]:
         (home / "genesis.json").write_text(json.dumps(_genesis_file(genesis)), encoding="utf-8")
         options = (
             f"--host {_LOOPBACK} --port 0 --no-cors --init genesis.json --accounts 0 --no-mining "
-            f"--gas-limit {_BLOCK_GAS} --disable-code-size-limit"
+            f"--gas-limit {_BLOCK_GAS} --disable-code-size-limit --prune-history"
         )
         argv = [str(foundry.anvil()), *options.split(), "--hardfork", hardfork]
         with (
@@ -185,7 +184,13 @@ def _genesis_file(genesis: Genesis) -> dict[str, object]:
         "gasLimit": hex(_BLOCK_GAS),
         "baseFeePerGas": hex(GAS_PRICE),
         "difficulty": "0x0",
-        "alloc": {_address(address_of(key)): {"balance": hex(genesis.balance)} for key in genesis.keys},
+        # Left out, it is the zero address, whose balance a contract may read.
+        "coinbase": "0x" + keccak(genesis.entropy)[:20].hex(),
+        "alloc": {
+            **{_address(address_of(key)): {"balance": hex(genesis.balance)} for key in genesis.keys},
+            # Filling this would make a long wait take quadratic time. The in-process EVM lacks it too.
+            _BLOCK_HASH_HISTORY: {"balance": "0x0", "code": "0x00"},
+        },
     }
 
 

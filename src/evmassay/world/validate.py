@@ -14,7 +14,7 @@ from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject
 HARDFORKS = ("shanghai", "cancun", "prague", "osaka")
 LONGEST_WAIT = 1000 * 365 * 86_400
 MOST_BLOCKS = 100_000
-"""A node mines every block of a wait, at about a thousand a second."""
+"""A node mines every block of a wait, at about ten thousand a second."""
 
 _DEEPEST = 48
 _NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
