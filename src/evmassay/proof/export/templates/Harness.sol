@@ -157,17 +157,19 @@ abstract contract Harness {
         }
     }
 
+    /// Foundry removes a destroyed contract only when the next transaction starts, so this makes one.
     function codeSize(address account) internal returns (uint256) {
-        this.settle();
+        (, bytes memory size) = address(this).call(abi.encodeCall(this.codeSizeNow, (account)));
+        return abi.decode(size, (uint256));
+    }
+
+    function codeSizeNow(address account) external view returns (uint256) {
         return account.code.length;
     }
 
     function stored(address account, uint256 slot) internal returns (uint256) {
         return codeSize(account) == 0 ? 0 : uint256(vm.load(account, bytes32(slot)));
     }
-
-    /// Foundry removes a destroyed contract only when the next transaction starts.
-    function settle() external {}
 
     function wordAt(bytes memory data, uint256 index) private returns (uint256 word) {
         if (data.length < 32 * index + 32) {
