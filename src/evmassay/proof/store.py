@@ -47,7 +47,7 @@ def load_proof(folder: Path) -> Saved:
     written = data.get("format") if isinstance(data, dict) else None
     if type(written) is not int or written < 1:
         raise InputError(
-            f'{path} is not a proof: it has no "format" number. Name a folder that an audit wrote.'
+            f'{path} is not a proof: it has no whole "format" number. Name a folder that an audit wrote.'
         )
     if written > FORMAT:
         raise InputError(
@@ -70,7 +70,7 @@ def _read(path: Path) -> object:
         if not path.is_file():
             raise InputError(_missing(path))
         # Given bytes, the parser tells UTF-8, -16 and -32 apart, with or without a byte order mark.
-        return json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        return json.loads(path.read_bytes(), object_pairs_hook=_without_repeats, parse_float=_exact)
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}.") from None
     except json.JSONDecodeError as error:
@@ -90,6 +90,12 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
             raise ValueError(f"the field {name!r} is given twice")
         fields[name] = value
     return fields
+
+
+def _exact(text: str) -> float:
+    if abs(float(text)) >= 2**53:
+        raise ValueError(f"the number {text} may have been rounded; write all its digits, in quotes")
+    return float(text)
 
 
 def _missing(path: Path) -> str:

@@ -74,6 +74,8 @@ class Teller:
                     if step.times == 1
                     else f"each of the next {number(step.times)} times it is"
                 )
+                if len(step.calls) > 1:
+                    return sentence(f"{when} paid or called, {person(step.actor)} will {calls}.")
                 deed = f"will {calls} {when} paid or called"
             case Reject():
                 deed = "refuses ether and callbacks from now on"
@@ -145,7 +147,7 @@ class Teller:
             case x.Returned():
                 return f"the result of {self._earlier(expr.step)}{_at(expr)}"
             case x.Logged():
-                return f"the value logged by {self._earlier(expr.step)}{_at(expr)}"
+                return f"the value logged by {self._earlier(expr.step)}"
             case x.Balance():
                 return f"{self._name(expr.of)}'s ETH"
             case x.Math():
@@ -202,7 +204,7 @@ def _passing(wait: Wait) -> str:
     return sentence(f"{span} {verb}{f' ({wait.blocks:,} blocks)' if wait.blocks > 1 else ''}.")
 
 
-def _at(expr: x.View | x.Returned | x.Logged) -> str:
+def _at(expr: x.View | x.Returned) -> str:
     return f"[{expr.word}]" if expr.word else ""
 
 
