@@ -1,0 +1,89 @@
+"""`assay prove`: climb the ladder again with a saved proof, or check a fix against it."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evmassay.report.escape import terminal
+
+if TYPE_CHECKING:
+    from evmassay.proof.retrial import Retrial
+
+_EXIT_STATUS = {"stopped": 0, "works": 1, "honest use broken": 2}
+_RUNGS = {
+    "synthetic": "the prover accepts it",
+    "standalone": "a fresh export passes under forge",
+    "live": "it replays on anvil as signed transactions",
+}
+_VERDICTS = {
+    ("works", False): "The attack works.",
+    ("works", True): "The attack still works on the new code.",
+    ("stopped", False): "The attack fails, and its control still runs.",
+    ("stopped", True): "The new code stops the attack, and honest use still works.",
+    ("honest use broken", False): "The control can't run, so the proof shows nothing.",
+    ("honest use broken", True): "The new code breaks honest use, so it can't be called a fix.",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "proof", type=Path, metavar="PROOF_DIR", help="a proof's folder, as an audit wrote it"
+    )
+    parser.add_argument(
+        "--against", type=Path, metavar="PATH", help="changed source, a file or a folder, to run the proof on"
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.epilog = (
+        "Exit status: 1 if the attack works; 0 if it fails and honest use still works; "
+        "2 for bad input, or if honest use is broken; 3 if a tool fails."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from evmassay.proof.retrial import retry, retry_against
+    from evmassay.proof.store import load_proof
+    from evmassay.proof.story import story
+    from evmassay.solidity.load import load_project
+
+    saved = load_proof(args.proof).proof
+    is_fix = args.against is not None
+    trial = retry_against(saved, load_project([args.against])) if is_fix else retry(saved)
+    told = story(trial.proof) if trial.proof and trial.outcome == "works" else ()
+    print(_json(trial, told) if args.format == "json" else _text(trial, told, is_fix))
+    return _EXIT_STATUS[trial.outcome]
+
+
+def _rungs(trial: Retrial) -> dict[str, str]:
+    passed = ["claimed", *_RUNGS].index(trial.evidence)
+    statuses = ["passed"] * passed + ["refused"] * (trial.outcome != "works") + ["not tried"] * len(_RUNGS)
+    return dict(zip(_RUNGS, statuses, strict=False))
+
+
+def _text(trial: Retrial, told: tuple[str, ...], is_fix: bool) -> str:
+    lines = [f"{number:>3}. {sentence}" for number, sentence in enumerate(told, 1)]
+    if told and trial.proof:
+        lines += [f"     {trial.proof.harm.summary}", ""]
+    for rung, status in _rungs(trial).items():
+        detail = {"passed": _RUNGS[rung], "refused": trial.reason}.get(status) or ""
+        lines.append(f"  {rung:<11} {status:<8} {detail}".rstrip())
+    lines += ["", *(f"Note: {note}" for note in trial.notes), _VERDICTS[trial.outcome, is_fix]]
+    return "\n".join(map(terminal, lines))
+
+
+def _json(trial: Retrial, told: tuple[str, ...]) -> str:
+    harm = trial.proof.harm if trial.proof and trial.outcome == "works" else None
+    report = {
+        "schema": 1,
+        "outcome": trial.outcome,
+        "evidence": trial.evidence,
+        "rungs": _rungs(trial),
+        "reason": trial.reason,
+        "harm": harm and harm.kind,
+        "summary": harm and harm.summary,
+        "story": told,
+        "notes": trial.notes,
+    }
+    return json.dumps(report, indent=2)
