@@ -90,6 +90,7 @@ def test_a_seed_and_calls_repeat_byte_for_byte_on_any_number_of_cores(tmp_path, 
     for jobs in (1, 2):
         status, report = audit_json("src", "--calls", calls, "--seed", 3, "--jobs", jobs, cwd=tmp_path)
         assert (status, sorted(finding["contract"] for finding in report["findings"])) == (1, sorted(names))
+        assert report["faults"] == []
         runs.append(tree(tmp_path / "assay-out"))
         shutil.rmtree(tmp_path / "assay-out")
     assert runs[0] == runs[1]

@@ -1,10 +1,13 @@
 """One discovery's try at becoming a finding."""
 
+import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.search.describe import describe
+from evmassay.errors import AssayError
 from evmassay.findings import Evidence, Finding, Refused
 from evmassay.proof.export import project_files
 from evmassay.proof.ladder import Climb, climb
@@ -12,10 +15,19 @@ from evmassay.proof.story import story
 from evmassay.report.model import explain
 from evmassay.search.events import Discovery
 from evmassay.solidity.graph import closure
+from evmassay.toolchain import foundry
 from evmassay.toolchain.cache import scratch
 
 _CUT_SHORT = Climb("synthetic", notes=("The audit was interrupted before forge and anvil had run it.",))
 _BROKEN = Climb("synthetic", notes=("It could not be run under forge and anvil; see the faults.",))
+_installing = threading.Lock()
+
+
+def install_foundry() -> None:
+    """One thread at a time, or the others would say that they wait for another run."""
+    with _installing, suppress(AssayError):  # A climb that needs the tools will say what is wrong.
+        foundry.forge()
+        foundry.anvil()
 
 
 @dataclass
@@ -33,6 +45,7 @@ class Attempt:
         """In the cache, so that a proof that is refused never touches the output folder."""
         proof, title = self.discovery.proof, self.discovery.cause.title
         try:
+            install_foundry()
             with scratch("climb-") as folder:
                 return climb(proof, folder, title=title, sources=self._sources())
         except BaseException as error:  # Its thread must answer even after a Rust panic.

@@ -5,24 +5,23 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from evmassay.auditors.interrupts import Interrupts, counting_interrupts
 from evmassay.auditors.protocol import Auditor, Status, Update
 from evmassay.auditors.scope import Scope
+from evmassay.auditors.search.attempt import install_foundry
 from evmassay.auditors.search.budget import Schedule, shards_for
 from evmassay.auditors.search.proving import Proving
 from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.chain.engine import warm_up
-from evmassay.errors import AssayError
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
 from evmassay.search.events import Discovery, Event, Progress, Skipped, Task
 from evmassay.search.searcher import Searcher
-from evmassay.toolchain import foundry
 from evmassay.toolchain.cache import cache_dir
 from evmassay.workers import Emitted, Fault, Job, LocalPool, Pool
 from evmassay.world.codes import ATTACKER, built_in
@@ -52,7 +51,8 @@ class SearchAuditor:
         built_in(ATTACKER)  # Compiled once here, for every worker to find.
         warm_up()  # Before any thread starts, because it changes the environment while it runs.
         with counting_interrupts() as interrupts:
-            installer = threading.Thread(target=_install_foundry, daemon=True)
+            # Even if nothing is found, so that the next audit works offline.
+            installer = threading.Thread(target=install_foundry, daemon=True)
             installer.start()
             run = _Run(self.settings, scope, Proving(scope, out, progress), progress, interrupts)
             with closing(self.pool):
@@ -61,13 +61,6 @@ class SearchAuditor:
             while installer.is_alive() and not interrupts.count:
                 installer.join(_TICK)
             return run.outcome()
-
-
-def _install_foundry() -> None:
-    """During the search, and even if it finds nothing, so that the next audit works offline."""
-    with suppress(AssayError):  # A climb that needs them will say what is wrong.
-        foundry.forge()
-        foundry.anvil()
 
 
 class _Run:
