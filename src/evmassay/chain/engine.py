@@ -1,6 +1,7 @@
 """The in-process EVM and its codecs. This is the only file that imports wake."""
 
 import os
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -28,7 +29,9 @@ def _wake() -> Any:
         import wake.development.globals
         import wake.testing.native_coverage
 
-        wake.development.globals.get_config()
+        # With a bounded history, a snapshot from before a long wait can't be read from any more.
+        # What is rolled back is freed either way.
+        wake.development.globals.get_config().update({"testing": {"block_history": None}}, [])
     finally:
         for name, value in theirs.items():
             if value is None:
@@ -253,18 +256,46 @@ def _failed(error: Any) -> Result:
     return Result(False, getattr(error, "data", b""), tx.gas_used if tx is not None else 0)
 
 
+class _Idle(threading.local):
+    """Chains between uses. wake never frees one, and the prover asks for hundreds."""
+
+    def __init__(self) -> None:
+        self.chains: dict[tuple[str, bool], list[Any]] = {}
+
+
+_idle = _Idle()
+
+
 @contextmanager
-def engine(hardfork: str) -> Iterator[Engine]:
-    _wake()
-    chain = _native.Chain()
-    # wake panics without at least one account of its own.
-    with chain.connect(accounts=1, chain_id=CHAIN_ID, hardfork=hardfork):
+def engine(hardfork: str, *, counting: bool = False) -> Iterator[Engine]:
+    """An empty chain. `counting` is for `BlockCounter`."""
+    idle = _idle.chains.setdefault((hardfork, counting), [])
+    chain = idle.pop() if idle else _connected(hardfork, counting)
+    empty, coinbase = chain.snapshot(), chain.coinbase
+    try:
         yield Engine(chain, hardfork)
+    finally:
+        chain.revert(empty)
+        chain.coinbase = coinbase
+        idle.append(chain)
+
+
+def _connected(hardfork: str, counting: bool) -> Any:
+    tables = _wake().testing.native_coverage
+    chain = _native.Chain()
+    tables.collect_coverage = counting  # Read when a chain connects.
+    try:
+        # wake panics without at least one account of its own.
+        chain.connect(accounts=1, chain_id=CHAIN_ID, hardfork=hardfork).__enter__()
+    finally:
+        tables.collect_coverage = False
+    return chain
 
 
 class BlockCounter:
     """Counts entries into basic blocks with wake's native coverage, which leaves the bytecode unchanged.
 
+    It sees the chains made by `engine(counting=True)`, which are two to three times slower.
     wake reads its tables once for each process, so a process can have only one counter.
     """
 
@@ -276,7 +307,6 @@ class BlockCounter:
         if BlockCounter._made:
             raise RuntimeError("this process already counts blocks")
         BlockCounter._made = True
-        self._programs = programs
         self._counts: Mapping[str, Mapping[tuple[int, int], int]] = {}
         tables = _wake().testing.native_coverage
         tables.pc_map, tables.flattened_ast, tables.deployment_pc_map = {}, {}, {}
@@ -300,18 +330,6 @@ class BlockCounter:
             self._counts = counts
 
         _native.set_coverage_callback(keep)
-
-    @contextmanager
-    def counting(self, hardfork: str) -> Iterator[Engine]:
-        """A chain on which blocks are counted. It is two to three times slower."""
-        tables = _wake().testing.native_coverage
-        tables.collect_coverage = True  # Read when a chain connects.
-        try:
-            with engine(hardfork) as chain:
-                tables.collect_coverage = False
-                yield chain
-        finally:
-            tables.collect_coverage = False
 
     def counts(self, tail: bytes) -> dict[int, int]:
         """How often each block of one program has been entered, by its start."""

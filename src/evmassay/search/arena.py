@@ -133,15 +133,26 @@ class Arena:
         if self.tactics.random.random() < 0.85:
             for actor in self.attackers:
                 if actor in actors or self.tactics.random.random() < 0.4:
-                    played += [s for s in (*story.ways_out[actor], *story.grabs[actor]) if stage.do(s).ok]
+                    played += self._cash_out(actor)
         stage.play(story.way_out)
         if sign := self.signs.after_leaving():
             bout.signs.append((sign, tuple(played)))
 
-    def sign_of(self, steps: Steps, kind: HarmKind) -> Sign | None:
-        """The sign of one harm in exactly these steps, all of which must succeed."""
+    def cashed_out(self, steps: Steps) -> Steps:
         self.go_to_start()
-        if not self.stage.succeeds(steps):
+        self.stage.play(steps)
+        return (*steps, *(step for actor in self.attackers for step in self._cash_out(actor)))
+
+    def _cash_out(self, actor: str) -> list[Step]:
+        story = self.story
+        return [step for step in (*story.ways_out[actor], *story.grabs[actor]) if self.stage.do(step).ok]
+
+    def sign_of(self, steps: Steps, kind: HarmKind, *, lenient: bool = False) -> Sign | None:
+        """The sign of one harm in exactly these steps, all of which must succeed unless `lenient`."""
+        self.go_to_start()
+        if lenient:
+            self.stage.play(steps)
+        elif not self.stage.succeeds(steps):
             return None
         if kind not in ("theft", "lock"):
             return next((s for s in self.signs.before_leaving(set(self.attackers)) if s.kind == kind), None)

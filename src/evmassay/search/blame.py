@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from evmassay.proof.case import Case
+from evmassay.proof.gates.ordinary import then_leaving
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.verdict import Proof
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
 from evmassay.world.draw import Draw
 from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
 from evmassay.world.rewrite import rewrite_call
-from evmassay.world.scenario import Call, Callback, Force, Reject, Step
+from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps
 from evmassay.world.stage import staged
 
 Door = tuple[str, str]
+
+BALANCE_CLASSES = ("share-inflation", "price-manipulation", "forced-balance")
+"""A balance that anyone can change is one fault, whichever function trips over it."""
 
 TITLES = {
     "reentrancy": "Re-entering through {function}",
@@ -35,6 +40,27 @@ TITLES = {
 class Blame:
     bug_class: str
     call: Call
+
+    def left_out_of(self, steps: Steps, scenario: Scenario) -> Steps:
+        """Another attack, without whatever in it could rest on this cause."""
+        door = self.call.target, self.call.function
+
+        def is_door(step: Step) -> bool:
+            return isinstance(step, Call) and (step.target, step.function) == door
+
+        def kept(step: Step) -> Step | None:
+            if self.bug_class in BALANCE_CLASSES:
+                return None if isinstance(step, Force) or is_bare_transfer(step, scenario.contracts) else step
+            if self.bug_class == "rejecting-recipient":
+                return None if isinstance(step, Reject) else step
+            if self.bug_class == "reentrancy":
+                calls = (c for s in steps for c in (s.calls if isinstance(s, Callback) else (s,)))
+                return None if isinstance(step, Callback) and any(map(is_door, calls)) else step
+            if isinstance(step, Callback):
+                return replace(step, calls=tuple(call for call in step.calls if not is_door(call)))
+            return None if is_door(step) else step
+
+        return tuple(filter(None, (kept(step) if scenario.is_attack(step) else step for step in steps)))
 
 
 def blame(proof: Proof, ordinary: set[Door]) -> Blame:
@@ -70,12 +96,30 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     edges = [call for call in hers if call.function not in (APPROVE, APPROVE_ALL)] or hers
     odd = [call for call in edges if _class_of(case, call) != "accounting"]
     unusual = [call for call in edges if (call.target, call.function) not in ordinary]
-    for call in [c for c in edges if c in unusual or c in odd] + edges[::-1] + honest:
+    for call in chain(
+        (c for c in edges if c in unusual or c in odd), _edge(case, proof), edges[::-1], honest
+    ):
         found = _class_of(case, call)
         is_free = not case.pays_anything(case.attacked) and (
             call.function != TRANSFER or proof.harm.kind != "forgery"
         )
         yield Blame("access-control" if found == "accounting" and is_free else found, call)
+
+
+def _edge(case: Case, proof: Proof) -> Iterator[Call]:
+    """The calls after which the ordinary way out already leaves the attacker richer."""
+    steps = case.scenario.steps
+    for asset in (at for at, each in enumerate(case.assets) if each.name == proof.harm.unit):
+        for at, step in enumerate(steps):
+            is_hers = (
+                isinstance(step, Call) and case.scenario.is_attack(step) and step.target in case.stage.audited
+            )
+            if (
+                is_hers
+                and isinstance(step, Call)
+                and case.gain(then_leaving(case, steps[: at + 1]), asset) > 0
+            ):
+                yield step
 
 
 def _class_of(case: Case, call: Call) -> str:
@@ -87,23 +131,18 @@ def _class_of(case: Case, call: Call) -> str:
         isinstance(e, Encode) and e.function not in stage.contracts[call.target].by_signature for e in given
     ):
         return "arbitrary-call"
-    if Ref(call.actor) not in given and any(Ref(name) in given for name in stage.operators):
-        if not case.varied(_renamed(case, call)).attacked.failure is None:
-            return "untrusted-contract"
+    if any(Ref(name) in given for name in stage.operators):
+        account = Ref(scenario.attackers[0])
+        with stage.trial():
+            if not stage.do(
+                rewrite_call(call, lambda e: account if e in map(Ref, stage.operators) else e)
+            ).ok:
+                return "untrusted-contract"
     values = [stage.maybe(e) or 0 for e in given if e.kind in ("number", "math")]
     exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
     if exact and len(scenario.attack) < 9 and not _accepts_anything(case, call):
         return "arithmetic"
     return "access-control" if any(Ref(name) in given for name in scenario.honest) else "accounting"
-
-
-def _renamed(case: Case, call: Call) -> tuple[Step, ...]:
-    """The story with a plain account wherever the call names the attacker's contract."""
-    plain = tuple(
-        Ref(call.actor) if isinstance(e, Ref) and e.name in case.stage.operators else e
-        for e in call.arguments
-    )
-    return tuple(replace(call, arguments=plain) if step is call else step for step in case.scenario.steps)
 
 
 def _accepts_anything(case: Case, call: Call) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evmassay.search.blame import TITLES, Blame
+from evmassay.search.blame import BALANCE_CLASSES, TITLES, Blame
 from evmassay.search.events import Cause
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
@@ -11,8 +11,6 @@ from evmassay.world.deploy.planner import Deployment
 
 Place = tuple[ContractOutline, FunctionOutline]
 
-_WHOLE_CONTRACT = ("share-inflation", "price-manipulation", "forced-balance")
-"""A balance that anyone can change is one fault, whichever function trips over it."""
 _THIN = 6
 
 
@@ -32,7 +30,7 @@ def cause_of(blame: Blame, deployment: Deployment, project: Project) -> Cause:
             contract, function = next((place for place in own if place[1].external_call_lines), own[0])
             line = next(iter(function.external_call_lines), function.line)
         source, home = contract.source, f"{contract.name}.{_shared(blame, own, function).name}"
-    key = f"{artifact.key}/balance" if blame.bug_class in _WHOLE_CONTRACT else f"{source}:{home}"
+    key = f"{artifact.key}/balance" if blame.bug_class in BALANCE_CLASSES else f"{source}:{home}"
     title = TITLES[blame.bug_class].format(function=f"{artifact.name}.{shown}")
     return Cause(key, blame.bug_class, title, artifact.key, shown, source, line)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from evmassay.chain.engine import BlockCounter
+from evmassay.chain.engine import BlockCounter, engine
 from evmassay.search.events import Line
 from evmassay.solidity.bytecode import Block, blocks, metadata
 from evmassay.solidity.project import Artifact, Project
@@ -42,7 +42,7 @@ class Coverage:
     ) -> frozenset[Line]:
         tail = metadata(artifact.runtime)
         before = self._counter.counts(tail)
-        with self._counter.counting(scenario.hardfork) as chain, chain.thrifty():
+        with engine(scenario.hardfork, counting=True) as chain, chain.thrifty():
             stage = Stage(scenario, chain, draw)
             stage.set_up()
             origin = stage.mark()

@@ -24,15 +24,14 @@ _WITNESSES = 3_000
 
 
 class Hunt:
-    def __init__(self, deployment: Deployment, stage: Stage, random: Random, seed: int) -> None:
-        self.deployment, self.stage, self.random, self.seed = deployment, stage, random, seed
+    def __init__(self, deployment: Deployment, stage: Stage, random: Random, leads: Leads) -> None:
+        self.deployment, self.stage, self.random, self.leads = deployment, stage, random, leads
         self.origin = stage.mark()
         ledgers = forgeable(stage)
         stories = learn_stories(stage, self.origin, deployment.numbers)
         self.arenas = [
             Arena(stage, self.origin, story, ledgers, deployment.numbers, random) for story in stories
         ]
-        self.leads = Leads(seed, random)
         self.witnesses: list[Steps] = [(*s.steps, *s.way_out) for s in stories]
         """Runs that between them take every path that was seen."""
         self.witnesses += [(*s.steps, right.call) for s in stories[:2] for right in s.rights]
@@ -52,11 +51,11 @@ class Hunt:
     def without_attackers(self) -> Iterator[Proof]:
         for arena in self.arenas:
             for scenario in unaided.suspects(self.stage, self.origin, arena.story):
-                if isinstance(verdict := judge(scenario, self.seed), Proof):
-                    yield tidied(verdict, self.seed)
+                if isinstance(verdict := judge(scenario, self.leads.seed), Proof):
+                    yield tidied(verdict, self.leads.seed)
                     break
 
-    def batch(self, spent: Callable[[], bool]) -> Iterator[Proof]:
+    def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Proof]:
         arena = next(self._turns)
         corpus, novelty = self._corpora[id(arena)], self._novelties[id(arena)]
         arena.go_to_start()
@@ -68,7 +67,7 @@ class Hunt:
             if bout.novel:
                 self._keep(arena, plan, bout.kept, corpus)
             for sign, steps in bout.signs:
-                if proof := self.leads.follow(arena, sign, steps, self.stage.chain.sent):
+                if proof := self.leads.follow(arena, sign, steps, searched):
                     yield proof
 
     def _keep(self, arena: Arena, plan: Plan, kept: Plan, corpus: list[Plan]) -> None:

@@ -13,6 +13,7 @@ from evmassay.search.causes import cause_of
 from evmassay.search.coverage import Coverage
 from evmassay.search.events import Discovery, Event, Line, Progress, Searched, Skipped, Task
 from evmassay.search.hunt import Hunt
+from evmassay.search.leads import Leads
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world.deploy.builder import Undeployable
 from evmassay.world.deploy.planner import VARIANTS, plan
@@ -60,6 +61,7 @@ class Shard:
         )
         self.began = time.monotonic()
         self.random = Random(f"{task.seed}/{task.shard}/{target.name}")
+        self.leads = Leads(task.seed)
         self.hunts: list[Hunt] = []
         self._best: dict[str, tuple[int, ...]] = {}
         self._learning = 0
@@ -82,7 +84,7 @@ class Shard:
         for hunt in cycle([hunt for hunt in self.hunts if any(hunt.stage.functions())]):
             if self.spent():
                 return
-            for proof in hunt.batch(self.spent):
+            for proof in hunt.batch(self.spent, self.calls):
                 yield from self._discovered(hunt, proof)
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
@@ -104,7 +106,7 @@ class Shard:
             return
         stage = self.chains.enter_context(staged(deployment.scenario, draw))
         self.chains.enter_context(stage.chain.thrifty())
-        hunt = Hunt(deployment, stage, self.random, self.task.seed)
+        hunt = Hunt(deployment, stage, self.random, self.leads)
         for proof in hunt.without_attackers():
             yield from self._discovered(hunt, proof)
         self.hunts.append(hunt)
@@ -112,7 +114,9 @@ class Shard:
 
     def _discovered(self, hunt: Hunt, proof: Proof) -> Iterator[Discovery]:
         found = blame(proof, hunt.ordinary)
-        hunt.retire((found.call.target, found.call.function))
+        self.leads.known.append((found, proof.harm.kind))
+        for each in self.hunts:
+            each.retire((found.call.target, found.call.function))
         cause = cause_of(found, hunt.deployment, self.project)
         scenario = proof.scenario
         for_the_owner = proof.harm.victim == scenario.deployer

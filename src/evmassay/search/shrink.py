@@ -12,7 +12,32 @@ from evmassay.world.stage import Mark, Stage
 Test = Callable[[Steps], bool]
 
 
-def fewest_steps(steps: Steps, removable: Callable[[Step], bool], works: Test) -> Steps:
+def shortest(steps: Steps, removable: Callable[[Step], bool], works: Test) -> Steps:
+    """The fewest steps, with no call inside a callback that works as well outside it."""
+    while True:
+        steps = _fewest_steps(steps, removable, works)
+        flatter = next(filter(works, _unnested(steps)), None)
+        if flatter is None:
+            return steps
+        steps = flatter
+
+
+def _unnested(steps: Steps) -> Iterator[Steps]:
+    for at, step in enumerate(steps):
+        if not isinstance(step, Callback):
+            continue
+        before, after = steps[:at], steps[at + 1 :]
+        for where in range(len(after) + 1):
+            for times in dict.fromkeys((1, min(step.times, 3))):
+                yield (*before, *after[:where], *step.calls * times, *after[where:])
+            for n, call in enumerate(step.calls if len(step.calls) > 1 else ()):
+                rest = replace(step, calls=step.calls[:n] + step.calls[n + 1 :])
+                yield (*before, rest, *after[:where], call, *after[where:])
+                yield (*before, *after[:where], rest, call, *after[where + 1 :])
+                yield (*before, rest, *after)
+
+
+def _fewest_steps(steps: Steps, removable: Callable[[Step], bool], works: Test) -> Steps:
     """Drop runs of steps, long ones first, until no run can go."""
     size = max(len(steps) // 2, 1)
     while size:

@@ -48,11 +48,12 @@ class Tactics:
 
     def next_plan(self, corpus: list[Plan]) -> Plan:
         random = self.random
-        self.words.recent = []
+        self.words.recent, self.words.named = [], []
         plan = list(random.choice(corpus)) if corpus and random.random() < 0.6 else []
         actors = [step.actor for _, step in plan if isinstance(step, Call)]
         actor = actors[-1] if actors else (self.puppet if random.random() < 0.6 else self.account)
         for _, step in plan:
+            self.words.named += [e for e in roots(step) if type(e) is Ref]
             self.words.recent += [
                 e for e in roots(step) if type(e) is not Ref and e.kind in _NUMBERS and e != ZERO
             ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from evmassay.search.stories import Story
+from evmassay.solidity.bytecode import instructions
 from evmassay.world import abi, guesses, knowledge
 from evmassay.world.abi import Function, Parameter
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
@@ -79,6 +80,9 @@ class Vocabulary:
         self.texts: list[Expr] = [Text(""), Text(scenario.honest[0]), Text(scenario.attackers[0])]
         self.recent: list[Expr] = []
         """Amounts that the attack under construction already uses."""
+        self.named: list[Expr] = []
+        """The same for addresses."""
+        self.extremes = _EXTREME + _narrow_limits(stage) * 4
 
     def pick(self, items: Sequence[Expr]) -> Expr:
         return items[int(self.random.random() * len(items))] if items else ZERO
@@ -123,6 +127,15 @@ class Vocabulary:
         return self.pick(self.words)
 
     def address(self, actor: str, parameter: Parameter) -> Expr:
+        address = (
+            self.pick(self.named)
+            if self.named and self.random.random() < 0.2
+            else self._address(actor, parameter)
+        )
+        self.named.append(address)
+        return address
+
+    def _address(self, actor: str, parameter: Parameter) -> Expr:
         roll = self.random.random()
         if parameter.declared.startswith("contract") or guesses.says(parameter.name, "token asset target"):
             roll = 0.62 + roll * 0.38 if roll < 0.9 else roll - 0.9
@@ -150,7 +163,7 @@ class Vocabulary:
 
     def amount(self, actor: str) -> Expr:
         roll = self.random.random()
-        if roll < 0.16:
+        if roll < 0.16 or (self.recent and self.random.random() < 0.12):
             pool = self.recent
         elif roll < 0.30:
             pool = self.pots
@@ -163,7 +176,7 @@ class Vocabulary:
         elif roll < 0.74:
             pool = _SMALL
         elif roll < 0.86:
-            pool = _EXTREME
+            pool = self.extremes
         elif roll < 0.90:
             pool = self.public
         else:
@@ -214,6 +227,15 @@ class Vocabulary:
         if roll < 0.55:
             return Call(actor, token.name, TRANSFER_FROM, (self.pick(holders), me, amount))
         return Call(actor, token.name, TRANSFER if roll < 0.85 else APPROVE, (me, amount))
+
+
+def _narrow_limits(stage: Stage) -> list[Num]:
+    """The first number past each narrow integer type that the code masks values to."""
+    codes = (stage.chain.code(stage.addresses[name]) for name in stage.audited)
+    widths = {
+        len(data) for code in codes for _, _, data in instructions(code) if data and not data.strip(b"\xff")
+    }
+    return [Num(2 ** (8 * width)) for width in sorted(widths - {1, 4, 20, 32})]
 
 
 def _nonzero(stage: Stage, expressions: list[Expr]) -> list[Expr]:

@@ -11,6 +11,7 @@ from evmassay.solidity import files
 from evmassay.solidity.imports import is_relative, resolve
 from evmassay.solidity.project import Source
 from evmassay.solidity.syntax import Import, header
+from evmassay.toolchain.cache import cache_dir
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,16 @@ def _unresolved(missing: Import) -> str:
 
 
 def _named(found: Sequence[_File]) -> Graph:
-    root = Path(os.path.commonpath([folder for file in found for folder in (file.top, file.path.parent)]))
+    cache = cache_dir()
+    fetched = {
+        id(file) for file in found if file.path.is_relative_to(cache) and not file.top.is_relative_to(cache)
+    }
+    own = [file for file in found if id(file) not in fetched]
+    root = Path(os.path.commonpath([folder for file in own for folder in (file.top, file.path.parent)]))
 
     def name(file: _File) -> str:
+        if id(file) in fetched:
+            return "node_modules/" + file.path.as_posix().rpartition("/node_modules/")[2]
         # A file's name need not be valid Unicode, but a source's name must be.
         return os.fsencode(file.path.relative_to(root).as_posix()).decode(errors="backslashreplace")
 

@@ -1,11 +1,14 @@
 """From the text of an import to a file on disk."""
 
+import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from evmassay.solidity.files import is_solidity, project_folder, read_text
+from evmassay.toolchain import npm
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,34 @@ def _candidates(path: str, importer: Path, top: Path) -> Iterator[Path]:
     for project in projects:
         yield project / "lib" / first / "src" / rest
         yield project / "lib" / path
+    yield from _pinned(path, importer)
     # With no build tool's file to mark it, solc may have been run from another folder on the way up.
     for folder in importer.parents:
         if folder.is_relative_to(top):
             yield folder / path
         if folder.name == first:
             yield folder / rest
+
+
+def _pinned(path: str, importer: Path) -> Iterator[Path]:
+    """A package that a `package.json` pins exactly, and that nobody has installed, comes from our cache."""
+    parts = path.split("/")
+    depth = 2 if path.startswith("@") else 1
+    name = "/".join(parts[:depth])
+    for folder in importer.parents:
+        version = _dependencies(folder / "package.json").get(name)
+        if isinstance(version, str) and not (folder / "node_modules").exists():
+            if re.fullmatch(r"(@[\w.-]+/)?\w[\w.-]*", name) and re.fullmatch(r"\d+\.\d+\.\d+", version):
+                yield npm.package(name, version).joinpath(*parts[depth:])
+            return
+
+
+def _dependencies(manifest: Path) -> dict[str, object]:
+    try:
+        found = json.loads(read_text(manifest)) if manifest.is_file() else {}
+        return {**found.get("devDependencies", {}), **found.get("dependencies", {})}
+    except (OSError, ValueError, AttributeError, TypeError):
+        return {}
 
 
 def _remapped(path: str, importer: Path, project: Path) -> Iterator[Path]:

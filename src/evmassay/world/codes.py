@@ -35,7 +35,9 @@ def code_of(
         creation=artifact.creation,
         constructor=next(iter(entries("constructor")), Function("")),
         functions=() if artifact.kind == "library" else (*entries("function"), *plain[:1]),
-        errors=tuple(function_from_abi({**e, "stateMutability": ""}) for e in artifact.abi if e["type"] == "error"),
+        errors=tuple(
+            function_from_abi({**e, "stateMutability": ""}) for e in artifact.abi if e["type"] == "error"
+        ),
         links=tuple(
             LibrarySlot(libraries[f"{link.source}:{link.library}"], link.offsets) for link in artifact.links
         ),

@@ -167,10 +167,10 @@ class _Leaving:
         with self.stage.trial():
             if not self.stage.succeeds(pending):
                 return ()
-            if any(now < then for now, then in zip(self.owed(actor), owed, strict=True)):
-                return pending
-            move = self.best_move(actor, pending)
-        return (*pending, *move) if move and not self.open_to_anybody(actor, (*pending, *move)) else ()
+            paid = any(now < then for now, then in zip(self.owed(actor), owed, strict=True))
+            move = () if paid else self.best_move(actor, pending)
+        steps = (*pending, *move)
+        return steps if (paid or move) and not self.open_to_anybody(actor, steps) else ()
 
     def openers(self, actor: str) -> list[Call]:
         stage = self.stage

@@ -181,7 +181,9 @@ class Player:
                 return _word_at(self._receipt(expr.step).output, expr.word)
             case x.Logged():
                 logs = self._receipt(expr.step).logs
-                found = (b"".join(log.topics[1:]) + log.data for log in logs if log.topics[:1] == (expr.topic,))
+                found = (
+                    b"".join(log.topics[1:]) + log.data for log in logs if log.topics[:1] == (expr.topic,)
+                )
                 return _word_at(next(found, None), expr.word)
             case x.Hash():
                 if expr.packed:
@@ -189,7 +191,9 @@ class Player:
                 return int.from_bytes(keccak(self.encode(expr.types, expr.arguments)))
             case x.Sign():
                 signature = self._signature(expr)
-                return int.from_bytes({"r": signature[:32], "s": signature[32:64]}.get(expr.part, signature[64:]))
+                return int.from_bytes(
+                    {"r": signature[:32], "s": signature[32:64]}.get(expr.part, signature[64:])
+                )
             case x.Succeeds():
                 sender, to, data, _ = self.transaction(
                     Call(expr.actor, expr.target, expr.function, expr.arguments)

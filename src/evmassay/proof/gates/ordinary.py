@@ -1,20 +1,20 @@
 """The ordinary path: an attack must beat what plain, intended use gives any newcomer."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 
 from evmassay.proof.case import Case, Run, dust
-from evmassay.proof.losses import MATERIAL, Loss, could_have, needs_stake, poorer
+from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
+from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
+from evmassay.proof.way_out import with_best_way_out
 from evmassay.world.assets import Asset, is_bare_transfer
-from evmassay.world.entries import has_explicit_entry
+from evmassay.world.entries import Newcomer, has_explicit_entry
 from evmassay.world.expressions import Expr, Items
-from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.rewrite import rewrite, scaled
-from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
+from evmassay.world.leaving import AT_ONCE, QUICK, find_way_out
 from evmassay.world.player import Unanswered
-from evmassay.world.stage import SetupFailed, Stage, staged
+from evmassay.world.rewrite import rewrite
+from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
+from evmassay.world.stage import Stage
 from evmassay.world.timing import reads_block_number
 
 _GATE = "ordinary path"
@@ -24,10 +24,11 @@ _COMPOUND = ("items", "text", "bytes", "encode", "sign")
 def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     """A harm that needs a trick is no ordinary use. One that plain calls cause must empty a deposit."""
     plain = without_tricks(case, loss)
-    if plain != case.scenario.steps and not loss.shown_in(case, _then_leaving(case, plain), share=0.25):
+    if plain != case.scenario.steps and not loss.shown_in(case, then_leaving(case, plain), share=0.25):
         return None
     reasons = _as_a_player(case, loss, kind) if needs_stake(case, loss.asset) else _for_free(case, loss, kind)
     reason = next(reasons, None) or _only_gifts(case, loss)
+    reason = reason or guessed_setting(case, lambda other: loss.shown_in(other, other.attacked, share=0.25))
     return Refusal(_GATE, reason) if reason else None
 
 
@@ -53,7 +54,7 @@ def is_trick(case: Case, loss: Loss, at: int) -> bool:
     return not (credited and following is not None and max(case.attacked.flows[following]) > 0)
 
 
-def _then_leaving(case: Case, steps: Steps) -> Run:
+def then_leaving(case: Case, steps: Steps) -> Run:
     """A run in which the attackers, after these steps, also take the ordinary way out."""
     leaving = find_way_out(case.at(steps), steps, AT_ONCE, case.attackers, prefix="twin").steps
     return case.run((*steps, *leaving))
@@ -82,11 +83,11 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
         paying = tuple(
             s for s, flow in zip(run.steps, run.flows, strict=True) if _keeps(case, s, min(flow) < 0)
         )
-        if case.gain(_then_leaving(case, paying), loss.asset) > gain / 100:
+        if case.gain(then_leaving(case, paying), loss.asset) > gain / 100:
             yield f"{who} buys it at the going price"
     if not _grows_with_time(case, loss, gain):
-        yield from _fixed_handout(case, loss)
-    elif gain < 1.5 * case.gain(_then_leaving(case, _once_each(case)), loss.asset):
+        yield from fixed_handout(case, loss)
+    elif gain < 1.5 * case.gain(then_leaving(case, _once_each(case)), loss.asset):
         yield "it is what the same stake earns anyone in the same time"
 
 
@@ -157,74 +158,36 @@ def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     diverted = case.gain(run, loss.asset) - sum(takes)
     if max(diverted, *takes) < loss.stake / 2:
         yield "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
-    yield from _fixed_handout(case, loss)
-
-
-def _fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
-    """What is stolen grows with what there is to steal. What is given away does not."""
-    scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
-    funding = set(_funding(case, loss.asset))
-    for factor in (Fraction(64), Fraction(8)):
-        setup = tuple(
-            scaled((step,), factor)[0] if at in funding else step for at, step in enumerate(scenario.setup)
-        )
-        larger = replace(
-            scenario,
-            setup=setup,
-            steps=scaled(scenario.steps, factor),
-            way_out=scaled(scenario.way_out, factor),
-        )
-        try:
-            with staged(larger, case.stage.draw) as stage:
-                bigger = Case(stage, stage.mark(), larger)
-                before, after = (
-                    c.net(c.control, c.honest, loss.asset) - _worst(c, loss.asset) for c in (case, bigger)
-                )
-                if bigger.control.failure or after < before * factor / 2:
-                    continue
-                if bigger.gain(bigger.attacked, loss.asset) < gain * factor / 4:
-                    yield "the amount is fixed by the contract, not by what others have paid in: it is a handout"
-                return
-        except SetupFailed:
-            continue
-
-
-def _worst(case: Case, asset: int) -> int:
-    """The honest side's net result if it got nothing back."""
-    return -case.paid_in(case.control, case.honest, asset)
-
-
-def _funding(case: Case, asset: int) -> dict[int, int]:
-    """The set-up steps that pay this asset into the contracts, with the amount of each."""
-    scenario, name = case.scenario, case.assets[asset].name
-    found = {}
-    with staged(replace(scenario, setup=()), case.stage.draw) as stage:
-        held = 0
-        for at, step in enumerate(scenario.setup):
-            stage.do(step)
-            present = [contract for contract in case.stage.audited if contract in stage.addresses]
-            if name in stage.addresses or not asset:
-                now = sum(stage.maybe(case.assets[asset].held_by(contract)) or 0 for contract in present)
-                if now > held:
-                    found[at] = now - held
-                held = now
-    return found
+    yield from fixed_handout(case, loss)
 
 
 def _only_gifts(case: Case, loss: Loss) -> str | None:
     """Assets left lying in a contract that has a proper way in belong to whoever picks them up."""
     setup, control, contracts = case.scenario.setup, case.control, case.stage.contracts
-    gifts = sum(n for at, n in _funding(case, loss.asset).items() if is_bare_transfer(setup[at], contracts))
+    gifts = sum(n for at, n in funding(case, loss.asset).items() if is_bare_transfer(setup[at], contracts))
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         credited = any(isinstance(s, Call) and s.joined for s in control.steps[at + 1 : at + 2])
         if is_bare_transfer(step, contracts) and not credited:
             gifts += max(-flow[loss.asset], 0)
     beyond = poorer(case, case.attacked, loss.asset) - gifts
     least = max(MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset]))
-    if gifts and beyond < least and has_explicit_entry(case.at(()), loss.asset):
-        if not _is_repeated(case, loss):
-            return "only assets that were sent without being credited are lost"
+    if not gifts or beyond >= least or _is_repeated(case, loss):
+        return None
+    if has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
+        return "only assets that were sent without being credited are lost"
     return None
+
+
+def _can_be_credited(case: Case) -> bool:
+    """Whether some call that anyone can make takes the gift onto the books, out of the attacker's reach."""
+    steps, first, contracts = case.scenario.steps, case.first_attack, tuple(case.stage.audited)
+    for use in Newcomer(case.at(steps[:first]), case.honest[0], label="credit").uses():
+        held = case.at(steps[:first]).total(contracts)
+        if case.stage.succeeds(use.calls) and case.stage.total(contracts) == held:
+            credited, _ = with_best_way_out(case.varied((*steps[:first], *use.calls, *steps[first:])), QUICK)
+            if not any(losses(credited)):
+                return True
+    return False
 
 
 def _is_repeated(case: Case, loss: Loss) -> bool:
@@ -233,7 +196,7 @@ def _is_repeated(case: Case, loss: Loss) -> bool:
     if once == case.scenario.steps or not needs_stake(case, loss.asset):
         return False
     return case.gain(case.attacked, loss.asset) >= 1.5 * max(
-        case.gain(_then_leaving(case, once), loss.asset), 1
+        case.gain(then_leaving(case, once), loss.asset), 1
     )
 
 
@@ -243,7 +206,12 @@ def not_bought_or_awaited(case: Case, harm: Harm) -> Refusal | None:
         return Refusal(_GATE, f"{case.attacker_name} pays for it")
     if not _still_shown(case.without_waits, harm):
         return Refusal(_GATE, "it opens to everyone with time")
-    return None
+    return _not_guessed(case, harm)
+
+
+def _not_guessed(case: Case, harm: Harm) -> Refusal | None:
+    reason = guessed_setting(case, lambda other: _still_shown(other, harm))
+    return Refusal(_GATE, reason) if reason else None
 
 
 def _paid_for(case: Case, harm: Harm) -> bool:
@@ -261,7 +229,7 @@ def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
     frozen = [case.stage.maybe(gauge.value) or 0 for gauge in harm.gauges]
     if not all(g.shown_by(now, g.control) for g, now in zip(harm.gauges, frozen, strict=True)):
         return Refusal(_GATE, "it is earned over time")
-    return None
+    return _not_guessed(case, harm)
 
 
 def _still_shown(case: Case, harm: Harm) -> bool:

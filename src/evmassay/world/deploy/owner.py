@@ -148,7 +148,10 @@ def open_doors(builder: Builder) -> None:
 
 def _for_all_users(step: Step, users: Sequence[str], opened: frozenset[Door]) -> list[Step]:
     """A call that names a user is kept only as an admission to pay in, and never names an attacker."""
-    if not isinstance(step, Call) or Ref(users[0]) not in expressions(step):
+    if not isinstance(step, Call):
+        # What else opens with time may be meant for when the owner has gone.
+        return [step] * any(door[-1] == "pays" for door in opened)
+    if Ref(users[0]) not in expressions(step):
         return [step]
     if not all((*door[:2], "pays") in opened for door in opened):
         return []

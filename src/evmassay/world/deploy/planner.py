@@ -10,7 +10,7 @@ from evmassay.world.deploy import funding, owner
 from evmassay.world.deploy.builder import Builder
 from evmassay.world.deploy.needs import Needs
 from evmassay.world.draw import Draw
-from evmassay.world.scenario import Actor, Scenario
+from evmassay.world.scenario import Actor, Scenario, Step
 from evmassay.world.stage import SetupFailed, Stage, staged
 
 CAST = (
@@ -73,19 +73,17 @@ def _plan_on(hardfork: str, project: Project, target: Artifact, variant: int, dr
         stage.back(before_stock)
         needed |= funding.needed_approvals(builder, {k: v for k, v in granted.items() if k not in needed})
         scenario = builder.scenario()
-    idle = [call for pair, calls in granted.items() if pair not in needed for call in calls]
+    for pair, calls in granted.items():
+        if pair not in needed:
+            # The owner's own approval stays if his set-up calls use it.
+            scenario = _without(scenario, calls, draw) or _without(scenario, calls[1:], draw) or scenario
+    return Deployment(scenario, name, builder.artifacts, tuple(sorted(builder.numbers)))
+
+
+def _without(scenario: Scenario, idle: list[Step], draw: Draw) -> Scenario | None:
     trimmed = replace(scenario, setup=tuple(step for step in scenario.setup if step not in idle))
-    numbers = tuple(sorted(builder.numbers))
-    return Deployment(_playable(trimmed, draw), name, builder.artifacts, numbers)
-
-
-def _playable(scenario: Scenario, draw: Draw) -> Scenario:
-    """Without the calls that no longer work, now that some approvals are gone."""
-    while True:
-        try:
-            with staged(scenario, draw):
-                return scenario
-        except SetupFailed as failure:
-            if failure.step.kind != "call":
-                raise
-            scenario = replace(scenario, setup=tuple(s for s in scenario.setup if s is not failure.step))
+    try:
+        with staged(trimmed, draw):
+            return trimmed
+    except SetupFailed:
+        return None

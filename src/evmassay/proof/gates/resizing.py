@@ -1,0 +1,139 @@
+"""What-ifs that change the set-up: larger stakes, and other values for the owner's settings."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from fractions import Fraction
+
+from evmassay.proof.case import Case
+from evmassay.proof.losses import Loss
+from evmassay.world import abi
+from evmassay.world.assets import TOKEN_PLUMBING, TRANSFER
+from evmassay.world.expressions import ETHER, Expr, Items, Num, Ref
+from evmassay.world.rewrite import scaled
+from evmassay.world.scenario import Call, Deploy, Force, Scenario, Step
+from evmassay.world.stage import SetupFailed, staged
+
+_HANDOUT = "the amount is fixed by the contract, not by what others have paid in: it is a handout"
+_FACTORS = (1_000, 64, 8)
+_FAR = 10**12
+
+
+@contextmanager
+def restaged(case: Case, scenario: Scenario) -> Iterator[Case | None]:
+    """The scenario on a chain of its own, or None if its set-up or its honest steps fail."""
+    with ExitStack() as stack:
+        try:
+            stage = stack.enter_context(staged(scenario, case.stage.draw))
+        except SetupFailed:
+            yield None
+        else:
+            other = Case(stage, stage.mark(), scenario)
+            yield None if other.control.failure or len(other.assets) != len(case.assets) else other
+
+
+def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
+    """What is stolen grows with what there is to steal. What is given away does not."""
+    scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
+    paying = funding(case, loss.asset)
+    for factor in map(Fraction, _FACTORS):
+        setup = (
+            scaled((step,), factor)[0] if at in paying else step for at, step in enumerate(scenario.setup)
+        )
+        with restaged(
+            case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
+        ) as larger:
+            if larger and _at_stake(larger, loss.asset) >= _at_stake(case, loss.asset) * factor / 2:
+                yield from [_HANDOUT] * (larger.gain(larger.attacked, loss.asset) < gain * factor / 4)
+                return
+    # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
+    if case.paid_in(case.control, case.honest, loss.asset) < loss.together / 2:
+        run = case.run((*_top_up(case, loss), *scaled(scenario.steps, Fraction(8))))
+        yield from [_HANDOUT] * (case.gain(run, loss.asset) < 2 * gain)
+
+
+def _at_stake(case: Case, asset: int) -> int:
+    seeded = sum(case.stage.start[name][asset] for name in case.stage.audited)
+    return seeded + case.paid_in(case.control, case.honest, asset)
+
+
+def _top_up(case: Case, loss: Loss) -> Iterator[Step]:
+    deployer, name = case.scenario.deployer, case.assets[loss.asset].name
+    for contract in case.stage.audited:
+        if amount := min(7 * case.stage.start[contract][loss.asset], case.stage.start[deployer][loss.asset]):
+            gift = Call(deployer, name, TRANSFER, (Ref(contract), Num(amount)))
+            yield Force(deployer, contract, Num(amount)) if name == ETHER else gift
+
+
+def funding(case: Case, asset: int) -> dict[int, int]:
+    """The set-up steps that pay this asset into the contracts, with the amount of each."""
+    scenario, kind = case.scenario, case.assets[asset]
+    found = {}
+    with staged(replace(scenario, setup=()), case.stage.draw) as stage:
+        held = 0
+        for at, step in enumerate(scenario.setup):
+            stage.do(step)
+            if kind.name == ETHER or kind.name in stage.addresses:
+                present = (name for name in case.stage.audited if name in stage.addresses)
+                now = sum(stage.maybe(kind.held_by(name)) or 0 for name in present)
+                if now > held:
+                    found[at] = now - held
+                held = now
+    return found
+
+
+def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
+    """The owner's numbers are our guesses. A harm must not hang on one that honest use doesn't feel."""
+    scenario = case.scenario
+    for at, step in enumerate(scenario.setup):
+        for changed in _other_settings(scenario, step):
+            setup = (*scenario.setup[:at], changed, *scenario.setup[at + 1 :])
+            with restaged(case, replace(scenario, setup=setup)) as other:
+                if other and _honest_results(other) == _honest_results(case) and not is_shown(other):
+                    where = (
+                        step.name
+                        if isinstance(step, Deploy)
+                        else abi.function_name(getattr(step, "function", ""))
+                    )
+                    return (
+                        f"it depends on a number that was guessed for {where}, which the real owner chooses"
+                    )
+    return None
+
+
+def _honest_results(case: Case) -> list[int]:
+    return [
+        case.net(case.control, (name,), asset) for name in case.honest for asset in range(len(case.assets))
+    ]
+
+
+def _other_settings(scenario: Scenario, step: Step) -> Iterator[Step]:
+    if isinstance(step, Deploy):
+        types = tuple(parameter.type for parameter in scenario.contracts[step.name].constructor.inputs)
+    elif (
+        isinstance(step, Call)
+        and not scenario.contracts[step.target].stand_in
+        and step.function not in TOKEN_PLUMBING
+    ):
+        types = abi.input_types(step.function)
+    else:
+        return
+    for arguments in _one_changed(step.arguments, types):
+        yield replace(step, arguments=arguments)
+
+
+def _one_changed(arguments: tuple[Expr, ...], types: tuple[str, ...]) -> Iterator[tuple[Expr, ...]]:
+    for at, (argument, abi_type) in enumerate(zip(arguments, types, strict=True)):
+        others: list[Expr] = []
+        if isinstance(argument, Items):
+            array = abi.array_of(abi_type)
+            inner = (array[0],) * len(argument.items) if array else abi.members(abi_type)
+            others += map(Items, _one_changed(argument.items, inner))
+        elif isinstance(argument, Num) and not argument.unit and abi.is_uint(abi_type):
+            values = {
+                max(argument.value // _FAR, 1),
+                min(max(argument.value, 10**12) * _FAR, abi.word_mask(abi_type)),
+            }
+            # Zero is what an unset minimum looks like, and a real one need not be huge.
+            others += [Num(n) for n in sorted(values) if argument.value and n != argument.value]
+        yield from ((*arguments[:at], other, *arguments[at + 1 :]) for other in others)

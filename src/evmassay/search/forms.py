@@ -1,0 +1,78 @@
+"""Other forms of one attack. The gates refuse what a careful user could have avoided, so order matters."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from evmassay.proof.verdict import HarmKind
+from evmassay.search.arena import Arena
+from evmassay.search.shrink import with_unique_labels
+from evmassay.search.signs import Sign
+from evmassay.world.expressions import MAX_WORD, Math, Num
+from evmassay.world.rewrite import scaled
+from evmassay.world.scenario import Call, Callback, Steps, Wait
+
+_LONGEST = 40
+
+
+def forms(arena: Arena, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
+    """After the story and its waits; after the story; as found. Then swept larger, and cashed out at once."""
+    is_attack = arena.stage.scenario.is_attack
+    honest = tuple(s for s in steps if not is_attack(s) and not isinstance(s, Wait))
+    rest = tuple(s for s in steps if is_attack(s) or isinstance(s, Wait))
+    pauses, attack = tuple(s for s in rest if isinstance(s, Wait)), tuple(filter(is_attack, steps))
+    orders = dict.fromkeys((honest + pauses + attack, honest + rest, steps))
+    working = [(form, sign) for form in orders if (sign := arena.sign_of(form, kind))]
+    if kind == "theft" and working:
+        form, sign = working[0]
+        # A story in which the victim loses everything is the plainer one.
+        if larger := _swept(arena, form, sign):
+            yield larger
+    yield from (form for form, sign in working if not sign.faint)
+    if kind == "theft" and working and (cashed := arena.cashed_out(working[0][0])) not in orders:
+        sign = arena.sign_of(cashed, kind) or working[0][1]
+        yield from [with_unique_labels(cashed)] * (not sign.faint)
+
+
+def _swept(arena: Arena, steps: Steps, sign: Sign) -> Steps | None:
+    """The same attack with larger stakes or more repeats, if that takes much more."""
+    is_attack = arena.stage.scenario.is_attack
+    first = next(at for at, step in enumerate(steps) if is_attack(step))
+    past, attack = steps[:first], steps[first:]
+    if not all(is_attack(step) or isinstance(step, Wait) for step in attack):
+        return None
+    best, size = None, 1.5 * sign.size
+    for candidate in _larger(attack, faint=sign.faint):
+        found = arena.sign_of(past + candidate, "theft") if len(candidate) <= _LONGEST else None
+        if found and not found.faint and found.size > size:
+            best, size = past + candidate, 1.5 * found.size
+    return best and with_unique_labels(best)
+
+
+def _larger(attack: Steps, *, faint: bool) -> Iterator[Steps]:
+    """Short ones first. Only an attack too small to count is made longer."""
+    yield from (scaled(attack, Fraction(factor)) for factor in (5, 10, 100, 10_000))
+    for at, step in enumerate(attack):
+        changed: list[Call | Callback] = []
+        if isinstance(step, Callback):
+            changed += [replace(step, times=step.times * times) for times in (5, 20)]
+        elif isinstance(step, Call) and faint:
+            changed += _with_larger_argument(step)
+        yield from ((*attack[:at], each, *attack[at + 1 :]) for each in changed)
+    for times in (2, 4, 8, 16) * faint:
+        yield from ((*attack[:at], *(step,) * times, *attack[at + 1 :]) for at, step in enumerate(attack))
+        yield attack * times
+
+
+def _with_larger_argument(call: Call) -> Iterator[Call]:
+    for at, argument in enumerate(call.arguments):
+        for power in range(1, 13) if argument.kind in ("number", "view", "math") else ():
+            larger = Math("mul", argument, Num(10**power))
+            literal = (
+                Num(argument.value * 10**power & MAX_WORD, argument.unit)
+                if isinstance(argument, Num)
+                else None
+            )
+            yield replace(
+                call, arguments=(*call.arguments[:at], literal or larger, *call.arguments[at + 1 :])
+            )
