@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evmassay.proof.case import Case, Run, dust
+from evmassay.world.assets import TRANSFER
+from evmassay.world.expressions import ETHER, Num, Ref
 from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.scenario import Call, Steps
+from evmassay.world.scenario import Call, Force, Step, Steps
 
 MATERIAL = 0.2
 """The share of her stake that a victim must lose. Fees, tips and rounding stay below it."""
@@ -108,3 +110,18 @@ def needs_stake(case: Case, asset: int) -> bool:
         if not (case.scenario.is_attack(step) and min(flow) < 0)
     )
     return poorer(case, case.run(free), asset) < poorer(case, attacked, asset) / 2
+
+
+def still_owed(case: Case, loss: Loss) -> bool:
+    """Whether the books are untouched, so that she would be paid if the attacker gave it all back."""
+    asset, run = case.assets[loss.asset], case.attacked
+    returned: list[Step] = []
+    for contract in case.stage.audited:
+        missing = case.control.before_exit[contract][loss.asset] - run.before_exit[contract][loss.asset]
+        if missing > 0 and asset.name == ETHER:
+            returned.append(Force(case.attackers[0], contract, Num(missing)))
+        elif missing > 0:
+            payer = max(case.attackers, key=lambda name: run.before_exit[name][loss.asset])
+            returned.append(Call(payer, asset.name, TRANSFER, (Ref(contract), Num(missing))))
+    repaid = case.run((*run.steps, *returned))
+    return bool(returned) and loss.due - case.net(repaid, (loss.victim,), loss.asset) < loss.short / 4

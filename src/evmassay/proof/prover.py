@@ -52,14 +52,16 @@ def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) ->
         return refusal
     staying = case.varied(way_out=())
     leaving: Case | None = None
-    flowing = False
+    unfinished = False
     refusals = []
     for kind in kinds if case.scenario.attack else [kind for kind in kinds if kind == "lock"]:
         if kind in _AFTER_LEAVING and leaving is None:
-            leaving, flowing = with_best_way_out(case, effort)
+            leaving, unfinished = with_best_way_out(case, effort)
         judged = leaving if leaving and kind in _AFTER_LEAVING else staying
-        if kind == "lock" and flowing:
-            refusals.append(Refusal("careful victim", "the honest way out is slow, but it has not stopped"))
+        if kind == "lock" and unfinished and effort is THOROUGH:
+            refusals.append(
+                Refusal("careful victim", "the honest way out may only be slow or long: it was not ruled out")
+            )
             continue
         for verdict in HARMS[kind](judged) if case.scenario.attack else unaided.locks(judged):
             if isinstance(verdict, Harm):

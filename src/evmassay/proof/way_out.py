@@ -1,13 +1,14 @@
 """The prover's own search for the honest way out, so that a clumsy victim proves nothing."""
 
 from evmassay.proof.case import Case
+from evmassay.proof.losses import MATERIAL
 from evmassay.world.leaving import Effort, WayOut, find_way_out
 from evmassay.world.scenario import Call, Steps
 from evmassay.world.timing import waits
 
 
 def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:
-    """The case with the best way out of either run, and whether assets were still flowing at its end."""
+    """The case with the best way out of either run, and whether the search for it was cut short."""
     written = case.scenario.way_out
     taken = {step.label for step in written if isinstance(step, Call)}
     prefix = next(
@@ -20,18 +21,18 @@ def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:
     def extended(steps: Steps, start: Steps, tag: str) -> WayOut:
         stage = case.at((*steps, *start))
         found = find_way_out(stage, (*steps, *start), effort, prefix=prefix + tag)
-        return WayOut((*start, *found.steps), found.flowing)
+        return WayOut((*start, *found.steps), found.unfinished)
 
     usual = extended(case.control_steps, written, "a").steps
     story = case.scenario.steps
     best = extended(story, usual, "b")
     # The usual way may be the worst one now: it may pay a penalty that waiting would avoid.
     for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
-        if _loss(case, best.steps) > 0:
+        if _loss(case, best.steps) > MATERIAL / 2:
             fresh = extended(story, start, tag)
             if _loss(case, fresh.steps + usual) < _loss(case, best.steps) - 0.01:
-                best = WayOut(fresh.steps + usual, fresh.flowing)
-    return case.varied(way_out=best.steps), best.flowing
+                best = WayOut(fresh.steps + usual, fresh.unfinished)
+    return case.varied(way_out=best.steps), best.unfinished
 
 
 def _loss(case: Case, way_out: Steps) -> float:

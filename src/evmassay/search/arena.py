@@ -10,6 +10,7 @@ from evmassay.search.stories import Story
 from evmassay.search.tactics import LAST, Plan, Tactics
 from evmassay.search.values import Vocabulary
 from evmassay.world.assets import Asset
+from evmassay.world.expressions import Ref
 from evmassay.world.player import Unanswered
 from evmassay.world.scenario import Call, Step, Steps, Wait
 from evmassay.world.stage import Mark, Stage
@@ -60,6 +61,8 @@ class Arena:
         random: Random,
     ) -> None:
         self.stage, self.origin, self.story = stage, origin, story
+        self.corpus: list[Plan] = []
+        self._novelty = Novelty()
         self._told: Mark | None = None
         self.go_to_end()
         self.signs = Signs(stage, story, ledgers)
@@ -79,7 +82,7 @@ class Arena:
         self._told = None
         self.stage.back(self.origin)
 
-    def run(self, plan: Plan, novelty: Novelty) -> Bout:
+    def run(self, plan: Plan) -> Bout:
         stage, acts = self.stage, self.story.acts
         told = len(acts) if not plan or plan[0][0] >= len(acts) else 0
         if told == len(acts):
@@ -95,9 +98,9 @@ class Arena:
                 played += acts[told]
                 told += 1
             if type(step) is Call:
-                ok = self._call(step, novelty, bout)
+                ok = self._call(step, bout)
                 if ok:
-                    bout.novel |= novelty.of_order(previous, step, told < len(acts))
+                    bout.novel |= self._novelty.of_order(previous, step, told < len(acts))
                     previous = step.function
                     actors.add(step.actor)
             else:
@@ -110,7 +113,7 @@ class Arena:
             self._settle(played, actors, bout)
         return bout
 
-    def _call(self, call: Call, novelty: Novelty, bout: Bout) -> bool:
+    def _call(self, call: Call, bout: Bout) -> bool:
         stage = self.stage
         try:
             sender, to, data, value = stage.transaction(call)
@@ -123,7 +126,7 @@ class Arena:
         # Since Prague a cheap call pays a floor price that depends on its data alone.
         if receipt.gas == 21_000 + 40 * len(data) - 30 * data.count(0):
             executed = 1
-        bout.novel |= novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
+        bout.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
         return receipt.ok
 
     def _settle(self, played: list[Step], actors: set[str], bout: Bout) -> None:
@@ -132,7 +135,7 @@ class Arena:
         bout.signs += [(sign, tuple(played)) for sign in self.signs.before_leaving(actors)]
         if self.tactics.random.random() < 0.85:
             for actor in self.attackers:
-                if actor in actors or self.tactics.random.random() < 0.4:
+                if actor in actors or Ref(actor) in self.tactics.words.named or self.tactics.random.random() < 0.2:
                     played += self._cash_out(actor)
         stage.play(story.way_out)
         if sign := self.signs.after_leaving():

@@ -11,7 +11,7 @@ from evmassay.proof.verdict import Proof
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
 from evmassay.world.draw import Draw
 from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
-from evmassay.world.rewrite import rewrite_call
+from evmassay.world.rewrite import recast, rewrite_call
 from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps
 from evmassay.world.stage import staged
 
@@ -94,7 +94,11 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
             yield from (Blame("forced-balance", call) for call in _newly_failing(case))
         yield from (Blame("price-manipulation", call) for call in hers if call in scenario.steps[gift + 1 :])
     edges = [call for call in hers if call.function not in (APPROVE, APPROVE_ALL)] or hers
-    odd = [call for call in edges if _class_of(case, call) != "accounting"]
+    odd = [
+        call
+        for call in edges
+        if _class_of(case, call) != "accounting" or _is_unlike_theirs(case, call, honest)
+    ]
     unusual = [call for call in edges if (call.target, call.function) not in ordinary]
     for call in chain(
         (c for c in edges if c in unusual or c in odd), _edge(case, proof), edges[::-1], honest
@@ -104,6 +108,28 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
             call.function != TRANSFER or proof.harm.kind != "forgery"
         )
         yield Blame("access-control" if found == "accounting" and is_free else found, call)
+
+
+def _is_unlike_theirs(case: Case, call: Call, honest: list[Call]) -> bool:
+    """Whether she gets in by a user's function, but only profits because she calls it differently."""
+    steps = case.scenario.steps
+    model = next((c for c in honest if c.function == call.function and c in steps), None)
+    if model is None:
+        return False
+    keys = [e for e in model.arguments if e.kind in ("hash", "text")]
+    [copy] = recast((replace(model, label=call.label),), model.actor, call.actor)
+    run = case.run(tuple(copy if step is call else step for step in steps))
+    assets = range(len(case.assets))
+    profits = [any(case.gain(each, asset) > 0 for asset in assets) for each in (case.attacked, run)]
+    return any(key in call.arguments for key in keys) or (
+        profits == [True, False] and not _in_proportion(model, call)
+    )
+
+
+def _in_proportion(model: Call, call: Call) -> bool:
+    pairs = list(zip((*model.arguments, model.value), (*call.arguments, call.value), strict=True))
+    amounts = {(a, b) for a, b in pairs if isinstance(a, Num) and a.unit}
+    return len(amounts) <= 1 and all(len(list(_outer(a))) == len(list(_outer(b))) for a, b in pairs)
 
 
 def _edge(case: Case, proof: Proof) -> Iterator[Call]:

@@ -21,7 +21,9 @@ def forms(arena: Arena, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
     honest = tuple(s for s in steps if not is_attack(s) and not isinstance(s, Wait))
     rest = tuple(s for s in steps if is_attack(s) or isinstance(s, Wait))
     pauses, attack = tuple(s for s in rest if isinstance(s, Wait)), tuple(filter(is_attack, steps))
-    orders = dict.fromkeys((honest + pauses + attack, honest + rest, steps))
+    # A deposit that is still locked may pass for a bet, so she can also strike once it is due.
+    due = tuple(step for step in arena.story.way_out[:1] if isinstance(step, Wait) and not pauses)
+    orders = dict.fromkeys((honest + pauses + attack, honest + rest, steps, honest + due + attack))
     working = [(form, sign) for form in orders if (sign := arena.sign_of(form, kind))]
     if kind == "theft" and working:
         form, sign = working[0]

@@ -8,10 +8,10 @@ from evmassay.proof.harms.forgery import forgeable
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.search import unaided
-from evmassay.search.arena import Arena, Novelty
+from evmassay.search.arena import Arena
 from evmassay.search.blame import Door
 from evmassay.search.leads import Leads
-from evmassay.search.stories import learn_stories
+from evmassay.search.stories import learn, plots
 from evmassay.search.tactics import Plan
 from evmassay.search.tidy import tidied
 from evmassay.world.deploy.planner import Deployment
@@ -27,18 +27,13 @@ class Hunt:
     def __init__(self, deployment: Deployment, stage: Stage, random: Random, leads: Leads) -> None:
         self.deployment, self.stage, self.random, self.leads = deployment, stage, random, leads
         self.origin = stage.mark()
-        ledgers = forgeable(stage)
-        stories = learn_stories(stage, self.origin, deployment.numbers)
-        self.arenas = [
-            Arena(stage, self.origin, story, ledgers, deployment.numbers, random) for story in stories
-        ]
-        self.witnesses: list[Steps] = [(*s.steps, *s.way_out) for s in stories]
+        self.arenas: list[Arena] = []
+        self.witnesses: list[Steps] = []
         """Runs that between them take every path that was seen."""
-        self.witnesses += [(*s.steps, right.call) for s in stories[:2] for right in s.rights]
-        self._corpora: dict[int, list[Plan]] = {id(arena): [] for arena in self.arenas}
-        self._novelties = {id(arena): Novelty() for arena in self.arenas}
-        # The simplest story comes round twice as often: most bugs show in it.
-        self._turns = cycle([each for arena in self.arenas for each in (self.arenas[0], arena)][1:])
+        self._ledgers = forgeable(stage)
+        self._plots = plots(stage, self.origin, deployment.numbers)
+        # The simplest story comes round every other turn: most bugs show in it.
+        self._turns = cycle([each for at in range(len(self._plots)) for each in (0, at)][1:])
 
     @property
     def ordinary(self) -> set[Door]:
@@ -48,29 +43,36 @@ class Hunt:
             (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
         }
 
-    def without_attackers(self) -> Iterator[Proof]:
-        for arena in self.arenas:
-            for scenario in unaided.suspects(self.stage, self.origin, arena.story):
-                if isinstance(verdict := judge(scenario, self.leads.seed), Proof):
-                    yield tidied(verdict, self.leads.seed)
-                    break
+    def _open_next_arena(self) -> Iterator[Proof]:
+        """A story is learned when its turn first comes, so that a short budget goes to the search."""
+        numbers = self.deployment.numbers
+        story = learn(self.stage, self.origin, self._plots[len(self.arenas)], numbers)
+        self.arenas.append(Arena(self.stage, self.origin, story, self._ledgers, numbers, self.random))
+        self.witnesses += [(*story.steps, *story.way_out), *((*story.steps, r.call) for r in story.rights)]
+        for scenario in unaided.suspects(self.stage, self.origin, story):
+            if isinstance(verdict := judge(scenario, self.leads.seed), Proof):
+                yield tidied(verdict, self.leads.seed)
+                return
 
     def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Proof]:
-        arena = next(self._turns)
-        corpus, novelty = self._corpora[id(arena)], self._novelties[id(arena)]
+        turn = next(self._turns)
+        if turn == len(self.arenas):
+            yield from self._open_next_arena()
+        arena = self.arenas[turn]
         arena.go_to_start()
         for _ in range(_BATCH):
             if spent():
                 return
-            plan = arena.tactics.next_plan(corpus)
-            bout = arena.run(plan, novelty)
+            plan = arena.tactics.next_plan(arena.corpus)
+            bout = arena.run(plan)
             if bout.novel:
-                self._keep(arena, plan, bout.kept, corpus)
+                self._keep(arena, plan, bout.kept)
             for sign, steps in bout.signs:
                 if proof := self.leads.follow(arena, sign, steps, searched):
                     yield proof
 
-    def _keep(self, arena: Arena, plan: Plan, kept: Plan, corpus: list[Plan]) -> None:
+    def _keep(self, arena: Arena, plan: Plan, kept: Plan) -> None:
+        corpus = arena.corpus
         if len(self.witnesses) < _WITNESSES:
             acts = [(at + 0.5, step) for at, act in enumerate(arena.story.acts) for step in act]
             self.witnesses.append(tuple(step for _, step in sorted([*acts, *plan], key=lambda move: move[0])))

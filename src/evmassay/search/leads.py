@@ -91,7 +91,8 @@ class Leads:
         for form in forms(arena, steps, kind):
             found = arena.sign_of(form, kind)
             least = max(least, min(found.size, stake) * 0.9) if found and kind == "theft" else least
-            form = shrink.shortest_waits(form, arena.tactics.waits, works)
+            if Counter(map(type, form))[Wait] <= Counter(map(type, steps))[Wait]:
+                form = shrink.shortest_waits(form, arena.tactics.waits, works)
             self._spent += _PROVER_COST
             with arena.stage.chain.thrifty(False):
                 verdict = examine(arena.case(form), [kind], QUICK)

@@ -64,11 +64,10 @@ class Shard:
         self.leads = Leads(task.seed)
         self.hunts: list[Hunt] = []
         self._best: dict[str, tuple[int, ...]] = {}
-        self._learning = 0
 
     @property
     def calls(self) -> int:
-        return sum(hunt.stage.chain.sent for hunt in self.hunts) - self._learning
+        return sum(hunt.stage.chain.sent for hunt in self.hunts)
 
     def spent(self) -> bool:
         task = self.task
@@ -79,7 +78,7 @@ class Shard:
     def events(self) -> Iterator[Discovery | Progress]:
         for turn in range(VARIANTS):
             if not self.hunts or self._has_time_for_another_world():
-                yield from self._open_world((self.task.shard + turn) % VARIANTS)
+                self._open_world((self.task.shard + turn) % VARIANTS)
         reported = time.monotonic()
         for hunt in cycle([hunt for hunt in self.hunts if any(hunt.stage.functions())]):
             if self.spent():
@@ -94,7 +93,7 @@ class Shard:
         seconds = self.task.seconds
         return not self.stopped() and (seconds is None or time.monotonic() - self.began < seconds / 5)
 
-    def _open_world(self, variant: int) -> Iterator[Discovery]:
+    def _open_world(self, variant: int) -> None:
         draw = Draw(f"search/{self.task.seed}/{self.task.shard}")
         try:
             deployment = plan(self.project, self.target, variant, draw)
@@ -106,11 +105,7 @@ class Shard:
             return
         stage = self.chains.enter_context(staged(deployment.scenario, draw))
         self.chains.enter_context(stage.chain.thrifty())
-        hunt = Hunt(deployment, stage, self.random, self.leads)
-        for proof in hunt.without_attackers():
-            yield from self._discovered(hunt, proof)
-        self.hunts.append(hunt)
-        self._learning += stage.chain.sent
+        self.hunts.append(Hunt(deployment, stage, self.random, self.leads))
 
     def _discovered(self, hunt: Hunt, proof: Proof) -> Iterator[Discovery]:
         found = blame(proof, hunt.ordinary)

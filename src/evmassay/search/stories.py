@@ -1,14 +1,15 @@
 """Honest stories: what users do when nobody attacks, and how that ends."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 from evmassay.proof.harms.takeover import Right, rights
 from evmassay.world import knowledge
 from evmassay.world.assets import Holdings, is_bare_transfer, minus
 from evmassay.world.entries import Entry, Newcomer
 from evmassay.world.expressions import Expr, Math, Num, View
+from evmassay.world.guesses import DAY, from_now
 from evmassay.world.leaving import QUICK, find_way_out
 from evmassay.world.rewrite import recast, rewrite_call
 from evmassay.world.scenario import Call, Step, Steps, Wait
@@ -42,8 +43,10 @@ class Story:
         return tuple(step for act in self.acts for step in act)
 
 
-def learn_stories(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> list[Story]:
-    return [_learn(stage, origin, acts, numbers) for acts in list(_plots(stage, origin, numbers))]
+def plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> list[tuple[Steps, ...]]:
+    """What honest users might do, the simplest first. In one of them nobody does anything."""
+    found = list(_plots(stage, origin, numbers))
+    return [*found[:1], (), *found[1:]]
 
 
 def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, ...]]:
@@ -51,7 +54,8 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
     stage.back(origin)
     entries = Newcomer(stage, first, numbers).entries()
     entries.sort(key=lambda entry: is_bare_transfer(entry.calls[-1], stage.contracts))
-    for rank, entry in enumerate(entries[:_MOST_ENTRIES]):
+    for rank, found in enumerate(entries[:_MOST_ENTRIES]):
+        entry = _with_a_way_out(stage, origin, found)
         yield (entry.calls,)
         stage.back(origin)
         stage.play(entry.calls)
@@ -62,8 +66,29 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
             opened = [e for e in Newcomer(stage, deployer, numbers).entries(deep=False) if e.key != entry.key]
             yield from ((entry.calls, other.calls) for other in opened[:1])
         if rank == 0:
-            yield from ((entry.calls, (wait,)) for wait in islice(waits(stage), 3))
-    yield ()
+            yield from ((entry.calls, (wait,)) for wait in waits(stage)[:-1][:3])
+
+
+def _with_a_way_out(stage: Stage, origin: Mark, entry: Entry) -> Entry:
+    """An argument that was taken for an amount may be a term, and then she would never get out."""
+    *before, call = entry.calls
+    user = call.actor
+
+    def can_leave(calls: tuple[Call, ...]) -> bool:
+        stage.back(origin)
+        same = stage.succeeds(calls) and minus(stage.start[user], stage.holdings(user)) == entry.paid
+        return same and bool(find_way_out(stage, calls, QUICK, [user]).steps)
+
+    amounts = [
+        at for at, argument in enumerate(call.arguments) if isinstance(argument, Num) and argument.unit
+    ]
+    if not amounts or can_leave(entry.calls):
+        return entry
+    for at, term in product(amounts[::-1], (Num(7 * DAY), from_now(7 * DAY))):
+        calls = (*before, replace(call, arguments=(*call.arguments[:at], term, *call.arguments[at + 1 :])))
+        if can_leave(calls):
+            return replace(entry, calls=calls)
+    return entry
 
 
 def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: Entry | None = None) -> list[Entry]:
@@ -71,7 +96,7 @@ def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: Entry | N
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
 
 
-def _learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
+def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
     scenario = stage.scenario
     stage.back(origin)
     steps = tuple(step for act in acts for step in act)
@@ -91,7 +116,7 @@ def _learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[i
     owners = tuple(step for step in way_out if getattr(step, "actor", None) == scenario.deployer)
     for name in scenario.attackers:
         # A way in that the story has closed, or that has a deadline, may be open before it.
-        story.ways_in[name] = ways_in[name] + [recast(act, user, name) for act in acts[:1]]
+        story.ways_in[name] = ways_in[name] + [recast(act, user, name) for act in acts[:1]] * 2
         story.ways_out[name] = _without_idle_waits(recast(hers, user, name))
         greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
         story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))

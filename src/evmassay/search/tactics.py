@@ -7,8 +7,8 @@ from random import Random
 
 from evmassay.search.stories import Story
 from evmassay.search.values import Vocabulary
-from evmassay.world.assets import TRANSFER
-from evmassay.world.expressions import ETHER, ZERO, Expr, Items, Num, Ref
+from evmassay.world.assets import APPROVE, TRANSFER
+from evmassay.world.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.world.rewrite import expressions, recast, rewrite, roots, scaled
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
 
@@ -42,6 +42,7 @@ class Tactics:
             (self.move, 4),
             (self.drop, 3),
             (self.resize, 3),
+            (self.hand_over, 5 * bool(words.naming)),
             (self.handle_token, 3 * bool(words.tokens)),
         ]
         self.table = [tactic for tactic, weight in table for _ in range(weight)]
@@ -125,6 +126,8 @@ class Tactics:
             steps = (outer,)
         elif roll < 0.4:
             steps = self._way_out(actor)
+        elif roll > 0.8 and self.words.naming:
+            steps = (self.words.handing_over(actor),)
         elif roll < 0.55:
             # She pays in just what the outer call has handed her.
             lent = [e for e in roots(outer) if e.kind in _NUMBERS and e != ZERO]
@@ -225,7 +228,22 @@ class Tactics:
         factor = self.random.choice(_FACTORS)
         plan[:] = [(gap, scaled((step,), factor)[0]) for gap, step in plan]
 
+    def hand_over(self, plan: Plan, actor: str) -> None:
+        if not plan and self.random.random() < 0.6:
+            self.get_in(plan, actor)
+        self._add(plan, (self.words.handing_over(actor),))
+
     def handle_token(self, plan: Plan, actor: str) -> None:
+        audited = [token.name for token in self.words.tokens if token.name in self.audited]
+        if audited and self.random.random() < 0.5:
+            # Rights that are looked up the wrong way round show only after she has granted some.
+            other = self.words.pick([*self.words.victims, self.words.accomplices[actor], Ref(actor)])
+            approval = Call(actor, self.random.choice(audited), APPROVE, (other, Num(MAX_WORD // 2)))
+            self.words.named += [other] * 4
+            self._add(
+                plan, (approval, self.words.handing_over(actor, other) if self.words.naming else approval)
+            )
+            return
         self._add(plan, (self.words.token_call(actor, self.random.choice(self.words.tokens)),))
 
 

@@ -43,6 +43,7 @@ class Vocabulary:
         scenario = stage.scenario
         self.functions = list(stage.functions())
         self.functions += [pair for pair in self.functions if pair[1].signature not in TOKEN_PLUMBING]
+        self.naming = [pair for pair in self.functions if any(p.type == "address" for p in pair[1].inputs)]
         self.tokens = list(stage.assets[1:])
         self.victims = [Ref(scenario.honest[0])] * 2 + [Ref(scenario.deployer)]
         self.contracts = [Ref(name) for name in (*stage.contracts, *(t.name for t in self.tokens))]
@@ -95,6 +96,29 @@ class Vocabulary:
         value = self.payment() if function.payable and self.random.random() < 0.8 else ZERO
         arguments = tuple([self.argument(actor, parameter) for parameter in function.inputs])
         return Call(actor, target, function.signature, arguments, value)
+
+    def handing_over(self, actor: str, other: Expr | None = None) -> Call:
+        """A call that names one other party, for an amount that one of the two has."""
+        target, function = self.random.choice(self.naming)
+        other = other or self.pick(
+            [self.accomplices[actor], self.accomplices[actor], Ref(actor), self.victims[0]]
+        )
+        amounts = self.theirs if other in self.victims else [*self.own[actor], *self.recent]
+        parties = iter(
+            self.random.choice(([other, Ref(actor)], [other, Ref(actor)], [Ref(actor), other], [other]))
+        )
+        self.named.append(other)
+        arguments = []
+        for parameter in function.inputs:
+            if parameter.type == "address":
+                arguments.append(next(parties, other))
+            elif abi.is_uint(parameter.type) and self.random.random() < 0.7:
+                arguments.append(self.pick(self.random.choice((amounts, amounts, self.stakes))))
+            else:
+                arguments.append(self.argument(actor, parameter))
+        return Call(
+            actor, target, function.signature, tuple(arguments), self.payment() if function.payable else ZERO
+        )
 
     def payment(self) -> Expr:
         value = self.pick(self.recent if self.recent and self.random.random() < 0.3 else self.ether)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import combinations, islice
 
 from evmassay.world import guesses, knowledge
 from evmassay.world.abi import Function, Parameter
@@ -53,7 +53,8 @@ class Newcomer:
         direct = self._direct(())
         found = {entry.key: entry for entry in direct}
         for entry in self._pushed([e for e in direct if e.pays]):
-            found[entry.key] = entry
+            if not (entry.key in found and found[entry.key].pays):
+                found[entry.key] = entry
         return list(found.values())
 
     def entries(self, *, deep: bool = True) -> list[Entry]:
@@ -117,17 +118,20 @@ class Newcomer:
         ]
         for contract in stage.audited:
             usable = [token for token in tokens if token[0].name != contract]
-            for bundle in [usable] * (len(usable) > 1) + [[token] for token in usable]:
+            elsewhere = [
+                (name, function.signature) for name, function in stage.services() if name != contract
+            ]
+            for bundle in (*combinations(usable, 1), *combinations(usable, 2)):
                 pushes = tuple(
                     Call(self.actor, asset.name, TRANSFER, (Ref(contract), Num(n, asset.name)), joined=at > 0)
                     for at, (asset, n) in enumerate(bundle)
                 )
                 with stage.trial():
-                    crediting = self._direct(pushes) if stage.succeeds(pushes) else []
+                    crediting = self._direct(pushes, elsewhere) if stage.succeeds(pushes) else []
                     sent = minus(held, stage.holdings(self.actor))
                 for entry in crediting:
                     paid = tuple(map(sum, zip(sent, entry.paid, strict=True)))
-                    if entry.key[0] == contract and min(paid) < 0 < max(paid):
+                    if min(paid) < 0 < max(paid):
                         yield Entry((*pushes, replace(entry.calls[0], joined=True)), paid)
 
 
@@ -175,7 +179,7 @@ class _Known:
             is_id = guesses.says(parameter.name, "id")
             return [*self.results, *self.ids, *hinted] if is_id else [*hinted, *self.amounts[:1]]
         caps = [view for n, view in self.public.items() if n >= 10**6][:3]
-        rest = [Num(1), *self.ids, *self.results, Num(2), *caps, guesses.from_now(7 * guesses.DAY), ZERO]
+        rest = [*self.results, Num(1), *self.ids, Num(2), *caps, guesses.from_now(7 * guesses.DAY), ZERO]
         return guesses.fitting(parameter, [*self.amounts, *rest, Num(7 * guesses.DAY)])
 
 

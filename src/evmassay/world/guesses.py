@@ -24,7 +24,9 @@ def from_now(seconds: int) -> Expr:
     return Math("add", Now(), Num(seconds))
 
 
-_SPANS = "duration period delay interval window cooldown timeout term second length lockup grace cliff epoch"
+_SPANS = (
+    "duration period delay interval window cooldown timeout term second length lockup grace cliff epoch span"
+)
 _MOMENTS = (
     "deadline end expiry expiration expire until maturity closing close closes unlock release at due date"
 )
@@ -55,9 +57,14 @@ _RULES: tuple[tuple[str, tuple[int | Expr, ...]], ...] = (
 _OTHERWISE = (_E18, 100, 1, 10_000, 7 * DAY, from_now(7 * DAY), 0, 10**24)
 
 
-def settings(parameter: Parameter) -> list[Expr]:
-    """Values that an owner might give a numeric setting."""
-    named = next((values for hints, values in _RULES if says(parameter.name, hints)), ())
+def is_named(name: str) -> bool:
+    """Whether the name says what kind of number it is."""
+    return any(says(name, hints) for hints, _ in _RULES)
+
+
+def settings(parameter: Parameter, unnamed: tuple[int, ...] = ()) -> list[Expr]:
+    """Values that an owner might give a numeric setting. `unnamed` goes first if its name says nothing."""
+    named = next((values for hints, values in _RULES if says(parameter.name, hints)), unnamed)
     return fitting(parameter, [Num(v) if isinstance(v, int) else v for v in (*named, *_OTHERWISE)])
 
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
-from evmassay.world import guesses, knowledge
-from evmassay.world.abi import Parameter
+from evmassay.world import abi, guesses, knowledge
+from evmassay.world.abi import Function, Parameter
 from evmassay.world.assets import TRANSFER, Holdings, minus
 from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text
 from evmassay.world.filling import fillings
@@ -22,19 +23,24 @@ class Effort:
     openers: int
     """Calls that pay nothing but might open the way, tried before each look."""
     rounds: int
+    transactions: int
+    """How many one party may spend on looking for a way that is not open yet."""
     longest_wait: float = math.inf
 
 
-QUICK = Effort(fillings=16, openers=6, rounds=4)
-THOROUGH = Effort(fillings=80, openers=24, rounds=12)
+QUICK = Effort(fillings=16, openers=6, rounds=4, transactions=1_500)
+THOROUGH = Effort(fillings=80, openers=24, rounds=12, transactions=40_000)
 AT_ONCE = replace(QUICK, longest_wait=0)
+
+_TRICKLE = 0.02
+"""A call that pays less than this share of what is owed is not worth making again: waiting may pay more."""
 
 
 @dataclass(frozen=True)
 class WayOut:
     steps: Steps
-    flowing: bool
-    """Someone was still being paid when the rounds ran out: her assets are slow, not lost."""
+    unfinished: bool
+    """Someone was still being paid, or still looking, when the effort ran out: her assets may not be lost."""
 
 
 def find_way_out(
@@ -55,7 +61,7 @@ def find_way_out(
             leaving.recover(deployer)
         for user in users:
             leaving.collect_extras(user)
-    return WayOut(tuple(leaving.steps), leaving.flowing)
+    return WayOut(tuple(leaving.steps), leaving.unfinished)
 
 
 class _Leaving:
@@ -64,7 +70,10 @@ class _Leaving:
     ) -> None:
         self.stage, self.story, self.effort, self.parties, self.prefix = stage, story, effort, parties, prefix
         self.steps: list[Step] = []
-        self.flowing = False
+        self.unfinished = False
+        self.at_stake = stage.total(stage.audited)
+        self._limit = 0
+        self._trickles = False
         self.services = [(name, function) for name, function in stage.services() if function.name]
         self.waits = [wait for wait in waits(stage) if wait.seconds <= effort.longest_wait]
 
@@ -77,14 +86,26 @@ class _Leaving:
         return tuple(max(amount, 0) for amount in short)
 
     def recover(self, actor: str) -> None:
+        at_first = self.at_stake if actor == self.stage.scenario.deployer else self.owed(actor)
+        self._limit = self.stage.chain.sent + self.effort.transactions
+
+        def is_short() -> bool:
+            """By more than a fee or a rounding, which no longer search would win back."""
+            return any(now * 25 > then for now, then in zip(self.owed(actor), at_first, strict=True) if now)
+
         for _ in range(self.effort.rounds):
-            if not any(self.owed(actor)):
-                return
-            found = self.best_move(actor, ()) or self.unlocked_move(actor)
+            self._trickles = False
+            found = self.best_move(actor, ()) if any(self.owed(actor)) else ()
+            found = found or (self.unlocked_move(actor) if is_short() else ())
             if not found:
+                self.unfinished |= (self.is_spent or self._trickles) and is_short()
                 return
             self.take(found)
-        self.flowing = self.flowing or (actor != self.stage.scenario.deployer and any(self.owed(actor)))
+        self.unfinished |= is_short()
+
+    @property
+    def is_spent(self) -> bool:
+        return self.stage.chain.sent > self._limit
 
     def collect_extras(self, actor: str) -> None:
         if any(actor_of(step) == actor for step in self.story):
@@ -113,7 +134,8 @@ class _Leaving:
         stage = self.stage
         held, owed = stage.holdings(actor), self.owed(actor)
         floor = tuple(map(min, held, stage.start[actor]))
-        used = {(s.target, s.function) for s in self.steps if isinstance(s, Call) and s.actor == actor}
+        past = (*self.story, *self.steps)
+        used = {(s.target, s.function) for s in past if isinstance(s, Call) and s.actor == actor}
         best: Steps = ()
         best_score = (0.0, 0.0)
         mark = stage.mark()
@@ -125,14 +147,15 @@ class _Leaving:
                 gains = minus(after, held)
                 if max(gains) > 0 and min(minus(after, floor)) >= 0:
                     made_up = sum(
-                        min(gain, debt) / debt for gain, debt in zip(gains, owed, strict=True) if debt
+                        min(max(gain, 0), debt) / debt for gain, debt in zip(gains, owed, strict=True) if debt
                     )
                     excess = sum(max(gain - debt, 0) for gain, debt in zip(gains, owed, strict=True))
                     # Something she is not owed may be a reward, or a receipt to redeem next. Trading a
                     # surplus for one, or minting at will, would lead her back in.
                     incidental = not repeated and min(gains) >= 0 and self.is_hers(last)
                     score = (round(made_up, 6), 1 / (1 + excess))
-                    if (made_up > 1e-6 or incidental) and score > best_score:
+                    self._trickles |= 1e-4 < made_up <= _TRICKLE
+                    if (made_up > _TRICKLE or incidental) and score > best_score:
                         stage.back(mark)
                         if not self.open_to_anybody(actor, move):
                             best, best_score = move, score
@@ -153,7 +176,7 @@ class _Leaving:
         for before in ((), *((wait,) for wait in self.waits)):
             with self.stage.trial():
                 self.stage.play(before)
-                for opener in self.openers(actor):
+                for opener in [] if self.is_spent else self.openers(actor):
                     for later in (
                         (),
                         *((wait,) for wait in (self.waits if not before else self.waits[-2:-1])),
@@ -165,9 +188,9 @@ class _Leaving:
     def after(self, actor: str, pending: Steps) -> Steps:
         owed = self.owed(actor)
         with self.stage.trial():
-            if not self.stage.succeeds(pending):
+            if self.is_spent or not self.stage.succeeds(pending):
                 return ()
-            paid = any(now < then for now, then in zip(self.owed(actor), owed, strict=True))
+            paid = any(now < then * (1 - _TRICKLE) for now, then in zip(self.owed(actor), owed, strict=True))
             move = () if paid else self.best_move(actor, pending)
         steps = (*pending, *move)
         return steps if (paid or move) and not self.open_to_anybody(actor, steps) else ()
@@ -205,6 +228,7 @@ class _Leaving:
         receipts = [a for a, n in zip(stage.assets[1:], gained[1:], strict=True) if n > 0 and not a.is_nft]
         for contract, function in self.services:
             filled = list(fillings(function.inputs, choices, self.effort.fillings))
+            filled += self.with_no_limits(function, choices)
             for arguments in filled:
                 yield (Call(actor, contract, function.signature, arguments, label=label),)
             if all(parameter.type == "address" for parameter in function.inputs):
@@ -212,6 +236,16 @@ class _Leaving:
                     surplus = asset.held_by(actor)
                     push = Call(actor, asset.name, TRANSFER, (Ref(contract), surplus))
                     yield push, Call(actor, contract, function.signature, filled[0], label=label, joined=True)
+
+    @staticmethod
+    def with_no_limits(function: Function, choices: "_Choices") -> Iterator[tuple[Expr, ...]]:
+        """Among several numbers, one is the amount and the rest are likely limits, best left wide open."""
+        numbers = [at for at, parameter in enumerate(function.inputs) if abi.is_uint(parameter.type)]
+        usual = next(fillings(function.inputs, choices, 1))
+        for amount in numbers if 1 < len(numbers) <= 5 else ():
+            for value, rest in product(choices(function.inputs[amount])[:3], (numbers[-1:], ())):
+                wide = {at: guesses.from_now(guesses.DAY) if at in rest else ZERO for at in numbers}
+                yield tuple({**dict(enumerate(usual)), **wide, amount: value}.values())
 
 
 class _Choices:
@@ -238,7 +272,7 @@ class _Choices:
         small = [Num(n) for n in range(6)]
         own = [*books, *paid, *results, *given]
         if actor == stage.scenario.deployer == beneficiary:
-            own = [*pots, *own]
+            own = [*books[:2], *pots, *own]
         self.numbers = knowledge.distinct(
             stage, [*own, *small[:2], Num(MAX_WORD), *pots, *public, *halves, *small]
         )

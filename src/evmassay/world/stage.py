@@ -23,7 +23,6 @@ from evmassay.world.expressions import Num, Ref, View
 from evmassay.world.player import Player
 from evmassay.world.scenario import Call, Code, Scenario, Step
 
-
 STRANGER = "_stranger"
 """An account with no assets and no history, for asking what anybody at all could do. It is in no scenario."""
 

@@ -1,16 +1,18 @@
 """The careful victim: she keeps away from the attacker, sets her limits tight and acts in time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from evmassay.proof.case import Case
 from evmassay.proof.gates.ordinary import is_trick
-from evmassay.proof.losses import Loss, could_have, needs_stake
+from evmassay.proof.losses import Loss, could_have, needs_stake, still_owed
 from evmassay.proof.verdict import Refusal
 from evmassay.world import abi, words
-from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER
-from evmassay.world.expressions import ETHER, Balance, Logged, Num, Ref, Returned, Sign, View
+from evmassay.world.assets import APPROVE, APPROVE_ALL
+from evmassay.world.expressions import Balance, Logged, Num, Ref, Returned, Sign, View
 from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import expressions, recast
+from evmassay.world.rewrite import expressions, recast, rewrite_expr
 from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
 from evmassay.world.timing import waits
 
@@ -80,7 +82,12 @@ def _involves(step: Step, actor: str) -> bool:
 
 
 def victim(case: Case, loss: Loss) -> Refusal | None:
-    reason = _loose_limits(case, loss) or _blind_trade(case, loss) or _idleness(case, loss)
+    reason = (
+        _stale_id(case, loss)
+        or _loose_limits(case, loss)
+        or _blind_trade(case, loss)
+        or _idleness(case, loss)
+    )
     return Refusal(_GATE, reason) if reason else None
 
 
@@ -91,6 +98,30 @@ def _entries_after_attacker(case: Case) -> list[int]:
         for at in range(case.first_attack, len(run.steps))
         if isinstance(run.steps[at], Call) and not case.scenario.is_attack(run.steps[at])
     ]
+
+
+def _stale_id(case: Case, loss: Loss) -> str | None:
+    """An id that was written down beforehand may mean the attacker's entry once she has gone first."""
+    steps = case.scenario.steps
+    for at in _entries_after_attacker(case):
+        small = {
+            e for e in expressions(steps[at]) if isinstance(e, Num) and not e.unit and 0 <= e.value < 100
+        }
+        for stale, shift in product(small, range(1, len(case.scenario.attack) + 1)):
+            call = steps[at]
+            assert isinstance(call, Call)
+            for moved in _one_replaced(call, stale, Num(stale.value + shift)):
+                run = case.run((*steps[:at], moved, *steps[at + 1 :]))
+                if run.failure is None and not loss.shown_in(case, run):
+                    return "the victim uses a fixed id that the attacker's own entry has taken"
+    return None
+
+
+def _one_replaced(call: Call, old: Num, new: Num) -> Iterator[Call]:
+    for at, argument in enumerate(call.arguments):
+        changed = rewrite_expr(argument, lambda expr: new if expr == old else expr)
+        if changed != argument:
+            yield replace(call, arguments=(*call.arguments[:at], changed, *call.arguments[at + 1 :]))
 
 
 def _loose_limits(case: Case, loss: Loss) -> str | None:
@@ -176,7 +207,7 @@ def _idleness(case: Case, loss: Loss) -> str | None:
         return None
     if announced:
         return "the attacker shows her hand and then waits, and the honest parties had that time to answer"
-    if (staked and _still_owed(case, loss)) or _opens_to_both_at_once(case, loss, pauses[-1]):
+    if (staked and still_owed(case, loss)) or _opens_to_both_at_once(case, loss, pauses[-1]):
         return None
     return "the victim loses only by idling: she could have acted before the attacker's moment came"
 
@@ -187,21 +218,6 @@ def _works_on_a_newcomer(case: Case, loss: Loss, cut: int) -> bool:
     rest = [step for step in steps[:cut] if actor_of(step) not in case.honest]
     run = case.run((*rest, *early, *steps[cut:]))
     return bool(early) and run.failure is None and loss.shown_in(case, run)
-
-
-def _still_owed(case: Case, loss: Loss) -> bool:
-    """Whether the books are untouched, so that she would be paid if the attacker gave it all back."""
-    asset, run = case.assets[loss.asset], case.attacked
-    returned: list[Step] = []
-    for contract in case.stage.audited:
-        missing = case.control.before_exit[contract][loss.asset] - run.before_exit[contract][loss.asset]
-        if missing > 0 and asset.name == ETHER:
-            returned.append(Force(case.attackers[0], contract, Num(missing)))
-        elif missing > 0:
-            payer = max(case.attackers, key=lambda name: run.before_exit[name][loss.asset])
-            returned.append(Call(payer, asset.name, TRANSFER, (Ref(contract), Num(missing))))
-    repaid = case.run((*run.steps, *returned))
-    return bool(returned) and loss.due - case.net(repaid, (loss.victim,), loss.asset) < loss.short / 4
 
 
 def _opens_to_both_at_once(case: Case, loss: Loss, pause: int) -> bool:

@@ -1,20 +1,21 @@
 """The ordinary path: an attack must beat what plain, intended use gives any newcomer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evmassay.proof.case import Case, Run, dust
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
-from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer
+from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer, still_owed
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.world.assets import Asset, is_bare_transfer
 from evmassay.world.entries import Newcomer, has_explicit_entry
-from evmassay.world.expressions import Expr, Items
+from evmassay.world.expressions import Expr, Items, Num
 from evmassay.world.leaving import AT_ONCE, QUICK, find_way_out
 from evmassay.world.player import Unanswered
 from evmassay.world.rewrite import rewrite
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
-from evmassay.world.stage import Stage
+from evmassay.world.stage import STRANGER, Stage
 from evmassay.world.timing import reads_block_number
 
 _GATE = "ordinary path"
@@ -46,12 +47,23 @@ def is_trick(case: Case, loss: Loss, at: int) -> bool:
     if not (isinstance(step, Call) and case.scenario.is_attack(step) and is_bare_transfer(step, contracts)):
         return False
     if not step.function:
-        # `receive` may be a way in. It is a mere donation if forcing the ether in does the same.
-        forced = (*steps[:at], Force(case.attackers[0], step.target, step.value), *steps[at + 1 :])
-        return min(case.attacked.flows[at]) < 0 and loss.shown_in(case, case.run(forced), share=0.9)
+        return min(case.attacked.flows[at]) < 0 and _is_donation(case, loss, at, step)
     following = next((n for n in range(at, len(steps)) if not is_bare_transfer(steps[n], contracts)), None)
     credited = following is not None and case.scenario.is_attack(steps[following])
     return not (credited and following is not None and max(case.attacked.flows[following]) > 0)
+
+
+def _is_donation(case: Case, loss: Loss, at: int, step: Call) -> bool:
+    """`receive` may be a way in. It is not if forcing the ether in, or a stranger sending it, does as well."""
+    steps, payer = case.scenario.steps, case.attackers[0]
+    forced = case.run((*steps[:at], Force(payer, step.target, step.value), *steps[at + 1 :]))
+    sent = Num(-case.attacked.flows[at][0])
+    handed = (Force(payer, STRANGER, sent), replace(step, actor=STRANGER, value=sent))
+    by_stranger = case.run((*steps[:at], *handed, *steps[at + 1 :]))
+    gain = case.gain(case.attacked, loss.asset)
+    return loss.shown_in(case, forced, share=0.9) or (
+        gain > 0 and case.gain(by_stranger, loss.asset) >= 0.9 * gain
+    )
 
 
 def then_leaving(case: Case, steps: Steps) -> Run:
@@ -146,7 +158,9 @@ def _transaction(stage: Stage, call: Call) -> object:
 
 def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     """Why what an attacker gets for nothing may be meant for whoever asks."""
-    if kind == "lock":
+    # No contract gives away what its own books still promise to a depositor.
+    is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0
+    if kind == "lock" or (is_depositor and still_owed(case, loss)):
         return
     run = case.attacked
     takes = [

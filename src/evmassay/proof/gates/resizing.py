@@ -132,7 +132,7 @@ def _one_changed(arguments: tuple[Expr, ...], types: tuple[str, ...]) -> Iterato
         elif isinstance(argument, Num) and not argument.unit and abi.is_uint(abi_type):
             values = {
                 max(argument.value // _FAR, 1),
-                min(max(argument.value, 10**12) * _FAR, abi.word_mask(abi_type)),
+                min(max(argument.value, 10**12) * _FAR, abi.word_mask(abi_type) // 4),
             }
             # Zero is what an unset minimum looks like, and a real one need not be huge.
             others += [Num(n) for n in sorted(values) if argument.value and n != argument.value]

@@ -17,13 +17,15 @@ from evmassay.world.expressions import ETHER, ZERO, Expr, Hash, Items, Num, Ref,
 from evmassay.world.filling import diagonal, options
 from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Adopt, Code, Deploy, Scenario, Step
-from evmassay.world.stage import Stage
+from evmassay.world.stage import Mark, Stage
 
 _TRIES = 600
 _EXHAUSTED_TRIES = 60
 _MOST_CONTRACTS = 12
 _DELEGATECALL = 0xF4
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
+
+Saved = tuple[Mark, int, dict[str, Code], dict[str, str]]
 
 
 class Undeployable(Exception):
@@ -58,6 +60,16 @@ class Builder:
             return True
         self.stage.back(mark, keep=False)
         return False
+
+    def save(self) -> Saved:
+        return self.stage.mark(), len(self.setup), dict(self.contracts), dict(self._provided)
+
+    def take_back(self, saved: Saved) -> None:
+        mark, steps, self.contracts, self._provided = saved
+        self.stage.back(mark, keep=False)
+        del self.setup[steps:]
+        self.artifacts = {name: a for name, a in self.artifacts.items() if name in self.contracts}
+        self.stage.survey(self.contracts)
 
     def deploy(self, artifact: Artifact) -> str:
         if artifact.key in self._provided:
@@ -135,13 +147,15 @@ class Builder:
                 yield tuple(each[min(shift, len(each) - 1)] for each in lists), value
                 yield tuple(each[(at * shift) % len(each)] for at, each in enumerate(lists)), value
 
-    def choices(self, artifact: Artifact, function: str, parameter: Parameter) -> Sequence[Expr]:
+    def choices(
+        self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool = False
+    ) -> Sequence[Expr]:
         """An owner's likely values for one parameter. Contracts that it needs are deployed on the way."""
 
         def leaf(part: Parameter) -> Sequence[Expr]:
             if part.type == "address":
                 people = [Ref(name) for name in (self.deployer, *self.stage.scenario.honest[-2::-1])]
-                provided = self.provide(artifact, function, part)
+                provided = self.provide(artifact, function, part, reuse=reuse)
                 if provided is None:
                     return [*people, *map(Ref, self.contracts)]
                 return [Ref(provided)] if abi.array_of(parameter.type) else [Ref(provided), *people]
@@ -149,7 +163,8 @@ class Builder:
                 return [Text("EX" if guesses.says(part.name, "symbol") else "Example")]
             if part.type.startswith("bytes") or part.type == "function":
                 return [Hash(("string",), (Text(part.name),)), ZERO]
-            return guesses.settings(part)
+            unnamed = (7 * guesses.DAY,) * self.variant
+            return guesses.settings(self.needs.meaning(artifact, function, part), unnamed)
 
         found = list(options(parameter, leaf))
         if abi.array_of(parameter.type) and self.variant % 2 == 0:
@@ -157,12 +172,12 @@ class Builder:
             found.sort(key=lambda items: not (isinstance(items, Items) and len(items.items) == 3))
         return found
 
-    def provide(self, artifact: Artifact, function: str, parameter: Parameter) -> str | None:
+    def provide(self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool) -> str | None:
         """The contract that an address parameter calls for, deployed if need be."""
         need = self.needs.of(artifact, function, parameter)
         for candidate in need.candidates:
             if isinstance(candidate, str):
-                return self._stand_in(candidate, need.holder)
+                return self._stand_in(candidate, need.holder, most=1 if reuse else 3)
             if candidate.key not in self._under_way and len(self.contracts) < _MOST_CONTRACTS:
                 try:
                     return self.deploy(candidate)
@@ -170,10 +185,10 @@ class Builder:
                     continue
         return None
 
-    def _stand_in(self, kind: str, holder: str) -> str:
+    def _stand_in(self, kind: str, holder: str, most: int) -> str:
         key = f"{kind}/{holder.lower()}"
         same_kind = [name for name, code in self.contracts.items() if code.name == kind]
-        if key not in self._provided and len(same_kind) >= 3:
+        if key not in self._provided and len(same_kind) >= most:
             return same_kind[0]
         if key not in self._provided:
             code = self.stage.codes[kind] = built_in(kind)
@@ -199,8 +214,9 @@ class Builder:
         stage = self.stage
         by_metadata = {metadata(a.runtime): a for a in self.needs.project.artifacts if metadata(a.runtime)}
         for getter in self.contracts[parent].functions:
-            if getter.is_view and not getter.inputs and [p.type for p in getter.outputs] == ["address"]:
-                view = View(parent, getter.signature)
+            inputs, outputs = ([p.type for p in each] for each in (getter.inputs, getter.outputs))
+            if getter.is_view and inputs in ([], ["uint256"]) and outputs == ["address"]:
+                view = View(parent, getter.signature, (ZERO,) * len(inputs))
                 address = (stage.maybe(view) or 0) & abi.word_mask("address")
                 artifact = by_metadata.get(metadata(stage.chain.code(address)))
                 if (

@@ -1,14 +1,15 @@
 """What an address parameter stands for: a token, another of the user's contracts, or a person."""
 
 import os.path
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cache
 
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world.abi import Parameter
 from evmassay.world.codes import STAND_IN_NFT, STAND_IN_TOKEN, built_in
-from evmassay.world.guesses import says, words
+from evmassay.world.guesses import is_named, says, words
 
 _OF_ANY_ADDRESS = frozenset(
     {"call", "send", "staticcall", "sendValue", "balance", "code", "isContract", "push", "pop"}
@@ -54,6 +55,24 @@ class Needs:
         beyond = (called & offered) - {f.name for f in built_in(stand_in).functions} or "mint" in called
         first = exact or (siblings if beyond else own * self.prefer_own_tokens)
         return Need((*first, stand_in), holder)
+
+    def meaning(self, artifact: Artifact, function: str, parameter: Parameter) -> Parameter:
+        """A numeric parameter renamed for what the code does with it, since its own name may be one letter."""
+        ancestry = self.lineage(artifact.key)
+        holder = _trace(ancestry, function, parameter)[0]
+        lines = (self.project.sources[c.source].text.splitlines()[c.line - 1 : c.end_line] for c in ancestry)
+        text = "\n".join(line for contract in lines for line in contract)
+        name = "|".join(rf"\b_*{re.escape(each.strip('_'))}_*\b" for each in (parameter.name, holder) if each)
+        for clock, span, moment in (
+            (r"(?:block\.timestamp|\bnow\b)", "duration", "deadline"),
+            (r"block\.number", "block", ""),
+        ):
+            if name and re.search(rf"{clock}\s*\+\s*(?:{name})(?!\s*\*)|(?:{name})\s*\+\s*{clock}", text):
+                return replace(parameter, name=span)
+            compared = rf"{clock}\s*[<>]=?\s*(?:{name})\s*[,)&|;]|(?:{name})\s*[<>]=?\s*{clock}\s*[,)&|;]"
+            if name and moment and re.search(compared, text) and not is_named(parameter.name + " " + holder):
+                return replace(parameter, name=moment)
+        return parameter if is_named(parameter.name) else replace(parameter, name=holder)
 
     def _deployable(self, artifact: Artifact) -> list[Artifact]:
         others = [

@@ -39,16 +39,21 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
             by_name = guesses.says(function.name, _INITIALISERS)
             if function.payable and not by_name:
                 continue
+            saved, before = builder.save(), len(builder.stage.assets)
             calls = _calls(builder, name, function, limit=200 if by_name else 12)
             call = next((call for call in calls if _works(builder.stage, call)), None)
             appoints = (
                 call and Ref(builder.deployer) in expressions(call) and _is_privileged(builder.stage, call)
             )
-            if appoints and not (appointments or by_name):
-                continue
-            if call and (by_name or _fills_a_blank(builder.stage, call, function)) and builder.add(call):
+            wanted = call and (
+                by_name or ((appointments or not appoints) and _fills_a_blank(builder.stage, call, function))
+            )
+            if call and wanted and builder.add(call):
                 builder.adopt_created(name)
                 builder.stage.survey(builder.contracts)
+            elif len(builder.stage.assets) > before > 1:
+                # A function that takes any token needs one to exist, but not one of its own.
+                builder.take_back(saved)
 
 
 def _calls(builder: Builder, name: str, function: Function, limit: int) -> Iterator[Call]:
@@ -139,6 +144,8 @@ def open_doors(builder: Builder) -> None:
                 after = doors(stage, users[0], numbers)
             if after > before and (steps := _for_all_users(step, users, after - before)):
                 builder.add(*steps)
+                for name in list(builder.artifacts):
+                    builder.adopt_created(name)
                 break
             if not after >= before:
                 rejected.add(step)
@@ -168,7 +175,8 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
         if not function.name:
             continue
         lists = [
-            list(builder.choices(builder.artifacts[name], function.name, p))[:3] for p in function.inputs
+            list(builder.choices(builder.artifacts[name], function.name, p, reuse=True))[:3]
+            for p in function.inputs
         ]
         others = [Ref(other) for other in (*builder.contracts, user) if other != name]
         for at, parameter in enumerate(function.inputs):
