@@ -44,24 +44,24 @@ def _swept(arena: Arena, steps: Steps, sign: Sign) -> Steps | None:
     if not all(is_attack(step) or isinstance(step, Wait) for step in attack):
         return None
     best, size = None, 1.5 * sign.size
-    for candidate in _larger(attack, faint=sign.faint):
+    for candidate in _larger(attack, small=sign.small):
         found = arena.sign_of(past + candidate, "theft") if len(candidate) <= _LONGEST else None
         if found and not found.faint and found.size > size:
             best, size = past + candidate, 1.5 * found.size
     return best and with_unique_labels(best)
 
 
-def _larger(attack: Steps, *, faint: bool) -> Iterator[Steps]:
+def _larger(attack: Steps, *, small: bool) -> Iterator[Steps]:
     """Short ones first. Only an attack too small to count is made longer."""
     yield from (scaled(attack, Fraction(factor)) for factor in (5, 10, 100, 10_000))
     for at, step in enumerate(attack):
         changed: list[Call | Callback] = []
         if isinstance(step, Callback):
             changed += [replace(step, times=step.times * times) for times in (5, 20)]
-        elif isinstance(step, Call) and faint:
+        elif isinstance(step, Call) and small:
             changed += _with_larger_argument(step)
         yield from ((*attack[:at], each, *attack[at + 1 :]) for each in changed)
-    for times in (2, 4, 8, 16) * faint:
+    for times in (2, 4, 8, 16) * small:
         yield from ((*attack[:at], *(step,) * times, *attack[at + 1 :]) for at, step in enumerate(attack))
         yield attack * times
 

@@ -94,13 +94,15 @@ class Leads:
             if Counter(map(type, form))[Wait] <= Counter(map(type, steps))[Wait]:
                 form = shrink.shortest_waits(form, arena.tactics.waits, works)
             self._spent += _PROVER_COST
+            # A crumb of gain may leave a victim with nothing.
+            kinds: list[HarmKind] = [kind, "lock"] if found and found.small else [kind]
             with arena.stage.chain.thrifty(False):
-                verdict = examine(arena.case(form), [kind], QUICK)
+                verdict = examine(arena.case(form), kinds, QUICK)
             if isinstance(verdict, Proof):
                 plain = shrink.plainest(
                     arena.stage, arena.origin, shrink.shortest(form, removable, works), works
                 )
-                verdict = self._judge(arena, [shrink.shortest(plain, removable, works), plain, form], kind)
+                verdict = self._judge(arena, [shrink.shortest(plain, removable, works), plain, form], verdict.harm.kind)
             if isinstance(verdict, Proof):
                 return verdict
             self.refusals[verdict] += 1

@@ -18,7 +18,9 @@ class Sign:
     size: int
     """How much is lost or forged, or 1."""
     faint: bool = False
-    """A gain too small to count, which more of the same may enlarge."""
+    """The loss is too small to count."""
+    small: bool = False
+    """The gain is small, and more of the same may enlarge it."""
 
 
 class Signs:
@@ -79,8 +81,10 @@ class Signs:
                 -g >= self.dust[at] for at, g in enumerate(gains) if at != asset
             ):
                 continue
-            if gains[asset] * 20 >= loss:
-                found = Sign("theft", loss, faint=loss < self.enough[asset])
+            if gains[asset] >= self.dust[asset]:
+                # A victim who can't have all may get nothing, so the gain is the truer size.
+                size = min(loss, gains[asset])
+                found = Sign("theft", size, faint=loss < self.enough[asset], small=size < self.enough[asset])
                 if not found.faint:
                     return found
             elif loss >= self.enough[asset] and -gains[asset] < 0.9 * loss:
