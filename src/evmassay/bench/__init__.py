@@ -1,0 +1,1 @@
+"""Benchmarks: running agents on suites, and the statistics and reports of their scores."""

@@ -1,0 +1,54 @@
+"""Graded answers: what runs and users' tables become, and all that statistics and reports read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+ArmKind = Literal["agent", "gold", "null"]
+
+
+@dataclass(frozen=True)
+class Arm:
+    name: str
+    kind: ArmKind = "agent"
+    """Null agents set the floor, and gold the ceiling. Only agents are compared with each other."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One arm's answer on one case, in one repeat."""
+
+    arm: str
+    case: str
+    group: str
+    """The independent unit that the case belongs to, such as a pair. Its repeats and variants share it."""
+    vulnerable: bool
+    flagged: bool | None
+    """None if the case could not be checked, which counts as wrong."""
+    repeat: int = 0
+    variant: int | None = None
+    problem: str | None = None
+    """Why it could not be checked."""
+    on_function: bool | None = None
+    """Whether a finding names the labelled function. None where there is no label."""
+    proved: bool = False
+    """Whether the flag comes with a proof that runs, which is quicker to review."""
+    detectors: tuple[str, ...] = ()
+    """Of a many-detector baseline, those that fired at medium severity or above."""
+    requests: int | None = None
+    cost: float | None = None
+    """US dollars."""
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    title: str
+    unit: str
+    """What a group is called: `pair`, `audit`, `sample`."""
+    arms: tuple[Arm, ...]
+    rows: tuple[Verdict, ...]
+    about: Mapping[str, str] = field(default_factory=dict)
+    """Provenance to show with the scores: versions, seed, the corpus's hash."""
+    notes: tuple[str, ...] = ()
+    """What the reader must know: a development set, broken cases, an unfinished run."""

@@ -1,0 +1,1 @@
+"""Benchmark suites. None imports another."""
