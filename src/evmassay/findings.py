@@ -34,6 +34,8 @@ class Finding:
     loss: str | None = None
     notes: tuple[str, ...] = ()
     """What else the reader should know: stand-ins that it rests on, a rung that could not be tried."""
+    detector: str | None = None
+    """The static check that made the claim."""
 
 
 @dataclass(frozen=True)
