@@ -135,7 +135,11 @@ class Arena:
         bout.signs += [(sign, tuple(played)) for sign in self.signs.before_leaving(actors)]
         if self.tactics.random.random() < 0.85:
             for actor in self.attackers:
-                if actor in actors or Ref(actor) in self.tactics.words.named or self.tactics.random.random() < 0.2:
+                if (
+                    actor in actors
+                    or Ref(actor) in self.tactics.words.named
+                    or self.tactics.random.random() < 0.2
+                ):
                     played += self._cash_out(actor)
         stage.play(story.way_out)
         if sign := self.signs.after_leaving():

@@ -157,12 +157,11 @@ def _class_of(case: Case, call: Call) -> str:
         isinstance(e, Encode) and e.function not in stage.contracts[call.target].by_signature for e in given
     ):
         return "arbitrary-call"
-    if any(Ref(name) in given for name in stage.operators):
+    puppets: list[Expr] = [Ref(name) for name in stage.operators]
+    if any(puppet in given for puppet in puppets):
         account = Ref(scenario.attackers[0])
         with stage.trial():
-            if not stage.do(
-                rewrite_call(call, lambda e: account if e in map(Ref, stage.operators) else e)
-            ).ok:
+            if not stage.do(rewrite_call(call, lambda e: account if e in puppets else e)).ok:
                 return "untrusted-contract"
     values = [stage.maybe(e) or 0 for e in given if e.kind in ("number", "math")]
     exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
@@ -242,9 +241,10 @@ def _donation(case: Case) -> int | None:
         ):
             following = case.scenario.steps[at + 1 : at + 2]
             credited = any(isinstance(s, Call) and s.joined for s in following)
-            if not credited and max(case.attacked.flows[at]) <= 0 and min(case.attacked.flows[at]) < 0:
-                if step.function or not any(
-                    isinstance(s, Call) and not s.function for s in case.control_steps
-                ):
-                    return at
+            flow = case.attacked.flows[at]
+            is_a_way_in = not step.function and any(
+                isinstance(s, Call) and not s.function for s in case.control_steps
+            )
+            if not credited and not is_a_way_in and min(flow) < 0 and max(flow) <= 0:
+                return at
     return None

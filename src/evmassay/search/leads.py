@@ -102,7 +102,9 @@ class Leads:
                 plain = shrink.plainest(
                     arena.stage, arena.origin, shrink.shortest(form, removable, works), works
                 )
-                verdict = self._judge(arena, [shrink.shortest(plain, removable, works), plain, form], verdict.harm.kind)
+                verdict = self._judge(
+                    arena, [shrink.shortest(plain, removable, works), plain, form], verdict.harm.kind
+                )
             if isinstance(verdict, Proof):
                 return verdict
             self.refusals[verdict] += 1

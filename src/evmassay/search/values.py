@@ -187,6 +187,7 @@ class Vocabulary:
 
     def amount(self, actor: str) -> Expr:
         roll = self.random.random()
+        pool: Sequence[Expr]
         if roll < 0.16 or (self.recent and self.random.random() < 0.12):
             pool = self.recent
         elif roll < 0.30:

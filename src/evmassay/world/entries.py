@@ -78,7 +78,7 @@ class Newcomer:
         held = stage.holdings(self.actor)
         known = _Known(stage, self.actor, held, self.numbers, before)
         label = self.label + str(len(before) + 1) * bool(before)
-        found = []
+        found: list[Entry] = []
         for contract, function in stage.services():
             if (contract, function.signature) not in skip:
                 calls = known.calls(contract, function, label)

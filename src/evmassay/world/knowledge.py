@@ -31,7 +31,8 @@ def own_views(stage: Stage, actor: str) -> Iterator[Expr]:
         yield from answers(name, function, me)
     for name, function in stage.views("address", "address"):
         if function.name != "allowance":
-            for token in (*(Ref(asset.name) for asset in stage.assets[1:]), Num(0)):
+            tokens: list[Expr] = [*(Ref(asset.name) for asset in stage.assets[1:]), Num(0)]
+            for token in tokens:
                 yield from answers(name, function, me, token)
                 yield from answers(name, function, token, me)
     for key in (Num(0), Num(1)):

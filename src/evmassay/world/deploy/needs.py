@@ -57,7 +57,7 @@ class Needs:
         return Need((*first, stand_in), holder)
 
     def meaning(self, artifact: Artifact, function: str, parameter: Parameter) -> Parameter:
-        """A numeric parameter renamed for what the code does with it, since its own name may be one letter."""
+        """A numeric parameter renamed for what the code does with it: its own name may be one letter."""
         ancestry = self.lineage(artifact.key)
         holder = _trace(ancestry, function, parameter)[0]
         lines = (self.project.sources[c.source].text.splitlines()[c.line - 1 : c.end_line] for c in ancestry)
@@ -107,7 +107,7 @@ class Needs:
     @staticmethod
     def _nearest(artifact: Artifact, others: list[Artifact]) -> list[Artifact]:
         def distance(other: Artifact) -> tuple[bool, int]:
-            shared = os.path.commonprefix([other.source, artifact.source])
+            shared = os.path.commonpath([other.source, artifact.source])
             return other.source != artifact.source, -len(shared)
 
         return sorted(others, key=distance)
