@@ -1,0 +1,70 @@
+"""What a suite asks of agents, and the truth that it keeps from them."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Label:
+    vulnerable: bool
+    bug_class: str | None = None
+    functions: tuple[tuple[str, str], ...] = ()
+    """Where the bug is, as contract and function."""
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    """For readers of the report. It may give the answer away, so no agent gets it."""
+    label: Label
+    files: Mapping[str, str]
+    """All that an agent sees: text by relative path."""
+    reference: object = field(default=None, repr=False)
+    """What the suite's gold agent works from."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """One copy of an independent unit, such as a pair. It is chosen, admitted and left out as a whole."""
+
+    name: str
+    variant: int | None
+    cases: tuple[Case, ...]
+    tags: tuple[str, ...] = ()
+    """Other names by which `--only` may choose it."""
+    reference: object = field(default=None, repr=False)
+    """What the suite admits it by."""
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A group that can't be used, through no fault of any agent."""
+
+    name: str
+    variant: int | None
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{titled(self.name, self.variant)}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Material:
+    """One copy of a suite's corpus."""
+
+    groups: tuple[Group, ...]
+    broken: tuple[Broken, ...]
+    digest: str
+    admitted: bool = False
+    """Whether it ships with us, so that our own tests have admitted it."""
+    notes: tuple[str, ...] = ()
+
+
+def titled(name: str, variant: int | None) -> str:
+    return name if variant is None else f"{name} (variant {variant})"
+
+
+def digest_of(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,107 @@
+"""The folder that holds a run."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from evmassay.bench.answers import Answer, Grade
+from evmassay.bench.journal import Journal
+from evmassay.bench.record import FORMAT, Record
+from evmassay.errors import InputError
+
+RECORD = "run.json"
+_LOCK = ".lock"
+_OURS = ("answers.jsonl", "grades-*.jsonl", "logs", "proofs", "report")
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def exists(self) -> bool:
+        return os.path.lexists(self.path / RECORD)
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    @property
+    def proofs(self) -> Path:
+        return self.path / "proofs"
+
+    @property
+    def reports(self) -> Path:
+        return self.path / "report"
+
+    @property
+    def answers(self) -> Journal[Answer]:
+        return Journal(self.path / "answers.jsonl", Answer)
+
+    def grades(self, record: Record) -> Journal[Grade]:
+        return Journal(self.path / f"grades-{record.grading.round}.jsonl", Grade)
+
+    def read(self) -> Record:
+        file = self.path / RECORD
+        cure = "Restore it, or start again with another --out."
+        if not self.exists:
+            raise InputError(f"{self.path} holds no run. Give the --out folder of `assay bench run`.")
+        try:
+            fields = json.loads(file.read_bytes())
+            if isinstance(fields["format"], int) and fields["format"] > FORMAT:
+                raise InputError(f"{file} has format {fields['format']}, from a newer evmassay. Upgrade it.")
+            return Record.model_validate(fields)
+        except OSError as error:
+            raise InputError(f"{file} can't be read: {error.strerror}.") from error
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise InputError(f"{file} is damaged at {place}: {first['msg']}. {cure}") from error
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
+            raise InputError(f"{file} is damaged, or is not the record of a run. {cure}") from error
+
+    def write(self, record: Record) -> None:
+        draft = self.path / f".{RECORD}"
+        with self._writing():
+            draft.unlink(missing_ok=True)
+            draft.write_text(json.dumps(record.model_dump(mode="json"), indent=2) + "\n", encoding="ascii")
+            draft.replace(self.path / RECORD)
+
+    @contextmanager
+    def locked(self, progress: Callable[[str], None]) -> Iterator[None]:
+        """Make the folder, and wait until no other command writes to it. A kill frees it too."""
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"--out {self.path} is a file. Give a folder.")
+        lock = FileLock(self.path / _LOCK)
+        with self._writing():
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._refuse_strangers()
+            try:
+                lock.acquire(timeout=0)
+            except Timeout:
+                progress(f"Waiting for another command to finish with {self.path}")
+                lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _refuse_strangers(self) -> None:
+        for taken in (path for pattern in _OURS for path in self.path.glob(pattern)):
+            if taken.is_symlink() or not self.exists:
+                raise InputError(f"{taken} is in the way of the run's own files. Give another --out.")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"{self.path} can't be written: {error.strerror}. Give a folder that you can write to."
+            ) from error

@@ -1,0 +1,106 @@
+"""Saved runs as verdicts. Reading one needs neither Inspect nor the corpus."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from evmassay.bench.answers import Rules
+from evmassay.bench.folder import RECORD, RunFolder
+from evmassay.bench.record import Record, Registration, described
+from evmassay.bench.verdicts import Arm, Verdict, Verdicts
+from evmassay.errors import InputError
+from evmassay.report.model import counted
+
+
+def is_run(folder: Path) -> bool:
+    return RunFolder(folder).exists
+
+
+def find_run(folder: Path) -> Path:
+    """The folder itself, or the only run in it."""
+    inside = sorted(file.parent for file in folder.glob(f"*/{RECORD}"))
+    if is_run(folder) or not inside:
+        return folder
+    if len(inside) > 1:
+        raise InputError(f"{folder} holds several runs. Name one of: {', '.join(map(str, inside))}.")
+    return inside[0]
+
+
+def read_verdicts(folder: Path) -> Verdicts:
+    """Only groups that every arm has finished count, so that arms are always compared on the same cases."""
+    run = RunFolder(folder)
+    record = run.read()
+    # In this order, a run that is going on can't have a grade whose answer was not read.
+    grades, answers = run.grades(record).read(), run.answers.read()
+    cases = {case.id: case for case in record.cases}
+    missing = [cell for cell in record.cells() if cell not in grades or cell not in answers]
+    left_out = {cases[cell.case].group for cell in missing}
+    rows = [
+        Verdict(
+            arm=cell.arm,
+            case=case.name,
+            group=case.group,
+            vulnerable=case.label.vulnerable,
+            repeat=cell.repeat,
+            variant=case.variant,
+            **dict(grades[cell]),
+            **answers[cell].model_dump(include={"requests", "cost", "seconds"}),
+        )
+        for cell in record.cells()
+        if (case := cases[cell.case]).group not in left_out
+    ]
+    ungraded = sum(cell in answers for cell in missing)
+    unfinished = (
+        f"The run is unfinished: {counted(len(missing) - ungraded, 'answer')} missing and {ungraded} not "
+        "graded. Run the same command again to finish it."
+    )
+    if not rows:
+        raise InputError(f"{folder} has no {record.unit} that every agent has finished. {unfinished}")
+    groups = counted(len({case.group for case in record.cases}), record.unit)
+    notes = [f"{unfinished} Left out for every agent: {len(left_out)} of {groups}."] if missing else []
+    return Verdicts(
+        title=record.suite,
+        unit=record.unit,
+        arms=tuple(Arm(arm.name, arm.kind) for arm in record.arms),
+        rows=tuple(sorted(rows, key=lambda row: (row.group, row.case, row.variant or 0, row.repeat))),
+        about=dict(_about(record)),
+        notes=(*notes, *_notes(record)),
+    )
+
+
+def registration_of(folder: Path) -> Registration | None:
+    """The run's pre-registration, while it can still decide: the run is whole, and graded as planned."""
+    run = RunFolder(folder)
+    record = run.read()
+    whole = run.grades(record).read().keys() >= set(record.cells())
+    return record.preregistration if whole and not _regraded(record) else None
+
+
+def _regraded(record: Record) -> bool:
+    return record.grading.rules != Rules() or record.grading.labels is not None
+
+
+def _about(record: Record) -> Iterator[tuple[str, str]]:
+    yield "corpus", record.corpus
+    yield from ((f"variant {variant}", digest) for variant, digest in record.variants.items())
+    yield "seed", str(record.seed)
+    yield "repeats", str(record.repeats)
+    yield "severity", record.grading.rules.severity
+    if record.grading.rules.judge:
+        yield "judge", record.grading.rules.judge
+    if record.preregistration:
+        yield "preregistration", record.preregistration.digest
+    yield from ((f"agent {arm.name}", described(arm)) for arm in record.arms if arm.kind == "agent")
+    yield "versions", ", ".join(f"{name} {number}" for name, number in record.versions.items())
+
+
+def _notes(record: Record) -> Iterator[str]:
+    yield from record.notes
+    if record.grading.rules.severity != Rules().severity:
+        yield f"Rescored: a case is flagged by a finding of {record.grading.rules.severity} severity or above."
+    if record.grading.labels:
+        yield f"Rescored with the labels of the corpus {record.grading.labels[:12]}."
+    if record.preregistration and _regraded(record):
+        yield "The grading was changed after the run, so its pre-registration decides nothing."
+    if record.broken:
+        yield f"Broken, and left out for every agent: {counted(len(record.broken), record.unit)}."
+        yield from (f"Broken: {broken}" for broken in record.broken)
