@@ -36,6 +36,7 @@ class Finding:
     """What else the reader should know: stand-ins that it rests on, a rung that could not be tried."""
     detector: str | None = None
     """The static check that made the claim."""
+    advice: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,5 @@ class Outcome:
     interrupted: bool = False
     faults: tuple[str, ...] = ()
     """Failures of our own or of a tool, which may have cost findings."""
+    analyser: str | None = None
+    """The static tool, with its release, if the contracts were only read and nothing was run."""

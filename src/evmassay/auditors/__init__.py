@@ -7,7 +7,10 @@ from evmassay.auditors.protocol import Auditor
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
 
-AUDITORS = {"search": "evmassay.auditors.search.auditor"}
+AUDITORS = {
+    "search": "evmassay.auditors.search.auditor",
+    "patterns": "evmassay.auditors.patterns.auditor",
+}
 """The module whose `opened(settings)` gives each auditor. Only the chosen one is imported."""
 
 

@@ -34,9 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--contract", action="append", default=[], metavar="NAME", help="audit only this one; may be repeated"
     )
-    parser.add_argument("--auditor", choices=AUDITORS, default=DEFAULT_AUDITOR, help="default: %(default)s")
+    parser.add_argument(
+        "--auditor",
+        choices=AUDITORS,
+        default=DEFAULT_AUDITOR,
+        help="search proves what it finds; patterns and slither only read the code (default: %(default)s)",
+    )
 
-    effort = parser.add_argument_group("effort")
+    effort = parser.add_argument_group("effort", "For search; the other auditors ignore these.")
     limit = effort.add_mutually_exclusive_group().add_argument
     limit("--budget", type=float, metavar="SECONDS", help="search time for the whole run")
     limit(

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 
 from evmassay.findings import ContractReport, Finding
 from evmassay.report.escape import markdown, markdown_code
-from evmassay.report.model import Report, effort, facts, proof_facts, refusal
+from evmassay.report.model import Report, bullets, facts, proof_facts, refusal, tag
 from evmassay.version import __version__
 
 
 def render(report: Report) -> str:
     outcome = report.outcome
+    rows = (_row(contract, report) for contract in outcome.contracts)
     blocks = [
         "# Audit report",
-        f"By evmassay {__version__}, with seed {outcome.seed}. {report.summary}",
+        f"By evmassay {__version__}, with {markdown(report.method)}. {report.summary}",
         *(block for finding in outcome.findings for block in _finding(finding, report)),
         "## Contracts",
-        "\n".join(
-            ["| Contract | File | Status | Detail |", "|---|---|---|---|", *map(_row, outcome.contracts)]
-        ),
+        "\n".join(["| Contract | File | Status | Detail |", "|---|---|---|---|", *rows]),
         *_listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused))),
         *_listing("Faults", list(outcome.faults)),
     ]
@@ -27,10 +26,10 @@ def render(report: Report) -> str:
 def _finding(finding: Finding, report: Report) -> Iterator[str]:
     yield f"## {finding.severity.capitalize()}: {markdown(finding.title)}"
     place = markdown_code(f"{finding.file}:{finding.line}")
-    yield f"{place} ({markdown(finding.harm)}, {markdown_code(finding.id)})"
+    yield f"{place} ({markdown(tag(finding))}, {markdown_code(finding.id)})"
     if excerpt := report.excerpt(finding):
         yield f"> {markdown_code(excerpt)}"
-    yield "\n".join(f"{number}. {markdown(step)}" for number, step in enumerate(finding.story, 1))
+    yield "\n".join(f"{mark} {markdown(step)}" for mark, step in bullets(finding))
     yield "\n".join(
         [
             *(f"- **{label}:** {markdown(text)}" for label, text in facts(finding)),
@@ -39,9 +38,11 @@ def _finding(finding: Finding, report: Report) -> Iterator[str]:
     )
 
 
-def _row(contract: ContractReport) -> str:
-    detail = effort(contract) if contract.status == "searched" else _one_line(contract.reason or "")
-    return f"| {markdown(contract.name)} | {markdown(contract.file)} | {contract.status} | {detail} |"
+def _row(contract: ContractReport, report: Report) -> str:
+    skipped = contract.status == "skipped"
+    status = "skipped" if skipped else report.verb
+    detail = _one_line(contract.reason or "") if skipped else report.effort(contract)
+    return f"| {markdown(contract.name)} | {markdown(contract.file)} | {status} | {detail} |"
 
 
 def _listing(heading: str, entries: list[str]) -> list[str]:

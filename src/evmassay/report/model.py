@@ -12,7 +12,7 @@ from evmassay.findings import SEVERITIES, ContractReport, Evidence, Finding, Out
 from evmassay.solidity.project import Source
 
 _EVIDENCE: dict[Evidence, str] = {
-    "claimed": "asserted, and not run",
+    "claimed": "nothing was run, so this may be a false alarm",
     "synthetic": "run on the in-process EVM only",
     "standalone": "its Foundry test passes",
     "live": "passes under forge, and as signed transactions on anvil",
@@ -39,6 +39,23 @@ class Report:
         return from_here(self.sources[file].path) if file in self.sources else file
 
     @property
+    def verb(self) -> str:
+        """What was done to a contract that was not skipped."""
+        return "read" if self.outcome.analyser else "searched"
+
+    @property
+    def method(self) -> str:
+        analyser = self.outcome.analyser
+        return f"static analysis by {analyser}" if analyser else f"seed {self.outcome.seed}"
+
+    def effort(self, contract: ContractReport) -> str:
+        if self.outcome.analyser:
+            return "nothing was run"
+        # Rounded down, so that 100% means every line.
+        coverage = "" if contract.coverage is None else f"{int(contract.coverage * 100 + 1e-9)}% of lines, "
+        return coverage + counted(contract.calls, "call")
+
+    @property
     def summary(self) -> str:
         """It never lets "no findings" stand alone when something went unchecked."""
         outcome = self.outcome
@@ -47,8 +64,10 @@ class Report:
         counts = Counter(finding.severity for finding in outcome.findings)
         levels = ", ".join(f"{counts[level]} {level}" for level in reversed(SEVERITIES) if counts[level])
         found = f"{counted(len(outcome.findings), 'finding')} ({levels})" if levels else "No findings"
+        caveat = "each is an unproved claim" if levels else "this is no sign that the code is safe"
         sentences = [
-            f"{found} in {counted(searched, 'contract')} searched." if searched or levels else "",
+            f"{found} in {counted(searched, 'contract')} {self.verb}." if searched or levels else "",
+            f"Nothing was run: {caveat}." if outcome.analyser and (searched or levels) else "",
             f"{counted(skipped, 'contract')} could not be checked." if skipped else "",
             "The audit was interrupted." if outcome.interrupted else "",
             f"{counted(len(outcome.faults), 'fault')} may have cost findings." if outcome.faults else "",
@@ -73,6 +92,7 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         *([("Loss", finding.loss)] if finding.loss else []),
         *(("Assumes", assumption) for assumption in finding.assumes),
         ("Evidence", f"{finding.evidence}: {_EVIDENCE[finding.evidence]}"),
+        *([("Advice", finding.advice)] if finding.advice else []),
         *(("Note", note) for note in finding.notes),
     ]
 
@@ -86,10 +106,15 @@ def proof_facts(finding: Finding) -> list[tuple[str, str]]:
     return [("Proof", folder), ("Re-check", f"{command} prove {shlex.quote(folder)}")]
 
 
-def effort(contract: ContractReport) -> str:
-    # Rounded down, so that 100% means every line.
-    coverage = "" if contract.coverage is None else f"{int(contract.coverage * 100 + 1e-9)}% of lines, "
-    return coverage + counted(contract.calls, "call")
+def tag(finding: Finding) -> str:
+    """A claim has shown no harm, so it goes by its detector."""
+    return f"claimed by {finding.detector}" if finding.detector else finding.harm
+
+
+def bullets(finding: Finding) -> list[tuple[str, str]]:
+    """The story's sentences, each with its mark. Those of a claim are no steps, so they have no numbers."""
+    claimed = finding.evidence == "claimed"
+    return [("-" if claimed else f"{number}.", step) for number, step in enumerate(finding.story, 1)]
 
 
 def refusal(refused: Refused) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evmassay.findings import Finding
 from evmassay.report.escape import terminal
-from evmassay.report.model import Report, effort, facts, proof_facts, refusal
+from evmassay.report.model import Report, bullets, facts, proof_facts, refusal, tag
 from evmassay.version import __version__
 
 _COLOURS = {"high": "1;31", "medium": "1;33", "low": "1;36", "strong": "1", "faint": "2", "warning": "33"}
@@ -38,7 +38,7 @@ class Style:
 def render(report: Report, style: Style | None = None) -> str:
     style, outcome = style or Style(), report.outcome
     blocks = [
-        [style.paint(f"evmassay {__version__}, seed {outcome.seed}", "faint")],
+        [style.paint(f"evmassay {__version__}, {terminal(report.method)}", "faint")],
         *(list(_finding(finding, report, style)) for finding in outcome.findings),
         list(_contracts(report, style)),
         _listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused)), style),
@@ -50,15 +50,15 @@ def render(report: Report, style: Style | None = None) -> str:
 
 def _finding(finding: Finding, report: Report, style: Style) -> Iterator[str]:
     severity = style.paint(finding.severity.upper(), finding.severity)
-    tags = terminal(f"({finding.harm}, {finding.id})")
+    tags = terminal(f"({tag(finding)}, {finding.id})")
     yield f"{severity}  {style.paint(terminal(finding.title), 'strong')} {style.paint(tags, 'faint')}"
     yield f"  {terminal(report.reachable(finding.file))}:{finding.line}"
     if excerpt := report.excerpt(finding):
         yield style.paint(f"  {finding.line} | ", "faint") + terminal(excerpt)
     yield ""
-    digits = len(str(len(finding.story)))
-    for number, step in enumerate(finding.story, 1):
-        yield from style.hang(f"  {number:>{digits}}. ", terminal(step))
+    steps = bullets(finding)
+    for mark, step in steps:
+        yield from style.hang(f"  {mark:>{len(steps[-1][0])}} ", terminal(step))
     if finding.story:
         yield ""
     for label, text in facts(finding):
@@ -75,7 +75,9 @@ def _contracts(report: Report, style: Style) -> Iterator[str]:
     yield style.paint("Contracts", "strong")
     for index, contract in enumerate(contracts):
         searched = contract.status == "searched"
-        status = f"searched: {effort(contract)}" if searched else style.paint("skipped", "warning")
+        status = (
+            f"{report.verb}: {report.effort(contract)}" if searched else style.paint("skipped", "warning")
+        )
         yield f"  {names[index]:<{name_width}}  {files[index]:<{file_width}}  {status}"
         # The contracts of one broken file share its error, which is said once.
         following = contracts[index + 1].reason if index + 1 < len(contracts) else None

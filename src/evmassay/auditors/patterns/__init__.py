@@ -1,0 +1,1 @@
+"""A static baseline: detectors that read the syntax tree and run nothing."""
