@@ -1,0 +1,60 @@
+"""The corpus of pairs and decoys: ours, or a folder of the user's own."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from evmassay.errors import InputError
+from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, read_entry
+from evmassay.suites.pairs.label import LABEL
+
+__all__ = ["BUILT_IN", "Corpus", "Entry", "Half", "load_corpus"]
+
+BUILT_IN = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    entries: tuple[Entry, ...]
+    broken: tuple[tuple[str, str], ...]
+    """The name of each malformed case, and why."""
+
+    @property
+    def digest(self) -> str:
+        """SHA-256 of every source, label and script. It does not depend on where the corpus lies."""
+        content = [list(map(asdict, self.entries)), [name for name, _ in self.broken]]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def load_corpus(path: Path | None = None, variant: int | None = None) -> Corpus:
+    """Every case at or below `path`, in the order of their names. Nothing is compiled."""
+    top = BUILT_IN if path is None else path
+    if not top.is_dir():
+        cause = "is not a folder" if top.exists() else "does not exist"
+        raise InputError(f"{top} {cause}. Give a case's folder, or a folder of them.")
+    entries, broken = [], []
+    for folder in _cases(top):
+        name = top.resolve().name if folder == top else folder.relative_to(top).as_posix()
+        try:
+            entries.append(read_entry(folder, name))
+        except InputError as error:
+            broken.append((name, str(error)))
+    if not entries and not broken:
+        raise InputError(f"{top} holds no case. A case is a folder with {LABEL}, {SCRIPT} and .sol files.")
+    return Corpus(tuple(entries), tuple(broken))
+
+
+def _cases(top: Path) -> Iterator[Path]:
+    """A folder of sources that lacks its label is a broken case, not something to pass over."""
+    for parent, children, files in os.walk(top):
+        folder = Path(parent)
+        has_sources = folder != top and any(name.lower().endswith(".sol") for name in files)
+        children[:] = sorted(
+            c for c in children if c[0] not in "._" and c not in ("node_modules", "assay-out")
+        )
+        if LABEL in files or SCRIPT in files or has_sources:
+            children.clear()
+            yield folder

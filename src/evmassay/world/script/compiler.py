@@ -1,0 +1,174 @@
+"""From a script's text to a scenario and a story of honest use."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from evmassay.errors import InputError
+from evmassay.solidity.project import Project
+from evmassay.world.deploy.planner import latest_hardfork
+from evmassay.world.scenario import Actor, Scenario, Steps
+from evmassay.world.script.honest import Expectation, HonestUse, Written
+from evmassay.world.script.scope import Catalogue, Scope
+from evmassay.world.script.statements import Statement
+from evmassay.world.script.tokens import Line, Mistake, error_at, lines, tokens, unknown
+from evmassay.world.validate import HARDFORKS, check_scenario
+
+_DEPLOYER = "deployer"
+_USERS = ("alice", "bob", "carol", "dave")
+_ATTACKERS = ("mallory", "eve")
+_ALWAYS = (_DEPLOYER, "alice", "mallory")
+_SECTIONS = ("setup", "attack", "way out", "honest use")
+
+
+@dataclass(frozen=True)
+class Script:
+    scenario: Scenario
+    """The set-up, the attack and the way out. It has no steps if the script has no attack."""
+    honest_use: HonestUse
+    attack_lines: tuple[Written, ...]
+    """Where each of the scenario's steps was written."""
+
+
+def compile_script(text: str, project: Project, file: str = "script") -> Script:
+    """Raises InputError, with `file`, the line and the cure, for anything that could not be played."""
+    text = text.removeprefix("\ufeff")
+    head, sections = _sections(lines(text, file), file)
+    scope = Scope(Catalogue(project), {_DEPLOYER: Actor(_DEPLOYER, "deployer")})
+    for name in (*_USERS, *_ATTACKERS):
+        _cast(scope, name, is_attacker=name in _ATTACKERS)
+    settings = _Settings()
+    for line in head:
+        with _placed(file, line):
+            settings = _setting(line, scope, settings)
+
+    def read(section: str, within: Scope) -> tuple[Written, ...]:
+        return tuple(
+            each for line in sections.get(section, ()) for each in _read(line, within, section, file)
+        )
+
+    setup = read("setup", scope)
+    story = read("honest use", scope.fork())
+    attack, way_out = read("attack", scope), read("way out", scope)
+    named = {*_ALWAYS, *(token.text for token in tokens(text, file))}
+    cast = Scenario(
+        settings.hardfork or latest_hardfork(scope.catalogue.artifacts),
+        tuple(a for a in scope.actors.values() if a.name in named or f"{a.name}Contract" in named),
+        tuple(scope.catalogue.codes.values()),
+        setup=(),
+        assumes=settings.assumes,
+    )
+    _checked(cast, file, setup, story, ())
+    return Script(_checked(cast, file, setup, attack, way_out), HonestUse(file, cast, setup, story), attack)
+
+
+@contextmanager
+def _placed(file: str, line: Line) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise error_at(file, line.number, mistake) from None
+
+
+def _sections(found: Sequence[Line], file: str) -> tuple[list[Line], dict[str, list[Line]]]:
+    head: list[Line] = []
+    sections: dict[str, list[Line]] = {}
+    current = head
+    for line in found:
+        title = line.text.removesuffix(":").strip()
+        if not (line.text.endswith(":") and title.replace(" ", "").isalpha()):
+            current.append(line)
+            continue
+        with _placed(file, line):
+            if title not in _SECTIONS:
+                raise unknown("there is no section named", title, list(_SECTIONS))
+            if title in sections:
+                raise Mistake(f"there is already a section named {title}. Join the two.")
+        current = sections[title] = []
+    if "setup" not in sections:
+        raise error_at(file, 1, "there is no set-up. Add a line `setup:`, and deploy the contracts below it.")
+    return head, sections
+
+
+@dataclass(frozen=True)
+class _Settings:
+    hardfork: str | None = None
+    assumes: tuple[str, ...] = ()
+
+
+def _setting(line: Line, scope: Scope, settings: _Settings) -> _Settings:
+    if line.sees("let"):
+        Statement(line, scope).read(None)
+        return settings
+    word = line.take().text
+    if word not in ("assume", "hardfork", "users", "attackers"):
+        raise Mistake("only assume, hardfork, users, attackers and let come before `setup:`. Move the line.")
+    names = _names(line)
+    if word == "assume":
+        return replace(settings, assumes=(*settings.assumes, *names))
+    if word == "hardfork":
+        if ", ".join(names) not in HARDFORKS:
+            raise unknown("no hard fork is named", ", ".join(names), list(HARDFORKS))
+        return replace(settings, hardfork=names[0])
+    for name in names:
+        role = "attacker" if word == "attackers" else "user"
+        if name not in scope.actors or scope.actors[name].role != role:
+            _cast(scope, name, is_attacker=word == "attackers")
+    return settings
+
+
+def _names(line: Line) -> list[str]:
+    names = [line.name("a name")]
+    while line.peek().text in (",", "-"):
+        if line.take().text == ",":
+            names.append(line.name("a name"))
+        else:
+            names[-1] += "-" + line.take().text
+    line.finish()
+    return names
+
+
+def _cast(scope: Scope, name: str, *, is_attacker: bool) -> None:
+    if not name.isidentifier():
+        raise Mistake(f"{name} can't be an actor's name. Use letters and digits.")
+    scope.actors[name] = Actor(scope.fresh(name), "attacker" if is_attacker else "user")
+    if is_attacker:
+        contract = scope.fresh(f"{name}Contract")
+        scope.actors[contract] = Actor(contract, "attacker", operator=name)
+
+
+def _read(line: Line, scope: Scope, section: str, file: str) -> Iterator[Written]:
+    with _placed(file, line):
+        for item in Statement(line, scope).read(_DEPLOYER if section == "setup" else None):
+            if isinstance(item, Expectation) and section != "honest use":
+                raise Mistake("only the prover judges an attack. Move `expect` lines to `honest use:`.")
+            yield Written(item, line.number, line.text)
+
+
+def _checked(cast: Scenario, file: str, *parts: Sequence[Written]) -> Scenario:
+    """The scenario of these parts. If it is malformed, the first line that makes it so is named."""
+
+    def up_to(count: int) -> Scenario:
+        kept = []
+        for part in parts:
+            kept.append(_steps(part[: max(count, 0)]))
+            count -= len(part)
+        return replace(cast, setup=kept[0], steps=kept[1], way_out=kept[2])
+
+    written = [each for part in parts for each in part]
+    if _fault(whole := up_to(len(written))) is None:
+        return whole
+    count, fault = next((n, fault) for n in range(len(written) + 1) if (fault := _fault(up_to(n))))
+    raise error_at(file, written[count - 1].line if count else 1, fault)
+
+
+def _steps(part: Sequence[Written]) -> Steps:
+    return tuple(each.item for each in part if not isinstance(each.item, Expectation))
+
+
+def _fault(scenario: Scenario) -> str | None:
+    try:
+        check_scenario(scenario)
+    except InputError as error:
+        return str(error).partition(" is malformed: ")[2] or str(error)
+    return None
