@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evmassay.errors import InputError
-from evmassay.proof.prover import HARMS, judge
+from evmassay.proof.prover import KINDS, judge
 from evmassay.proof.verdict import Proof, Refusal
 from evmassay.solidity.load import load_project
 from evmassay.solidity.outline import outline
@@ -50,7 +50,7 @@ def attack(entry: Entry, half: Half) -> Proof | Refusal:
 
 def _judged(entry: Entry, scenario: Scenario) -> Proof | Refusal:
     # One attack may do several harms, and the prover answers with the first.
-    return judge(scenario, kinds=sorted(HARMS, key=lambda kind: kind != entry.harm))
+    return judge(scenario, kinds=sorted(KINDS, key=lambda kind: kind != entry.harm))
 
 
 def _projects(entry: Entry) -> Mapping[str, Project]:
