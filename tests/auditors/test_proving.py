@@ -142,7 +142,7 @@ def test_a_loss_is_in_its_tokens_units_and_a_stand_in_is_noted(scope):
     harm = replace(found.proof.harm, unit="usd", amount=2_500_000)
     finding = describe(replace(found, proof=Proof(scenario, harm, (Unit("usd", 6),))), scope)
     assert finding.loss == "2.5 usd"
-    assert finding.notes == ("usd is a standard token of ours that stands in for the real one.",)
+    assert finding.notes == ("usd is a standard contract of ours that stands in for the real one.",)
 
 
 def test_the_id_survives_an_edit_that_moves_the_line(scope):

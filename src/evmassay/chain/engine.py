@@ -227,7 +227,7 @@ class Engine:
 
     @contextmanager
     def thrifty(self, on: bool = True) -> Iterator[None]:
-        """While exploring, functions that keep running out of gas get little, so endless loops cost little."""
+        """While exploring, functions that keep running out of gas get little, so endless loops are cheap."""
         was, self._thrifty = self._thrifty, on
         try:
             yield

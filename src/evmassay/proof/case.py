@@ -11,7 +11,7 @@ from evmassay.world import words
 from evmassay.world.assets import Asset, Holdings, minus
 from evmassay.world.expressions import Expr, Math
 from evmassay.world.rewrite import control_of
-from evmassay.world.scenario import Scenario, Step, Steps, Wait
+from evmassay.world.scenario import Call, Scenario, Step, Steps, Wait
 from evmassay.world.stage import Mark, Stage
 
 
@@ -108,6 +108,22 @@ class Case:
                 deepest = min(deepest, position)
         return -deepest
 
+    def largest_take(self, asset: int) -> int:
+        """The most that one transaction pays the attackers. All that honest steps hand them counts as one."""
+        run = self.attacked
+        takes = [
+            (flow[asset], step.times if isinstance(step, Call) else 1)
+            for step, flow in zip(run.steps, run.flows, strict=True)
+            if self.scenario.is_attack(step)
+        ]
+        diverted = self.gain(run, asset) - sum(taken for taken, _ in takes)
+        return max(diverted, *(taken // times for taken, times in takes))
+
+    def at_stake(self, asset: int) -> int:
+        """What the set-up and the honest steps pay in."""
+        seeded = sum(self.stage.start[name][asset] for name in self.stage.audited)
+        return seeded + self.paid_in(self.control, self.honest, asset)
+
     def pays_anything(self, run: Run) -> bool:
         return any(self.outlay(run, asset) for asset in range(len(self.assets)))
 
@@ -129,6 +145,11 @@ class Case:
     def readings(self, steps: Steps, values: list[Expr]) -> list[int]:
         stage = self.at((*steps, *self.scenario.way_out))
         return [stage.maybe(value) or 0 for value in values]
+
+    def shown_frozen(self, gauges: tuple[Gauge, ...], start: int) -> bool:
+        """Whether the gauges still show the harm if no time passes from this step on."""
+        self.run(self.scenario.steps, frozen_from=start)
+        return all(gauge.shown_by(self.stage.maybe(gauge.value) or 0, gauge.control) for gauge in gauges)
 
     def gauge(self, label: str, value: Expr, unit: str | None = None) -> Gauge:
         start = self.at(()).maybe(value) or 0

@@ -100,7 +100,8 @@ def _replaced(code: Code, artifact: Artifact, libraries: dict[str, str]) -> Code
     if new is None or [p.type for p in new.constructor.inputs] != [p.type for p in code.constructor.inputs]:
         change = f"links the library {missing[0]}" if missing else "takes other constructor arguments"
         raise InputError(
-            f"The new {artifact.name} {change}, so the proof's deployment does not fit it. Audit the new code instead."
+            f"The new {artifact.name} {change}, so the proof's deployment does not fit it. "
+            "Audit the new code instead."
         )
     # A proxy's code also lists the functions behind it.
     behind = [f for f in code.functions if "" in new.by_signature and f.signature not in new.by_signature]
@@ -158,5 +159,5 @@ def _worse(old: Scenario, new: Scenario, steps: Steps) -> str | None:
 
 def _named(step: Step) -> str:
     if isinstance(step, Call):
-        return f"{words.person(step.actor)}'s call to {step.target}.{abi.function_name(step.function) or 'receive'}"
+        return f"{words.person(step.actor)}'s call to {step.name}"
     return f"the deployment of {step.name}" if isinstance(step, Deploy) else f"the {step.kind} step"

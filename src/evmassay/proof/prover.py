@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import careful, late_binding
-from evmassay.proof.harms import destruction, forgery, shortfall, takeover, unaided
+from evmassay.proof.gates.conduct import conduct, grants
+from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.world import abi, words
@@ -22,14 +23,16 @@ HARMS: dict[HarmKind, Callable[[Case], Iterator[Harm | Refusal]]] = {
     "lock": shortfall.locks,
 }
 """In the order in which they are looked for."""
+KINDS: tuple[HarmKind, ...] = (*HARMS, "denial")
+"""Denial comes last. It is about the calls of the way out as they were written."""
 
 _AFTER_LEAVING = ("theft", "lock")
 
 
-def judge(scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = tuple(HARMS)) -> Proof | Refusal:
+def judge(scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = KINDS) -> Proof | Refusal:
     """Accept an attack only for harm that the same story without it does not show."""
     check_scenario(scenario)
-    if refusal := careful.conduct(scenario):
+    if refusal := conduct(scenario):
         return refusal
     draws = late_binding.draws(scenario, seed)
     try:
@@ -54,7 +57,13 @@ def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) ->
     leaving: Case | None = None
     unfinished = False
     refusals = []
-    for kind in kinds if case.scenario.attack else [kind for kind in kinds if kind == "lock"]:
+    for kind in (kind for kind in kinds if kind in _possible(case.scenario)):
+        if kind == "denial":
+            for found in denial.denials(case):
+                if not isinstance(found, Refusal):
+                    return _proof(*found)
+                refusals.append(found)
+            continue
         if kind in _AFTER_LEAVING and leaving is None:
             leaving, unfinished = with_best_way_out(case, effort)
         judged = leaving if leaving and kind in _AFTER_LEAVING else staying
@@ -72,13 +81,18 @@ def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) ->
     return next(iter(refusals), Refusal("negation", "nobody is worse off than in the control run"))
 
 
+def _possible(scenario: Scenario) -> Sequence[HarmKind]:
+    if not scenario.attack:
+        return ("lock",)
+    # Only of an amount can it be said that it exceeds a grant.
+    return ("theft",) if grants(scenario) else KINDS
+
+
 def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:
     if run.failure is None:
         return None
     step, receipt = run.failure
-    what = step.kind
-    if isinstance(step, Call):
-        what = f"call to {step.target}.{abi.function_name(step.function) or 'receive'} by {words.person(step.actor)}"
+    what = f"call to {step.name} by {words.person(step.actor)}" if isinstance(step, Call) else step.kind
     return Refusal(gate, f"in {name}, the {what} fails: {abi.revert_reason(receipt.output)}")
 
 
@@ -90,8 +104,8 @@ def _divided(scenario: Scenario) -> Refusal | None:
     return None
 
 
-def _proof(case: Case, harm: Harm) -> Proof:
+def _proof(case: Case, harm: Harm) -> Proof | Refusal:
     units = {asset.name: Unit(asset.name, asset.decimals) for asset in case.assets}
     if harm.unit:
         units.setdefault(harm.unit, Unit(harm.unit, 18))
-    return Proof(replace(case.scenario), harm, tuple(units.values()))
+    return careful.too_slow(case, harm) or Proof(replace(case.scenario), harm, tuple(units.values()))

@@ -7,7 +7,7 @@ from evmassay.proof.verdict import Proof
 from evmassay.world.draw import Draw
 from evmassay.world.player import Player
 from evmassay.world.scenario import Call, Wait
-from evmassay.world.story import Teller
+from evmassay.world.story import Teller, how_often
 from evmassay.world.words import duration, person
 
 _DRAW = Draw("story")
@@ -28,16 +28,15 @@ def story(proof: Proof) -> tuple[str, ...]:
             sentences.append(teller.step(step))
             player.do(step)
         told = [_repeated(text, len(list(same))) for text, same in groupby(sentences)]
-        return (*told, *_leaving(proof.harm.victim, player, teller))
+        verb = "tries" if proof.harm.kind == "denial" else "tries to leave with"
+        return (*told, *_leaving(proof.harm.victim, verb, player, teller))
 
 
 def _repeated(sentence: str, times: int) -> str:
-    if times == 1:
-        return sentence
-    return f"{sentence.removesuffix('.')}, {'twice' if times == 2 else f'{times} times'}."
+    return f"{sentence.removesuffix('.')}{how_often(times)}."
 
 
-def _leaving(victim: str | None, player: Player, teller: Teller) -> tuple[str, ...]:
+def _leaving(victim: str | None, verb: str, player: Player, teller: Teller) -> tuple[str, ...]:
     """Each function that the victim tries, as it was when it first worked or else was first tried."""
     tried: dict[tuple[str, str], tuple[str, bool]] = {}
     waited = waited_before = 0
@@ -57,4 +56,4 @@ def _leaving(victim: str | None, player: Player, teller: Teller) -> tuple[str, .
     if len(calls) > _MOST_EXITS + 1:
         calls[_MOST_EXITS:] = [f"{len(calls) - _MOST_EXITS} other calls"]
     when = f"After {duration(waited_before)}," if waited_before else "Then"
-    return (f"{when} {person(victim)} tries to leave with {', then '.join(calls)}.",)
+    return (f"{when} {person(victim)} {verb} {', then '.join(calls)}.",)

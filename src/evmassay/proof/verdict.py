@@ -6,7 +6,7 @@ from typing import Literal
 from evmassay.world.expressions import BigInt, Expr
 from evmassay.world.scenario import Scenario
 
-HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery"]
+HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery", "denial"]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates.ordinary import then_leaving
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
+from evmassay.proof.tricks import then_leaving
 from evmassay.proof.verdict import Proof
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
 from evmassay.world.draw import Draw
@@ -19,6 +19,8 @@ Door = tuple[str, str]
 
 BALANCE_CLASSES = ("share-inflation", "price-manipulation", "forced-balance")
 """A balance that anyone can change is one fault, whichever function trips over it."""
+
+_AMOUNTS = ("number", "math")
 
 TITLES = {
     "reentrancy": "Re-entering through {function}",
@@ -87,7 +89,7 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         yield from (Blame("reentrancy", call) for call in _calling_back(case))
     if any(isinstance(step, Reject) for step in scenario.attack):
         yield from (Blame("rejecting-recipient", call) for call in _newly_failing(case))
-    if (gift := _donation(case)) is not None:
+    if proof.harm.kind in ("theft", "lock") and (gift := _donation(case)) is not None:
         later = [call for call in honest if call in scenario.steps[gift:]]
         yield from (Blame("share-inflation", call) for call in later)
         if proof.harm.kind == "lock":
@@ -103,11 +105,18 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     for call in chain(
         (c for c in edges if c in unusual or c in odd), _edge(case, proof), edges[::-1], honest
     ):
-        found = _class_of(case, call)
+        found = "arithmetic" if _wraps_below_zero(case, proof, call) else _class_of(case, call)
         is_free = not case.pays_anything(case.attacked) and (
             call.function != TRANSFER or proof.harm.kind != "forgery"
         )
         yield Blame("access-control" if found == "accounting" and is_free else found, call)
+
+
+def _wraps_below_zero(case: Case, proof: Proof, call: Call) -> bool:
+    """Whether she ends with a number near the largest there is, and named none like it."""
+    stage = case.at(())
+    named = (stage.maybe(e) or 0 for root in call.arguments for e in _outer(root) if e.kind in _AMOUNTS)
+    return proof.harm.amount >> 250 > 0 and all(n >> 200 == 0 for n in named)
 
 
 def _is_unlike_theirs(case: Case, call: Call, honest: list[Call]) -> bool:
@@ -163,7 +172,7 @@ def _class_of(case: Case, call: Call) -> str:
         with stage.trial():
             if not stage.do(rewrite_call(call, lambda e: account if e in puppets else e)).ok:
                 return "untrusted-contract"
-    values = [stage.maybe(e) or 0 for e in given if e.kind in ("number", "math")]
+    values = [stage.maybe(e) or 0 for e in given if e.kind in _AMOUNTS]
     exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
     if exact and len(scenario.attack) < 9 and not _accepts_anything(case, call):
         return "arithmetic"
@@ -177,7 +186,7 @@ def _accepts_anything(case: Case, call: Call) -> bool:
     stage = case.at(before)
 
     def tamed(expr: Expr) -> Expr:
-        value = stage.maybe(expr) if expr.kind in ("number", "math") else None
+        value = stage.maybe(expr) if expr.kind in _AMOUNTS else None
         return (
             Num(10**33 + 7)
             if value and value >= 2**64 and (value & (value - 1) == 0 or value >> 250)

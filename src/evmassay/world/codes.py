@@ -14,7 +14,12 @@ from evmassay.world.scenario import Code, LibrarySlot
 ATTACKER = "Attacker"
 STAND_IN_TOKEN = "StandInToken"
 STAND_IN_NFT = "StandInNft"
-BUILT_IN = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT)
+STAND_IN_FEE_TOKEN = "StandInFeeToken"
+STAND_IN_QUIET_TOKEN = "StandInQuietToken"
+STAND_IN_FEED = "StandInFeed"
+BUILT_IN = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_FEED)
+BASES = {STAND_IN_FEE_TOKEN: STAND_IN_TOKEN, STAND_IN_QUIET_TOKEN: STAND_IN_TOKEN}
+"""What a built-in contract's source imports."""
 OLDEST_HARDFORK = "shanghai"
 
 

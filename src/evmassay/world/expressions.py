@@ -1,7 +1,7 @@
 """Typed expressions: the arguments of a scenario's steps, evaluated afresh in every run.
 
 An expression takes its type from the parameter that it fills. Every one but `Items`, `Text`, `Blob`,
-`Encode` and a whole `Sign` is a 256-bit word, and arithmetic wraps.
+`Encode` and a whole signature is a 256-bit word, and arithmetic wraps.
 """
 
 from __future__ import annotations
@@ -165,6 +165,23 @@ class Succeeds:
 
 
 @dataclass(frozen=True, slots=True)
+class Noted:
+    """What the earlier note with this label holds, or one part of it if that is a signature."""
+
+    step: str
+    part: Literal["whole", "v", "r", "s"] = "whole"
+    kind: Literal["noted"] = "noted"
+
+
+@dataclass(frozen=True, slots=True)
+class Worked:
+    """1 if the earlier call with this label succeeded, else 0."""
+
+    step: str
+    kind: Literal["worked"] = "worked"
+
+
+@dataclass(frozen=True, slots=True)
 class CodeSize:
     of: str
     kind: Literal["code-size"] = "code-size"
@@ -195,9 +212,18 @@ Expr = Annotated[
     | Hash
     | Sign
     | Succeeds
+    | Noted
+    | Worked
     | CodeSize
     | Stored,
     Field(discriminator="kind"),
 ]
 
 ZERO = Num(0)
+
+Recalled = Returned | Logged | Noted | Worked
+"""The expressions that name an earlier step by its label."""
+
+
+def is_signature(expr: Expr) -> bool:
+    return isinstance(expr, Sign) and expr.part == "bytes"

@@ -10,7 +10,7 @@ from evmassay.world import expressions as x
 from evmassay.world.codes import ATTACKER, built_in
 from evmassay.world.draw import ETHER_EACH, Draw
 from evmassay.world.expressions import MAX_WORD, Expr
-from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject, Scenario, Step, Wait
+from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
 
 ACT = "act(address,uint256,bytes)"
 WHEN_CALLED_BACK = "whenCalledBack(uint248,(address,uint256,bytes)[])"
@@ -18,6 +18,7 @@ REJECT_CALLBACKS = "rejectCallbacks()"
 
 _DONE = Result(True)
 _UNANSWERED = Result(False)
+_PARTS = {"whole": slice(32), "r": slice(32), "s": slice(32, 64), "v": slice(64, 65)}
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "add": lambda a, b: (a + b) & MAX_WORD,
     "sub": lambda a, b: (a - b) & MAX_WORD,
@@ -54,13 +55,21 @@ class Player:
     def do(self, step: Step) -> Receipt:
         try:
             if type(step) is Call:
-                receipt = self.machine.send(*self.transaction(step))
+                send = self.machine.send
+                receipt = send(*self.transaction(step)) if step.times == 1 else self._repeat(step)
                 if step.label:
                     self.receipts[step.label] = receipt
                 return receipt
             return self._do_other(step)
         except Unanswered:
             return _UNANSWERED
+
+    def _repeat(self, call: Call) -> Receipt:
+        for _ in range(call.times):
+            receipt = self.machine.send(*self.transaction(call))
+            if not receipt.ok:
+                break
+        return receipt
 
     def transaction(self, call: Call) -> tuple[int, int, bytes, int]:
         """Sender, recipient, data and value. A call by an attacker's contract goes through its operator."""
@@ -79,6 +88,10 @@ class Player:
         match step:
             case Wait():
                 self.machine.wait(step.seconds, step.blocks)
+                return _DONE
+            case Note():
+                held = self.value("bytes" if x.is_signature(step.value) else "bytes32", step.value)
+                self.receipts[step.label] = Result(True, held)
                 return _DONE
             case Callback():
                 calls = [
@@ -143,6 +156,8 @@ class Player:
             return self.calldata(expr.function, expr.arguments)
         if isinstance(expr, x.Sign) and expr.part == "bytes":
             return self._signature(expr)
+        if isinstance(expr, x.Noted) and abi_type == "bytes":
+            return self._receipt(expr.step).output
         word = narrowed(abi_type, self.word(expr))
         if abi_type == "bool":
             return bool(word)
@@ -190,10 +205,11 @@ class Player:
                     return int.from_bytes(keccak(b"".join(map(self._packed, expr.types, expr.arguments))))
                 return int.from_bytes(keccak(self.encode(expr.types, expr.arguments)))
             case x.Sign():
-                signature = self._signature(expr)
-                return int.from_bytes(
-                    {"r": signature[:32], "s": signature[32:64]}.get(expr.part, signature[64:])
-                )
+                return int.from_bytes(self._signature(expr)[_PARTS[expr.part]])
+            case x.Noted():
+                return int.from_bytes(self._receipt(expr.step).output[_PARTS[expr.part]])
+            case x.Worked():
+                return int(self.receipts.get(expr.step, _UNANSWERED).ok)
             case x.Succeeds():
                 sender, to, data, _ = self.transaction(
                     Call(expr.actor, expr.target, expr.function, expr.arguments)
@@ -225,7 +241,7 @@ def narrowed(abi_type: str, word: int) -> int:
     """The word as an explicit conversion to this type leaves it in Solidity."""
     if abi_type[0] != "i":
         return word & abi.word_mask(abi_type)
-    half = 2 ** (int(abi_type[3:]) - 1)
+    half = 1 << int(abi_type[3:]) - 1
     return ((word + half) % (2 * half) - half) & MAX_WORD
 
 

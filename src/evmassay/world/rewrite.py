@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from evmassay.world.assumptions import FEE_TOKEN, START_FEE
 from evmassay.world.expressions import (
     Balance,
     Encode,
     Expr,
     Hash,
     Items,
-    Logged,
     Math,
     Num,
+    Recalled,
     Ref,
-    Returned,
     Sign,
     Succeeds,
     View,
 )
-from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject, Scenario, Step, Steps
+from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Steps
 
 Change = Callable[[Expr], Expr]
 
@@ -45,7 +45,7 @@ def roots(step: Step) -> tuple[Expr, ...]:
         return (*step.arguments, step.value)
     if isinstance(step, Callback):
         return tuple(expr for call in step.calls for expr in roots(call))
-    if isinstance(step, Force):
+    if isinstance(step, Force | Note):
         return (step.value,)
     return (step.address,) if isinstance(step, Adopt) else ()
 
@@ -71,7 +71,7 @@ def rewrite_expr(expr: Expr, change: Change) -> Expr:
 def rewrite_call(call: Call, change: Change) -> Call:
     arguments = tuple(rewrite_expr(e, change) for e in call.arguments)
     value = rewrite_expr(call.value, change)
-    return Call(call.actor, call.target, call.function, arguments, value, call.label, call.joined)
+    return Call(call.actor, call.target, call.function, arguments, value, call.label, call.joined, call.times)
 
 
 def rewrite(step: Step, change: Change) -> Step:
@@ -82,7 +82,7 @@ def rewrite(step: Step, change: Change) -> Step:
         return replace(step, arguments=arguments, value=rewrite_expr(step.value, change))
     if isinstance(step, Callback):
         return replace(step, calls=tuple(rewrite_call(call, change) for call in step.calls))
-    if isinstance(step, Force):
+    if isinstance(step, Force | Note):
         return replace(step, value=rewrite_expr(step.value, change))
     return step
 
@@ -110,7 +110,7 @@ def recast(steps: Steps, old: str, new: str) -> Steps:
             return Ref(name(expr.name))
         if isinstance(expr, Balance):
             return Balance(name(expr.of))
-        if isinstance(expr, Returned | Logged):
+        if isinstance(expr, Recalled):
             return replace(expr, step=label(expr.step))
         if isinstance(expr, View) and expr.caller:
             return replace(expr, caller=name(expr.caller))
@@ -125,13 +125,28 @@ def recast(steps: Steps, old: str, new: str) -> Steps:
             return moved(step)
         if isinstance(step, Callback):
             return Callback(name(step.actor), tuple(map(moved, step.calls)), step.times)
+        if isinstance(step, Note):
+            return Note(name(step.actor), label(step.label), step.value)
         return replace(step, actor=name(step.actor)) if isinstance(step, Force | Reject) else step
 
     return tuple(map(one, steps))
 
 
 def control_of(scenario: Scenario) -> Scenario:
-    """The story that an attack is compared with: without its attacker or, if it has none, at half size."""
+    """The story without its attacker; if it has none, without a token's fee, or else at half size."""
     if scenario.attack:
         return scenario.with_steps(tuple(step for step in scenario.steps if not scenario.is_attack(step)))
+    if blames_a_fee(scenario):
+        return scenario.with_steps(tuple(step for step in scenario.steps if not _starts_fee(step, scenario)))
     return scenario.with_steps(scaled(scenario.steps, Fraction(1, 2)))
+
+
+def blames_a_fee(scenario: Scenario) -> bool:
+    """Whether the story has no attacker, and a stand-in token starts to take a fee in it."""
+    if scenario.attack or FEE_TOKEN not in scenario.assumes:
+        return False
+    return any(_starts_fee(step, scenario) for step in scenario.steps)
+
+
+def _starts_fee(step: Step, scenario: Scenario) -> bool:
+    return isinstance(step, Call) and step.function == START_FEE and scenario.is_stand_in(step.target)

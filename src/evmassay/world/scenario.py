@@ -84,7 +84,23 @@ class Call:
     """Lets later steps use what this call returned or logged."""
     joined: bool = False
     """Indivisible from the step before it: no attacker may come between them."""
+    times: int = 1
+    """How often it is made in a row, its arguments evaluated each time."""
     kind: Literal["call"] = "call"
+
+    @property
+    def name(self) -> str:
+        return f"{self.target}.{self.function.partition('(')[0] or 'receive'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something worked out off the chain, once: a word, such as a secret, or a signature."""
+
+    actor: str
+    label: str
+    value: Expr
+    kind: Literal["note"] = "note"
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +141,7 @@ class Wait:
     kind: Literal["wait"] = "wait"
 
 
-Step = Annotated[Deploy | Adopt | Call | Force | Callback | Reject | Wait, Field(discriminator="kind")]
+Step = Annotated[Deploy | Adopt | Call | Note | Force | Callback | Reject | Wait, Field(discriminator="kind")]
 Steps = tuple[Step, ...]
 
 
@@ -164,6 +180,9 @@ class Scenario:
         """The code of each contract that the set-up names."""
         codes = {code.name: code for code in self.codes}
         return {step.name: codes[step.code] for step in self.setup if isinstance(step, Deploy | Adopt)}
+
+    def is_stand_in(self, name: str) -> bool:
+        return name in self.contracts and self.contracts[name].stand_in
 
     def is_attack(self, step: Step) -> bool:
         return actor_of(step) in self.attackers

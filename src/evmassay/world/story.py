@@ -9,7 +9,7 @@ from evmassay.world import abi
 from evmassay.world import expressions as x
 from evmassay.world.expressions import ETHER, MAX_WORD, Expr
 from evmassay.world.player import narrowed, signed
-from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject, Scenario, Step, Wait
+from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
 from evmassay.world.words import amount, duration, person, sentence
 
 Evaluate = Callable[[Expr], int | None]
@@ -28,6 +28,10 @@ def tell(
 ) -> str:
     """One sentence. `units` gives each token's decimals; `evaluate` adds what looked-up values came to."""
     return Teller(scenario, units, evaluate).step(step, tries=tries)
+
+
+def how_often(times: int) -> str:
+    return {1: "", 2: ", twice"}.get(times, f", {times:,} times")
 
 
 def number(value: int) -> str:
@@ -59,6 +63,12 @@ class Teller:
             case Call():
                 verb, rest = self._deed(step)
                 deed = f"tries to {verb} {rest}" if tries else f"{verb}s {rest}"
+                deed += how_often(step.times)
+            case Note():
+                did = (
+                    "signs" if isinstance(step.value, x.Sign) and x.is_signature(step.value) else "works out"
+                )
+                deed = f"{did} {step.label}, off the chain"
             case Deploy():
                 code = next(code for code in self.scenario.codes if code.name == step.code)
                 arguments = self._list(tuple(p.type for p in code.constructor.inputs), step.arguments)
@@ -158,6 +168,10 @@ class Teller:
             case x.Sign():
                 part = "" if expr.part == "bytes" else f"{expr.part} of "
                 return f"{part}{self._name(expr.signer)}'s signature"
+            case x.Noted():
+                return expr.step if expr.part == "whole" else f"{expr.step}.{expr.part}"
+            case x.Worked():
+                return f"whether {self._earlier(expr.step)} worked"
             case x.Succeeds():
                 call = f"{self._name(expr.target)}.{self._invocation(expr.function, expr.arguments)}"
                 return f"whether {self._name(expr.actor)} can call {call}"
@@ -211,7 +225,7 @@ def _at(expr: x.View | x.Returned) -> str:
 def _is_drawn(expr: Expr) -> bool:
     if isinstance(expr, x.Math):
         return _is_drawn(expr.left) or _is_drawn(expr.right)
-    return isinstance(expr, x.Now | x.Hash | x.Sign | x.Ref)
+    return isinstance(expr, x.Now | x.Hash | x.Sign | x.Noted | x.Ref)
 
 
 def _hex(data: bytes) -> str:

@@ -8,13 +8,15 @@ from functools import lru_cache
 from evmassay.errors import InputError
 from evmassay.world import abi
 from evmassay.world import expressions as x
+from evmassay.world.assumptions import ASSUMPTIONS
 from evmassay.world.expressions import MAX_WORD, Expr
-from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Reject, Scenario, Step, Wait
+from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
 
 HARDFORKS = ("shanghai", "cancun", "prague", "osaka")
 LONGEST_WAIT = 1000 * 365 * 86_400
 MOST_BLOCKS = 100_000
 """A node mines every block of a wait, at about ten thousand a second."""
+MOST_TIMES = 5_000
 
 _DEEPEST = 48
 _NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
@@ -63,6 +65,8 @@ def _check_names(names: Iterable[str], what: str) -> None:
 def _check_cast(scenario: Scenario) -> None:
     known = ", ".join(HARDFORKS)
     _require(scenario.hardfork in HARDFORKS, f"the hard fork {scenario.hardfork!r} is not one of {known}")
+    for name in scenario.assumes:
+        _require(name in ASSUMPTIONS, f"the assumption {name!r} is not one of {', '.join(ASSUMPTIONS)}")
     _check_names((actor.name for actor in scenario.actors), "actors")
     _check_names((code.name for code in scenario.codes), "codes")
     _require(sum(actor.role == "deployer" for actor in scenario.actors) == 1, "it needs exactly one deployer")
@@ -110,6 +114,7 @@ class _Checker:
         self._codes = {code.name: code for code in scenario.codes}
         self._names = set(self._actors)
         self._labels: set[str] = set()
+        self._notes: dict[str, Note] = {}
         self._absent_from_control: set[str] = set()
         self._by_attacker = False
         self._in_control = True
@@ -123,10 +128,13 @@ class _Checker:
         match step:
             case Call():
                 self._call(step)
+                _require(1 <= step.times <= MOST_TIMES, f"a call is made 1 to {MOST_TIMES:,} times")
                 if step.label is not None:
-                    _check_name(step.label)
-                    _require(step.label not in self._labels, f"the label {step.label} is already used")
-                    self._labels.add(step.label)
+                    self._labels.add(self._new_label(step.label))
+            case Note():
+                self._actor(step.actor)
+                self._value("bytes" if x.is_signature(step.value) else "bytes32", step.value, 0)
+                self._notes[self._new_label(step.label)] = step
             case Wait():
                 _require(1 <= step.seconds <= LONGEST_WAIT, "a wait lasts from a second to 1,000 years")
                 _require(1 <= step.blocks <= MOST_BLOCKS, f"a wait has 1 to {MOST_BLOCKS:,} blocks")
@@ -148,9 +156,22 @@ class _Checker:
                     _require(
                         call.actor == step.actor, f"a callback of {step.actor} has a call by {call.actor!r}"
                     )
+                    _require(call.times == 1, "a call in a callback is made once each time")
                     self._call(call)
             case Reject():
                 self._programmable(step.actor)
+
+    def _new_label(self, label: str) -> str:
+        _check_name(label)
+        _require(label not in self._labels and label not in self._notes, f"the label {label} is already used")
+        return label
+
+    def _noted(self, expr: x.Noted, abi_type: str) -> None:
+        _require(expr.step in self._notes, f"no earlier note has the label {expr.step!r}")
+        signed = x.is_signature(self._notes[expr.step].value)
+        _require(signed or expr.part == "whole", f"the note {expr.step} is no signature, so it has no parts")
+        if (signed and expr.part == "whole") != (abi_type == "bytes"):
+            raise _misfit(expr, abi_type)
 
     def _call(self, call: Call) -> None:
         self._actor(call.actor)
@@ -224,6 +245,8 @@ class _Checker:
             self._arguments(expr.function, _types_of(expr.function), expr.arguments, depth)
         elif isinstance(expr, x.Sign) and expr.part == "bytes" and abi_type == "bytes":
             self._signature(expr, depth)
+        elif isinstance(expr, x.Noted) and abi_type == "bytes":
+            self._noted(expr, abi_type)
         elif not (isinstance(expr, x.Blob) and abi_type == "bytes"):
             raise _misfit(expr, abi_type)
 
@@ -249,9 +272,11 @@ class _Checker:
                     self._known(expr.caller)
             case x.Math():
                 self._arguments(expr.op, ("uint256", "uint256"), (expr.left, expr.right), depth)
-            case x.Returned() | x.Logged():
+            case x.Noted():
+                self._noted(expr, abi_type)
+            case x.Returned() | x.Logged() | x.Worked():
                 _require(expr.step in self._labels, f"no earlier call has the label {expr.step!r}")
-                _require(isinstance(expr, x.Returned) or len(expr.topic) == 32, "a topic has 32 bytes")
+                _require(not isinstance(expr, x.Logged) or len(expr.topic) == 32, "a topic has 32 bytes")
             case x.Balance() | x.CodeSize() | x.Stored():
                 self._known(expr.of)
                 _require(

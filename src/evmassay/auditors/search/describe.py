@@ -55,7 +55,7 @@ def _loss(proof: Proof) -> str | None:
 
 def _stand_ins(proof: Proof) -> list[str]:
     return [
-        f"{name} is a standard token of ours that stands in for the real one."
+        f"{name} is a standard contract of ours that stands in for the real one."
         for name, code in proof.scenario.contracts.items()
         if code.stand_in
     ]

@@ -7,6 +7,7 @@ from evmassay.proof.export.solidity import control_in_words
 from evmassay.proof.export.text import markdown, template
 from evmassay.proof.story import story
 from evmassay.proof.verdict import Gauge, Proof
+from evmassay.world.assumptions import ASSUMPTIONS
 from evmassay.world.expressions import ETHER
 from evmassay.world.words import amount
 
@@ -16,7 +17,10 @@ _FILES = {
     "test/Bytecode.sol": "the audited contracts, exactly as they were compiled",
     "test/Attacker.sol": "the attacker's contract, which has no powers that any contract lacks",
     "test/StandInToken.sol": "a plain ERC-20, in place of an outside token",
+    "test/StandInFeeToken.sol": "the same, taking a fee on transfers",
+    "test/StandInQuietToken.sol": "the same, returning false instead of reverting",
     "test/StandInNft.sol": "a plain ERC-721, in place of an outside collection",
+    "test/StandInFeed.sol": "a price feed, in place of an outside one",
     "test/Harness.sol": "helpers and cheatcodes, the same in every proof",
     "audited/": "the audited source, to read; forge does not compile it",
     "proof.json": "the same proof as data, for `assay prove`",
@@ -24,12 +28,12 @@ _FILES = {
 
 
 def readme(proof: Proof, title: str, paths: Collection[str]) -> str:
-    assumed = "; ".join(map(markdown, proof.scenario.assumes))
+    assumed = "; ".join(ASSUMPTIONS[name] for name in proof.scenario.assumes)
     return Template(template("README.md")).substitute(
         title=markdown(title),
         story="\n".join(f"{number}. {markdown(text)}" for number, text in enumerate(story(proof), 1)),
         summary=markdown(proof.harm.summary),
-        assumes=f"\nThis assumes: {assumed}.\n" if assumed else "",
+        assumes=f"\nThis assumes {assumed}.\n" if assumed else "",
         control_is=control_in_words(proof.scenario),
         readings="\n".join(_row(gauge, proof) for gauge in proof.harm.gauges),
         files="\n".join(

@@ -9,10 +9,10 @@ from evmassay.proof.export.statements import Statements, invocation
 from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted, template
 from evmassay.proof.export.values import Values
 from evmassay.proof.verdict import Gauge, Proof
-from evmassay.world.codes import ATTACKER, built_in_source
+from evmassay.world.codes import ATTACKER, BASES, built_in_source
 from evmassay.world.draw import ETHER_EACH
 from evmassay.world.expressions import Num
-from evmassay.world.rewrite import control_of
+from evmassay.world.rewrite import blames_a_fee, control_of
 from evmassay.world.scenario import Code, Scenario
 from evmassay.world.words import person, sentence
 
@@ -20,7 +20,9 @@ _HEX_DIGITS_A_LINE = 104
 
 
 def control_in_words(scenario: Scenario) -> str:
-    return "without the attacker's steps" if scenario.attack else "with every amount halved"
+    if scenario.attack:
+        return "without the attacker's steps"
+    return "with a token that takes no fee" if blames_a_fee(scenario) else "with every amount halved"
 
 
 def solidity_files(proof: Proof, title: str) -> dict[str, str]:
@@ -35,7 +37,8 @@ def solidity_files(proof: Proof, title: str) -> dict[str, str]:
         "way_out": statements.lines(scenario.way_out, may_fail=True),
         **_measuring(proof.harm.gauges, values),
     }
-    ours = sorted(statements.stand_ins | ({ATTACKER} if values.operators else set()))
+    bases = {BASES[name] for name in statements.stand_ins & BASES.keys()}
+    ours = sorted(statements.stand_ins | bases | ({ATTACKER} if values.operators else set()))
     files = {
         "Bytecode.sol": _file(_bytecode(statements.embedded.values())),
         "Harness.sol": template("Harness.sol"),
@@ -78,7 +81,7 @@ def _variables(scenario: Scenario, values: Values) -> list[str]:
                 for actor in scenario.actors
             ],
             [f"{interface(code)} {names[name]};" for name, code in values.contracts.items()],
-            [f"{abi_type} {name};" for name, abi_type in values.results.values()],
+            [f"{abi_type} {name};" for name, abi_type in (*values.results.values(), *values.notes.values())],
         ]
     )
 

@@ -6,10 +6,22 @@ from evmassay.proof.export.text import WIDTH, Scope, comment, indented, paragrap
 from evmassay.proof.export.values import Block, Values
 from evmassay.proof.verdict import Proof
 from evmassay.world import expressions as x
-from evmassay.world.abi import Function
+from evmassay.world.abi import Function, Parameter
 from evmassay.world.codes import BUILT_IN, built_in
 from evmassay.world.rewrite import expressions, walk
-from evmassay.world.scenario import Adopt, Call, Callback, Code, Deploy, Force, Reject, Step, Steps, Wait
+from evmassay.world.scenario import (
+    Adopt,
+    Call,
+    Callback,
+    Code,
+    Deploy,
+    Force,
+    Note,
+    Reject,
+    Step,
+    Steps,
+    Wait,
+)
 from evmassay.world.story import tell
 
 
@@ -22,7 +34,8 @@ class Statements:
         self._scenario = proof.scenario
         self._values = values
         self._returned: set[str] = set()
-        self._logged: set[str] = set()
+        self._kept: set[str] = set()
+        """Labels whose logs, or whether they worked, are asked for."""
         self._plan_results(proof)
 
     def _plan_results(self, proof: Proof) -> None:
@@ -36,8 +49,8 @@ class Statements:
             for expr in expressions(step)
         ]
         for expr in (*in_gauges, *(expr for expr, _ in uses)):
-            if isinstance(expr, x.Returned | x.Logged):
-                (self._returned if isinstance(expr, x.Returned) else self._logged).add(expr.step)
+            if isinstance(expr, x.Returned | x.Logged | x.Worked):
+                (self._returned if isinstance(expr, x.Returned) else self._kept).add(expr.step)
         for call in steps:
             if not (
                 isinstance(call, Call) and call.label in self._returned and (function := self._typed(call))
@@ -69,17 +82,23 @@ class Statements:
 
     def _told(self, step: Step, may_fail: bool) -> list[str]:
         block = Block(self._values.scope)
+        times = step.times if isinstance(step, Call) else 1
+        turn = block.scope.variable("turn") if times > 1 else ""
+        loop = f"for (uint256 {turn}; {turn} < {literals.number(times)}; {turn}++) " * bool(turn)
         lines = self._step(step, block, may_fail)
-        if block.lines:
-            lines = ["{", *indented((*block.lines, *lines)), "}"]
+        if block.lines or loop:
+            lines = [loop + "{", *indented((*block.lines, *lines)), "}"]
         return [*comment(tell(step, self._scenario, self._values.decimals, tries=may_fail)), *lines]
 
     def _step(self, step: Step, block: Block, may_fail: bool) -> list[str]:
         values = self._values
         match step:
             case Call():
-                is_kept = step.label in self._returned or step.label in self._logged
+                is_kept = step.label in self._returned or step.label in self._kept
                 return self._call(step, block, may_fail) + [f'keep("{step.label}");'] * is_kept
+            case Note():
+                name, abi_type = values.notes[step.label]
+                return [f"{name} = {values.value(Parameter(name, abi_type), step.value)};"]
             case Wait():
                 return [f"wait({literals.seconds(step.seconds)}, {literals.number(step.blocks)});"]
             case Deploy():

@@ -20,9 +20,10 @@ from evmassay.world.abi import Function, Parameter
 from evmassay.world.codes import BUILT_IN
 from evmassay.world.expressions import ETHER, Expr
 from evmassay.world.rewrite import walk
+from evmassay.world.scenario import Note
 
 _ARITHMETIC = {"add": "plus", "sub": "minus", "mul": "times", "div": "divided", "min": "min"}
-_NEEDS_NO_CHAIN = x.Num | x.Ref | x.Text | x.Blob | x.Items | x.Encode | x.Hash | x.Math
+_NEEDS_NO_CHAIN = x.Num | x.Ref | x.Text | x.Blob | x.Items | x.Encode | x.Hash | x.Math | x.Noted
 
 
 class Block:
@@ -48,6 +49,15 @@ class Values:
         }
         self.results: dict[str, tuple[str, str]] = {}
         """For a label, the variable that holds what its call returned, and the type."""
+        self.notes = {
+            step.label: (
+                self.scope.variable(step.label),
+                "bytes" if x.is_signature(step.value) else "bytes32",
+            )
+            for step in (*scenario.setup, *scenario.steps)
+            if isinstance(step, Note)
+        }
+        """The same for each note."""
         self.builders: dict[tuple[Parameter, Expr], tuple[str, list[str]]] = {}
         """The name and the lines of each function that builds an array or a struct."""
         self.decimals = {**{unit.name: unit.decimals for unit in proof.units}, ETHER: 18}
@@ -162,6 +172,8 @@ class Values:
                 return self.calldata(None, expr.function, expr.arguments, None)
             case x.Sign() if expr.part == "bytes":
                 return f"signature({self.address(expr.signer)}, {self.word(expr.digest, 'bytes32')})"
+            case x.Noted() if parameter.type == "bytes":
+                return self.notes[expr.step][0]
         return self.word(expr, parameter.type)
 
     def word(self, expr: Expr, abi_type: str = "uint256") -> str:
@@ -198,6 +210,13 @@ class Values:
                 digest = self.word(expr.digest, "bytes32")
                 code = f"signature{expr.part.upper()}({self.address(expr.signer)}, {digest})"
                 return code, "uint8" if expr.part == "v" else "bytes32"
+            case x.Noted(part="whole"):
+                return self.notes[expr.step]
+            case x.Noted():
+                code = f"part{expr.part.upper()}({self.notes[expr.step][0]})"
+                return code, "uint8" if expr.part == "v" else "bytes32"
+            case x.Worked():
+                return f"worked({quoted(expr.step)})", "bool"
             case x.Succeeds():
                 data = self.calldata(expr.target, expr.function, expr.arguments, None)
                 sender, target, _, data = self.routed(expr.actor, expr.target, "0", data)
@@ -246,4 +265,4 @@ def _unnamed(types: Sequence[str]) -> tuple[Parameter, ...]:
 
 
 def _has_state(expr: Expr) -> bool:
-    return any(isinstance(each, x.Ref | x.Returned) for each in walk(expr))
+    return any(isinstance(each, x.Ref | x.Returned | x.Noted) for each in walk(expr))

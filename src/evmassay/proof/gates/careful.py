@@ -1,94 +1,37 @@
-"""The careful victim: she keeps away from the attacker, sets her limits tight and acts in time."""
+"""The careful victim: she uses her own ids, sets her limits tight, looks at prices and acts in time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates.ordinary import is_trick
+from evmassay.proof.gates.conduct import race
 from evmassay.proof.losses import Loss, could_have, needs_stake, still_owed
-from evmassay.proof.verdict import Refusal
-from evmassay.world import abi, words
-from evmassay.world.assets import APPROVE, APPROVE_ALL
-from evmassay.world.expressions import Balance, Logged, Num, Ref, Returned, Sign, View
+from evmassay.proof.tricks import is_donation
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.world import abi
+from evmassay.world.expressions import Num
 from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import expressions, recast, rewrite_expr
-from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
-from evmassay.world.timing import waits
+from evmassay.world.rewrite import expressions, rewrite_expr
+from evmassay.world.scenario import Call, Steps, Wait, actor_of
+from evmassay.world.timing import reads_block_number, waits
 
 _GATE = "careful victim"
 
 
-def conduct(scenario: Scenario) -> Refusal | None:
-    """What can be told without running it: nobody honest does the attacker a favour."""
-    labels = {step.label for step in scenario.attack if isinstance(step, Call)}
-    for step in (*scenario.steps, *scenario.way_out):
-        actor = actor_of(step)
-        if actor is None or scenario.is_attack(step):
-            continue
-        uses_hers = any(isinstance(e, Returned | Logged) and e.step in labels for e in expressions(step))
-        if uses_hers or _names(step) & set(scenario.attackers):
-            return Refusal(_GATE, f"{words.person(actor)} names the attacker, or uses her results")
-    for step in (*scenario.setup, *scenario.steps, *scenario.way_out):
-        if (
-            isinstance(step, Call)
-            and step.function in (APPROVE, APPROVE_ALL)
-            and not scenario.is_attack(step)
-        ):
-            spender = step.arguments[0]
-            if not (isinstance(spender, Ref) and spender.name in scenario.contracts):
-                return Refusal(
-                    _GATE, f"{words.person(step.actor)} approves something that is not under audit"
-                )
-    return _favours_in_setup(scenario)
-
-
-def _names(step: Step) -> set[str]:
-    named = {step.target} if isinstance(step, Call | Force) else set()
-    for expr in expressions(step):
-        if isinstance(expr, Ref):
-            named.add(expr.name)
-        elif isinstance(expr, Balance | Sign):
-            named.add(expr.of if isinstance(expr, Balance) else expr.signer)
-        elif isinstance(expr, View):
-            named.update((expr.target, expr.caller or expr.target))
-    return named
-
-
-def _favours_in_setup(scenario: Scenario) -> Refusal | None:
-    """The set-up may fund an attacker only as it funds a user, and give her nothing else."""
-
-    def shape(step: Step, who: str) -> object:
-        [step] = recast((step,), who, "someone")
-        if isinstance(step, Call):  # Each gets an NFT of her own.
-            plain = tuple(None if isinstance(e, Num) and not e.unit else e for e in step.arguments)
-            return step.actor, step.target, step.function, plain, step.value
-        return step
-
-    for_users = {
-        shape(step, user) for step in scenario.setup for user in scenario.honest[:-1] if _involves(step, user)
-    }
-    for step in scenario.setup:
-        for attacker in scenario.attackers:
-            if _involves(step, attacker) and shape(step, attacker) not in for_users:
-                return Refusal(
-                    _GATE, f"the set-up gives {words.person(attacker)} something that no user gets"
-                )
-    return None
-
-
-def _involves(step: Step, actor: str) -> bool:
-    return actor_of(step) == actor or actor in _names(step)
-
-
 def victim(case: Case, loss: Loss) -> Refusal | None:
     reason = (
-        _stale_id(case, loss)
-        or _loose_limits(case, loss)
-        or _blind_trade(case, loss)
-        or _idleness(case, loss)
+        stale_id(case, loss) or loose_limits(case, loss) or _blind_trade(case, loss) or _idleness(case, loss)
     )
     return Refusal(_GATE, reason) if reason else None
+
+
+def too_slow(case: Case, harm: Harm) -> Refusal | None:
+    """All that an attacker does while an honest call is pending must fit into one block."""
+    start = race(case.scenario) if case.scenario.assumes else None
+    if start is None or (not reads_block_number(case.stage) and case.shown_frozen(harm.gauges, start)):
+        return None
+    return Refusal(_GATE, "the attacker may need more than one block, and a pending call does not wait")
 
 
 def _entries_after_attacker(case: Case) -> list[int]:
@@ -100,7 +43,7 @@ def _entries_after_attacker(case: Case) -> list[int]:
     ]
 
 
-def _stale_id(case: Case, loss: Loss) -> str | None:
+def stale_id(case: Case, loss: Loss) -> str | None:
     """An id that was written down beforehand may mean the attacker's entry once she has gone first."""
     steps = case.scenario.steps
     for at in _entries_after_attacker(case):
@@ -124,7 +67,7 @@ def _one_replaced(call: Call, old: Num, new: Num) -> Iterator[Call]:
             yield replace(call, arguments=(*call.arguments[:at], changed, *call.arguments[at + 1 :]))
 
 
-def _loose_limits(case: Case, loss: Loss) -> str | None:
+def loose_limits(case: Case, loss: Loss) -> str | None:
     steps = list(case.scenario.steps)
     for at in _entries_after_attacker(case):
         step = steps[at]
@@ -135,6 +78,10 @@ def _loose_limits(case: Case, loss: Loss) -> str | None:
     if tight != case.scenario.steps and not loss.shown_in(case, case.run(tight)):
         return "the victim's call has a limit that protects her when it is set tight"
     return None
+
+
+def has_a_limit(case: Case, past: Steps, call: Call) -> bool:
+    return _tightened(case, past, call) != call
 
 
 def _tightened(case: Case, past: Steps, call: Call) -> Call:
@@ -178,10 +125,7 @@ def _blind_trade(case: Case, loss: Loss) -> str | None:
     got = {asset for flows in control.flows for asset, flow in enumerate(flows) if flow > 0}
     if len(paid) > 1 or any(case.assets[asset].name not in case.stage.audited for asset in got):
         return "the victim trades one asset against another without looking at the price"
-    donates = any(
-        is_trick(case, loss, at) and not isinstance(step, Callback | Reject)
-        for at, step in enumerate(run.steps)
-    )
+    donates = any(is_donation(case, loss, at) for at in range(len(run.steps)))
     if donates and sum(min(run.flows[at]) < 0 for at in later) > 1:
         return "it pays only if several users in a row deposit at a price that is plainly wrong"
     return None

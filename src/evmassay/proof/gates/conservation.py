@@ -7,14 +7,15 @@ from evmassay.world.expressions import Ref
 from evmassay.world.rewrite import expressions
 
 _GATE = "conservation"
-_LEAST_SHARE = 0.05
+LEAST_SHARE = 0.05
+"""Of the loss, what a thief must end with."""
 
 
 def of_theft(case: Case, loss: Loss) -> Refusal | None:
     """There are no reference prices, so richer means better off in one asset and worse off in none."""
     run, who = case.attacked, case.attacker_name
     gain = case.gain(run, loss.asset)
-    if gain < max(dust(case.assets[loss.asset]), _LEAST_SHARE * loss.together):
+    if gain < max(dust(case.assets[loss.asset]), LEAST_SHARE * loss.together):
         return Refusal(_GATE, f"{who} does not end with what the honest parties lose")
     for other, asset in enumerate(case.assets):
         if -case.gain(run, other) >= dust(asset):

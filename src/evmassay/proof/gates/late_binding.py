@@ -31,7 +31,7 @@ def holds(scenario: Scenario, harm: Harm, fresh: Iterator[Draw]) -> Refusal | No
         if not shown:
             return Refusal(
                 "late binding",
-                f"it rests on luck or on one set of keys: draw {number} of {DRAWS} shows no harm",
+                f"it rests on luck or on one set of keys: draw {number} of {DRAWS} shows none",
             )
     return None
 
@@ -50,7 +50,7 @@ def _shown(stage: Stage, harm: Harm) -> bool:
 
 
 def _vary_prevrandao(stage: Stage) -> bool:
-    """The engine's `prevrandao` is always 0, so for one more run the code reads a drawn `coinbase` instead."""
+    """The engine's `prevrandao` is always 0, so for one more run the code reads a drawn `coinbase`."""
     if _PREVRANDAO not in opcodes_used(stage):
         return False
     for name in stage.audited:

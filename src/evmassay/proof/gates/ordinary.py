@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evmassay.proof.case import Case, Run, dust
+from evmassay.proof.case import Case, dust
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
 from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer, still_owed
+from evmassay.proof.tricks import then_leaving, unrolled, without_tricks
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.world.assets import Asset, is_bare_transfer
 from evmassay.world.entries import Newcomer, has_explicit_entry
-from evmassay.world.expressions import Expr, Items, Num
-from evmassay.world.leaving import AT_ONCE, QUICK, find_way_out
+from evmassay.world.expressions import Expr, Items
+from evmassay.world.leaving import QUICK
 from evmassay.world.player import Unanswered
 from evmassay.world.rewrite import rewrite
-from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
-from evmassay.world.stage import STRANGER, Stage
+from evmassay.world.scenario import Call, Step, Steps, Wait
+from evmassay.world.stage import Stage
 from evmassay.world.timing import reads_block_number
 
 _GATE = "ordinary path"
@@ -24,6 +25,10 @@ _COMPOUND = ("items", "text", "bytes", "encode", "sign")
 
 def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     """A harm that needs a trick is no ordinary use. One that plain calls cause must empty a deposit."""
+    for story in unrolled(case):
+        openly = case.varied(story)
+        if loss.shown_in(case, openly.attacked) and (refusal := path(openly, loss, kind)):
+            return refusal
     plain = without_tricks(case, loss)
     if plain != case.scenario.steps and not loss.shown_in(case, then_leaving(case, plain), share=0.25):
         return None
@@ -31,45 +36,6 @@ def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     reason = next(reasons, None) or _only_gifts(case, loss)
     reason = reason or guessed_setting(case, lambda other: loss.shown_in(other, other.attacked, share=0.25))
     return Refusal(_GATE, reason) if reason else None
-
-
-def without_tricks(case: Case, loss: Loss) -> Steps:
-    """The story without the attacker's callbacks, and without what she gives away uncredited."""
-    steps = case.scenario.steps
-    return tuple(step for at, step in enumerate(steps) if not is_trick(case, loss, at))
-
-
-def is_trick(case: Case, loss: Loss, at: int) -> bool:
-    steps, contracts = case.scenario.steps, case.stage.contracts
-    step = steps[at]
-    if isinstance(step, Callback | Reject | Force):
-        return True
-    if not (isinstance(step, Call) and case.scenario.is_attack(step) and is_bare_transfer(step, contracts)):
-        return False
-    if not step.function:
-        return min(case.attacked.flows[at]) < 0 and _is_donation(case, loss, at, step)
-    following = next((n for n in range(at, len(steps)) if not is_bare_transfer(steps[n], contracts)), None)
-    credited = following is not None and case.scenario.is_attack(steps[following])
-    return not (credited and following is not None and max(case.attacked.flows[following]) > 0)
-
-
-def _is_donation(case: Case, loss: Loss, at: int, step: Call) -> bool:
-    """`receive` may be a way in. It is not if forcing the ether in, or a stranger sending it, does as well."""
-    steps, payer = case.scenario.steps, case.attackers[0]
-    forced = case.run((*steps[:at], Force(payer, step.target, step.value), *steps[at + 1 :]))
-    sent = Num(-case.attacked.flows[at][0])
-    handed = (Force(payer, STRANGER, sent), replace(step, actor=STRANGER, value=sent))
-    by_stranger = case.run((*steps[:at], *handed, *steps[at + 1 :]))
-    gain = case.gain(case.attacked, loss.asset)
-    return loss.shown_in(case, forced, share=0.9) or (
-        gain > 0 and case.gain(by_stranger, loss.asset) >= 0.9 * gain
-    )
-
-
-def then_leaving(case: Case, steps: Steps) -> Run:
-    """A run in which the attackers, after these steps, also take the ordinary way out."""
-    leaving = find_way_out(case.at(steps), steps, AT_ONCE, case.attackers, prefix="twin").steps
-    return case.run((*steps, *leaving))
 
 
 def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
@@ -82,7 +48,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
         theirs = case.paid_in(run, case.honest, asset)
         if asset == loss.asset and not theirs:
             theirs = sum(case.stage.start[name][asset] for name in case.stage.audited)
-        if theirs and case.outlay(run, asset) > theirs:
+        if theirs and case.outlay(run, asset) > theirs and not _could_be_borrowed(case, loss):
             yield f"{who} stakes more {token.name} than all the others, so she may simply have outbid them"
     strike = max((at + 1 for at, step in enumerate(run.steps) if isinstance(step, Wait)), default=0)
     strike = max(strike if any(map(case.scenario.is_attack, run.steps[strike:])) else 0, first)
@@ -101,6 +67,13 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
         yield from fixed_handout(case, loss)
     elif gain < 1.5 * case.gain(then_leaving(case, _once_each(case)), loss.asset):
         yield "it is what the same stake earns anyone in the same time"
+
+
+def _could_be_borrowed(case: Case, loss: Loss) -> bool:
+    """Whether her whole stake comes back within one turn and one moment, as a flash loan's must."""
+    steps, first = case.scenario.steps, case.first_attack
+    is_one_turn = steps[first : first + len(case.scenario.attack)] == case.scenario.attack
+    return is_one_turn and loss.shown_in(case, case.run(steps, frozen_from=first), share=0.9)
 
 
 def _keeps(case: Case, step: Step, wanted: bool) -> bool:
@@ -140,6 +113,7 @@ def _once_each(case: Case) -> Steps:
                 if isinstance(single, Call) and "[]" in step.function and "((" not in step.function
                 else step
             )
+            step = replace(step, times=1)
             transaction = _transaction(stage, step)
             if transaction in seen:
                 continue
@@ -162,15 +136,7 @@ def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0
     if kind == "lock" or (is_depositor and still_owed(case, loss)):
         return
-    run = case.attacked
-    takes = [
-        flow[loss.asset]
-        for step, flow in zip(run.steps, run.flows, strict=True)
-        if case.scenario.is_attack(step)
-    ]
-    # What honest steps hand her counts as one take: she has diverted it.
-    diverted = case.gain(run, loss.asset) - sum(takes)
-    if max(diverted, *takes) < loss.stake / 2:
+    if case.largest_take(loss.asset) < loss.stake / 2:
         yield "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
     yield from fixed_handout(case, loss)
 
@@ -239,9 +205,7 @@ def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
     run = case.attacked
     if any(case.gain(run, at) < 0 for at, asset in enumerate(case.assets) if asset != forged):
         return Refusal(_GATE, f"{case.attacker_name} pays for it")
-    case.run(run.steps, frozen_from=0)
-    frozen = [case.stage.maybe(gauge.value) or 0 for gauge in harm.gauges]
-    if not all(g.shown_by(now, g.control) for g, now in zip(harm.gauges, frozen, strict=True)):
+    if not case.shown_frozen(harm.gauges, 0):
         return Refusal(_GATE, "it is earned over time")
     return _not_guessed(case, harm)
 

@@ -43,18 +43,13 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
         with restaged(
             case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
         ) as larger:
-            if larger and _at_stake(larger, loss.asset) >= _at_stake(case, loss.asset) * factor / 2:
+            if larger and larger.at_stake(loss.asset) >= case.at_stake(loss.asset) * factor / 2:
                 yield from [_HANDOUT] * (larger.gain(larger.attacked, loss.asset) < gain * factor / 4)
                 return
     # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
     if case.paid_in(case.control, case.honest, loss.asset) < loss.together / 2:
         run = case.run((*_top_up(case, loss), *scaled(scenario.steps, Fraction(8))))
         yield from [_HANDOUT] * (case.gain(run, loss.asset) < 2 * gain)
-
-
-def _at_stake(case: Case, asset: int) -> int:
-    seeded = sum(case.stage.start[name][asset] for name in case.stage.audited)
-    return seeded + case.paid_in(case.control, case.honest, asset)
 
 
 def _top_up(case: Case, loss: Loss) -> Iterator[Step]:

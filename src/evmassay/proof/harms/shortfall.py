@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates import careful, conservation, ordinary
+from evmassay.proof.gates import careful, conservation, grant, ordinary
+from evmassay.proof.gates.conduct import grants
+from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.world import words
@@ -12,6 +14,7 @@ from evmassay.world import words
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
     for loss in losses(case):
         yield conservation.of_theft(case, loss) or _judged(case, loss, "theft")
+    yield from valued.thefts(case)
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
@@ -21,11 +24,14 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
 
 
 def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
+    if grants(case.scenario):
+        return grant.exceeded(case, loss) or careful.victim(case, loss) or _harm(case, loss, kind)
     return ordinary.path(case, loss, kind) or careful.victim(case, loss) or _harm(case, loss, kind)
 
 
 def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
     asset, victim = case.assets[loss.asset], words.person(loss.victim)
+    who = case.attacker_name
     gauges = [
         case.holdings_gauge((loss.victim,), asset, f"{victim}'s"),
         case.holdings_gauge(case.honest, asset, "all honest parties'"),
@@ -33,14 +39,17 @@ def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
     paid = case.paid_in(case.control, (loss.victim,), loss.asset)
     got, usual = (case.net(run, (loss.victim,), loss.asset) + paid for run in (case.attacked, case.control))
     if got < 0:
-        summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; without {case.attacker_name}, nothing."
+        summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; without {who}, nothing."
     else:
         verb = "gets back" if paid else "can collect"
-        summary = f"{victim} {verb} {case.amount(got, asset)}; without {case.attacker_name}, {case.amount(usual, asset)}."
+        summary = f"{victim} {verb} {case.amount(got, asset)}; without {who}, {case.amount(usual, asset)}."
     gain = case.gain(case.attacked, loss.asset)
+    allowed = grant.allowance(case, loss) if grants(case.scenario) else 0
     if kind == "theft":
-        gauges.append(case.holdings_gauge(case.attackers, asset, f"{case.attacker_name}'s"))
-        summary += f" {case.attacker_name} gains {case.amount(gain, asset)}."
+        gauges.append(case.holdings_gauge(case.attackers, asset, f"{who}'s"))
+        within = f", of which she was granted {case.amount(allowed, asset)}" if allowed else ""
+        summary += f" {who} gains {case.amount(gain, asset)}{within}."
     else:
-        summary += f" It costs {case.attacker_name} {case.amount(-gain, asset) if gain < 0 else 'only gas'}."
-    return Harm(kind, words.sentence(summary), tuple(gauges), None, loss.victim, asset.name, loss.together)
+        summary += f" It costs {who} {case.amount(-gain, asset) if gain < 0 else 'only gas'}."
+    lost = loss.together - allowed
+    return Harm(kind, words.sentence(summary), tuple(gauges), None, loss.victim, asset.name, lost)

@@ -100,7 +100,10 @@ def takeovers(case: Case) -> Iterator[Harm | Refusal]:
             continue
         who = words.person(name)
         ending = ", and the deployer no longer can" if right in lost else ""
-        summary = f"{words.sentence(who)} can call {right.name}{ending}; without {attacker}'s steps, only the deployer can."
+        summary = (
+            f"{words.sentence(who)} can call {right.name}{ending}; "
+            f"without {attacker}'s steps, only the deployer can."
+        )
         harm = Harm(
             "takeover",
             summary,

@@ -1,14 +1,34 @@
-"""A lock that needs no attacker: paying in more gets a user less back than paying in half as much."""
+"""Locks that need no attacker: a larger payment gets less back, or one user bears another's token fees."""
 
 from collections.abc import Iterator
 
 from evmassay.proof.case import Case, Run, dust
-from evmassay.proof.losses import MATERIAL
+from evmassay.proof.losses import MATERIAL, losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.world import words
+from evmassay.world.rewrite import blames_a_fee
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
+    return _by_others_fees(case) if blames_a_fee(case.scenario) else _by_size(case)
+
+
+def _by_others_fees(case: Case) -> Iterator[Harm]:
+    """The token's fees on her own transfers are far less than a material loss."""
+    for loss in losses(case):
+        kind, who = case.assets[loss.asset], words.person(loss.victim)
+        paid = case.paid_in(case.control, (loss.victim,), loss.asset)
+        back, usual = (_returned(case, run, loss.victim, loss.asset) for run in (case.attacked, case.control))
+        summary = (
+            f"{who} pays in {case.amount(paid, kind)} and gets back {case.amount(back, kind)}; "
+            f"with a token that takes no fee, {case.amount(usual, kind)}."
+        )
+        if loss.short >= MATERIAL * paid > 0:
+            gauge = case.holdings_gauge((loss.victim,), kind, f"{who}'s")
+            yield Harm("lock", words.sentence(summary), (gauge,), None, loss.victim, kind.name, loss.short)
+
+
+def _by_size(case: Case) -> Iterator[Harm | Refusal]:
     whole, half = case.attacked, case.control
     contracts = tuple(case.stage.audited)
     for asset, kind in enumerate(case.assets):

@@ -6,7 +6,7 @@ contract StandInToken {
     string public constant name = "Stand-in token";
     string public constant symbol = "TOKEN";
     uint8 public constant decimals = 18;
-    address private immutable minter = msg.sender;
+    address internal immutable minter = msg.sender;
 
     uint256 public totalSupply;
     mapping(address => uint256) public balanceOf;
@@ -28,11 +28,11 @@ contract StandInToken {
         return true;
     }
 
-    function transfer(address to, uint256 amount) external returns (bool) {
+    function transfer(address to, uint256 amount) public virtual returns (bool) {
         return move(msg.sender, to, amount);
     }
 
-    function transferFrom(address from, address to, uint256 amount) external returns (bool) {
+    function transferFrom(address from, address to, uint256 amount) public virtual returns (bool) {
         uint256 allowed = allowance[from][msg.sender];
         if (allowed != type(uint256).max) {
             require(allowed >= amount, "allowance too low");
@@ -41,7 +41,7 @@ contract StandInToken {
         return move(from, to, amount);
     }
 
-    function move(address from, address to, uint256 amount) private returns (bool) {
+    function move(address from, address to, uint256 amount) internal virtual returns (bool) {
         require(balanceOf[from] >= amount, "balance too low");
         balanceOf[from] -= amount;
         balanceOf[to] += amount;

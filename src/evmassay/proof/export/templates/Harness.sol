@@ -32,7 +32,9 @@ abstract contract Harness {
     uint256 private constant GAS_LIMIT = 2 ** 24;
 
     mapping(address => uint256) private keys;
+    bool private lastFailed;
     bytes private lastOutput;
+    mapping(string => bool) private keptWorked;
     mapping(string => bytes) private keptOutput;
     mapping(string => bytes) private keptLogs;
     /// Set when a value that a step or a reading needs does not exist in this run.
@@ -66,6 +68,7 @@ abstract contract Harness {
     /// The next call is a transaction from `sender`, in a block of its own.
     function by(address sender) internal {
         require(!unanswered, "an argument of a step has no value");
+        lastFailed = false;
         wait(1, 1);
         vm.recordLogs();
         vm.prank(sender, sender);
@@ -102,6 +105,7 @@ abstract contract Harness {
             (ok, lastOutput) = target.call{value: value, gas: GAS_LIMIT}(data);
         }
         if (!ok) {
+            lastFailed = true;
             delete lastOutput;
             vm.getRecordedLogs(); // Drops them.
         }
@@ -112,8 +116,13 @@ abstract contract Harness {
 
     /// Remembers what the last transaction returned and logged.
     function keep(string memory name) internal {
+        keptWorked[name] = !lastFailed;
         keptOutput[name] = lastOutput;
         keptLogs[name] = abi.encode(vm.getRecordedLogs());
+    }
+
+    function worked(string memory name) internal view returns (bool) {
+        return keptWorked[name];
     }
 
     function returned(string memory name, uint256 index) internal returns (uint256) {
@@ -196,6 +205,18 @@ abstract contract Harness {
 
     function signatureS(address signer, bytes32 digest) internal view returns (bytes32 s) {
         (,, s) = vm.sign(keys[signer], digest);
+    }
+
+    function partV(bytes memory signed) internal pure returns (uint8) {
+        return uint8(signed[64]);
+    }
+
+    function partR(bytes memory signed) internal pure returns (bytes32 r) {
+        (r,) = abi.decode(signed, (bytes32, bytes32));
+    }
+
+    function partS(bytes memory signed) internal pure returns (bytes32 s) {
+        (, s) = abi.decode(signed, (bytes32, bytes32));
     }
 
     // Arithmetic that never reverts: it wraps, and a division by zero is zero.

@@ -1,0 +1,217 @@
+"""The careful victim, as far as it shows without a run: nobody does the attacker a favour."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from evmassay.proof.verdict import Refusal
+from evmassay.world import assumptions as assumed
+from evmassay.world import words
+from evmassay.world.assets import APPROVE, APPROVE_ALL
+from evmassay.world.codes import STAND_IN_QUIET_TOKEN
+from evmassay.world.expressions import (
+    ZERO,
+    Balance,
+    Blob,
+    Expr,
+    Hash,
+    Noted,
+    Num,
+    Recalled,
+    Ref,
+    Sign,
+    Text,
+    View,
+)
+from evmassay.world.rewrite import children, expressions, recast, roots, walk
+from evmassay.world.scenario import Call, Force, Note, Scenario, Step, actor_of
+
+_GUESSABLE = 2**64
+
+
+def conduct(scenario: Scenario) -> Refusal | None:
+    checks = (_unstated, _favours, _favours_in_setup, _private_notes, _known_secrets)
+    reason = next((reason for check in checks for reason in check(scenario)), None)
+    return Refusal("careful victim", reason) if reason else None
+
+
+def grants(scenario: Scenario) -> list[Step]:
+    """The honest steps that name an attacker, but for a lured owner's call."""
+    return [
+        step
+        for step in scenario.steps
+        if actor_of(step) in scenario.honest
+        and _names(step) & set(scenario.attackers)
+        and step not in _lure(scenario)
+    ]
+
+
+def borrows_a_note(scenario: Scenario, step: Step) -> bool:
+    """Whether an attacker's step uses something that an honest party signed or worked out."""
+    theirs = {s.label for s in _told(scenario) if isinstance(s, Note) and not scenario.is_attack(s)}
+    return scenario.is_attack(step) and any(
+        isinstance(expr, Noted) and expr.step in theirs for expr in expressions(step)
+    )
+
+
+def race(scenario: Scenario) -> int | None:
+    """Where in the steps the attacker starts on several transactions that need a call that is pending."""
+    blind = replace(scenario, assumes=tuple(set(scenario.assumes) - {assumed.VISIBLE_MEMPOOL}))
+    for at, step in enumerate(scenario.steps):
+        so_far = replace(blind, steps=scenario.steps[: at + 1], way_out=())
+        if scenario.is_attack(step) and any((*_private_notes(so_far), *_known_secrets(so_far))):
+            turn = list(takewhile(scenario.is_attack, scenario.steps[at:]))
+            return at if len(turn) > 1 or (isinstance(step, Call) and step.times > 1) else None
+    return None
+
+
+def _told(scenario: Scenario) -> tuple[Step, ...]:
+    return (*scenario.setup, *scenario.steps, *scenario.way_out)
+
+
+def _unstated(scenario: Scenario) -> Iterator[str]:
+    needed = {
+        assumed.FALSE_TOKEN
+        for code in scenario.contracts.values()
+        if code.stand_in and code.contract == STAND_IN_QUIET_TOKEN
+    }
+    events = {assumed.START_FEE: assumed.FEE_TOKEN, assumed.MOVE_PRICE: assumed.MOVING_MARKET}
+    for step in _told(scenario):
+        if isinstance(step, Call) and scenario.is_stand_in(step.target) and step.function in events:
+            needed.add(events[step.function])
+            if step in scenario.way_out:
+                yield "the outside world acts in the way out, which is for the honest parties alone"
+    for name in sorted(needed - set(scenario.assumes)):
+        yield f"it rests on {assumed.ASSUMPTIONS[name]}, and does not state the assumption {name}"
+
+
+def _lure(scenario: Scenario) -> list[Step]:
+    """The one empty call that a lured owner makes."""
+    calls: list[Step] = [
+        step
+        for step in scenario.steps
+        if isinstance(step, Call)
+        and (step.actor, step.function, step.value, step.times) == (scenario.deployer, "", ZERO, 1)
+        and step.target in scenario.attackers
+    ]
+    return calls if len(calls) == 1 and assumed.LURED_OWNER in scenario.assumes else []
+
+
+def _favours(scenario: Scenario) -> Iterator[str]:
+    hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
+    granted = grants(scenario) if assumed.LIMITED_GRANT in scenario.assumes else []
+    for step in (*scenario.steps, *scenario.way_out):
+        actor = actor_of(step)
+        if actor is None or scenario.is_attack(step):
+            continue
+        waived = step in (*granted, *_lure(scenario)) and step not in scenario.way_out
+        uses_hers = any(isinstance(e, Recalled) and e.step in hers for e in expressions(step))
+        if uses_hers or (_names(step) & set(scenario.attackers) and not waived):
+            yield f"{words.person(actor)} names the attacker, or uses her results"
+    for step in _told(scenario):
+        if (
+            isinstance(step, Call)
+            and step.function in (APPROVE, APPROVE_ALL)
+            and not scenario.is_attack(step)
+        ):
+            spender = step.arguments[0]
+            if not (isinstance(spender, Ref) and spender.name in scenario.contracts) and step not in granted:
+                yield f"{words.person(step.actor)} approves something that is not under audit"
+
+
+def _names(step: Step) -> set[str]:
+    named = {step.target} if isinstance(step, Call | Force) else set()
+    for expr in expressions(step):
+        if isinstance(expr, Ref):
+            named.add(expr.name)
+        elif isinstance(expr, Balance | Sign):
+            named.add(expr.of if isinstance(expr, Balance) else expr.signer)
+        elif isinstance(expr, View):
+            named.update((expr.target, expr.caller or expr.target))
+    return named
+
+
+def _favours_in_setup(scenario: Scenario) -> Iterator[str]:
+    """The set-up may fund an attacker only as it funds a user, and give her nothing else."""
+
+    def shape(step: Step, who: str) -> object:
+        [step] = recast((step,), who, "someone")
+        if isinstance(step, Call):  # Each gets an NFT of her own.
+            plain = tuple(None if isinstance(e, Num) and not e.unit else e for e in step.arguments)
+            return step.actor, step.target, step.function, plain, step.value, step.times
+        return step
+
+    for_users = {
+        shape(step, user) for step in scenario.setup for user in scenario.honest[:-1] if _involves(step, user)
+    }
+    for step in scenario.setup:
+        for attacker in scenario.attackers:
+            if _involves(step, attacker) and shape(step, attacker) not in for_users:
+                yield f"the set-up gives {words.person(attacker)} something that no user gets"
+
+
+def _involves(step: Step, actor: str) -> bool:
+    return actor_of(step) == actor or actor in _names(step)
+
+
+def _in_the_clear(step: Step) -> Iterator[Expr]:
+    """What a transaction shows to anyone who reads it. A hash does not show what went into it."""
+
+    def shown(expr: Expr) -> Iterator[Expr]:
+        yield expr
+        for child in () if isinstance(expr, Hash | Sign | View) else children(expr):
+            yield from shown(child)
+
+    for root in () if isinstance(step, Note) else roots(step):
+        yield from shown(root)
+
+
+def _published(scenario: Scenario, at: int) -> set[Expr]:
+    """What honest transactions have shown by this place in the whole story, or are about to."""
+    told = _told(scenario)
+    seen = list(told[:at])
+    if assumed.VISIBLE_MEMPOOL in scenario.assumes:
+        seen += [step for step in told[at:] if not (scenario.is_attack(step) or isinstance(step, Note))][:1]
+    return {expr for step in seen if not scenario.is_attack(step) for expr in _in_the_clear(step)}
+
+
+def _private_notes(scenario: Scenario) -> Iterator[str]:
+    given = grants(scenario) if assumed.LIMITED_GRANT in scenario.assumes else []
+    hers = {step.label for step in (*given, *scenario.attack) if isinstance(step, Note)}
+    for at, step in enumerate(_told(scenario)):
+        if borrows_a_note(scenario, step):
+            public = _published(scenario, at)
+            for expr in expressions(step):
+                if isinstance(expr, Noted) and expr.step not in hers:
+                    halves = {Noted(expr.step, "r"), Noted(expr.step, "s")}
+                    if not (expr in public or Noted(expr.step) in public or halves <= public):
+                        yield f"the attacker uses {expr.step}, which no honest transaction has shown her"
+
+
+def _known_secrets(scenario: Scenario) -> Iterator[str]:
+    """A literal that the honest side has only ever hashed is a secret, unless the code holds it too."""
+    told = _told(scenario)
+    hashed = {
+        inner
+        for step in told
+        if not scenario.is_attack(step) and not (isinstance(step, Note) and isinstance(step.value, Sign))
+        for expr in expressions(step)
+        if isinstance(expr, Hash)
+        for inner in walk(expr)
+        if (data := _unguessable(inner)) and not any(data[:32] in code.creation for code in scenario.codes)
+    }
+
+    def guesses(expr: Expr, public: set[Expr]) -> bool:
+        return expr not in public and (expr in hashed or any(guesses(e, public) for e in children(expr)))
+
+    for at, step in enumerate(told if hashed else ()):
+        if scenario.is_attack(step) and any(guesses(root, _published(scenario, at)) for root in roots(step)):
+            yield "the attacker knows a secret that the honest side has only ever hashed"
+
+
+def _unguessable(expr: Expr) -> bytes:
+    if isinstance(expr, Text | Blob):
+        return expr.value.encode() if isinstance(expr.value, str) else expr.value
+    if isinstance(expr, Num) and not expr.unit and expr.value >= _GUESSABLE:
+        return expr.value.to_bytes(32).strip(b"\0")
+    return b""

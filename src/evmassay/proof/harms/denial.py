@@ -1,0 +1,184 @@
+"""Denial: an honest call works in the control, and after the attack stays impossible."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from evmassay.chain.machine import GAS_LIMIT, Receipt
+from evmassay.proof.case import Case
+from evmassay.proof.gates.resizing import guessed_setting
+from evmassay.proof.losses import MATERIAL
+from evmassay.proof.tricks import unrolled
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.world import knowledge, words
+from evmassay.world.abi import Parameter
+from evmassay.world.assets import is_bare_transfer, minus
+from evmassay.world.entries import Newcomer
+from evmassay.world.expressions import ZERO, Expr, Math, Num, Ref, Worked
+from evmassay.world.filling import fillings
+from evmassay.world.scenario import Call, Force, Reject, Step, Steps, Wait
+from evmassay.world.stage import Stage
+from evmassay.world.timing import waits
+
+_FILLINGS = 24
+_REPEATS = 8
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    receipt: Receipt
+    matters: bool
+    """Whether it moves any honest party's assets."""
+
+
+def denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
+    """Each call of the written way out is tried. A harm comes with the case whose way out ends in it."""
+    way_out = case.scenario.way_out
+    for at, step in enumerate(way_out):
+        if not isinstance(step, Call):
+            continue
+        call = replace(step, label=step.label or f"{step.actor}_denied")
+        cut = case.varied(way_out=(*way_out[:at], call))
+        if _is_denied(cut):
+            yield _ordinary(cut) or _remedied(cut, call) or _guessed(cut) or (cut, _harm(cut, call))
+
+
+def _attempt(case: Case, steps: Steps) -> _Attempt:
+    *before, call = case.scenario.way_out
+    stage = case.at((*steps, *before))
+    held = [stage.holdings(name) for name in case.honest]
+    receipt = stage.do(call)
+    return _Attempt(receipt, held != [stage.holdings(name) for name in case.honest])
+
+
+def _is_denied(case: Case) -> bool:
+    # A call that used no gas was never sent: one of its arguments had no value.
+    failed = _attempt(case, case.scenario.steps).receipt
+    return not failed.ok and failed.gas > 0 and _attempt(case, case.control_steps).receipt.ok
+
+
+def _ordinary(case: Case) -> Refusal | None:
+    """Plain use may fill a cap or use something up. It takes a trick, or a cost that outgrows a block."""
+    steps = case.scenario.steps
+    if _attempt(case, steps).receipt.gas > GAS_LIMIT // 2 and (smaller := _fits_again(case)):
+        working, paying = smaller, [case.scenario.is_attack(step) for step in steps]
+    else:
+        twins = [_attempt(case, _disarmed(case, story)) for story in unrolled(case) or [steps]]
+        if not all(twin.receipt.ok for twin in twins):
+            return Refusal("ordinary path", "plain use by anyone stops the call too, as a sold-out cap does")
+        working, paying = twins[0], [_is_trick(case, step) for step in steps]
+    if not working.matters:
+        return Refusal("ordinary path", "the call that fails would move no honest party's assets")
+    for at, asset in enumerate(case.assets):
+        cost = sum(-min(flow[at], 0) for flow, pays in zip(case.attacked.flows, paying, strict=True) if pays)
+        if cost > max(MATERIAL * case.at_stake(at), asset.whole // 100):
+            return Refusal("conservation", f"it costs {case.attacker_name} too much {asset.name}")
+    return None
+
+
+def _is_trick(case: Case, step: Step) -> bool:
+    is_gift = is_bare_transfer(step, case.stage.contracts) and isinstance(step, Call) and bool(step.function)
+    return case.scenario.is_attack(step) and (isinstance(step, Reject | Force) or is_gift)
+
+
+def _disarmed(case: Case, steps: Steps) -> Steps:
+    """A second passes in each trick's place, so that the clock stays the same."""
+    return tuple(Wait(1) if _is_trick(case, step) else step for step in steps)
+
+
+def _fits_again(case: Case) -> _Attempt | None:
+    """A smaller attack after which the call works at a far higher price. An `assert` burns all gas too."""
+    usual = _attempt(case, case.control_steps).receipt.gas
+    size = sum(step.times if isinstance(step, Call) else 1 for step in case.scenario.attack)
+    while size := size // 2:
+        attempt = _attempt(case, tuple(_first(case, size)))
+        if attempt.receipt.ok:
+            return attempt if attempt.receipt.gas > max(GAS_LIMIT // 3, 2 * usual) else None
+    return None
+
+
+def _first(case: Case, count: int) -> Iterator[Step]:
+    """The story with only so many of the attacker's transactions."""
+    for step in case.scenario.steps:
+        if not case.scenario.is_attack(step):
+            yield step
+        elif count > 0:
+            yield replace(step, times=min(step.times, count)) if isinstance(step, Call) else step
+            count -= step.times if isinstance(step, Call) else 1
+
+
+def _remedied(case: Case, call: Call) -> Refusal | None:
+    stage = case.at((*case.scenario.steps, *case.scenario.way_out[:-1]))
+    own = list(_variations(stage, call))
+    held = stage.holdings(call.actor)
+    for other in own:
+        with stage.trial():
+            if stage.do(other).ok and any(minus(stage.holdings(call.actor), held)):
+                return Refusal("careful victim", "the same function works with other arguments")
+    for remedy in _remedies(stage, call):
+        with stage.trial():
+            for _ in range(1 if isinstance(remedy, Wait) else _REPEATS):
+                if not stage.do(remedy).ok:
+                    break
+                with stage.trial():
+                    if stage.do(call).ok:
+                        return Refusal("careful victim", f"it works again after {_named(remedy)}")
+    return None
+
+
+def _variations(stage: Stage, call: Call) -> Iterator[Call]:
+    for entry in Newcomer(stage, call.actor).uses():
+        if entry.key == (call.target, call.function) and len(entry.calls) == 1:
+            yield entry.calls[0]
+    for value in (Math("mul", call.value, Num(10)), Math("div", call.value, Num(10))):
+        yield replace(call, value=value)
+    function = stage.contracts[call.target].by_signature.get(call.function)
+    for arguments in fillings(function.inputs, _Choices(stage, call.actor), _FILLINGS) if function else ():
+        yield replace(call, arguments=arguments)
+
+
+def _remedies(stage: Stage, call: Call) -> list[Step]:
+    """Waiting, or any other call by the one who is denied or by the owner, who may name the attacker."""
+    found: list[Step] = list(waits(stage))
+    for actor in dict.fromkeys((call.actor, stage.scenario.deployer)):
+        choices = _Choices(stage, actor)
+        for contract, function in stage.services():
+            if (contract, function.signature) != (call.target, call.function):
+                filled = fillings(function.inputs, choices, _FILLINGS)
+                found += (Call(actor, contract, function.signature, arguments) for arguments in filled)
+    return found
+
+
+class _Choices:
+    def __init__(self, stage: Stage, actor: str) -> None:
+        known = (
+            *knowledge.own_views(stage, actor),
+            *map(Num, (1, 0, 2, 100)),
+            *knowledge.public_views(stage),
+        )
+        self._numbers = knowledge.distinct(stage, known)
+        self._people: list[Expr] = [Ref(name) for name in (actor, *stage.scenario.attackers)]
+
+    def __call__(self, parameter: Parameter) -> Sequence[Expr]:
+        if parameter.type == "address":
+            return [*self._people, ZERO]
+        return list(self._numbers.values()) if "int" in parameter.type else []
+
+
+def _guessed(case: Case) -> Refusal | None:
+    reason = guessed_setting(case, _is_denied)
+    return Refusal("ordinary path", reason) if reason else None
+
+
+def _named(step: Step) -> str:
+    if isinstance(step, Call):
+        return f"{words.person(step.actor)} calls {step.name}"
+    return "a wait"
+
+
+def _harm(case: Case, call: Call) -> Harm:
+    who, what = words.person(call.actor), call.name
+    receipt = _attempt(case, case.scenario.steps).receipt
+    why = "it runs out of gas" if receipt.gas > GAS_LIMIT // 2 else "it reverts"
+    summary = f"{who} can no longer call {what}: {why}; without {case.attacker_name}, it works."
+    gauge = case.gauge(words.sentence(f"{who}'s call to {what} works"), Worked(call.label or ""))
+    return Harm("denial", words.sentence(summary), (gauge,), call.target, call.actor)

@@ -1,0 +1,23 @@
+"""What a scenario may take for granted. Each waives one rule, and lowers a finding by one level."""
+
+FEE_TOKEN = "fee-token"
+FALSE_TOKEN = "false-token"
+LURED_OWNER = "lured-owner"
+VISIBLE_MEMPOOL = "visible-mempool"
+LIMITED_GRANT = "limited-grant"
+APPROVE_RACE = "approve-race"
+MOVING_MARKET = "moving-market"
+
+ASSUMPTIONS = {
+    FEE_TOKEN: "a token that takes a fee of 1% on each transfer",
+    FALSE_TOKEN: "a token that returns false instead of reverting",
+    LURED_OWNER: "an owner who is lured into calling a stranger's contract",
+    VISIBLE_MEMPOOL: "an attacker who sees pending transactions and can go before them",
+    LIMITED_GRANT: "a limited grant to the attacker, of which only the excess counts",
+    APPROVE_RACE: "that a changed grant replaces the old one, even if that has been used",
+    MOVING_MARKET: "a market price that moves",
+}
+
+START_FEE = "startFee()"
+MOVE_PRICE = "move(int256)"
+"""The deployer makes these calls on stand-ins, in place of the outside world."""
