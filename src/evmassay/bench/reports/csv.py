@@ -1,0 +1,97 @@
+"""The report for a spreadsheet or a data frame: one figure a row."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+
+from evmassay.bench.reports.wording import SIGNATURE
+from evmassay.bench.statistics.results import Analysis, Estimate, Score
+from evmassay.report.escape import terminal
+
+_COLUMNS = (
+    "table",
+    "arm",
+    "versus",
+    "item",
+    "metric",
+    "value",
+    "low",
+    "high",
+    "method",
+    "floor",
+    "status",
+    "text",
+)
+_Row = Mapping[str, str | float]
+
+
+def render(analysis: Analysis) -> str:
+    out = io.StringIO()
+    # Quoted, so that a reader which splits on semicolons finds no cell beginning inside a name.
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    for row in _rows(analysis):
+        writer.writerow(_cell(row.get(name, "")) for name in _COLUMNS)
+    return out.getvalue()
+
+
+def _cell(value: str | float) -> str | float:
+    if isinstance(value, str):
+        text = terminal(value)
+        # A spreadsheet would run it as a formula.
+        return f"'{text}" if text.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else text
+    return "" if math.isnan(value) else value if isinstance(value, int) else float(f"{value:.6g}")
+
+
+def _rows(analysis: Analysis) -> Iterator[_Row]:
+    for item, text in (("tool", SIGNATURE), ("title", analysis.title), *analysis.about.items()):
+        yield {"table": "about", "item": item, "text": text}
+    if decision := analysis.decision:
+        yield {
+            "table": "decision",
+            "arm": decision.candidate,
+            "versus": decision.baseline,
+            "item": decision.digest,
+            "metric": decision.metric,
+            "status": "pre-registered",
+            **(_estimate(decision.difference) if decision.difference else {}),
+            "text": " ".join((f"{decision.outcome}.", *decision.reasons)),
+        }
+    yield from ({**row, "status": "exploratory"} for row in _figures(analysis))
+    for row in analysis.unchecked:
+        yield {"table": "unchecked", "arm": row.arm, "item": row.case, "text": row.problem or ""}
+    yield from ({"table": "note", "text": text} for text in analysis.notes)
+    yield from ({"table": "warning", "text": text} for text in analysis.warnings)
+
+
+def _figures(analysis: Analysis) -> Iterator[_Row]:
+    def score(table: str, arm: str, item: str, one: Score) -> Iterator[_Row]:
+        place = {"table": table, "arm": arm, "item": item}
+        yield from ({**place, "metric": name, "value": value} for name, value in asdict(one.counts).items())
+        for key, estimate in one.metrics.items():
+            floor = analysis.floors[key].value if key in analysis.floors else math.nan
+            yield {**place, "metric": key, **_estimate(estimate), "floor": floor}
+
+    for arm in analysis.arms:
+        yield from score("score", arm.name, arm.kind, arm)
+    for one in analysis.comparisons:
+        pair = {"arm": one.a, "versus": one.b}
+        for key, estimate in one.differences.items():
+            yield {"table": "difference", **pair, "metric": key, **_estimate(estimate)}
+        for unit, test in (("case", one.mcnemar), ("group", one.mcnemar_by_group)):
+            for key, value in asdict(test).items():
+                yield {"table": "mcnemar", **pair, "item": unit, "metric": key, "value": value}
+        if cross := one.crossover:
+            arms = {"arm": cross.thorough, "versus": cross.quick}
+            yield {"table": "crossover", **arms, "metric": "minute", **_estimate(cross.minute)}
+    for found in analysis.detectors:
+        for threshold, swept in found.thresholds.items():
+            yield from score("threshold", found.arm, str(threshold), swept)
+        for detector in found.each:
+            yield from score("detector", found.arm, detector.name, detector)
+
+
+def _estimate(estimate: Estimate) -> _Row:
+    return {"value": estimate.value, "low": estimate.low, "high": estimate.high, "method": estimate.method}

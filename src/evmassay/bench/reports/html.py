@@ -1,0 +1,63 @@
+"""One page that needs nothing else: no script, and no request."""
+
+import base64
+from dataclasses import dataclass
+from importlib.resources import files
+
+from evmassay.bench.reports import sections, wording
+from evmassay.bench.reports.plots import plots
+from evmassay.bench.statistics.cases import by_group, is_right
+from evmassay.bench.statistics.results import Analysis, Case
+from evmassay.report.escape import terminal
+
+
+@dataclass(frozen=True)
+class Square:
+    """One arm on one case, in the grid."""
+
+    kind: str
+    words: str
+    detail: str
+
+
+def render(analysis: Analysis) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_visible
+    )
+    environment.tests["figure"] = lambda cell: isinstance(cell, wording.Figure)
+    templates = files(__package__) / "templates"
+    tables = sections.sections(analysis)
+    page = environment.from_string((templates / "page.html").read_text("utf-8"))
+    return page.render(
+        analysis=analysis,
+        wording=wording,
+        style=(templates / "page.css").read_text("utf-8"),
+        tables=tables,
+        footnotes=sections.footnotes,
+        plots={plot.name: plot for plot in plots(analysis)},
+        base64=lambda text: base64.b64encode(text.encode()).decode(),
+        groups=by_group(analysis.cases),
+        square=_square,
+    )
+
+
+def _visible(value: object) -> object:
+    """Escaping markup would still let a bidi mark reorder a row. The style sheet is `Markup`, not `str`."""
+    return terminal(value) if type(value) is str and not value.isprintable() else value
+
+
+def _square(case: Case, arm: str) -> Square:
+    rows = case.answers[arm]
+    right = sum(map(is_right, rows))
+    problems = [row.problem or "no cause was given" for row in rows if row.flagged is None]
+    detail = "; ".join(dict.fromkeys(problems))
+    if len(problems) == len(rows):
+        return Square("unchecked", "unchecked", detail)
+    if 0 < right < len(rows):
+        return Square("mixed", f"{right} of {len(rows)} right", detail)
+    if right:
+        proved = all(row.proved for row in rows)
+        return Square("right", ("proved" if proved else "found") if case.vulnerable else "passed", detail)
+    return Square("wrong", "missed" if case.vulnerable else "false alarm", detail)

@@ -1,0 +1,47 @@
+"""The report for programs. An undefined figure, or an end of an interval that has no bound, is null."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+
+from evmassay.bench.reports.wording import SCHEMA, SIGNATURE
+from evmassay.bench.statistics.cases import is_right
+from evmassay.bench.statistics.results import Analysis, Case
+
+
+def render(analysis: Analysis) -> str:
+    document = {
+        "schema": SCHEMA,
+        "tool": SIGNATURE,
+        **{field.name: getattr(analysis, field.name) for field in fields(analysis)},
+        "metrics": {
+            metric.key: {"label": metric.label, "higher_is_better": metric.higher_is_better}
+            for metric in analysis.metrics
+        },
+        "exploratory": ["arms", "comparisons", "detectors"],
+        "cases": list(map(_case, analysis.cases)),
+        "unchecked": [
+            {name: getattr(row, name) for name in ("arm", "case", "variant", "repeat", "problem")}
+            for row in analysis.unchecked
+        ],
+    }
+    # Escaping all but ASCII keeps bidi marks and control characters from whoever prints it.
+    return json.dumps(_plain(document), indent=2, ensure_ascii=True, allow_nan=False) + "\n"
+
+
+def _case(case: Case) -> dict[str, object]:
+    right = {arm: sum(map(is_right, rows)) / len(rows) for arm, rows in case.answers.items()}
+    return {"name": case.name, "group": case.group, "vulnerable": case.vulnerable, "right": right}
+
+
+def _plain(value: object) -> object:
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, float):
+        return float(f"{value:.10g}") + 0.0 if math.isfinite(value) else None
+    return value

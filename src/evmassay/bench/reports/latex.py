@@ -1,0 +1,81 @@
+"""The scores as a table for a paper. It needs only the booktabs package."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from evmassay.bench.reports import wording
+from evmassay.bench.reports.sections import Cell, Section, footnotes, scores
+from evmassay.bench.reports.wording import Figure
+from evmassay.bench.statistics import Analysis
+from evmassay.report.escape import terminal
+
+_ARMS_A_TABLE = 3
+_SPECIAL = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    # After a row's end, a bracket or a star would be read as part of `\\`.
+    **{character: f"{{{character}}}" for character in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+}
+
+
+def render(analysis: Analysis) -> str:
+    table = scores(analysis)
+    lines = [f"% {wording.SIGNATURE}", r"% Needs \usepackage{booktabs}."]
+    for start in range(table.fixed, len(table.header), _ARMS_A_TABLE):
+        shown = [*range(table.fixed), *range(start, min(start + _ARMS_A_TABLE, len(table.header)))]
+        lines += _table(table, shown, _caption(analysis, table) if start == table.fixed else "Continued.")
+    return "\n".join(lines) + "\n"
+
+
+def escape(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", "".join(map(_character, terminal(text))))
+
+
+def _character(character: str) -> str:
+    if character in _SPECIAL:
+        return _SPECIAL[character]
+    base, *accents = unicodedata.normalize("NFD", character)
+    known = base.isascii() and all(accent in "\u0300\u0301\u0302\u0303\u0308\u0327" for accent in accents)
+    # pdfLaTeX stops at a character that it has no glyph for.
+    return (
+        character
+        if (known and ord(character) < 0x180) or character in "ßøØæÆåÅ"
+        else f"U+{ord(character):04X}"
+    )
+
+
+def _caption(analysis: Analysis, table: Section) -> str:
+    words = [f"{analysis.title}.", wording.summary(analysis), table.remark, *footnotes([table])]
+    for arm in analysis.arms:
+        if failed := sum(row.arm == arm.name for row in analysis.unchecked):
+            words.append(f"Unchecked, and counted as wrong: {failed} of the verdicts of {arm.name}.")
+    words += analysis.notes
+    if decision := analysis.decision:
+        words += [f"Pre-registered result: {decision.outcome}.", next(wording.decision_lines(decision))]
+    return " ".join((*words, wording.status(analysis)))
+
+
+def _table(table: Section, shown: list[int], caption: str) -> Iterator[str]:
+    def line(cells: list[Cell]) -> str:
+        return "    " + " & ".join(_cell(cells[index]) for index in shown) + r" \\"
+
+    yield from (r"\begin{table}[htbp]", r"  \centering\footnotesize\setlength{\tabcolsep}{4pt}")
+    yield rf"  \caption[Scores]{{{escape(caption)}}}"
+    yield rf"  \begin{{tabular}}{{l{'r' * (len(shown) - 1)}}}"
+    yield from (r"    \toprule", line(list(table.header)), r"    \midrule")
+    yield from (line(list(row)) for row in table.rows)
+    yield from (r"    \bottomrule", r"  \end{tabular}", r"\end{table}")
+
+
+def _cell(cell: Cell) -> str:
+    if not isinstance(cell, Figure) or cell.value == wording.ABSENT:
+        return escape(str(cell))
+    interval = rf" {{\scriptsize ${cell.interval}$}}" if cell.interval else ""
+    return f"${cell.value}${interval}".replace("inf", r"\infty") + escape(cell.mark)

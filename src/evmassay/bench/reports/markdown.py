@@ -1,0 +1,41 @@
+"""The report for a README or a pull request."""
+
+from collections.abc import Iterator
+
+from evmassay.bench.reports import wording
+from evmassay.bench.reports.sections import Cell, Section, footnotes, sections
+from evmassay.bench.reports.wording import Figure
+from evmassay.bench.statistics import Analysis
+from evmassay.report.escape import markdown
+
+
+def render(analysis: Analysis) -> str:
+    return "\n\n".join(filter(None, _blocks(analysis))) + "\n"
+
+
+def _blocks(analysis: Analysis) -> Iterator[str]:
+    yield f"<!-- {wording.SIGNATURE} -->"
+    yield f"# {markdown(analysis.title)}"
+    yield from map(markdown, (wording.summary(analysis), *analysis.notes))
+    if decision := analysis.decision:
+        yield f"## Pre-registered result: {decision.outcome}"
+        yield from map(markdown, wording.decision_lines(decision))
+    yield wording.status(analysis)
+    yield from (f"> **Warning.** {markdown(warning)}" for warning in analysis.warnings)
+    tables = sections(analysis)
+    for table in tables:
+        yield f"## {markdown(table.title)}{' (exploratory)' * bool(decision)}"
+        yield "\n".join(f"| {' | '.join(cells)} |" for cells in _rows(table))
+        yield markdown(table.remark)
+    yield from map(markdown, footnotes(tables))
+    yield "\n".join(f"- {markdown(key)}: {markdown(value)}" for key, value in analysis.about.items())
+
+
+def _rows(table: Section) -> Iterator[list[str]]:
+    yield list(map(markdown, table.header))
+    yield ["---:" if isinstance(cell, Figure) else "---" for cell in table.rows[0]]
+    yield from (list(map(_cell, row)) for row in table.rows)
+
+
+def _cell(cell: Cell) -> str:
+    return str(cell).replace("*", r"\*") if isinstance(cell, Figure) else markdown(cell)

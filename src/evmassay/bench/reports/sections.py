@@ -1,0 +1,142 @@
+"""The tables that the terminal, Markdown and HTML reports share. No text in them is escaped yet."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
+
+from evmassay.bench.reports import wording
+from evmassay.bench.reports.wording import Figure, count, figure, floor, p_value
+from evmassay.bench.statistics.metrics import F1, MCC, Metric
+from evmassay.bench.statistics.results import Analysis, Comparison, Detectors, McNemar, Score
+from evmassay.bench.statistics.scores import DETECTOR_METRICS, THRESHOLD_METRICS
+
+Cell = str | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    remark: str = ""
+    fixed: int = 1
+    """How many columns on the left are repeated when the table has to be split."""
+
+
+def sections(analysis: Analysis) -> list[Section]:
+    return [leaderboard(analysis), *details(analysis)]
+
+
+def details(analysis: Analysis) -> Iterator[Section]:
+    yield scores(analysis)
+    if analysis.comparisons:
+        yield _differences(analysis)
+        yield _tests(analysis)
+    if any(one.crossover for one in analysis.comparisons):
+        yield _crossovers(analysis)
+    for detectors in analysis.detectors:
+        yield from _detectors(analysis, detectors)
+    if analysis.unchecked:
+        yield _unchecked(analysis)
+
+
+def footnotes(tables: Sequence[Section]) -> list[str]:
+    return wording.footnotes(cell for table in tables for row in table.rows for cell in row)
+
+
+def label(arm: Score) -> str:
+    return arm.name if arm.kind == "agent" or arm.name == arm.kind else f"{arm.name} ({arm.kind})"
+
+
+def leaderboard(analysis: Analysis) -> Section:
+    headline = wording.headline_metric(analysis)
+    metrics = [headline, F1 if headline is MCC else MCC]
+    rows: list[list[Cell]] = [
+        [label(arm), *_figures(arm, metrics), *(Figure(count(n)) for n in astuple(arm.counts))]
+        for arm in wording.standings(analysis)
+    ]
+    repeated = any(len(given) > 1 for case in analysis.cases for given in case.answers.values())
+    remark = "A case that could not be checked counts as wrong."
+    remark += " Counts are means over each case's repeats and variants." * repeated
+    header = ["Arm", *(metric.label for metric in metrics), "TP", "FP", "FN", "TN", "Unchecked"]
+    return Section("Leaderboard", header, rows, remark)
+
+
+def _figures(arm: Score, metrics: Sequence[Metric]) -> list[Figure]:
+    return [figure(arm.metrics.get(metric.key), metric.digits) for metric in metrics]
+
+
+def scores(analysis: Analysis) -> Section:
+    arms, options = wording.contenders(analysis), analysis.options
+    rows: list[list[Cell]] = [
+        [metric.label, floor(analysis, metric), *(_figures(arm, [metric])[0] for arm in arms)]
+        for metric in analysis.metrics
+        if any(metric.key in arm.metrics for arm in arms)
+    ]
+    remark = (
+        "The floor is the best that any null agent or constant answer gets on that metric. An analyst takes "
+        f"{options.proof_minutes:g} minutes for a real bug with a proof and {options.claim_minutes:g} for "
+        f"any other flag, and has a budget of {options.review_budget:g}. Each review figure is given for the "
+        "proofs on record, then as if every bug had one, then as if none had."
+    )
+    return Section("Scores", ["Metric", "Floor", *(arm.name for arm in arms)], rows, remark, fixed=2)
+
+
+def _differences(analysis: Analysis) -> Section:
+    pairs = analysis.comparisons
+    rows: list[list[Cell]] = [
+        [metric.label, *(figure(one.differences.get(metric.key), metric.digits, True) for one in pairs)]
+        for metric in analysis.metrics
+        if any(metric.key in one.differences for one in pairs)
+    ]
+    remark = f"Paired: both arms are scored on the same resamples by {analysis.unit}."
+    remark += " The intervals are not corrected for multiple comparisons."
+    return Section("Differences", ["Metric", *(f"{one.a} minus {one.b}" for one in pairs)], rows, remark)
+
+
+def _tests(analysis: Analysis) -> Section:
+    several = len(analysis.comparisons) > 1
+
+    def row(one: Comparison, unit: str, test: McNemar) -> list[Cell]:
+        p = [p_value(test.p), *([p_value(test.p_holm)] if several else [])]
+        return [f"{one.a} against {one.b}", unit, *map(Figure, (f"{test.a_better} to {test.b_better}", *p))]
+
+    rows = []
+    for one in analysis.comparisons:
+        rows.append(row(one, "case", one.mcnemar))
+        if analysis.groups < len(analysis.cases):
+            rows.append(row(one, analysis.unit, one.mcnemar_by_group))
+    header = ["Comparison", "By", "Did better", "p", *(["p after Holm"] if several else [])]
+    remark = "Each unit has one vote, whatever its repeats and variants. The test is of accuracy, not of MCC."
+    return Section("McNemar's exact test", header, rows, remark)
+
+
+def _crossovers(analysis: Analysis) -> Section:
+    found = filter(None, (one.crossover for one in analysis.comparisons))
+    rows: list[list[Cell]] = [[one.quick, one.thorough, figure(one.minute, 0)] for one in found]
+    remark = "The length of review from which the arm with more bugs and more false alarms yields more."
+    return Section("Crossover", ["Ahead at first", "Overtaken by", "At minute"], rows, remark)
+
+
+def _detectors(analysis: Analysis, found: Detectors) -> Iterator[Section]:
+    def table(
+        title: str, first: str, scores: Sequence[Score], metrics: Sequence[Metric], remark: str
+    ) -> Section:
+        rows: list[list[Cell]] = [[one.name, *_figures(one, metrics)] for one in scores]
+        floors = [floor(analysis, m) if m in analysis.metrics else Figure("0.000") for m in metrics]
+        header = [first, *(metric.label for metric in metrics)]
+        return Section(f"{title} of {found.arm}", header, [*rows, ["(floor)", *floors]], remark)
+
+    tuned = "A threshold picked from this table is tuned on these cases, and will do worse on others."
+    yield table("Threshold sweep", "Detectors", list(found.thresholds.values()), THRESHOLD_METRICS, tuned)
+    meaning = (
+        "Discrimination is the share of vulnerable cases on which a detector fires, minus its share of "
+        "safe ones. Detectors that never fired are not listed."
+    )
+    yield table("Detectors", "Detector", found.each, DETECTOR_METRICS, meaning)
+
+
+def _unchecked(analysis: Analysis) -> Section:
+    times = Counter((row.arm, row.case, row.problem or "no cause was given") for row in analysis.unchecked)
+    rows = [[arm, case, why + (f" ({n} times)" if n > 1 else "")] for (arm, case, why), n in times.items()]
+    return Section("Could not be checked", ["Arm", "Case", "Cause"], rows, "Each counts as wrong.", fixed=3)

@@ -1,0 +1,119 @@
+"""Figures and sentences, as every format for people words them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from evmassay.bench.statistics.metrics import MCC, Metric, named
+from evmassay.bench.statistics.results import Analysis, Decision, Estimate, Score
+from evmassay.bench.statistics.scores import ranked
+from evmassay.version import __version__
+
+SCHEMA = 1
+SIGNATURE = f"evmassay {__version__} scores, format {SCHEMA}"
+ABSENT = "n/a"
+
+_MARKS = {
+    "*": "* Every resample gave the same figure, so this interval is built from Wilson intervals instead.",
+    "^": "^ The figure was undefined in many resamples; the interval is of the others.",
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: str
+    interval: str = ""
+    mark: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value} {self.interval}{self.mark}".strip()
+
+
+def number(value: float, digits: int, signed: bool = False) -> str:
+    if math.isnan(value):
+        return ABSENT
+    rounded = round(value, digits) + 0.0  # Adding zero drops the sign of -0.0.
+    return f"{rounded:{'+' if signed and rounded else ''}.{digits}f}"
+
+
+def count(value: float) -> str:
+    return f"{value:.0f}" if value == round(value) else f"{value:.1f}"
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount} {noun}{'s' * (amount != 1)}"
+
+
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "<0.001"
+
+
+def figure(estimate: Estimate | None, digits: int, signed: bool = False) -> Figure:
+    if estimate is None or math.isnan(estimate.value):
+        return Figure(ABSENT)
+    places = 2 if digits == 3 else digits
+    mark = "*" if estimate.method == "widened" else "^" if estimate.undefined > 0.025 else ""
+    interval = f"[{number(estimate.low, places)}, {number(estimate.high, places)}]"
+    return Figure(number(estimate.value, digits, signed), interval, mark)
+
+
+def footnotes(cells: Iterable[object]) -> list[str]:
+    marks = {cell.mark for cell in cells if isinstance(cell, Figure)}
+    return [words for mark, words in _MARKS.items() if mark in marks]
+
+
+def floor(analysis: Analysis, metric: Metric) -> Figure:
+    found = analysis.floors.get(metric.key)
+    return Figure(number(found.value, metric.digits) if found else ABSENT)
+
+
+def headline_metric(analysis: Analysis) -> Metric:
+    """The pre-registered metric, if these verdicts allow it."""
+    key = analysis.decision.metric if analysis.decision else MCC.key
+    return next((metric for metric in analysis.metrics if metric.key == key), MCC)
+
+
+def standings(analysis: Analysis) -> list[Score]:
+    """Agents from best to worst, then gold and the null agents."""
+    order = ranked(analysis.arms, headline_metric(analysis))
+    return sorted(order, key=lambda arm: ("agent", "gold", "null").index(arm.kind))
+
+
+def contenders(analysis: Analysis) -> list[Score]:
+    """The agents, or in a run that has none, whatever it has."""
+    return [arm for arm in standings(analysis) if arm.kind == "agent"] or standings(analysis)
+
+
+def level(analysis: Analysis) -> str:
+    return f"{analysis.options.confidence * 100:g}%"
+
+
+def summary(analysis: Analysis) -> str:
+    cases, vulnerable = len(analysis.cases), sum(case.vulnerable for case in analysis.cases)
+    groups = f" in {counted(analysis.groups, 'group')}" if analysis.groups < cases else ""
+    return (
+        f"{counted(cases, 'case')} ({vulnerable} vulnerable, {cases - vulnerable} safe){groups}. "
+        f"Brackets hold {level(analysis)} intervals: Wilson for proportions, and otherwise "
+        f"{analysis.options.resamples:,} bootstrap resamples by {analysis.unit}."
+    )
+
+
+def status(analysis: Analysis) -> str:
+    if analysis.decision:
+        return "Everything else is exploratory."
+    return "Nothing was pre-registered, so every result is exploratory."
+
+
+def decision_lines(decision: Decision) -> Iterator[str]:
+    metric = named(decision.metric) or MCC
+    facts = ""
+    if decision.difference and decision.mcnemar:
+        test = decision.mcnemar
+        facts = (
+            f": {figure(decision.difference, metric.digits, signed=True)}. McNemar: "
+            f"{test.a_better} to {test.b_better}, p {p_value(test.p)}"
+        )
+    yield f"{decision.candidate} against {decision.baseline} on {metric.label}{facts}."
+    yield decision.rule
+    yield from decision.reasons
+    yield f"SHA-256 of the pre-registration: {decision.digest}"

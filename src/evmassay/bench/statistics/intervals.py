@@ -1,0 +1,124 @@
+"""The bootstrap by group, Wilson intervals, and what stands in where the bootstrap has nothing to say."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evmassay.bench.statistics.metrics import Array, Metric, Sums
+from evmassay.bench.statistics.options import Options
+from evmassay.bench.statistics.results import Estimate
+
+_DRAWS_AT_ONCE = 2_000_000
+_TINY = 1e-9
+_NO_INTERVAL = (math.nan, math.nan)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One arm's sums."""
+
+    groups: Sums
+    total: Sums
+    resampled: Sums
+
+    def has(self, metric: Metric) -> bool:
+        return metric.needs is None or metric.needs in self.total
+
+
+def resample(tallies: Sequence[Sums], options: Options) -> list[Sample]:
+    """Draws whole groups, and the same ones for every arm, which is what pairs the differences.
+
+    `scipy.stats.bootstrap` would hold every resample of every column at once; weights on sums do not.
+    """
+    matrix = np.column_stack([column for tally in tallies for column in tally.values()])
+    size = len(matrix)
+    random = np.random.default_rng(options.bootstrap_seed)
+    step = max(1, _DRAWS_AT_ONCE // size)
+    blocks = []
+    for done in range(0, options.resamples, step):
+        count = min(step, options.resamples - done)
+        drawn = random.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
+        weights = np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
+        blocks.append(weights.astype(float) @ matrix)
+    columns = iter(np.concatenate(blocks).T)
+    return [
+        Sample(tally, {name: tally[name].sum() for name in tally}, {name: next(columns) for name in tally})
+        for tally in tallies
+    ]
+
+
+def percentiles(value: float, draws: Array, options: Options) -> Estimate:
+    defined = draws[~np.isnan(draws)]
+    if math.isnan(value) or not defined.size:
+        return Estimate(value, *_NO_INTERVAL, "bootstrap", _NO_INTERVAL, 1.0)
+    # No interpolation: minutes a bug is infinite in a resample with no bug.
+    tails = [options.alpha / 2, 1 - options.alpha / 2]
+    low, high = map(float, np.quantile(defined, tails, method="inverted_cdf"))
+    return Estimate(value, low, high, "bootstrap", (low, high), 1 - defined.size / draws.size)
+
+
+def estimate(metric: Metric, sample: Sample, options: Options) -> Estimate:
+    value = float(metric.compute(sample.total, options))
+    found = percentiles(value, metric.compute(sample.resampled, options), options)
+    if math.isnan(value):
+        return found
+    if metric.share:
+        top, bottom = (sample.groups[name] for name in metric.share)
+        return Estimate(value, *wilson(top, bottom, options), "wilson", found.bootstrap)
+    if _is_flat(found) and metric.family != "spending":
+        return Estimate(value, *_from_wilson(metric, sample, options), "widened", found.bootstrap)
+    return found
+
+
+def difference(metric: Metric, a: Sample, b: Sample, options: Options) -> Estimate:
+    with np.errstate(invalid="ignore"):
+        value = float(metric.compute(a.total, options) - metric.compute(b.total, options))
+        draws = metric.compute(a.resampled, options) - metric.compute(b.resampled, options)
+    found = percentiles(value, draws, options)
+    if not _is_flat(found) or metric.family == "spending" or math.isinf(value):
+        return found
+    # Newcombe's square-and-add, as if the arms were independent.
+    left, right = estimate(metric, a, options), estimate(metric, b, options)
+    down = math.hypot(left.value - left.low, right.high - right.value)
+    up = math.hypot(left.high - left.value, right.value - right.low)
+    return Estimate(value, value - down, value + up, "widened", found.bootstrap, found.undefined)
+
+
+def wilson(hits: Array, trials: Array, options: Options) -> tuple[float, float]:
+    """For a proportion summed over groups. Groups whose cases go together count as fewer cases."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    size = float(trials.sum())
+    share = min(1.0, float(hits.sum()) / size)
+    variance = float(np.square(hits - share * trials).sum()) / size**2
+    if variance > _TINY**2:
+        size = min(size, share * (1 - share) / variance)
+    else:
+        size = min(size, int(np.count_nonzero(trials)))
+    low, high = proportion_confint(share * size, size, options.alpha, method="wilson")
+    return max(0.0, min(share, float(low))), min(1.0, max(share, float(high)))
+
+
+def _is_flat(found: Estimate) -> bool:
+    return math.isclose(found.low, found.high, abs_tol=_TINY)
+
+
+def _from_wilson(metric: Metric, sample: Sample, options: Options) -> tuple[float, float]:
+    """The metric's range as recall and specificity run over their Wilson intervals.
+
+    Twenty right answers out of twenty resample to a perfect score every time, but don't prove one.
+    """
+
+    def bounds(right: str, label: str) -> Array:
+        if not sample.total[label]:
+            return np.zeros(2)
+        return sample.total[label] * np.array(wilson(sample.groups[right], sample.groups[label], options))
+
+    total = sample.total
+    tp, tn = bounds("tp", "vulnerable"), bounds("tn", "safe")
+    corners = {"tp": tp, "fn": total["vulnerable"] - tp, "tn": tn, "fp": total["safe"] - tn}
+    corners["proved"] = tp * (total["proved"] / total["tp"] if total["tp"] else 0)
+    values = np.append(metric.compute(corners, options), metric.compute(total, options))
+    return float(np.nanmin(values)), float(np.nanmax(values))

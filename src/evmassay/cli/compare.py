@@ -1,0 +1,122 @@
+"""`assay compare`, and the statistics options that `assay bench` shares with it."""
+
+import argparse
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+
+from evmassay.bench import preregistration, reports
+from evmassay.bench.statistics import Options, analyse
+from evmassay.bench.tables import Columns, read_table
+from evmassay.bench.verdicts import Verdicts
+from evmassay.errors import InputError
+from evmassay.report.escape import terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Example: assay compare verdicts.csv --truth vulnerable --group pair --arm ours --arm theirs"
+    )
+    parser.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="a table of verdicts, or folders of runs"
+    )
+    parser.add_argument(
+        "--arm",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a column of answers, or an agent of the runs (default: all); may be repeated",
+    )
+    parser.add_argument(
+        "--preregistration", type=Path, metavar="FILE", help="answer win, loss or inconclusive by its rule"
+    )
+
+    table = parser.add_argument_group("a table").add_argument
+    table("--truth", metavar="COLUMN", help="says whether the case is vulnerable")
+    table("--group", metavar="COLUMN", help="the independent unit, such as the pair (default: each case)")
+    table("--case", metavar="COLUMN", help="names the case; rows that share a name are repeats")
+    table(
+        "--proved",
+        action="append",
+        default=[],
+        metavar="ARM",
+        help="its flags come with proofs; may be repeated",
+    )
+    parser.add_argument_group("runs").add_argument(
+        "--allow-different-corpora",
+        action="store_true",
+        help="match cases by name even though the runs' corpus hashes differ",
+    )
+
+    output = parser.add_argument_group("output").add_argument
+    output("--format", choices=reports.FORMATS, default="text", help="of standard output (default: text)")
+    output("--out", type=Path, metavar="DIR", help="also write every format and the plots here")
+    add_statistics_arguments(parser)
+
+
+def add_statistics_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("statistics")
+    for option in fields(Options):
+        group.add_argument(
+            f"--{option.name.replace('_', '-')}",
+            type=int if option.type is int else float,
+            default=option.default,
+            metavar="N",
+            help=f"{option.metadata['help']} (default: {option.default:g})",
+        )
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    return Options(**{option.name: getattr(args, option.name) for option in fields(Options)})
+
+
+def run(args: argparse.Namespace) -> int:
+    options = options_from(args)
+    plan = preregistration.load(args.preregistration) if args.preregistration else None
+    for path in args.paths:
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Give a table of verdicts, or folders of runs.")
+    verdicts = _runs(args) if any(map(Path.is_dir, args.paths)) else _table(args)
+    if plan and plan.digest not in verdicts.about.values():
+        note = "These verdicts don't record the pre-registration's hash, so nothing shows that it came first."
+        verdicts = replace(verdicts, notes=(*verdicts.notes, note))
+    analysis = analyse(verdicts, options, plan)
+    if args.out:
+        written = reports.write_all(analysis, args.out)
+        print(terminal(f"Wrote {', '.join(path.name for path in written)} in {args.out}"), file=sys.stderr)
+    print(reports.render(analysis, args.format), end="")
+    return 0
+
+
+def _table(args: argparse.Namespace) -> Verdicts:
+    if len(args.paths) > 1:
+        raise InputError("Only one table can be compared at a time. Put every arm's column in one file.")
+    if args.truth is None or not args.arm:
+        raise InputError(
+            f"{args.paths[0]} is a file, so it is read as a table. Name its columns: "
+            "--truth COLUMN --arm COLUMN [--arm COLUMN]... For a run, give its folder."
+        )
+    columns = Columns(args.truth, tuple(args.arm), args.group, args.case, tuple(args.proved))
+    return read_table(args.paths[0], columns)
+
+
+def _runs(args: argparse.Namespace) -> Verdicts:
+    from evmassay.bench.runs import is_run, read_verdicts
+    from evmassay.bench.statistics.merge import merge, only
+
+    for path in args.paths:
+        if not path.is_dir() or not is_run(path):
+            raise InputError(
+                f"{path} is not the folder of a run. Give folders that `assay bench run --out` wrote, "
+                "or one table."
+            )
+    for name in ("truth", "group", "case", "proved"):
+        if getattr(args, name):
+            raise InputError(f"--{name} is for tables: a run records that itself. Leave it out.")
+    if len({path.resolve() for path in args.paths}) < len(args.paths):
+        raise InputError("The same run is given twice. Give each once.")
+    names = [path.resolve().name for path in args.paths]
+    labels = names if len(set(names)) == len(names) else list(map(str, args.paths))
+    runs = {label: read_verdicts(path) for label, path in zip(labels, args.paths, strict=True)}
+    verdicts = merge(runs, args.allow_different_corpora)
+    return only(verdicts, args.arm) if args.arm else verdicts
