@@ -104,6 +104,8 @@ def test_json_has_the_documented_shape(report):
             "outcome": "Alice gets back 0 ETH; without Mallory she gets 5 ETH.",
             "loss": "5 ETH",
             "notes": [],
+            "detector": None,
+            "advice": None,
         }
     ]
     assert document["contracts"][1] == {

@@ -10,6 +10,7 @@ from evmassay.errors import InputError
 AUDITORS = {
     "search": "evmassay.auditors.search.auditor",
     "patterns": "evmassay.auditors.patterns.auditor",
+    "slither": "evmassay.auditors.slither.auditor",
 }
 """The module whose `opened(settings)` gives each auditor. Only the chosen one is imported."""
 

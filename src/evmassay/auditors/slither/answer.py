@@ -1,0 +1,56 @@
+"""The parts of Slither's JSON that we read."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel, Field
+
+
+class Place(BaseModel):
+    filename_relative: str = ""
+    start: int = 0
+    """In bytes."""
+
+
+class Details(BaseModel):
+    parent: "Element | None" = None
+
+
+class Element(BaseModel):
+    type: str
+    name: str
+    source_mapping: Place = Place()
+    type_specific_fields: Details | None = None
+
+    def outwards(self) -> Iterator["Element"]:
+        """Itself, then its function and its contract."""
+        yield self
+        if self.type_specific_fields and self.type_specific_fields.parent:
+            yield from self.type_specific_fields.parent.outwards()
+
+    def within(self, kind: str) -> "Element | None":
+        return next((each for each in self.outwards() if each.type == kind), None)
+
+
+class Result(BaseModel):
+    check: str
+    impact: str
+    confidence: str
+    description: str
+    elements: list[Element]
+
+
+class Check(BaseModel):
+    check: str
+    title: str
+    recommendation: str = ""
+
+
+class Results(BaseModel):
+    detectors: list[Result] = []
+    checks: list[Check] = Field(default=[], alias="list-detectors")
+
+
+class Answer(BaseModel):
+    success: bool
+    error: str | None = None
+    results: Results
