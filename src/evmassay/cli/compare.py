@@ -6,7 +6,10 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from evmassay.bench import preregistration, reports
+from evmassay.bench.preregistration import Preregistration
+from evmassay.bench.runs import find_run, is_run, read_verdicts, registration_of
 from evmassay.bench.statistics import Options, analyse
+from evmassay.bench.statistics.merge import merge, only
 from evmassay.bench.tables import Columns, read_table
 from evmassay.bench.verdicts import Verdicts
 from evmassay.errors import InputError
@@ -76,7 +79,12 @@ def run(args: argparse.Namespace) -> int:
     for path in args.paths:
         if not path.exists():
             raise InputError(f"{path} does not exist. Give a table of verdicts, or folders of runs.")
-    verdicts = _runs(args) if any(map(Path.is_dir, args.paths)) else _table(args)
+    if any(map(Path.is_dir, args.paths)):
+        folders = _folders(args)
+        verdicts = _runs(folders, args)
+        plan = _plan(folders, verdicts, plan, args)
+    else:
+        verdicts = _table(args)
     if plan and plan.digest not in verdicts.about.values():
         note = "These verdicts don't record the pre-registration's hash, so nothing shows that it came first."
         verdicts = replace(verdicts, notes=(*verdicts.notes, note))
@@ -100,23 +108,40 @@ def _table(args: argparse.Namespace) -> Verdicts:
     return read_table(args.paths[0], columns)
 
 
-def _runs(args: argparse.Namespace) -> Verdicts:
-    from evmassay.bench.runs import is_run, read_verdicts
-    from evmassay.bench.statistics.merge import merge, only
-
-    for path in args.paths:
+def _folders(args: argparse.Namespace) -> list[Path]:
+    folders = [find_run(path) if path.is_dir() else path for path in args.paths]
+    for path in folders:
         if not path.is_dir() or not is_run(path):
             raise InputError(
-                f"{path} is not the folder of a run. Give folders that `assay bench run --out` wrote, "
-                "or one table."
+                f"{path} is not the folder of a run. Give folders that `assay bench run` wrote, or one table."
             )
     for name in ("truth", "group", "case", "proved"):
         if getattr(args, name):
             raise InputError(f"--{name} is for tables: a run records that itself. Leave it out.")
-    if len({path.resolve() for path in args.paths}) < len(args.paths):
+    if len({path.resolve() for path in folders}) < len(folders):
         raise InputError("The same run is given twice. Give each once.")
-    names = [path.resolve().name for path in args.paths]
-    labels = names if len(set(names)) == len(names) else list(map(str, args.paths))
-    runs = {label: read_verdicts(path) for label, path in zip(labels, args.paths, strict=True)}
+    return folders
+
+
+def _runs(folders: list[Path], args: argparse.Namespace) -> Verdicts:
+    names = [path.resolve().name for path in folders]
+    labels = names if len(set(names)) == len(names) else list(map(str, folders))
+    runs = {label: read_verdicts(path) for label, path in zip(labels, folders, strict=True)}
     verdicts = merge(runs, args.allow_different_corpora)
     return only(verdicts, args.arm) if args.arm else verdicts
+
+
+def _plan(
+    folders: list[Path], verdicts: Verdicts, given: Preregistration | None, args: argparse.Namespace
+) -> Preregistration | None:
+    """The one given, or else that of a single run which is shown whole."""
+    standing = [registration_of(folder) for folder in folders]
+    if given is None:
+        own = standing[0] if len(folders) == 1 and not args.arm else None
+        return preregistration.parse(own.text, str(folders[0])) if own else None
+    if given.digest in verdicts.about.values() and not all(standing):
+        raise InputError(
+            f"{args.preregistration} can't decide: a run is unfinished, was graded again, or was made "
+            "without it. Finish the run, or leave out --preregistration."
+        )
+    return given

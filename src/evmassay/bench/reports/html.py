@@ -28,7 +28,7 @@ def render(analysis: Analysis) -> str:
     )
     environment.tests["figure"] = lambda cell: isinstance(cell, wording.Figure)
     templates = files(__package__) / "templates"
-    tables = sections.sections(analysis)
+    tables = list(sections.sections(analysis))
     page = environment.from_string((templates / "page.html").read_text("utf-8"))
     return page.render(
         analysis=analysis,
@@ -40,12 +40,19 @@ def render(analysis: Analysis) -> str:
         base64=lambda text: base64.b64encode(text.encode()).decode(),
         groups=by_group(analysis.cases),
         square=_square,
+        with_intervals=_with_intervals,
     )
 
 
 def _visible(value: object) -> object:
     """Escaping markup would still let a bidi mark reorder a row. The style sheet is `Markup`, not `str`."""
     return terminal(value) if type(value) is str and not value.isprintable() else value
+
+
+def _with_intervals(table: sections.Section) -> list[bool]:
+    """Such a column becomes two, so that values line up with values."""
+    columns = zip(*table.rows, strict=True)
+    return [any(isinstance(cell, wording.Figure) and cell.interval for cell in cells) for cells in columns]
 
 
 def _square(case: Case, arm: str) -> Square:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from evmassay.bench.reports import wording
 from evmassay.bench.reports.sections import Cell, Section, footnotes, scores
@@ -28,9 +28,8 @@ _SPECIAL = {
 def render(analysis: Analysis) -> str:
     table = scores(analysis)
     lines = [f"% {wording.SIGNATURE}", r"% Needs \usepackage{booktabs}."]
-    for start in range(table.fixed, len(table.header), _ARMS_A_TABLE):
-        shown = [*range(table.fixed), *range(start, min(start + _ARMS_A_TABLE, len(table.header)))]
-        lines += _table(table, shown, _caption(analysis, table) if start == table.fixed else "Continued.")
+    for number, part in enumerate(table.in_parts(_ARMS_A_TABLE)):
+        lines += _table(part, "Continued." if number else _caption(analysis, table))
     return "\n".join(lines) + "\n"
 
 
@@ -62,15 +61,15 @@ def _caption(analysis: Analysis, table: Section) -> str:
     return " ".join((*words, wording.status(analysis)))
 
 
-def _table(table: Section, shown: list[int], caption: str) -> Iterator[str]:
-    def line(cells: list[Cell]) -> str:
-        return "    " + " & ".join(_cell(cells[index]) for index in shown) + r" \\"
+def _table(table: Section, caption: str) -> Iterator[str]:
+    def line(cells: Sequence[Cell]) -> str:
+        return "    " + " & ".join(map(_cell, cells)) + r" \\"
 
     yield from (r"\begin{table}[htbp]", r"  \centering\footnotesize\setlength{\tabcolsep}{4pt}")
     yield rf"  \caption[Scores]{{{escape(caption)}}}"
-    yield rf"  \begin{{tabular}}{{l{'r' * (len(shown) - 1)}}}"
-    yield from (r"    \toprule", line(list(table.header)), r"    \midrule")
-    yield from (line(list(row)) for row in table.rows)
+    yield rf"  \begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}"
+    yield from (r"    \toprule", line(table.header), r"    \midrule")
+    yield from map(line, table.rows)
     yield from (r"    \bottomrule", r"  \end{tabular}", r"\end{table}")
 
 

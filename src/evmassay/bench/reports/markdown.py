@@ -22,7 +22,7 @@ def _blocks(analysis: Analysis) -> Iterator[str]:
         yield from map(markdown, wording.decision_lines(decision))
     yield wording.status(analysis)
     yield from (f"> **Warning.** {markdown(warning)}" for warning in analysis.warnings)
-    tables = sections(analysis)
+    tables = list(sections(analysis))
     for table in tables:
         yield f"## {markdown(table.title)}{' (exploratory)' * bool(decision)}"
         yield "\n".join(f"| {' | '.join(cells)} |" for cells in _rows(table))

@@ -35,6 +35,7 @@ _STYLE: dict[str, Any] = {
     "axes.axisbelow": True,
     "grid.color": "#eceff3",
     "legend.frameon": False,
+    **dict.fromkeys(("figure.constrained_layout.wspace", "figure.constrained_layout.hspace"), 0.08),
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), _INK),
     **dict.fromkeys(("xtick.color", "ytick.color"), "#c5cbd3"),
 }
@@ -52,7 +53,7 @@ def plots(analysis: Analysis) -> Iterator[Plot]:
     bars = f"Bars are {wording.level(analysis)} intervals"
     yield _plot("intervals", "Scores", f"{bars}; a dashed line is the floor.", _intervals, analysis)
     if analysis.comparisons:
-        caption = f"{bars} of paired differences; a filled mark's excludes zero."
+        caption = f"{bars} of paired differences; a mark is filled where its bar excludes zero."
         yield _plot("differences", "Differences", caption, _differences, analysis)
     yield _plot("cost", "Score against cost", f"{bars}; up and to the left is better.", _cost, analysis)
 
@@ -136,7 +137,8 @@ def _differences(figure: "Figure", analysis: Analysis) -> None:
             clear = found is not None and (found.low > 1e-9 or found.high < -1e-9)
             _bar(axes, row, found, color=_INK, marker="o", markerfacecolor=_INK if clear else "white")
         axes.axvline(0, color=_GREY, linewidth=1, zorder=1.8)
-        reach = max(0.5, *map(abs, axes.get_xlim()))
+    reach = max(0.5, *(abs(end) for axes in figure.axes for end in axes.get_xlim()))
+    for axes in figure.axes:
         axes.set_xlim(-reach, reach)
 
 

@@ -1,8 +1,9 @@
 """The tables that the terminal, Markdown and HTML reports share. No text in them is escaped yet."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from evmassay.bench.reports import wording
 from evmassay.bench.reports.wording import Figure, count, figure, floor, p_value
@@ -22,12 +23,18 @@ class Section:
     fixed: int = 1
     """How many columns on the left are repeated when the table has to be split."""
 
+    def in_parts(self, most: int) -> Iterator["Section"]:
+        """Tables of about equal width, each with at most `most` columns after the fixed ones."""
+        free = len(self.header) - self.fixed
+        step = math.ceil(free / math.ceil(free / most)) if free else 1
+        for start in range(self.fixed, self.fixed + max(1, free), step):
+            header = [*self.header[: self.fixed], *self.header[start : start + step]]
+            rows = [[*row[: self.fixed], *row[start : start + step]] for row in self.rows]
+            yield replace(self, header=header, rows=rows)
 
-def sections(analysis: Analysis) -> list[Section]:
-    return [leaderboard(analysis), *details(analysis)]
 
-
-def details(analysis: Analysis) -> Iterator[Section]:
+def sections(analysis: Analysis) -> Iterator[Section]:
+    yield _leaderboard(analysis)
     yield scores(analysis)
     if analysis.comparisons:
         yield _differences(analysis)
@@ -48,7 +55,7 @@ def label(arm: Score) -> str:
     return arm.name if arm.kind == "agent" or arm.name == arm.kind else f"{arm.name} ({arm.kind})"
 
 
-def leaderboard(analysis: Analysis) -> Section:
+def _leaderboard(analysis: Analysis) -> Section:
     headline = wording.headline_metric(analysis)
     metrics = [headline, F1 if headline is MCC else MCC]
     rows: list[list[Cell]] = [
@@ -70,23 +77,25 @@ def scores(analysis: Analysis) -> Section:
     arms, options = wording.contenders(analysis), analysis.options
     rows: list[list[Cell]] = [
         [metric.label, floor(analysis, metric), *(_figures(arm, [metric])[0] for arm in arms)]
-        for metric in analysis.metrics
-        if any(metric.key in arm.metrics for arm in arms)
+        for metric in wording.shown_metrics(analysis)
     ]
     remark = (
         "The floor is the best that any null agent or constant answer gets on that metric. An analyst takes "
         f"{options.proof_minutes:g} minutes for a real bug with a proof and {options.claim_minutes:g} for "
-        f"any other flag, and has a budget of {options.review_budget:g}. Each review figure is given for the "
-        "proofs on record, then as if every bug had one, then as if none had."
+        f"any other flag; the budget is {options.review_budget:g} minutes. All proved is as if "
+        "every bug found had a proof, and no proofs as if none had."
     )
+    remark += " The plain figures use the proofs on record." * wording.has_proofs(analysis)
     return Section("Scores", ["Metric", "Floor", *(arm.name for arm in arms)], rows, remark, fixed=2)
 
 
 def _differences(analysis: Analysis) -> Section:
-    pairs = analysis.comparisons
+    pairs, shown = analysis.comparisons, wording.shown_metrics(analysis)
+    # Supposing proofs for both arms, or for neither, adds little to a difference.
+    metrics = [m for m in analysis.metrics if (m.family == "review" or m in shown) and "_proofs" not in m.key]
     rows: list[list[Cell]] = [
         [metric.label, *(figure(one.differences.get(metric.key), metric.digits, True) for one in pairs)]
-        for metric in analysis.metrics
+        for metric in metrics
         if any(metric.key in one.differences for one in pairs)
     ]
     remark = f"Paired: both arms are scored on the same resamples by {analysis.unit}."
@@ -108,6 +117,8 @@ def _tests(analysis: Analysis) -> Section:
             rows.append(row(one, analysis.unit, one.mcnemar_by_group))
     header = ["Comparison", "By", "Did better", "p", *(["p after Holm"] if several else [])]
     remark = "Each unit has one vote, whatever its repeats and variants. The test is of accuracy, not of MCC."
+    if analysis.groups < len(analysis.cases):
+        remark += f" By case, it takes the cases of one {analysis.unit} to be independent."
     return Section("McNemar's exact test", header, rows, remark)
 
 

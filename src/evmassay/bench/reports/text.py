@@ -15,20 +15,22 @@ from evmassay.report.escape import terminal
 
 WIDTH = 100
 _GAP = "  "
-_NAME_WIDTH = 30
+_NAME_WIDTHS = (60, 36, 28, 23, 20)
+
+_Column = list[list[str]]
+"""The lines of each cell, the header's first."""
 
 
 def render(analysis: Analysis) -> str:
-    tables = sections(analysis)
+    tables = list(sections(analysis))
     blocks = [[wording.SIGNATURE], _prose(analysis.title, wording.summary(analysis), *analysis.notes)]
     if decision := analysis.decision:
         verdict = f"Pre-registered result: {decision.outcome.upper()}"
         blocks.append(_prose(verdict, *wording.decision_lines(decision)))
     blocks.append(_prose(wording.status(analysis)))
     for table in tables:
-        parts = [line for part in _split(table) for line in part]
         blocks.append(
-            [*_prose(table.title + " (exploratory)" * bool(decision)), *parts, *_prose(table.remark)]
+            [*_prose(table.title + " (exploratory)" * bool(decision)), *_table(table), *_prose(table.remark)]
         )
     blocks.append(_prose(*footnotes(tables)))
     blocks += (_prose(f"Warning: {warning}") for warning in analysis.warnings)
@@ -46,34 +48,44 @@ def _prose(*paragraphs: str) -> list[str]:
     return [line for words in paragraphs if words for line in _wrapped(terminal(words), WIDTH)]
 
 
-def _split(table: Section) -> Iterator[list[str]]:
+def _table(table: Section) -> Iterator[str]:
+    """Names are wrapped only as far as it saves splitting the table."""
+    parts = min((_split(table, room) for room in _NAME_WIDTHS), key=_misfit)
+    for number, part in enumerate(parts):
+        yield from [""] * bool(number)
+        yield from _lines(part)
+
+
+def _misfit(parts: Sequence[Sequence[_Column]]) -> tuple[bool, int]:
+    return any(_span(part) > WIDTH for part in parts), len(parts)
+
+
+def _split(table: Section, room: int) -> list[list[_Column]]:
     """Columns that don't fit go into further tables below, so that no figure is ever cut."""
-    columns = [_column(title, [row[n] for row in table.rows]) for n, title in enumerate(table.header)]
-    widths = list(map(_width, columns))
+    cells = list(zip(*table.rows, strict=True))
+    columns = [_column(title, below, room) for title, below in zip(table.header, cells, strict=True)]
     if table.fixed == len(columns):  # All words: the last column takes what room is left.
-        room = WIDTH - sum(widths[:-1]) - len(_GAP) * (len(columns) - 1)
-        columns[-1] = _column(table.header[-1], [row[-1] for row in table.rows], room)
+        left = WIDTH - _span(columns[:-1]) - len(_GAP)
+        columns[-1] = _column(table.header[-1], cells[-1], max(_NAME_WIDTHS[1], left))
     parts = [columns[: table.fixed]]
     for column in columns[table.fixed :]:
-        used = sum(_width(other) + len(_GAP) for other in parts[-1])
-        if used + _width(column) > WIDTH and len(parts[-1]) > table.fixed:
+        if _span([*parts[-1], column]) > WIDTH and len(parts[-1]) > table.fixed:
             parts.append(columns[: table.fixed])
         parts[-1].append(column)
-    for number, part in enumerate(parts):
-        yield [*([""] if number else []), *_lines(part)]
+    return parts
 
 
-_Column = list[list[str]]
-"""The lines of each cell, the header's first."""
+def _span(columns: Sequence[_Column]) -> int:
+    return sum(map(_width, columns)) + len(_GAP) * (len(columns) - 1)
 
 
-def _column(title: str, cells: Sequence[Cell], room: int = _NAME_WIDTH) -> _Column:
+def _column(title: str, cells: Sequence[Cell], room: int) -> _Column:
     figures = [cell for cell in cells if isinstance(cell, Figure)]
     if not figures:
         return [_wrapped(terminal(str(cell)), room) for cell in (title, *cells)]
     digits = max(len(cell.value) for cell in figures)
     lines = [f"{cell.value:>{digits}} {cell.interval}{cell.mark}".rstrip() for cell in figures]
-    room = max(18, *map(len, lines))
+    room = max(room - 20, 12, *map(len, lines))
     heading = _wrapped(terminal(title), room)
     if not any(cell.interval for cell in figures):
         width = max(digits, *map(cell_len, heading))

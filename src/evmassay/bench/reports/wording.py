@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evmassay.bench.statistics.metrics import MCC, Metric, named
 from evmassay.bench.statistics.results import Analysis, Decision, Estimate, Score
 from evmassay.bench.statistics.scores import ranked
+from evmassay.report.model import counted
 from evmassay.version import __version__
 
 SCHEMA = 1
@@ -40,10 +41,6 @@ def count(value: float) -> str:
     return f"{value:.0f}" if value == round(value) else f"{value:.1f}"
 
 
-def counted(amount: int, noun: str) -> str:
-    return f"{amount} {noun}{'s' * (amount != 1)}"
-
-
 def p_value(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else "<0.001"
 
@@ -51,6 +48,8 @@ def p_value(p: float) -> str:
 def figure(estimate: Estimate | None, digits: int, signed: bool = False) -> Figure:
     if estimate is None or math.isnan(estimate.value):
         return Figure(ABSENT)
+    if estimate.low == estimate.high == 0:  # Nothing was spent.
+        return Figure("0")
     places = 2 if digits == 3 else digits
     mark = "*" if estimate.method == "widened" else "^" if estimate.undefined > 0.025 else ""
     interval = f"[{number(estimate.low, places)}, {number(estimate.high, places)}]"
@@ -65,6 +64,25 @@ def footnotes(cells: Iterable[object]) -> list[str]:
 def floor(analysis: Analysis, metric: Metric) -> Figure:
     found = analysis.floors.get(metric.key)
     return Figure(number(found.value, metric.digits) if found else ABSENT)
+
+
+def has_proofs(analysis: Analysis) -> bool:
+    return any(row.proved for case in analysis.cases for rows in case.answers.values() for row in rows)
+
+
+def shown_metrics(analysis: Analysis) -> list[Metric]:
+    """Leaves out rows that would say nothing. JSON and CSV have them all."""
+    hidden = {"false_alarm@1"}  # One minus specificity.
+    if not has_proofs(analysis):
+        hidden |= {"minutes_per_bug", "bugs_in_budget"}  # The same as with no proofs.
+    arms = contenders(analysis)
+    return [
+        metric
+        for metric in analysis.metrics
+        if metric.key not in hidden
+        and (found := [arm.metrics[metric.key].value for arm in arms if metric.key in arm.metrics])
+        and (metric.family != "spending" or any(found))
+    ]
 
 
 def headline_metric(analysis: Analysis) -> Metric:

@@ -89,7 +89,7 @@ def _weak(comparisons: Sequence[Comparison], unit: str | None, options: Options)
     """A difference that was detected needs no warning that it might have been missed."""
     for one in comparisons:
         power = one.power
-        if power.enough or one.mcnemar.p_holm < options.alpha:
+        if power.enough or one.mcnemar_by_group.p_holm < options.alpha:
             continue
         size = f": about {power.cases_needed} cases" if power.cases_needed else ""
         size += f" ({power.groups_needed} {unit}s)" if size and unit else ""

@@ -1,7 +1,7 @@
 """The bootstrap by group, Wilson intervals, and what stands in where the bootstrap has nothing to say."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from evmassay.bench.statistics.options import Options
 from evmassay.bench.statistics.results import Estimate
 
 _DRAWS_AT_ONCE = 2_000_000
+_LONG = 300
 _TINY = 1e-9
 _NO_INTERVAL = (math.nan, math.nan)
 
@@ -33,20 +34,29 @@ def resample(tallies: Sequence[Sums], options: Options) -> list[Sample]:
     `scipy.stats.bootstrap` would hold every resample of every column at once; weights on sums do not.
     """
     matrix = np.column_stack([column for tally in tallies for column in tally.values()])
-    size = len(matrix)
-    random = np.random.default_rng(options.bootstrap_seed)
-    step = max(1, _DRAWS_AT_ONCE // size)
-    blocks = []
-    for done in range(0, options.resamples, step):
-        count = min(step, options.resamples - done)
-        drawn = random.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
-        weights = np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
-        blocks.append(weights.astype(float) @ matrix)
-    columns = iter(np.concatenate(blocks).T)
+    columns = iter(np.concatenate(list(_resampled_sums(matrix, options))).T)
     return [
         Sample(tally, {name: tally[name].sum() for name in tally}, {name: next(columns) for name in tally})
         for tally in tallies
     ]
+
+
+def _resampled_sums(matrix: Array, options: Options) -> Iterator[Array]:
+    size = len(matrix)
+    random = np.random.default_rng(options.bootstrap_seed)
+    kinds, counts = np.unique(matrix, axis=0, return_counts=True)
+    # A long table has few distinct rows, and drawing how many of each is the same as drawing rows.
+    by_kind = size > max(_LONG, 5 * len(kinds))
+    step = max(1, _DRAWS_AT_ONCE // (len(kinds) if by_kind else size))
+    for done in range(0, options.resamples, step):
+        count = min(step, options.resamples - done)
+        if by_kind:
+            yield random.multinomial(size, counts / size, count).astype(float) @ kinds
+        else:
+            drawn = random.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
+            yield (
+                np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size).astype(float) @ matrix
+            )
 
 
 def percentiles(value: float, draws: Array, options: Options) -> Estimate:
@@ -95,7 +105,7 @@ def wilson(hits: Array, trials: Array, options: Options) -> tuple[float, float]:
     variance = float(np.square(hits - share * trials).sum()) / size**2
     if variance > _TINY**2:
         size = min(size, share * (1 - share) / variance)
-    else:
+    elif not _TINY < share < 1 - _TINY:  # All alike, which can't show whether cases go together.
         size = min(size, int(np.count_nonzero(trials)))
     low, high = proportion_confint(share * size, size, options.alpha, method="wilson")
     return max(0.0, min(share, float(low))), min(1.0, max(share, float(high)))

@@ -77,12 +77,12 @@ def _review(suffix: str, words: str, proofs: Proofs) -> tuple[Metric, Metric]:
     )
 
 
-def _share(key: str, label: str, top: str, of: str, family: Family = "detection", up: bool = True) -> Metric:
-    return Metric(key, label, family, lambda sums, _: divide(sums[top], sums[of]), up, (top, of))
+def _share(key: str, label: str, top: str, of: str) -> Metric:
+    return Metric(key, label, "detection", lambda sums, _: divide(sums[top], sums[of]), share=(top, of))
 
 
 def _optional_share(key: str, label: str, of: str, family: Family = "detection", up: bool = True) -> Metric:
-    return replace(_share(key, label, key, of, family, up), needs=of)
+    return replace(_share(key, label, key, of), family=family, higher_is_better=up, needs=of)
 
 
 def _spending(name: str, label: str, digits: int) -> Metric:
@@ -101,8 +101,8 @@ INFORMEDNESS = Metric("informedness", "Discrimination", "detection", informednes
 
 _REVIEW = (
     _review("", "", "proved"),
-    _review("_with_proofs", ", with proofs", "tp"),
-    _review("_without_proofs", ", without", None),
+    _review("_with_proofs", ", all proved", "tp"),
+    _review("_without_proofs", ", no proofs", None),
 )
 METRICS = (
     MCC,
@@ -116,7 +116,7 @@ METRICS = (
     *(in_budget for _, in_budget in _REVIEW),
     _spending("requests", "Requests a case", 1),
     _spending("cost", "US dollars a case", 4),
-    _spending("seconds", "Seconds a case", 2),
+    _spending("seconds", "Seconds a case", 1),
 )
 
 

@@ -19,7 +19,8 @@ class Options:
     claim_minutes: float = _option(15.0, "an analyst's minutes for any other flag, true or false", 0)
     review_budget: float = _option(60.0, "an analyst's minutes for one pass over the cases", 0)
     confidence: float = _option(0.95, "of every interval; tests are at one minus this", 0.5, 1)
-    resamples: int = _option(10_000, "of the bootstrap", 99, 1_000_001)
+    # With a few dozen groups the figures move in steps, and 10,000 leave the second decimal to the seed.
+    resamples: int = _option(100_000, "of the bootstrap", 99, 1_000_001)
     bootstrap_seed: int = _option(0, "the same seed gives the same intervals", -1)
     detect_share: float = _option(
         0.7, "the share of disagreements won by one arm that a comparison should be able to detect", 0.505, 1

@@ -1,17 +1,21 @@
 """One arm's score, and the scores of its detectors."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 
 from evmassay.bench.statistics.intervals import Sample, estimate, resample
 from evmassay.bench.statistics.metrics import F1, INFORMEDNESS, MCC, PRECISION, RECALL, SPECIFICITY, Metric
 from evmassay.bench.statistics.options import Options
 from evmassay.bench.statistics.results import Counts, Detectors, Score
-from evmassay.bench.statistics.tallies import SPENDING, Groups, tally_by_rule
+from evmassay.bench.statistics.tallies import SPENDING, Groups, Rule, tally_by_rule
 from evmassay.bench.verdicts import Arm, Verdict
 
 THRESHOLD_METRICS = (MCC, F1, PRECISION, RECALL, SPECIFICITY)
 DETECTOR_METRICS = (INFORMEDNESS, RECALL, SPECIFICITY)
+_AT_ONCE = 10
+"""Detectors whose resamples are in memory together."""
 
 
 def score(
@@ -34,26 +38,26 @@ def detectors(groups: Groups, arm: str, options: Options) -> Detectors | None:
     if not names:
         return None
 
-    def scored(name: str, flags: Callable[[Verdict], bool | None], metrics: Iterable[Metric]) -> Score:
-        (sample,) = resample([tally_by_rule(groups, arm, flags)], options)
-        return score(Arm(name), sample, metrics, options)
+    def scored(rules: Mapping[str, Rule], metrics: Sequence[Metric]) -> Iterator[Score]:
+        left = iter(rules)
+        while batch := list(islice(left, _AT_ONCE)):
+            samples = resample([tally_by_rule(groups, arm, rules[name]) for name in batch], options)
+            for name, sample in zip(batch, samples, strict=True):
+                yield score(Arm(name), sample, metrics, options)
 
-    def at_least(count: int) -> Score:
-        return scored(
-            f"{count} or more",
-            lambda row: None if row.flagged is None else len(set(row.detectors)) >= count,
-            THRESHOLD_METRICS,
-        )
+    counts = range(1, max(map(len, fired)) + 1)
+    sweep = scored({f"{count} or more": partial(_at_least, count) for count in counts}, THRESHOLD_METRICS)
+    each = scored({name: partial(_alone, name) for name in names}, DETECTOR_METRICS)
+    return Detectors(arm, dict(zip(counts, sweep, strict=True)), tuple(ranked(each, INFORMEDNESS)))
 
-    def alone(name: str) -> Score:
-        # Counting an unchecked case as wrong would have every detector fire on it.
-        return scored(name, lambda row: name in row.detectors, DETECTOR_METRICS)
 
-    return Detectors(
-        arm,
-        {count: at_least(count) for count in range(1, max(map(len, fired)) + 1)},
-        tuple(ranked(map(alone, names), INFORMEDNESS)),
-    )
+def _at_least(count: int, row: Verdict) -> bool | None:
+    return None if row.flagged is None else len(set(row.detectors)) >= count
+
+
+def _alone(name: str, row: Verdict) -> bool:
+    # Counting an unchecked case as wrong would have every detector fire on it.
+    return name in row.detectors
 
 
 def ranked(scores: Iterable[Score], metric: Metric) -> list[Score]:

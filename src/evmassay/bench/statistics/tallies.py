@@ -18,6 +18,7 @@ SPENDING = ("requests", "cost", "seconds")
 _ALWAYS = ("tp", "fp", "fn", "tn", "flags", "vulnerable", "safe", "proved", "unchecked")
 
 Groups = Sequence[Sequence[Case]]
+Rule = Callable[[Verdict], bool | None]
 Amounts = Iterator[tuple[str, float]]
 
 
@@ -35,7 +36,7 @@ def tally(groups: Groups, arm: str, tries: Sequence[int] = ()) -> dict[str, Arra
     return _summed(groups, amounts)
 
 
-def tally_by_rule(groups: Groups, arm: str, flags: Callable[[Verdict], bool | None]) -> dict[str, Array]:
+def tally_by_rule(groups: Groups, arm: str, flags: Rule) -> dict[str, Array]:
     """The confusion counts that the arm would have if `flags` gave its answers."""
 
     def amounts(group: Sequence[Case]) -> Amounts:
