@@ -37,6 +37,10 @@ class Group:
     reference: object = field(default=None, repr=False)
     """What the suite admits it by."""
 
+    @property
+    def has_bug(self) -> bool:
+        return any(case.label.vulnerable for case in self.cases)
+
 
 @dataclass(frozen=True)
 class Broken:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field, JsonValue
 
 from evmassay.bench.answers import Rules, Stored
-from evmassay.bench.cases import Broken, Label, titled
+from evmassay.bench.cases import Broken, Label, digest_of, titled
 from evmassay.bench.verdicts import ArmKind
 from evmassay.version import __version__
 
@@ -85,6 +85,11 @@ class Record(Stored):
         """Each group that has cases here, with its variant."""
         return {(case.group, case.variant) for case in self.cases}
 
+    def fingerprint(self) -> str:
+        """The same for commands that mean the same run."""
+        arms = sorted(arm.model_dump_json() for arm in self.arms)
+        return digest_of(arms, self.model_dump(mode="json", exclude={"arms", "path", "notes"}))[:8]
+
 
 def versions() -> dict[str, str]:
     libraries = {name: version(name) for name in ("inspect-ai", "eth-wake")}
@@ -145,4 +150,11 @@ def _registration_conflicts(old: Record, new: Record) -> Iterator[str]:
 
 def described(arm: ArmRecord) -> str:
     facts = {"model": arm.model, **arm.settings, "prompt": arm.prompt_hash}
-    return ", ".join(f"{name} {value}" for name, value in facts.items() if value is not None) or "no settings"
+    return (
+        ", ".join(
+            f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
+            for name, value in facts.items()
+            if value is not None
+        )
+        or "no settings"
+    )

@@ -96,7 +96,7 @@ def _about(record: Record) -> Iterator[tuple[str, str]]:
 def _notes(record: Record) -> Iterator[str]:
     yield from record.notes
     if record.grading.rules.severity != Rules().severity:
-        yield f"Rescored: a case is flagged by a finding of {record.grading.rules.severity} severity or above."
+        yield f"Rescored: any finding of {record.grading.rules.severity} severity or above flags a case."
     if record.grading.labels:
         yield f"Rescored with the labels of the corpus {record.grading.labels[:12]}."
     if record.preregistration and _regraded(record):

@@ -16,6 +16,8 @@ from evmassay.version import __version__
 COMMANDS = {
     "audit": "search contracts for attacks, and prove each one found",
     "prove": "run a proof again, or check a fix against it",
+    "bench": "score auditors on a benchmark, with intervals and floors",
+    "compare": "compare arms in a table of verdicts, or in benchmark runs",
     "doctor": "show the compiler and Foundry tools, or install them ahead of time",
 }
 """Each is a module here with `add_arguments(parser)` and `run(args) -> int`."""

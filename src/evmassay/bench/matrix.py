@@ -1,0 +1,172 @@
+"""From a request to the agents and cases that it means."""
+
+import difflib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from evmassay.bench import preregistration
+from evmassay.bench.agents import Agent
+from evmassay.bench.cases import Broken, Case, Group, Material, digest_of
+from evmassay.bench.preregistration import Preregistration
+from evmassay.bench.record import ArmRecord, CaseRecord, Record, Registration, versions
+from evmassay.bench.request import Request
+from evmassay.bench.suite import Suite, agent_of
+from evmassay.errors import InputError
+
+
+@dataclass(frozen=True)
+class Matrix:
+    suite: Suite
+    request: Request
+    agents: tuple[Agent, ...]
+    materials: Mapping[int | None, Material]
+    """By variant. The corpus as written is always among them, for its hash."""
+    groups: tuple[Group, ...]
+    broken: tuple[Broken, ...]
+    registration: Registration | None
+
+    @property
+    def cases(self) -> dict[str, Case]:
+        return {_id(group, case): case for group in self.groups for case in group.cases}
+
+    @property
+    def unadmitted(self) -> list[Group]:
+        return [group for group in self.groups if not self.materials[group.variant].admitted]
+
+    def without(self, refused: Sequence[Broken]) -> "Matrix":
+        gone = {(broken.name, broken.variant) for broken in refused}
+        kept = tuple(group for group in self.groups if (group.name, group.variant) not in gone)
+        return replace(self, groups=kept, broken=(*self.broken, *refused))
+
+    def record(self) -> Record:
+        request = self.request
+        cases = [
+            CaseRecord(
+                id=_id(group, case),
+                name=case.name,
+                group=group.name,
+                variant=group.variant,
+                label=case.label,
+                shown=shown(case),
+            )
+            for group in self.groups
+            for case in group.cases
+        ]
+        return Record(
+            suite=self.suite.name,
+            unit=self.suite.unit,
+            path=str(request.path.resolve()) if request.path else None,
+            corpus=self.materials[None].digest,
+            variants={key: each.digest for key, each in self.materials.items() if key is not None},
+            seed=request.seed,
+            repeats=request.repeats,
+            versions=versions(),
+            preregistration=self.registration,
+            arms=tuple(map(self._arm, self.agents)),
+            # Shuffled, so that an agent with a memory learns nothing from what it is given next.
+            cases=tuple(sorted(cases, key=lambda case: digest_of(request.seed, case.id))),
+            broken=self.broken,
+            notes=tuple(
+                dict.fromkeys(note for key in request.variants for note in self.materials[key].notes)
+            ),
+        )
+
+    def _arm(self, agent: Agent) -> ArmRecord:
+        effort = self.request.effort
+        timeout = {} if agent.kind == "null" else {"timeout": effort.timeout}
+        return ArmRecord(
+            name=agent.name,
+            kind=agent.kind,
+            settings={**agent.settings(effort), **timeout},
+            model=agent.model,
+            prompt_hash=agent.prompt_hash,
+        )
+
+
+def matrix_of(suite: Suite, request: Request) -> Matrix:
+    """Runs nothing, and writes nothing."""
+    file = request.preregistration
+    plan = preregistration.load(file) if file else None
+    nulls = [agent.name for agent in suite.agents if agent.kind == "null"]
+    names = dict.fromkeys([*(request.agents or (plan.arms if plan else ())), *nulls])
+    agents = tuple(agent_of(suite, name) for name in names)
+    materials = {key: suite.load(request.path, key) for key in dict.fromkeys([None, *request.variants])}
+    chosen = _chosen(materials[None], request, suite.unit)
+    if plan:
+        _check_covered(plan, file, names, chosen, materials[None])
+        chosen = set(plan.split) if plan.split and not request.only else chosen
+    asked = [materials[key] for key in dict.fromkeys(request.variants)]
+    return Matrix(
+        suite,
+        request,
+        agents,
+        materials,
+        groups=tuple(group for material in asked for group in material.groups if group.name in chosen),
+        broken=tuple(broken for material in asked for broken in material.broken if broken.name in chosen),
+        registration=Registration(name=file.name, digest=plan.digest, text=plan.text)
+        if file and plan
+        else None,
+    )
+
+
+def shown(case: Case) -> str:
+    return digest_of(dict(case.files))
+
+
+def _id(group: Group, case: Case) -> str:
+    return digest_of(case.name, group.variant, shown(case))[:16]
+
+
+def _check_covered(
+    plan: Preregistration, file: Path | None, agents: Collection[str], chosen: set[str], material: Material
+) -> None:
+    """A rule that was applied to a part of what it names would decide nothing."""
+    known = _wanted(material, (), "")
+    for arm in plan.arms:
+        if arm not in agents:
+            raise InputError(f"{file} registers the arm {arm}. Add --agent {arm}, or give no --agent.")
+    for name in plan.split or sorted(known):
+        if name not in known:
+            raise InputError(f"{file} registers {name}, which the corpus lacks. Correct its split.")
+        if name not in chosen:
+            raise InputError(
+                f"{file} registers {name}, which --only or --limit leaves out. Run all of its split."
+            )
+
+
+def _chosen(material: Material, request: Request, unit: str) -> set[str]:
+    """A malformed group takes no place within the limit, and is still reported."""
+    wanted = _wanted(material, request.only, unit)
+    order = _sampling_order((group for group in material.groups if group.name in wanted), request.seed)
+    return wanted - {group.name for group in order[request.limit or len(order) :]}
+
+
+def _wanted(material: Material, patterns: Sequence[str], unit: str) -> set[str]:
+    known = {broken.name: (broken.name,) for broken in material.broken} | {
+        group.name: (group.name, *group.tags) for group in material.groups
+    }
+    wanted = set() if patterns else set(known)
+    for pattern in patterns:
+        if not (matched := {name for name, names in known.items() if _matches(pattern, names)}):
+            near = difflib.get_close_matches(pattern, {name for names in known.values() for name in names}, 1)
+            cure = f"Did you mean {near[0]}?" if near else "`assay bench list SUITE` shows their names."
+            raise InputError(f"--only {pattern} matches no {unit}. {cure}")
+        wanted |= matched
+    return wanted
+
+
+def _matches(pattern: str, names: Collection[str]) -> bool:
+    return pattern in names or any(fnmatchcase(name, pattern) for name in names)
+
+
+def _sampling_order(groups: Iterable[Group], seed: int) -> list[Group]:
+    """Seeded, and so that any first few hold groups with and without a bug in the corpus's proportion."""
+    strata: dict[bool, list[Group]] = {True: [], False: []}
+    for group in sorted(groups, key=lambda group: digest_of(seed, group.name)):
+        strata[group.has_bug].append(group)
+    places = [
+        (index / len(stratum), group) for stratum in strata.values() for index, group in enumerate(stratum)
+    ]
+    return [group for _, group in sorted(places, key=lambda place: place[0])]

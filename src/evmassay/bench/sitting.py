@@ -1,0 +1,133 @@
+"""One command's work on a run: the cells that have no grade yet, as an Inspect evaluation."""
+
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import inspect_ai
+
+from evmassay.bench.answers import Answer, Grade
+from evmassay.bench.confinement import confined
+from evmassay.bench.folder import RunFolder
+from evmassay.bench.record import Cell, Record
+from evmassay.bench.standing import Progress, Standing
+from evmassay.bench.suite import Suite
+from evmassay.bench.tasks import arm_task
+from evmassay.errors import ToolError
+from evmassay.report.model import explain
+
+Solve = Callable[[Cell, Path | None], Awaitable[Answer]]
+"""Runs a cell's agent, and keeps its proofs in the folder given."""
+
+_FREE_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A failure of ours, which leaves a cell for the next sitting and counts against nobody."""
+
+    cell: Cell
+    reason: str
+
+
+class Sitting:
+    """The caller holds the folder's lock. With no `solve`, only saved answers are graded."""
+
+    def __init__(
+        self, suite: Suite, folder: RunFolder, record: Record, solve: Solve | None, progress: Progress
+    ) -> None:
+        self._suite, self._folder, self._record = suite, folder, record
+        self._solve, self._progress = solve, progress
+        self._cases = {case.id: case for case in record.cases}
+        self._grades = folder.grades(record)
+        folder.answers.mend()
+        self._grades.mend()
+        self._answers = folder.answers.read()
+        finished = self._grades.read().keys() & self._answers.keys()
+        self._cells = [cell for cell in record.cells() if solve or cell in self._answers]
+        self.pending = [cell for cell in self._cells if cell not in finished]
+        self._left = set(self.pending)
+        self._faults: list[Fault] = []
+        self._began = time.monotonic()
+        # Null agents take no time, so they would only spoil the estimate.
+        self._shown = [arm.name for arm in record.arms if arm.kind != "null"]
+
+    def hold(self, jobs: int) -> list[Fault]:
+        """Raises KeyboardInterrupt if it was interrupted, with all that was finished saved."""
+        if not self.pending:
+            return []
+        self._show()
+        with confined():
+            tasks = [
+                arm_task(
+                    self._record,
+                    arm,
+                    cells,
+                    self,
+                    name=f"{self._suite.name}-{arm.name}",
+                    model=arm.model if self._solve else None,
+                    at_once=jobs if self._solve and arm.kind != "null" else _FREE_AT_ONCE,
+                )
+                for arm in self._record.arms
+                if (cells := [cell for cell in self.pending if cell.arm == arm.name])
+            ]
+            logs = inspect_ai.eval(
+                tasks,
+                model=None,
+                log_dir=str(self._folder.logs),
+                log_format="eval",
+                log_realtime=False,
+                log_header_only=True,
+                display="none",
+                ctl_server=False,
+                max_tasks=len(tasks),
+            )
+        if failure := next((log.error for log in logs if log.status == "error" and log.error), None):
+            raise ToolError(f"Inspect failed: {failure.message}. The answers so far are saved.")
+        if len(logs) < len(tasks) or any(log.status != "success" for log in logs):
+            raise KeyboardInterrupt
+        unexplained = self._left - {fault.cell for fault in self._faults}
+        return [*self._faults, *(Fault(cell, f"see {self._folder.logs}") for cell in sorted(unexplained))]
+
+    async def answer(self, cell: Cell) -> Answer:
+        if cell not in self._answers:
+            assert self._solve
+            try:
+                answer = await self._solve(
+                    cell, self._folder.proofs / cell.arm / f"{cell.case}-{cell.repeat}"
+                )
+                self._folder.answers.add(cell, answer)
+            except Exception as error:
+                self._faults.append(Fault(cell, f"it could not be set up or saved: {explain(error)}"))
+                raise
+            self._answers[cell] = answer
+        return self._answers[cell]
+
+    async def grade(self, cell: Cell, answer: Answer) -> Grade:
+        try:
+            grade = await self._suite.grade(answer, self._cases[cell.case].label, self._record.grading.rules)
+            self._grades.add(cell, grade)
+        except Exception as error:
+            self._faults.append(Fault(cell, f"its answer could not be graded: {explain(error)}"))
+            raise
+        self._left.discard(cell)
+        if cell.arm in self._shown:
+            self._show()
+        return grade
+
+    def _show(self) -> None:
+        total, asked, left = (
+            Counter(cell.arm for cell in cells) for cells in (self._cells, self.pending, self._left)
+        )
+        if not (to_do := sum(asked[arm] for arm in self._shown)):
+            return
+        done = to_do - sum(left[arm] for arm in self._shown)
+        self._progress(
+            Standing(
+                "Running" if self._solve else "Grading",
+                tuple((arm, total[arm] - left[arm], total[arm]) for arm in self._shown),
+                (time.monotonic() - self._began) * (to_do - done) / done if done else None,
+            )
+        )

@@ -1,0 +1,116 @@
+"""An arm of a run as an Inspect task."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Protocol
+
+from inspect_ai import Task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.model import ModelOutput
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, accuracy, metric, scorer
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+from evmassay.bench.answers import Answer, Grade
+from evmassay.bench.record import ArmRecord, Cell, Record
+
+_NO_MODEL = "none/none"
+
+
+class Examiner(Protocol):
+    """Gets each cell answered and graded. What either raises leaves its sample with an error and no score."""
+
+    async def answer(self, cell: Cell) -> Answer: ...
+
+    async def grade(self, cell: Cell, answer: Answer) -> Grade: ...
+
+
+def arm_task(
+    record: Record,
+    arm: ArmRecord,
+    cells: Iterable[Cell],
+    examiner: Examiner,
+    *,
+    name: str | None = None,
+    model: str | None = None,
+    at_once: int,
+) -> Task:
+    cases = {case.id: case for case in record.cases}
+    samples = [
+        Sample(
+            id=f"{cell.case}-{cell.repeat}",
+            input=f"Audit case {cell.case}.",
+            target="vulnerable" if cases[cell.case].label.vulnerable else "safe",
+            metadata={
+                "case": cell.case,
+                "repeat": cell.repeat,
+                "vulnerable": cases[cell.case].label.vulnerable,
+            },
+        )
+        for cell in cells
+    ]
+
+    def cell_of(state: TaskState) -> Cell:
+        # Epochs, which only `inspect eval` gives, are further repeats.
+        repeat = state.metadata["repeat"] + (state.epoch - 1) * record.repeats
+        return Cell(arm.name, state.metadata["case"], repeat)
+
+    @solver(name="agent")
+    def answering() -> Solver:
+        async def solve(state: TaskState, generate: Generate) -> TaskState:
+            answer = await examiner.answer(cell_of(state))
+            state.output = ModelOutput.from_content(arm.name, answer.model_dump_json(indent=2))
+            state.messages.append(state.output.message)
+            return state
+
+        return solve
+
+    @scorer(name="verdict", metrics=[accuracy(), mcc()])
+    def grading() -> Scorer:
+        async def score(state: TaskState, target: Target) -> Score:
+            grade = await examiner.grade(cell_of(state), Answer.model_validate_json(state.output.completion))
+            said = {True: "vulnerable", False: "safe", None: "could not check"}[grade.flagged]
+            return Score(
+                value=float(said == target.text),
+                answer=said,
+                explanation=grade.problem,
+                metadata=grade.model_dump(mode="json"),
+            )
+
+        return score
+
+    provenance = record.model_dump(mode="json", exclude={"arms", "cases"})
+    return Task(
+        dataset=MemoryDataset(samples, name=record.suite),
+        solver=answering(),
+        scorer=grading(),
+        model=model or _NO_MODEL,
+        fail_on_error=False,
+        name=name,
+        version=record.format,
+        metadata={**provenance, "arm": arm.model_dump(mode="json")},
+        max_samples=at_once,
+    )
+
+
+@metric
+def mcc() -> Metric:
+    """Matthews' correlation. A score is a share where epochs have been averaged."""
+
+    def compute(scores: list[SampleScore]) -> float:
+        counts: dict[tuple[bool, bool], float] = defaultdict(float)
+        for sample in scores:
+            vulnerable = bool((sample.sample_metadata or {})["vulnerable"])
+            counts[vulnerable, True] += sample.score.as_float()
+            counts[vulnerable, False] += 1 - sample.score.as_float()
+        return matthews(counts)
+
+    return compute
+
+
+def matthews(counts: Mapping[tuple[bool, bool], float]) -> float:
+    """From the number of cases by whether they are vulnerable and whether the answer is right."""
+    tp, fn, tn, fp = (counts.get(key, 0) for key in product((True, False), (True, False)))
+    spread = math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+    return (tp * tn - fp * fn) / spread if spread else 0.0

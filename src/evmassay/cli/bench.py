@@ -1,0 +1,194 @@
+"""`assay bench`. Each action imports what it needs, since Inspect and SciPy are slow to load."""
+
+import argparse
+import itertools
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evmassay.auditors.settings import DEFAULT_OUT
+from evmassay.bench import preregistration
+from evmassay.bench.reports import render, write_all
+from evmassay.bench.standing import Progress, Standing
+from evmassay.bench.statistics import Analysis, analyse
+from evmassay.cli.bench_options import add_arguments, request_from
+from evmassay.cli.compare import options_from
+from evmassay.errors import InputError, ToolError
+from evmassay.report.escape import terminal
+from evmassay.report.model import from_here
+from evmassay.suites import SUITES, open_suite
+
+if TYPE_CHECKING:
+    from evmassay.bench.matrix import Matrix
+
+__all__ = ["add_arguments", "run"]
+
+_PLAIN_EVERY = 5.0
+_FAULTS_SHOWN = 10
+
+
+def run(args: argparse.Namespace) -> int:
+    actions = {
+        "list": _list,
+        "validate": _validate,
+        "plan": _plan,
+        "run": _run,
+        "report": _report,
+        "rescore": _rescore,
+    }
+    return actions[args.action](args)
+
+
+def _list(args: argparse.Namespace) -> int:
+    from evmassay.bench.listing import listing_of
+
+    suites = map(open_suite, [args.suite] if args.suite else SUITES)
+    listings = [listing_of(suite, args.path) for suite in suites]
+    if args.format == "json":
+        print(json.dumps({"schema": 1, "suites": [listing.fields() for listing in listings]}, indent=2))
+    else:
+        print("\n".join(listing.text(with_groups=bool(args.suite)) for listing in listings), end="")
+    return 0
+
+
+def _validate(args: argparse.Namespace) -> int:
+    from evmassay.bench.folder import RunFolder
+    from evmassay.bench.matrix import matrix_of
+
+    suite = open_suite(args.suite)
+    gold = [agent.name for agent in suite.agents if agent.kind == "gold"]
+    matrix = matrix_of(suite, request_from(args, [*args.agents, *gold]))
+
+    from evmassay.bench.validation import validate
+
+    # A validation never goes on from an earlier one, whose results might no longer hold.
+    names = (f"validation-{number}" for number in itertools.count(1))
+    with _progress() as progress:
+        for folder in (RunFolder((args.out or Path(DEFAULT_OUT)).absolute() / name) for name in names):
+            with folder.locked(progress):
+                if not folder.exists:
+                    validation = validate(matrix, folder, args.jobs, progress)
+                    break
+    print(validation.json() if args.format == "json" else validation.text(), end="")
+    return 0 if validation.passed else 1
+
+
+def _plan(args: argparse.Namespace) -> int:
+    from evmassay.bench.folder import RunFolder
+    from evmassay.bench.outlook import outlook
+
+    matrix = _matrix(args)
+    planned = outlook(matrix, RunFolder(_out(args, matrix)))
+    print(planned.json() if args.format == "json" else planned.text(), end="")
+    return 0
+
+
+def _run(args: argparse.Namespace) -> int:
+    from evmassay.bench.folder import RunFolder
+
+    options_from(args)  # A bad option is refused before the work, not after it.
+    matrix = _matrix(args)
+    folder = RunFolder(_out(args, matrix))
+
+    from evmassay.bench import runner
+
+    with _progress() as progress, folder.locked(progress):
+        try:
+            faults = runner.run(matrix, folder, args.jobs, progress)
+        except KeyboardInterrupt:
+            progress(f"What was finished is saved in {folder.path}. The same command resumes it.")
+            raise
+        try:
+            analysis = _written(folder.path, folder.reports, args)
+        except InputError as error:
+            raise _failed(faults) if faults else error from None
+    _show(analysis, args, folder.reports)
+    if faults:
+        raise _failed(faults)
+    return 0
+
+
+def _report(args: argparse.Namespace) -> int:
+    from evmassay.bench.runs import find_run
+
+    _show(_written(find_run(args.run), args.out, args), args, args.out)
+    return 0
+
+
+def _rescore(args: argparse.Namespace) -> int:
+    from evmassay.bench.folder import RunFolder
+    from evmassay.bench.runs import find_run
+
+    options_from(args)
+    folder = RunFolder(find_run(args.run).absolute())
+    suite = open_suite(folder.read().suite)
+
+    from evmassay.bench.runner import Relabelling, rescore
+
+    labels = None if args.relabel is False else Relabelling(args.relabel)
+    with _progress() as progress, folder.locked(progress):
+        rescore(suite, folder, args.severity, labels, progress)
+        analysis = _written(folder.path, folder.reports, args)
+    _show(analysis, args, folder.reports)
+    return 0
+
+
+def _matrix(args: argparse.Namespace) -> "Matrix":
+    from evmassay.bench.matrix import matrix_of
+
+    suite = open_suite(args.suite)
+    if not args.agents and not args.preregister:
+        names = ", ".join(agent.name for agent in suite.agents if agent.kind != "null")
+        raise InputError(f"Name an agent to run, with --agent. Choose from: {names}.")
+    return matrix_of(suite, request_from(args, args.agents))
+
+
+def _out(args: argparse.Namespace, matrix: "Matrix") -> Path:
+    """By default each command has a folder of its own, so that none is refused because of another."""
+    chosen: Path = args.out or Path(DEFAULT_OUT, f"{matrix.suite.name}-{matrix.record().fingerprint()}")
+    return chosen.absolute()
+
+
+def _written(run: Path, reports: Path | None, args: argparse.Namespace) -> Analysis:
+    """The run's analysis, written in every format if there is a folder for `reports`."""
+    from evmassay.bench.runs import read_verdicts, registration_of
+
+    verdicts, registered = read_verdicts(run), registration_of(run)
+    plan = preregistration.parse(registered.text, registered.name) if registered else None
+    analysis = analyse(verdicts, options_from(args), plan)
+    if reports:
+        write_all(analysis, reports)
+    return analysis
+
+
+def _show(analysis: Analysis, args: argparse.Namespace, reports: Path | None) -> None:
+    print(render(analysis, args.format), end="", flush=True)
+    if reports:
+        print(terminal(f"Reports are in {from_here(reports.absolute())}"), file=sys.stderr)
+
+
+def _failed(faults: list[str]) -> ToolError:
+    more = [f"... and {len(faults) - _FAULTS_SHOWN} more"] if len(faults) > _FAULTS_SHOWN else []
+    head = "These failures are ours, and count against no agent. The same command tries them again."
+    return ToolError("\n".join([head, *faults[:_FAULTS_SHOWN], *more]))
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    from evmassay.cli.display import progress_display
+
+    due = 0.0
+    with progress_display(sys.stderr) as display:
+
+        def show(update: str | Standing) -> None:
+            nonlocal due
+            milestone = isinstance(update, str) or update.finished
+            if milestone or sys.stderr.isatty() or time.monotonic() >= due:
+                due = 0 if milestone else time.monotonic() + _PLAIN_EVERY
+                display(str(update))
+
+        yield show
