@@ -9,13 +9,13 @@ from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stak
 from evmassay.proof.tricks import then_leaving, unrolled, without_tricks
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
-from evmassay.world.assets import Asset, is_bare_transfer
+from evmassay.world.assets import TOKEN_PLUMBING, Asset, is_bare_transfer
 from evmassay.world.entries import Newcomer, has_explicit_entry
 from evmassay.world.expressions import Expr, Items
 from evmassay.world.leaving import QUICK
 from evmassay.world.player import Unanswered
 from evmassay.world.rewrite import rewrite
-from evmassay.world.scenario import Call, Step, Steps, Wait
+from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import Stage
 from evmassay.world.timing import reads_block_number
 
@@ -134,11 +134,24 @@ def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     """Why what an attacker gets for nothing may be meant for whoever asks."""
     # No contract gives away what its own books still promise to a depositor.
     is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0
-    if kind == "lock" or (is_depositor and still_owed(case, loss)):
+    if kind == "lock" or (is_depositor and still_owed(case, loss)) or _is_pickpocketed(case, loss):
         return
     if case.largest_take(loss.asset) < loss.stake / 2:
         yield "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
     yield from fixed_handout(case, loss)
+
+
+def _is_pickpocketed(case: Case, loss: Loss) -> bool:
+    """Whether it leaves a wallet that offered nothing. An owner's approval may be what feeds a faucet."""
+    had, has = (run.before_exit[loss.victim][loss.asset] for run in (case.control, case.attacked))
+    calls = [step for step in case.scenario.attack if isinstance(step, Call)]
+    by_the_token = all(
+        call.function in TOKEN_PLUMBING and call.target == case.assets[loss.asset].name for call in calls
+    )
+    acted = loss.victim == case.scenario.deployer or any(
+        actor_of(step) == loss.victim for step in case.scenario.steps
+    )
+    return had - has >= loss.short / 2 and (by_the_token or not acted)
 
 
 def _only_gifts(case: Case, loss: Loss) -> str | None:

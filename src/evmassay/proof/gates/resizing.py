@@ -8,7 +8,7 @@ from fractions import Fraction
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
 from evmassay.world import abi
-from evmassay.world.assets import TOKEN_PLUMBING, TRANSFER
+from evmassay.world.assets import OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.world.expressions import ETHER, Expr, Items, Num, Ref
 from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Deploy, Force, Scenario, Step
@@ -109,12 +109,19 @@ def _other_settings(scenario: Scenario, step: Step) -> Iterator[Step]:
         isinstance(step, Call)
         and not scenario.contracts[step.target].stand_in
         and step.function not in TOKEN_PLUMBING
+        and not _mints_an_nft(scenario, step)
     ):
         types = abi.input_types(step.function)
     else:
         return
     for arguments in _one_changed(step.arguments, types):
         yield replace(step, arguments=arguments)
+
+
+def _mints_an_nft(scenario: Scenario, call: Call) -> bool:
+    """The number in such a call is an id, and no setting."""
+    people = {Ref(actor.name) for actor in scenario.actors}
+    return OWNER_OF in scenario.contracts[call.target].by_signature and not people.isdisjoint(call.arguments)
 
 
 def _one_changed(arguments: tuple[Expr, ...], types: tuple[str, ...]) -> Iterator[tuple[Expr, ...]]:
