@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evmassay.errors import InputError
+from evmassay.errors import InputError, ToolError
 from evmassay.solidity import files
-from evmassay.solidity.imports import is_relative, resolve
+from evmassay.solidity.imports import is_relative, package_of, resolve
 from evmassay.solidity.project import Source
 from evmassay.solidity.syntax import Import, header
 from evmassay.toolchain.cache import cache_dir
@@ -45,9 +45,10 @@ def read_graph(paths: Sequence[Path]) -> Graph:
             top = files.project_folder(target.parent) or folder
             found.setdefault(target.resolve(), _File(target, top, in_scope=True))
     pending = deque(found.values())
+    unfetched: dict[tuple[Path, str], ToolError] = {}
     while pending:
         file = pending.popleft()
-        for written, target in _read(file).items():
+        for written, target in _read(file, unfetched).items():
             real = target.resolve()
             if real not in found:
                 found[real] = _File(target, file.top, in_scope=False)
@@ -67,15 +68,23 @@ def closure(sources: Mapping[str, Source], name: str) -> tuple[str, ...]:
     return tuple(order)
 
 
-def _read(file: _File) -> dict[str, Path]:
+def _read(file: _File, unfetched: dict[tuple[Path, str], ToolError]) -> dict[str, Path]:
+    """`unfetched` holds each project's packages that could not be installed, so that each is tried once."""
     try:
         file.text = files.read_text(file.path)
     except OSError as error:
         file.fault = f" can't be read: {error.strerror}. Mend that, or leave the file out."
     targets = {}
     for each in header(file.text).imports:
-        if target := resolve(each.path, file.path, file.top):
+        package = file.top, package_of(each.path)
+        try:
+            target = None if package in unfetched else resolve(each.path, file.path, file.top)
+        except ToolError as error:
+            target, unfetched[package] = None, error
+        if target:
             targets[each.path] = target
+        elif file.fault is None and package in unfetched:
+            file.fault = f':{each.line} imports "{each.path}", but {unfetched[package]}'
         elif file.fault is None:
             file.fault = _unresolved(each)
     return targets
@@ -95,7 +104,7 @@ def _unresolved(missing: Import) -> str:
 
 
 def _named(found: Sequence[_File]) -> Graph:
-    cache = cache_dir()
+    cache = cache_dir() / "npm"
     fetched = {
         id(file) for file in found if file.path.is_relative_to(cache) and not file.top.is_relative_to(cache)
     }
@@ -104,7 +113,9 @@ def _named(found: Sequence[_File]) -> Graph:
 
     def name(file: _File) -> str:
         if id(file) in fetched:
-            return "node_modules/" + file.path.as_posix().rpartition("/node_modules/")[2]
+            # With its version, since two projects of one audit may pin different ones.
+            package, *rest = file.path.relative_to(cache).parts
+            return "/".join(("node_modules", *package.split("+"), *rest))
         # A file's name need not be valid Unicode, but a source's name must be.
         return os.fsencode(file.path.relative_to(root).as_posix()).decode(errors="backslashreplace")
 

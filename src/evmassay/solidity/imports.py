@@ -10,6 +10,9 @@ from pathlib import Path
 from evmassay.solidity.files import is_solidity, project_folder, read_text
 from evmassay.toolchain import npm
 
+# deno takes the scope @jsr to mean another registry.
+_PINNED = re.compile(r"(?!@jsr/)(@\w[\w.-]*/)?\w[\w.-]*@\d+\.\d+\.\d+", re.ASCII)
+
 
 @dataclass(frozen=True)
 class Remapping:
@@ -22,10 +25,15 @@ def is_relative(path: str) -> bool:
     return path.startswith(("./", "../"))
 
 
+def package_of(path: str) -> str:
+    return "/".join(path.split("/")[: 2 if path.startswith("@") else 1])
+
+
 def resolve(path: str, importer: Path, top: Path) -> Path | None:
     """The file that `importer` means by `path`. `top` is the project of the file being audited.
 
     Links are kept in the answer, so that a package linked into a project is named as part of it.
+    Raises ToolError if it lies in a pinned package that can't be installed.
     """
     if path.startswith("/"):
         return None
@@ -64,14 +72,13 @@ def _candidates(path: str, importer: Path, top: Path) -> Iterator[Path]:
 
 def _pinned(path: str, importer: Path) -> Iterator[Path]:
     """A package that a `package.json` pins exactly, and that nobody has installed, comes from our cache."""
-    parts = path.split("/")
-    depth = 2 if path.startswith("@") else 1
-    name = "/".join(parts[:depth])
+    name = package_of(path)
     for folder in importer.parents:
         version = _dependencies(folder / "package.json").get(name)
         if isinstance(version, str) and not (folder / "node_modules").exists():
-            if re.fullmatch(r"(@[\w.-]+/)?\w[\w.-]*", name) and re.fullmatch(r"\d+\.\d+\.\d+", version):
-                yield npm.package(name, version).joinpath(*parts[depth:])
+            # The manifest is untrusted, and any other form of version may name a URL, a repository or a file.
+            if _PINNED.fullmatch(f"{name}@{version}"):
+                yield npm.package(name, version) / path.removeprefix(name).lstrip("/")
             return
 
 
@@ -79,7 +86,7 @@ def _dependencies(manifest: Path) -> dict[str, object]:
     try:
         found = json.loads(read_text(manifest)) if manifest.is_file() else {}
         return {**found.get("devDependencies", {}), **found.get("dependencies", {})}
-    except (OSError, ValueError, AttributeError, TypeError):
+    except (OSError, ValueError, AttributeError, TypeError, RecursionError):
         return {}
 
 

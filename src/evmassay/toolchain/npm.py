@@ -64,6 +64,8 @@ def _download(name: str, version: str, folder: Path) -> Path:
         "DENO_DIR": str(folder / "deno"),
         "TMPDIR": str(folder),
         "DENO_NO_UPDATE_CHECK": "1",
+        # deno would fetch a dependency in the scope @jsr from another registry.
+        "JSR_NPM_URL": (folder / "no-registry").as_uri(),
         "NO_COLOR": "1",
         "RUST_BACKTRACE": "0",
         "RUST_LIB_BACKTRACE": "0",
