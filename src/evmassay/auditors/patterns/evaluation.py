@@ -30,7 +30,10 @@ def evaluate(state: Walk, term: Term, discarded: bool = False) -> Term:
         return _call(state, term, discarded)
     if term.kind == "assign" or term.is_a("unary", "++", "--", "delete"):
         return _assignment(state, term)
-    parts = tuple(evaluate(state, part) for part in term.parts)
+    if term.kind == "ternary" or term.is_a("binary", "&&", "||"):
+        parts = (evaluate(state, term.parts[0]), *(_perhaps(state, part) for part in term.parts[1:]))
+    else:
+        parts = tuple(evaluate(state, part) for part in term.parts)
     match term.kind:
         case "member" if parts[0].is_a("name", "msg", "tx", "block"):
             return Term("global", f"{parts[0].name}.{term.name}")
@@ -44,6 +47,14 @@ def evaluate(state: Walk, term: Term, discarded: bool = False) -> Term:
         case "binary" | "cast":
             return state.record("compute", Term(term.kind, term.name, parts)).term
     return Term(term.kind, term.name, parts)
+
+
+def _perhaps(state: Walk, term: Term) -> Term:
+    """An operand that may not be reached: if it reverts, the function can still go on."""
+    before = state.flow
+    value = evaluate(state, term)
+    state.join([before, state.flow])
+    return value
 
 
 def _name(state: Walk, name: str) -> Term:

@@ -104,12 +104,13 @@ def _expression(state: Walk, node: Node) -> None:
 
 
 def _locks(state: Walk, placeholder: Node) -> bool:
-    """By its shape: it has tested something other than the call's own data, and has more to do afterwards."""
+    """By its shape: it has tested state and changed some, and has more to do afterwards."""
     frame = state.frame
-    tests = [step.term for step in state.steps[frame.first_step :] if step.kind == "check"]
+    steps = state.steps[frame.first_step :]
+    tests = [step.term for step in steps if step.kind == "check"]
     tested = any(not test.uses("input") and not test.uses("global") for test in tests)
     last = children(frame.routine.body or placeholder)[-1]
-    return tested and last.start_byte > placeholder.end_byte
+    return tested and any(step.kind == "write" for step in steps) and last.start_byte > placeholder.end_byte
 
 
 def _declaration(state: Walk, node: Node) -> None:
@@ -199,7 +200,7 @@ def _emit(state: Walk, node: Node) -> None:
 
 
 def _assembly(state: Walk, node: Node) -> None:
-    """Only its calls are seen."""
+    """Only calls and stores are seen. What it assigns counts as made from all that it names."""
 
     def named(part: Node) -> Term:
         names = (text_of(each) for each in walk(part) if each.type == "identifier")
@@ -212,6 +213,11 @@ def _assembly(state: Walk, node: Node) -> None:
             pays = name == "call" and text_of(arguments[2]) not in ("0", "0x0", "0x00")
             target = named(arguments[0 if name == "selfdestruct" else 1])
             state.call(Call(name, target, ether=named(arguments[2]) if pays else None))
+        elif name in ("sstore", "tstore"):
+            state.record("write", Term("slot", "assembly"))
+    made, frame = Term("result", "assembly", (named(node),)), state.frame
+    assigned = (text_of(children(each)[0]) for each in walk(node) if each.type == "yul_assignment")
+    frame.values.update({name: made for name in assigned if name in frame.values})
 
 
 _STATEMENTS: dict[str, Callable[[Walk, Node], None]] = {
