@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from evmassay.chain.machine import Receipt
-from evmassay.proof.verdict import Gauge
+from evmassay.proof.verdict import Gauge, Harm
 from evmassay.world import words
 from evmassay.world.assets import Asset, Holdings, minus
 from evmassay.world.expressions import Expr, Math
@@ -142,9 +142,28 @@ class Case:
     def without_waits(self) -> "Case":
         return self.varied(tuple(step for step in self.scenario.steps if not isinstance(step, Wait)))
 
+    @property
+    def without_payments(self) -> Steps:
+        """The story without the steps in which an attacker pays anything."""
+        run, is_attack = self.attacked, self.scenario.is_attack
+        flows = zip(run.steps, run.flows, strict=True)
+        return tuple(step for step, flow in flows if not (is_attack(step) and min(flow) < 0))
+
+    @property
+    def honest_results(self) -> list[int]:
+        return [self.net(self.control, (name,), at) for name in self.honest for at in range(len(self.assets))]
+
     def readings(self, steps: Steps, values: list[Expr]) -> list[int]:
         stage = self.at((*steps, *self.scenario.way_out))
         return [stage.maybe(value) or 0 for value in values]
+
+    def shows(self, harm: Harm) -> bool:
+        """Whether another case's harm is there in this one too."""
+        values = [gauge.value for gauge in harm.gauges]
+        attacked, control = (
+            self.readings(steps, values) for steps in (self.scenario.steps, self.control_steps)
+        )
+        return all(gauge.shown_by(*pair) for gauge, *pair in zip(harm.gauges, attacked, control, strict=True))
 
     def shown_frozen(self, gauges: tuple[Gauge, ...], start: int) -> bool:
         """Whether the gauges still show the harm if no time passes from this step on."""

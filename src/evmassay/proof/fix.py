@@ -15,6 +15,7 @@ from evmassay.world.codes import code_of
 from evmassay.world.deploy.planner import latest_hardfork
 from evmassay.world.draw import Draw
 from evmassay.world.entries import Newcomer
+from evmassay.world.expressions import Expr, Worked
 from evmassay.world.leaving import THOROUGH
 from evmassay.world.scenario import Call, Code, Deploy, Scenario, Step, Steps
 from evmassay.world.stage import SetupFailed, staged
@@ -33,7 +34,7 @@ class FixCheck:
 def check_fix(proof: Proof, project: Project) -> FixCheck:
     scenario = _on_new_code(proof.scenario, project)
     try:
-        broken = _honest_use_broken(proof.scenario, scenario)
+        broken = _honest_use_broken(proof.scenario, scenario) or _still_denied(proof, scenario)
         attack, stopped_at = _what_still_runs(scenario)
     except SetupFailed as failure:
         return FixCheck("honest use broken", f"the set-up fails at {_named(failure.step)}: {failure}")
@@ -129,6 +130,15 @@ def _honest_use_broken(old: Scenario, new: Scenario) -> str | None:
         uses: list[Steps] = [Case(stage, stage.mark(), old).control_steps]
         uses += [entry.calls for entry in Newcomer(stage, old.honest[0]).entries()]
     return next(filter(None, (_worse(old, new, steps) for steps in dict.fromkeys(uses))), None)
+
+
+def _still_denied(proof: Proof, new: Scenario) -> str | None:
+    """The call that an attack denied must work in the new control."""
+    with staged(new, _DRAW) as stage:
+        case = Case(stage, stage.mark(), new)
+        calls: list[Expr] = [gauge.value for gauge in proof.harm.gauges if isinstance(gauge.value, Worked)]
+        works = all(case.readings(case.control_steps, calls))
+    return None if works else "the call that was denied now fails with no attacker too"
 
 
 def _worse(old: Scenario, new: Scenario, steps: Steps) -> str | None:

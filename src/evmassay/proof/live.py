@@ -35,8 +35,7 @@ class _Refused(Exception):
 @dataclass(frozen=True)
 class _Run:
     readings: tuple[int, ...]
-    attackers_ether: int
-    """With their fees added back."""
+    """Ether is read with fees added back."""
     attackers_fees: int
     codes: dict[str, bytes]
     """What each contract ran, read before anything could destroy it."""
@@ -82,14 +81,9 @@ def _compare(proof: Proof) -> _Run:
                 f'on anvil, "{gauge.label}" reads {_reading(gauge, attacked, proof)} after the attack '
                 f"and {_reading(gauge, unharmed, proof)} after the control"
             )
-    gain = attack.attackers_ether - control.attackers_ether
-    only_ether = all(gauge.unit in (ETHER, None) for gauge in proof.harm.gauges)
-    if (
-        proof.harm.kind == "theft"
-        and proof.harm.unit == ETHER
-        and only_ether
-        and attack.attackers_fees > gain
-    ):
+    # A theft's last gauge is what the attackers hold.
+    gain = attack.readings[-1] - control.readings[-1]
+    if proof.harm.kind == "theft" and proof.harm.unit == ETHER and attack.attackers_fees > gain:
         raise _Refused(
             f"at {GAS_PRICE // 10**9} gwei the attacker pays {amount(attack.attackers_fees, ETHER, 18)} "
             f"for gas, to gain {amount(gain, ETHER, 18)}"
@@ -119,8 +113,7 @@ def _play(proof: Proof, scenario: Scenario, draw: Draw, run: str) -> _Run:
         paid += fees() - before
         player.play(scenario.way_out)
         readings = tuple(player.maybe(gauge.value) or 0 for gauge in proof.harm.gauges)
-        ether = sum(chain.balance(player.addresses[name]) for name in scenario.attackers)
-        return _Run(readings, ether, paid, codes)
+        return _Run(readings, paid, codes)
 
 
 def _uses_own_contract(scenario: Scenario) -> bool:

@@ -104,12 +104,7 @@ def needs_stake(case: Case, asset: int) -> bool:
     attacked = case.attacked
     if not case.pays_anything(attacked):
         return False
-    free = tuple(
-        step
-        for step, flow in zip(attacked.steps, attacked.flows, strict=True)
-        if not (case.scenario.is_attack(step) and min(flow) < 0)
-    )
-    return poorer(case, case.run(free), asset) < poorer(case, attacked, asset) / 2
+    return poorer(case, case.run(case.without_payments), asset) < poorer(case, attacked, asset) / 2
 
 
 def still_owed(case: Case, loss: Loss) -> bool:

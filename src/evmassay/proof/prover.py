@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates import careful, late_binding
+from evmassay.proof.gates import careful, framing, late_binding
 from evmassay.proof.gates.conduct import conduct, grants
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
@@ -108,4 +108,5 @@ def _proof(case: Case, harm: Harm) -> Proof | Refusal:
     units = {asset.name: Unit(asset.name, asset.decimals) for asset in case.assets}
     if harm.unit:
         units.setdefault(harm.unit, Unit(harm.unit, 18))
-    return careful.too_slow(case, harm) or Proof(replace(case.scenario), harm, tuple(units.values()))
+    refusal = careful.too_slow(case, harm) or framing.framed(case, harm)
+    return refusal or Proof(replace(case.scenario), harm, tuple(units.values()))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from evmassay.world import abi
 from evmassay.world.assumptions import FEE_TOKEN, START_FEE
 from evmassay.world.expressions import (
     Balance,
@@ -22,6 +23,8 @@ from evmassay.world.expressions import (
 from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Steps
 
 Change = Callable[[Expr], Expr]
+Place = tuple[int, ...]
+"""Where a value stands among arguments: an index at each depth."""
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
@@ -53,6 +56,28 @@ def roots(step: Step) -> tuple[Expr, ...]:
 def expressions(step: Step) -> Iterator[Expr]:
     for root in roots(step):
         yield from walk(root)
+
+
+def leaves(types: tuple[str, ...], arguments: tuple[Expr, ...]) -> Iterator[tuple[Place, str, Expr]]:
+    """Each single value among the arguments, inside arrays, structs and calldata too, with its type."""
+    for at, (abi_type, argument) in enumerate(zip(types, arguments, strict=True)):
+        if isinstance(argument, Encode):
+            inner = abi.input_types(argument.function)
+        elif isinstance(argument, Items):
+            array = abi.array_of(abi_type)
+            inner = (array[0],) * len(argument.items) if array else abi.members(abi_type)
+        else:
+            yield (at,), abi_type, argument
+            continue
+        yield from (((at, *place), kind, leaf) for place, kind, leaf in leaves(inner, children(argument)))
+
+
+def placed(arguments: tuple[Expr, ...], place: Place, new: Expr) -> tuple[Expr, ...]:
+    at, old = place[0], arguments[place[0]]
+    if place[1:]:
+        inner = placed(children(old), place[1:], new)
+        new = replace(old, arguments=inner) if isinstance(old, Encode) else Items(inner)
+    return (*arguments[:at], new, *arguments[at + 1 :])
 
 
 def rewrite_expr(expr: Expr, change: Change) -> Expr:

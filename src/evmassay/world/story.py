@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from evmassay.world import abi
+from evmassay.world import assumptions as assumed
 from evmassay.world import expressions as x
 from evmassay.world.expressions import ETHER, MAX_WORD, Expr
 from evmassay.world.player import narrowed, signed
@@ -60,6 +61,12 @@ class Teller:
                 return (
                     f"The {step.code} at {self._value('address', step.address)} is called {step.name} here."
                 )
+            case Call(function=assumed.START_FEE) if self.scenario.is_stand_in(step.target):
+                return f"From now on, {step.target} takes a fee of 1% on each transfer."
+            case Call(function=assumed.MOVE_PRICE) if self.scenario.is_stand_in(step.target):
+                price = step.arguments[0]
+                told = amount(price.value, ETHER, 8) if isinstance(price, x.Num) else self._operand(price)
+                return f"The market moves: {step.target} now gives a price of {told}."
             case Call():
                 verb, rest = self._deed(step)
                 deed = f"tries to {verb} {rest}" if tries else f"{verb}s {rest}"

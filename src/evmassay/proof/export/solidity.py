@@ -9,9 +9,10 @@ from evmassay.proof.export.statements import Statements, invocation
 from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted, template
 from evmassay.proof.export.values import Values
 from evmassay.proof.verdict import Gauge, Proof
+from evmassay.world.assumptions import ASSUMPTIONS
 from evmassay.world.codes import ATTACKER, BASES, built_in_source
 from evmassay.world.draw import ETHER_EACH
-from evmassay.world.expressions import Num
+from evmassay.world.expressions import Num, Worked
 from evmassay.world.rewrite import blames_a_fee, control_of
 from evmassay.world.scenario import Code, Scenario
 from evmassay.world.words import person, sentence
@@ -55,12 +56,21 @@ def solidity_files(proof: Proof, title: str) -> dict[str, str]:
             for file, names in sorted(imported.items())
             if names
         ),
-        heading=_text([*comment(title), "//", *comment(proof.harm.summary)]),
+        heading=_text([*comment(title), "//", *comment(proof.harm.summary), *_assumed(scenario)]),
         variables=_text(_variables(scenario, values), 1),
         control_is=f"The same story {control_in_words(scenario)}.",
+        still_works="".join(
+            f'\n        require({values.word(gauge.value, "bool")}, "the honest call fails");'
+            for gauge in proof.harm.gauges
+            if isinstance(gauge.value, Worked)
+        ),
         builders="".join(f"\n{_text(lines, 1)}\n" for _, lines in values.builders.values()),
     )
     return {"Proof.t.sol": test, **files}
+
+
+def _assumed(scenario: Scenario) -> list[str]:
+    return [line for name in scenario.assumes for line in comment(f"This assumes {ASSUMPTIONS[name]}.")]
 
 
 def _text(lines: Iterable[str], levels: int = 0) -> str:

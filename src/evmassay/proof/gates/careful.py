@@ -12,7 +12,8 @@ from evmassay.proof.verdict import Harm, Refusal
 from evmassay.world import abi
 from evmassay.world.expressions import Num
 from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import expressions, rewrite_expr
+from evmassay.world.player import signed
+from evmassay.world.rewrite import Place, expressions, leaves, placed, rewrite_expr
 from evmassay.world.scenario import Call, Steps, Wait, actor_of
 from evmassay.world.timing import reads_block_number, waits
 
@@ -88,29 +89,29 @@ def _tightened(case: Case, past: Steps, call: Call) -> Call:
     """The call with each limit one percent from where it would fail in the control."""
     stage = case.at(past)
 
-    def effect(at: int, value: int) -> object:
+    def effect(place: Place, value: int) -> object:
         with stage.trial():
-            trial = replace(call, arguments=(*call.arguments[:at], Num(value), *call.arguments[at + 1 :]))
+            trial = replace(call, arguments=placed(call.arguments, place, Num(value)))
             return stage.do(trial).ok and stage.holdings(call.actor)
 
-    for at, abi_type in enumerate(abi.input_types(call.function)):
-        given = stage.maybe(call.arguments[at]) if abi.is_uint(abi_type) else None
+    for place, abi_type, argument in leaves(abi.input_types(call.function), call.arguments):
+        given = stage.maybe(argument) if "int" in abi_type else None
         if given is None:
             continue
-        usual = effect(at, given)
-        for failing in (abi.word_mask(abi_type), 0):
+        largest = 2 ** (int(abi_type.partition("int")[2]) - abi_type.startswith("int")) - 1
+        given = given if abi.is_uint(abi_type) else signed(given)
+        usual = effect(place, given)
+        for failing in (largest, 0 if abi.is_uint(abi_type) else -largest):
             working = given
-            if effect(at, failing):
+            if effect(place, failing):
                 continue
-            while abs(failing - working) > max(min(working, failing) // 1_000, 1):
+            while abs(failing - working) > max(min(abs(working), abs(failing)) // 1_000, 1):
                 middle = (working + failing) // 2
-                working, failing = (middle, failing) if effect(at, middle) == usual else (working, middle)
+                working, failing = (middle, failing) if effect(place, middle) == usual else (working, middle)
             # An amount or an id changes what the call does. A limit changes nothing until it bites.
-            if working != given and not effect(at, failing):
-                slack = working // 100 * (-1 if working > given else 1)
-                call = replace(
-                    call, arguments=(*call.arguments[:at], Num(working + slack), *call.arguments[at + 1 :])
-                )
+            if working != given and not effect(place, failing):
+                slack = abs(working) // 100 * (-1 if working > given else 1)
+                call = replace(call, arguments=placed(call.arguments, place, Num(working + slack)))
                 break
     return call
 

@@ -8,11 +8,13 @@ from evmassay.proof.verdict import Refusal
 from evmassay.world import assumptions as assumed
 from evmassay.world import words
 from evmassay.world.assets import APPROVE, APPROVE_ALL
-from evmassay.world.codes import STAND_IN_QUIET_TOKEN
+from evmassay.world.codes import STAND_IN_FEED, STAND_IN_QUIET_TOKEN
 from evmassay.world.expressions import (
+    ETHER,
     ZERO,
     Balance,
     Blob,
+    CodeSize,
     Expr,
     Hash,
     Noted,
@@ -20,11 +22,13 @@ from evmassay.world.expressions import (
     Recalled,
     Ref,
     Sign,
+    Stored,
+    Succeeds,
     Text,
     View,
 )
 from evmassay.world.rewrite import children, expressions, recast, roots, walk
-from evmassay.world.scenario import Call, Force, Note, Scenario, Step, actor_of
+from evmassay.world.scenario import Call, Deploy, Force, Note, Scenario, Step, actor_of
 
 _GUESSABLE = 2**64
 
@@ -41,7 +45,7 @@ def grants(scenario: Scenario) -> list[Step]:
         step
         for step in scenario.steps
         if actor_of(step) in scenario.honest
-        and _names(step) & set(scenario.attackers)
+        and names_in(step) & set(scenario.attackers)
         and step not in _lure(scenario)
     ]
 
@@ -81,6 +85,14 @@ def _unstated(scenario: Scenario) -> Iterator[str]:
             needed.add(events[step.function])
             if step in scenario.way_out:
                 yield "the outside world acts in the way out, which is for the honest parties alone"
+    feeds = [
+        step.arguments[0]
+        for step in scenario.setup
+        if isinstance(step, Deploy) and scenario.is_stand_in(step.name)
+        if scenario.contracts[step.name].contract == STAND_IN_FEED
+    ]
+    if len(set(feeds)) < len(feeds) or not all(isinstance(token, Ref) for token in feeds):
+        yield "a token has one market: each stand-in feed must name a token of its own"
     for name in sorted(needed - set(scenario.assumes)):
         yield f"it rests on {assumed.ASSUMPTIONS[name]}, and does not state the assumption {name}"
 
@@ -91,7 +103,8 @@ def _lure(scenario: Scenario) -> list[Step]:
         step
         for step in scenario.steps
         if isinstance(step, Call)
-        and (step.actor, step.function, step.value, step.times) == (scenario.deployer, "", ZERO, 1)
+        and (step.actor, step.function, step.times) == (scenario.deployer, "", 1)
+        and step.value in (ZERO, Num(0, ETHER))
         and step.target in scenario.attackers
     ]
     return calls if len(calls) == 1 and assumed.LURED_OWNER in scenario.assumes else []
@@ -106,7 +119,7 @@ def _favours(scenario: Scenario) -> Iterator[str]:
             continue
         waived = step in (*granted, *_lure(scenario)) and step not in scenario.way_out
         uses_hers = any(isinstance(e, Recalled) and e.step in hers for e in expressions(step))
-        if uses_hers or (_names(step) & set(scenario.attackers) and not waived):
+        if uses_hers or (names_in(step) & set(scenario.attackers) and not waived):
             yield f"{words.person(actor)} names the attacker, or uses her results"
     for step in _told(scenario):
         if (
@@ -119,13 +132,17 @@ def _favours(scenario: Scenario) -> Iterator[str]:
                 yield f"{words.person(step.actor)} approves something that is not under audit"
 
 
-def _names(step: Step) -> set[str]:
+def names_in(step: Step) -> set[str]:
     named = {step.target} if isinstance(step, Call | Force) else set()
     for expr in expressions(step):
         if isinstance(expr, Ref):
             named.add(expr.name)
-        elif isinstance(expr, Balance | Sign):
-            named.add(expr.of if isinstance(expr, Balance) else expr.signer)
+        elif isinstance(expr, Balance | Stored | CodeSize):
+            named.add(expr.of)
+        elif isinstance(expr, Sign):
+            named.add(expr.signer)
+        elif isinstance(expr, Succeeds):
+            named.update((expr.target, expr.actor))
         elif isinstance(expr, View):
             named.update((expr.target, expr.caller or expr.target))
     return named
@@ -145,13 +162,17 @@ def _favours_in_setup(scenario: Scenario) -> Iterator[str]:
         shape(step, user) for step in scenario.setup for user in scenario.honest[:-1] if _involves(step, user)
     }
     for step in scenario.setup:
+        if scenario.is_attack(step) and not (
+            isinstance(step, Call) and step.function in (APPROVE, APPROVE_ALL)
+        ):
+            yield "in the set-up an attacker may only approve: her other steps belong to the attack"
         for attacker in scenario.attackers:
             if _involves(step, attacker) and shape(step, attacker) not in for_users:
                 yield f"the set-up gives {words.person(attacker)} something that no user gets"
 
 
 def _involves(step: Step, actor: str) -> bool:
-    return actor_of(step) == actor or actor in _names(step)
+    return actor_of(step) == actor or actor in names_in(step)
 
 
 def _in_the_clear(step: Step) -> Iterator[Expr]:
@@ -166,7 +187,7 @@ def _in_the_clear(step: Step) -> Iterator[Expr]:
         yield from shown(root)
 
 
-def _published(scenario: Scenario, at: int) -> set[Expr]:
+def published(scenario: Scenario, at: int) -> set[Expr]:
     """What honest transactions have shown by this place in the whole story, or are about to."""
     told = _told(scenario)
     seen = list(told[:at])
@@ -178,9 +199,11 @@ def _published(scenario: Scenario, at: int) -> set[Expr]:
 def _private_notes(scenario: Scenario) -> Iterator[str]:
     given = grants(scenario) if assumed.LIMITED_GRANT in scenario.assumes else []
     hers = {step.label for step in (*given, *scenario.attack) if isinstance(step, Note)}
+    # What she is handed comes with the message that was signed.
+    hers |= {e.step for step in given for e in expressions(step) if isinstance(e, Noted)}
     for at, step in enumerate(_told(scenario)):
         if borrows_a_note(scenario, step):
-            public = _published(scenario, at)
+            public = published(scenario, at)
             for expr in expressions(step):
                 if isinstance(expr, Noted) and expr.step not in hers:
                     halves = {Noted(expr.step, "r"), Noted(expr.step, "s")}
@@ -198,18 +221,18 @@ def _known_secrets(scenario: Scenario) -> Iterator[str]:
         for expr in expressions(step)
         if isinstance(expr, Hash)
         for inner in walk(expr)
-        if (data := _unguessable(inner)) and not any(data[:32] in code.creation for code in scenario.codes)
+        if (data := unguessable(inner)) and not any(data[:32] in code.creation for code in scenario.codes)
     }
 
     def guesses(expr: Expr, public: set[Expr]) -> bool:
         return expr not in public and (expr in hashed or any(guesses(e, public) for e in children(expr)))
 
     for at, step in enumerate(told if hashed else ()):
-        if scenario.is_attack(step) and any(guesses(root, _published(scenario, at)) for root in roots(step)):
+        if scenario.is_attack(step) and any(guesses(root, published(scenario, at)) for root in roots(step)):
             yield "the attacker knows a secret that the honest side has only ever hashed"
 
 
-def _unguessable(expr: Expr) -> bytes:
+def unguessable(expr: Expr) -> bytes:
     if isinstance(expr, Text | Blob):
         return expr.value.encode() if isinstance(expr.value, str) else expr.value
     if isinstance(expr, Num) and not expr.unit and expr.value >= _GUESSABLE:

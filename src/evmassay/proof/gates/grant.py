@@ -1,53 +1,64 @@
 """Under a limited grant, only what the attacker takes beyond it counts."""
 
-from collections.abc import Iterator
-
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import grants
+from evmassay.proof.gates.conduct import grants, names_in
 from evmassay.proof.losses import MATERIAL, Loss
 from evmassay.proof.verdict import Refusal
 from evmassay.world import abi
 from evmassay.world.assumptions import APPROVE_RACE
-from evmassay.world.expressions import MAX_WORD, Expr, Hash, Items
-from evmassay.world.rewrite import expressions
+from evmassay.world.expressions import MAX_WORD, Hash, View
+from evmassay.world.rewrite import expressions, leaves
 from evmassay.world.scenario import Call, Step
+from evmassay.world.stage import Stage
 
 _GATE = "ordinary path"
 
 
 def allowance(case: Case, loss: Loss) -> int:
-    """The most that the grants could mean: what they name, or what she gets by using each of them once."""
-    named: dict[object, int] = {}
+    """The most that the grants could mean: for each, its number, or what one use of all of it pays."""
     steps, granting = case.scenario.steps, grants(case.scenario)
-    for at, step in enumerate(steps):
-        if step in granting:
-            stage = case.at(steps[:at])
-            amounts = [stage.maybe(expr) or 0 for expr in _numbers(step)]
-            times = step.times if isinstance(step, Call) else 1
-            replaces = isinstance(step, Call) and APPROVE_RACE in case.scenario.assumes
-            key = (step.actor, step.target) if replaces and isinstance(step, Call) else at
-            # A grant that names no amount, such as a role, has no limit.
-            named[key] = max(named.get(key, 0), times * max(amounts, default=0) or MAX_WORD)
-    return max(sum(named.values()), len(named) * case.largest_take(loss.asset))
+    limits = {at: _limit(case, loss, at) for at, step in enumerate(steps) if step in granting}
+    latest = {_subject(case, at): 0 for at in limits}
+    for at, limit in limits.items():
+        latest[_subject(case, at)] = max(latest[_subject(case, at)], limit)
+    if APPROVE_RACE in case.scenario.assumes and _replaces(case, loss, min(limits), sum(latest.values())):
+        return sum(latest.values())
+    return sum(limits.values())
 
 
-def _numbers(step: Step) -> Iterator[Expr]:
-    def unsigned(abi_type: str, expr: Expr) -> Iterator[Expr]:
-        if isinstance(expr, Items):
-            array = abi.array_of(abi_type)
-            for inner, item in zip(
-                (array[0],) * len(expr.items) if array else abi.members(abi_type), expr.items, strict=True
-            ):
-                yield from unsigned(inner, item)
-        elif abi.is_uint(abi_type):
-            yield expr
+def _limit(case: Case, loss: Loss, at: int) -> int:
+    """The number may be shares, days or a role, so only a call that uses all of it shows what it is worth."""
+    run = case.attacked
+    grant = run.steps[at]
+    named = max(_numbers(case.at(run.steps[:at]), grant), default=0)
+    is_used = any(
+        named in _numbers(case.at(run.steps[:later]), step) and flow[loss.asset] > 0
+        for later, (step, flow) in enumerate(zip(run.steps, run.flows, strict=True))
+        if later > at and case.scenario.is_attack(step)
+    )
+    times = grant.times if isinstance(grant, Call) else 1
+    return times * max(named, case.largest_take(loss.asset)) if named and is_used else MAX_WORD
 
+
+def _numbers(stage: Stage, step: Step) -> list[int]:
     lists = [(expr.types, expr.arguments) for expr in expressions(step) if isinstance(expr, Hash)]
+    lists += [(abi.input_types(e.function), e.arguments) for e in expressions(step) if isinstance(e, View)]
     if isinstance(step, Call):
         lists.append((abi.input_types(step.function), step.arguments))
-    for types, arguments in lists:
-        for abi_type, argument in zip(types, arguments, strict=True):
-            yield from unsigned(abi_type, argument)
+    found = (leaf for types, arguments in lists for leaf in leaves(types, arguments))
+    return [stage.maybe(expr) or 0 for _, abi_type, expr in found if abi.is_uint(abi_type)]
+
+
+def _subject(case: Case, at: int) -> object:
+    step = case.scenario.steps[at]
+    return (step.actor, step.target, frozenset(names_in(step))) if isinstance(step, Call) else at
+
+
+def _replaces(case: Case, loss: Loss, first: int, allowed: int) -> bool:
+    """Whether she gets no more than the larger grant when they are made back to back."""
+    steps, granting = case.scenario.steps, grants(case.scenario)
+    together = (*steps[:first], *granting, *(step for step in steps[first:] if step not in granting))
+    return case.gain(case.run(together), loss.asset) <= allowed
 
 
 def exceeded(case: Case, loss: Loss) -> Refusal | None:

@@ -197,20 +197,19 @@ def not_bought_or_awaited(case: Case, harm: Harm) -> Refusal | None:
     """A right that is for sale, or that opens to all with time, is not taken."""
     if any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets))) or _paid_for(case, harm):
         return Refusal(_GATE, f"{case.attacker_name} pays for it")
-    if not _still_shown(case.without_waits, harm):
+    if not case.without_waits.shows(harm):
         return Refusal(_GATE, "it opens to everyone with time")
     return _not_guessed(case, harm)
 
 
 def _not_guessed(case: Case, harm: Harm) -> Refusal | None:
-    reason = guessed_setting(case, lambda other: _still_shown(other, harm))
+    reason = guessed_setting(case, lambda other: other.shows(harm))
     return Refusal(_GATE, reason) if reason else None
 
 
 def _paid_for(case: Case, harm: Harm) -> bool:
-    run = case.attacked
-    free = tuple(s for s, flow in zip(run.steps, run.flows, strict=True) if _keeps(case, s, min(flow) >= 0))
-    return free != run.steps and not _still_shown(case.varied(free), harm)
+    free = case.without_payments
+    return free != case.scenario.steps and not case.varied(free).shows(harm)
 
 
 def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
@@ -221,11 +220,3 @@ def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
     if not case.shown_frozen(harm.gauges, 0):
         return Refusal(_GATE, "it is earned over time")
     return _not_guessed(case, harm)
-
-
-def _still_shown(case: Case, harm: Harm) -> bool:
-    values = [gauge.value for gauge in harm.gauges]
-    pairs = zip(
-        case.readings(case.scenario.steps, values), case.readings(case.control_steps, values), strict=True
-    )
-    return all(gauge.shown_by(*pair) for gauge, pair in zip(harm.gauges, pairs, strict=True))

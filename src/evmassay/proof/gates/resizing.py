@@ -9,8 +9,8 @@ from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
 from evmassay.world import abi
 from evmassay.world.assets import OWNER_OF, TOKEN_PLUMBING, TRANSFER
-from evmassay.world.expressions import ETHER, Expr, Items, Num, Ref
-from evmassay.world.rewrite import scaled
+from evmassay.world.expressions import ETHER, Expr, Num, Ref
+from evmassay.world.rewrite import leaves, placed, scaled
 from evmassay.world.scenario import Call, Deploy, Force, Scenario, Step
 from evmassay.world.stage import SetupFailed, staged
 
@@ -84,7 +84,7 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
         for changed in _other_settings(scenario, step):
             setup = (*scenario.setup[:at], changed, *scenario.setup[at + 1 :])
             with restaged(case, replace(scenario, setup=setup)) as other:
-                if other and _honest_results(other) == _honest_results(case) and not is_shown(other):
+                if other and other.honest_results == case.honest_results and not is_shown(other):
                     where = (
                         step.name
                         if isinstance(step, Deploy)
@@ -94,12 +94,6 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
                         f"it depends on a number that was guessed for {where}, which the real owner chooses"
                     )
     return None
-
-
-def _honest_results(case: Case) -> list[int]:
-    return [
-        case.net(case.control, (name,), asset) for name in case.honest for asset in range(len(case.assets))
-    ]
 
 
 def _other_settings(scenario: Scenario, step: Step) -> Iterator[Step]:
@@ -125,17 +119,11 @@ def _mints_an_nft(scenario: Scenario, call: Call) -> bool:
 
 
 def _one_changed(arguments: tuple[Expr, ...], types: tuple[str, ...]) -> Iterator[tuple[Expr, ...]]:
-    for at, (argument, abi_type) in enumerate(zip(arguments, types, strict=True)):
-        others: list[Expr] = []
-        if isinstance(argument, Items):
-            array = abi.array_of(abi_type)
-            inner = (array[0],) * len(argument.items) if array else abi.members(abi_type)
-            others += map(Items, _one_changed(argument.items, inner))
-        elif isinstance(argument, Num) and not argument.unit and abi.is_uint(abi_type):
-            values = {
-                max(argument.value // _FAR, 1),
-                min(max(argument.value, 10**12) * _FAR, abi.word_mask(abi_type) // 4),
-            }
-            # Zero is what an unset minimum looks like, and a real one need not be huge.
-            others += [Num(n) for n in sorted(values) if argument.value and n != argument.value]
-        yield from ((*arguments[:at], other, *arguments[at + 1 :]) for other in others)
+    for place, abi_type, argument in leaves(types, arguments):
+        # Zero is what an unset minimum looks like, and a real one need not be huge.
+        if isinstance(argument, Num) and argument.value and not argument.unit and abi.is_uint(abi_type):
+            smaller = max(argument.value // _FAR, 1)
+            larger = min(max(argument.value, 10**12) * _FAR, abi.word_mask(abi_type) // 4)
+            yield from (
+                placed(arguments, place, Num(n)) for n in sorted({smaller, larger} - {argument.value})
+            )

@@ -31,7 +31,7 @@ class _Attempt:
 
 
 def denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
-    """Each call of the written way out is tried. A harm comes with the case whose way out ends in it."""
+    """Each call of the written way out is tried. A harm comes with a case in which it has a label."""
     way_out = case.scenario.way_out
     for at, step in enumerate(way_out):
         if not isinstance(step, Call):
@@ -39,7 +39,9 @@ def denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
         call = replace(step, label=step.label or f"{step.actor}_denied")
         cut = case.varied(way_out=(*way_out[:at], call))
         if _is_denied(cut):
-            yield _ordinary(cut) or _remedied(cut, call) or _guessed(cut) or (cut, _harm(cut, call))
+            whole = case.varied(way_out=(*way_out[:at], call, *way_out[at + 1 :]))
+            refusal = _ordinary(cut, way_out[at + 1 :]) or _remedied(cut, call) or _guessed(cut)
+            yield refusal or (whole, _harm(cut, call))
 
 
 def _attempt(case: Case, steps: Steps) -> _Attempt:
@@ -56,7 +58,7 @@ def _is_denied(case: Case) -> bool:
     return not failed.ok and failed.gas > 0 and _attempt(case, case.control_steps).receipt.ok
 
 
-def _ordinary(case: Case) -> Refusal | None:
+def _ordinary(case: Case, later: Steps) -> Refusal | None:
     """Plain use may fill a cap or use something up. It takes a trick, or a cost that outgrows a block."""
     steps = case.scenario.steps
     if _attempt(case, steps).receipt.gas > GAS_LIMIT // 2 and (smaller := _fits_again(case)):
@@ -66,13 +68,21 @@ def _ordinary(case: Case) -> Refusal | None:
         if not all(twin.receipt.ok for twin in twins):
             return Refusal("ordinary path", "plain use by anyone stops the call too, as a sold-out cap does")
         working, paying = twins[0], [_is_trick(case, step) for step in steps]
-    if not working.matters:
+    if not (working.matters or _opens_the_way(case, later)):
         return Refusal("ordinary path", "the call that fails would move no honest party's assets")
     for at, asset in enumerate(case.assets):
         cost = sum(-min(flow[at], 0) for flow, pays in zip(case.attacked.flows, paying, strict=True) if pays)
         if cost > max(MATERIAL * case.at_stake(at), asset.whole // 100):
             return Refusal("conservation", f"it costs {case.attacker_name} too much {asset.name}")
     return None
+
+
+def _opens_the_way(case: Case, later: Steps) -> bool:
+    """Whether the rest of the way out pays the honest parties with the call, and not without it."""
+    before = (*case.control_steps, *case.scenario.way_out[:-1])
+    call = case.scenario.way_out[-1]
+    with_it, without = (case.at((*before, *part, *later)).total(case.honest) for part in ((call,), ()))
+    return max(minus(with_it, without)) > 0
 
 
 def _is_trick(case: Case, step: Step) -> bool:

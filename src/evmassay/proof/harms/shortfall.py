@@ -12,9 +12,9 @@ from evmassay.world import words
 
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
+    yield from valued.thefts(case)
     for loss in losses(case):
         yield conservation.of_theft(case, loss) or _judged(case, loss, "theft")
-    yield from valued.thefts(case)
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from evmassay.proof.case import Case, Run, dust
 from evmassay.proof.losses import MATERIAL, losses
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import words
-from evmassay.world.rewrite import blames_a_fee
+from evmassay.world import abi, words
+from evmassay.world.rewrite import blames_a_fee, leaves, roots
+from evmassay.world.scenario import Call
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
@@ -23,7 +24,11 @@ def _by_others_fees(case: Case) -> Iterator[Harm]:
             f"{who} pays in {case.amount(paid, kind)} and gets back {case.amount(back, kind)}; "
             f"with a token that takes no fee, {case.amount(usual, kind)}."
         )
-        if loss.short >= MATERIAL * paid > 0:
+        spent, spent_usually = (
+            run.before_exit[loss.victim][loss.asset] for run in (case.attacked, case.control)
+        )
+        # What she has lost before she tries to leave, she has paid in fees herself.
+        if loss.short - abs(spent_usually - spent) >= MATERIAL * paid > 0:
             gauge = case.holdings_gauge((loss.victim,), kind, f"{who}'s")
             yield Harm("lock", words.sentence(summary), (gauge,), None, loss.victim, kind.name, loss.short)
 
@@ -42,6 +47,9 @@ def _by_size(case: Case) -> Iterator[Harm | Refusal]:
             if back > (1 - MATERIAL) * back_half or stuck < MATERIAL * paid or _traded(case, victim, asset):
                 yield Refusal("ordinary path", "a fee, a cap or a purchase explains the difference")
                 continue
+            if not _in_proportion(case):
+                yield Refusal("careful victim", "she does something else when her payment is larger")
+                continue
             who = words.person(victim)
             summary = (
                 f"{who} pays in {case.amount(paid, kind)} and gets back {case.amount(back, kind)}; "
@@ -49,6 +57,20 @@ def _by_size(case: Case) -> Iterator[Harm | Refusal]:
             )
             gauge = case.holdings_gauge((victim,), kind, f"{who}'s")
             yield Harm("lock", words.sentence(summary), (gauge,), None, victim, kind.name, paid - back)
+
+
+def _in_proportion(case: Case) -> bool:
+    """Whether each number that the steps send is the same in both runs, or halved in the control."""
+    sent = []
+    for steps in (case.scenario.steps, case.control_steps):
+        stage, numbers = case.at(()), []
+        for step in steps:
+            if isinstance(step, Call):
+                given = leaves((*abi.input_types(step.function), "uint256"), roots(step))
+                numbers += [stage.maybe(expr) or 0 for _, abi_type, expr in given if "int" in abi_type]
+            stage.do(step)
+        sent.append(numbers)
+    return all(min(abs(a - b), abs(a - 2 * b)) <= a // 100 + 1 for a, b in zip(*sent, strict=True))
 
 
 def _returned(case: Case, run: Run, victim: str, asset: int) -> int:

@@ -21,7 +21,7 @@ $attack
 $control
     }
 
-    /// After either story, the honest parties try to get their assets back. Any of these may fail.
+    /// After either story, the honest parties try to get what is theirs. Any of these may fail.
     function wayOut() internal {
 $way_out
     }
@@ -54,6 +54,6 @@ $assertions
     /// Passes with or without the bug: a fix must keep honest use working.
     function test_control_runs() public {
         control();
-        wayOut();
+        wayOut();$still_works
     }
 $builders}

@@ -1,0 +1,165 @@
+"""The careful victim, against a scenario that frames a sound contract by writing the honest side badly."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.proof.case import Case
+from evmassay.proof.gates.conduct import grants, names_in, published, unguessable
+from evmassay.proof.gates.resizing import restaged
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.world import expressions as x
+from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER
+from evmassay.world.expressions import Expr
+from evmassay.world.player import Unanswered
+from evmassay.world.rewrite import children, expressions, rewrite, rewrite_expr, roots, walk
+from evmassay.world.scenario import Call, Deploy, Note, Step, Steps
+from evmassay.world.stage import Stage, staged
+
+_READS_THE_CHAIN = x.View | x.Balance | x.Stored | x.CodeSize | x.Succeeds | x.Returned | x.Logged | x.Worked
+_LIKE_A_HASH = 2**200
+
+
+def framed(case: Case, harm: Harm) -> Refusal | None:
+    checks = (_steered, _trusted, _secret_known) if case.scenario.attack else ()
+    reason = next((reason for check in checks for reason in check(case, harm)), None)
+    return Refusal("careful victim", reason) if reason else None
+
+
+def pinned(stage: Stage, step: Step) -> Step:
+    """The step with what it reads from the chain written in."""
+
+    def pin(expr: Expr) -> Expr:
+        value = stage.maybe(expr) if isinstance(expr, _READS_THE_CHAIN) else None
+        return expr if value is None else x.Num(value)
+
+    return rewrite(step, pin)
+
+
+def _steered(case: Case, harm: Harm) -> Iterator[str]:
+    """An honest step may read state that the attacker changes, and so act on her signal."""
+    scenario, stage = case.scenario, case.at(())
+    usual = []
+    for step in (*case.control_steps, *scenario.way_out):
+        usual.append(pinned(stage, step))
+        stage.do(step)
+    stage, told, remaining = case.at(()), [], iter(usual)
+    for step in (*scenario.steps, *scenario.way_out):
+        if not scenario.is_attack(step):
+            plain = next(remaining)
+            if plain != pinned(stage, step):
+                with stage.trial():
+                    step = plain if stage.do(plain).ok else step
+            if step not in grants(scenario) and _names_an_attacker(stage, step):
+                yield "an honest call carries the attacker's address"
+        told.append(step)
+        stage.do(step)
+    steps, way_out = tuple(told[: len(scenario.steps)]), tuple(told[len(scenario.steps) :])
+    if (steps, way_out) != (scenario.steps, scenario.way_out) and not case.varied(steps, way_out).shows(harm):
+        yield "the victim is safe if she sends what she would have sent without the attacker"
+
+
+def _names_an_attacker(stage: Stage, step: Step) -> bool:
+    if not isinstance(step, Call | Deploy):
+        return False
+    hers = {stage.addresses[name] for name in stage.scenario.attackers}
+    return any(
+        stage.maybe(expr) in hers
+        for expr in expressions(step)
+        if isinstance(expr, _READS_THE_CHAIN | x.Math | x.Noted) and not x.is_signature(expr)
+    )
+
+
+def _trusted(case: Case, harm: Harm) -> Iterator[str]:
+    """What the set-up gives her beyond funds may let her pay in, as an allow-list does, and no more."""
+    scenario = case.scenario
+    favours = []
+    with staged(replace(scenario, setup=()), case.stage.draw) as stage:
+
+        def purse() -> list[int | None]:
+            known = [a for a in case.assets if a.name in stage.addresses or not a.view]
+            return [stage.maybe(asset.held_by(name)) for asset in known for name in case.attackers]
+
+        for step in scenario.setup:
+            if _names_an_attacker(stage, step):
+                yield "the set-up gives the attacker something that no user gets"
+            is_plain = isinstance(step, Call) and (
+                step.function in (APPROVE, APPROVE_ALL, TRANSFER) or scenario.is_stand_in(step.target)
+            )
+            suspect = not is_plain and not names_in(step).isdisjoint(case.attackers)
+            before = purse() if suspect else None
+            stage.do(step)
+            favours += [step] * (suspect and purse() == before)
+    if not favours:
+        return
+    setup = tuple(step for step in scenario.setup if step not in favours)
+    with restaged(case, replace(scenario, setup=setup)) as stranger:
+        if stranger and stranger.shows(harm):
+            return
+    if case.varied(case.without_payments).shows(harm):
+        yield "the set-up trusts the attacker with the very right that she uses"
+
+
+def _secret_known(case: Case, harm: Harm) -> Iterator[str]:
+    """Had the honest side chosen another secret, she would have only what their transactions show."""
+    scenario = case.scenario
+    for secret in dict.fromkeys(_secrets(case)):
+        parts = [_with_another(case, secret, part) for part in range(3)]
+        other = replace(scenario, setup=parts[0], steps=parts[1], way_out=parts[2])
+        with restaged(case, other) as changed:
+            is_free_choice = changed and (_is_opaque(secret) or changed.honest_results == case.honest_results)
+            if changed and is_free_choice and not changed.shows(harm):
+                yield "the attacker knows a secret that the honest side has only ever hashed"
+
+
+def _is_opaque(expr: Expr) -> bool:
+    """A hash written out, whose preimage the honest side may hold under another name."""
+    return isinstance(expr, x.Num) and _LIKE_A_HASH < expr.value < x.MAX_WORD - _LIKE_A_HASH
+
+
+def _secrets(case: Case) -> Iterator[Expr]:
+    scenario, stage = case.scenario, case.at(())
+    shown = published(scenario, len(scenario.setup) + case.first_attack)
+    codes = [code.creation for code in scenario.codes]
+    for step in (*scenario.setup, *scenario.steps):
+        if scenario.is_attack(step) or (isinstance(step, Note) and isinstance(step.value, x.Sign)):
+            continue
+        for expr in expressions(step):
+            try:
+                is_ours = isinstance(expr, x.Hash) or _is_opaque(expr)
+                value = stage.word(expr).to_bytes(32) if is_ours else b""
+            except Unanswered:
+                value = b"\0drawn"
+            # The code's own constants, such as a role's id, are no secret.
+            if value and not any(value in code for code in codes):
+                for inner in walk(expr):
+                    is_literal = isinstance(inner, x.Num | x.Text | x.Blob)
+                    data = unguessable(inner)
+                    in_code = len(data) > 3 and any(data[:32] in code for code in codes)
+                    if is_literal and not in_code and (inner is expr or inner not in shown):
+                        yield inner
+
+
+def _with_another(case: Case, secret: Expr, part: int) -> Steps:
+    """One part of the story. The attacker follows the change only where she copies what is public."""
+    scenario = case.scenario
+    parts = (scenario.setup, scenario.steps, scenario.way_out)
+    assert isinstance(secret, x.Num | x.Text | x.Blob)
+    other: Expr
+    if isinstance(secret, x.Num):
+        other = replace(secret, value=secret.value ^ 1)
+    else:
+        other = x.Text(secret.value + "'") if isinstance(secret, x.Text) else x.Blob(secret.value + b"'")
+
+    def change(expr: Expr) -> Expr:
+        return other if expr == secret else expr
+
+    def changed(at: int, step: Step) -> Step:
+        if not scenario.is_attack(step):
+            kept = replace(step, value=x.ZERO) if isinstance(step, Call | Deploy) else step
+            new = rewrite(kept, change)
+            return replace(new, value=roots(step)[-1]) if isinstance(new, Call | Deploy) else new
+        public = published(scenario, sum(map(len, parts[:part])) + at)
+        copies = {e: rewrite_expr(e, change) for e in public if not children(e) or isinstance(e, x.Hash)}
+        return rewrite(step, lambda expr: copies.get(expr, expr))
+
+    return tuple(changed(at, step) for at, step in enumerate(parts[part]))
