@@ -82,10 +82,12 @@ def _keeps(case: Case, step: Step, wanted: bool) -> bool:
 
 def _grows_with_time(case: Case, loss: Loss, gain: int) -> bool:
     steps, first = case.scenario.steps, case.first_attack
-    if case.gain(case.run(steps, frozen_from=first), loss.asset) < gain / 2:
+    needs_time = case.gain(case.run(steps, frozen_from=first), loss.asset) < gain / 2
+    if needs_time and any(isinstance(step, Wait) for step in steps[first:]):
         return True
-    if not reads_block_number(case.stage):
+    if not (needs_time or reads_block_number(case.stage)):
         return False
+    # One second may tip a position over an edge. That is no yield unless more seconds give more.
     spaced = (*steps[:first], *(each for step in steps[first:] for each in (step, Wait(2, 2))))
     return case.gain(case.run(spaced), loss.asset) > gain * 1.1
 

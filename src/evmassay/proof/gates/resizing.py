@@ -8,7 +8,7 @@ from fractions import Fraction
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
 from evmassay.world import abi
-from evmassay.world.assets import OWNER_OF, TOKEN_PLUMBING, TRANSFER
+from evmassay.world.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.world.expressions import ETHER, Expr, Num, Ref
 from evmassay.world.rewrite import leaves, placed, scaled
 from evmassay.world.scenario import Call, Deploy, Force, Scenario, Step
@@ -38,7 +38,8 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
     paying = funding(case, loss.asset)
     for factor in map(Fraction, _FACTORS):
         setup = (
-            scaled((step,), factor)[0] if at in paying else step for at, step in enumerate(scenario.setup)
+            scaled((step,), factor)[0] if at in paying or _fills_a_wallet(scenario, step) else step
+            for at, step in enumerate(scenario.setup)
         )
         with restaged(
             case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
@@ -50,6 +51,10 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
     if case.paid_in(case.control, case.honest, loss.asset) < loss.together / 2:
         run = case.run((*_top_up(case, loss), *scaled(scenario.steps, Fraction(8))))
         yield from [_HANDOUT] * (case.gain(run, loss.asset) < 2 * gain)
+
+
+def _fills_a_wallet(scenario: Scenario, step: Step) -> bool:
+    return isinstance(step, Call) and (scenario.is_stand_in(step.target) or step.function == APPROVE)
 
 
 def _top_up(case: Case, loss: Loss) -> Iterator[Step]:
