@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evmassay.errors import InputError
 from evmassay.proof.prover import KINDS, judge
@@ -11,7 +9,7 @@ from evmassay.proof.verdict import Proof, Refusal
 from evmassay.solidity.load import load_project
 from evmassay.solidity.outline import outline
 from evmassay.solidity.project import Project
-from evmassay.suites.pairs.entry import SCRIPT, Entry, Half
+from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, laid_out
 from evmassay.suites.pairs.label import LABEL
 from evmassay.world.draw import Draw
 from evmassay.world.rewrite import control_of
@@ -55,12 +53,8 @@ def _judged(entry: Entry, scenario: Scenario) -> Proof | Refusal:
 
 def _projects(entry: Entry) -> Mapping[str, Project]:
     """The halves are compiled together, because starting the compiler costs more than a small contract."""
-    with TemporaryDirectory(prefix="evmassay-") as place:
-        folder = Path(place)
-        for half in entry.halves:
-            half.write(folder / half.name)
-            (folder / half.name / "foundry.toml").touch()  # Imports must not be looked for further up.
-        both = load_project([folder / half.name for half in entry.halves])
+    with laid_out(entry) as folders:
+        both = load_project(folders)
     projects: dict[str, Project] = {
         half.name: _part(both, f"{half.name}/" if entry.kind == "pair" else "") for half in entry.halves
     }

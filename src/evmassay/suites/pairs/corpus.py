@@ -10,6 +10,7 @@ from pathlib import Path
 from evmassay.errors import InputError
 from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, read_entry
 from evmassay.suites.pairs.label import LABEL
+from evmassay.suites.pairs.variants import variant_of
 
 __all__ = ["BUILT_IN", "Corpus", "Entry", "Half", "load_corpus"]
 
@@ -39,7 +40,8 @@ def load_corpus(path: Path | None = None, variant: int | None = None) -> Corpus:
     for folder in _cases(top):
         name = top.resolve().name if folder == top else folder.relative_to(top).as_posix()
         try:
-            entries.append(read_entry(folder, name))
+            entry = read_entry(folder, name)
+            entries.append(entry if variant is None else variant_of(entry, variant))
         except InputError as error:
             broken.append((name, str(error)))
     if not entries and not broken:

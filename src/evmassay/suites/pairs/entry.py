@@ -1,10 +1,12 @@
 """One case of the corpus, read from its folder."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from evmassay.errors import InputError
@@ -47,6 +49,7 @@ class Entry:
     harm: HarmKind | None = None
     summary: str = ""
     constants: Mapping[str, tuple[int, int]] = field(default_factory=dict, hash=False)
+    keep: tuple[str, ...] = ()
 
     @property
     def changed_lines(self) -> int:
@@ -58,6 +61,18 @@ class Entry:
             hunks = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
             changed += sum(max(b - a, d - c) for tag, a, b, c, d in hunks if tag != "equal")
         return changed
+
+
+@contextmanager
+def laid_out(entry: Entry) -> Iterator[list[Path]]:
+    """The halves on disk, side by side, each in a folder of its own name."""
+    with TemporaryDirectory(prefix="evmassay-") as place:
+        folders = [Path(place, half.name) for half in entry.halves]
+        for half, folder in zip(entry.halves, folders, strict=True):
+            half.write(folder)
+            # It marks the project's top, so that nothing around the folder is taken for a part of it.
+            (folder / "remappings.txt").touch()
+        yield folders
 
 
 def read_entry(folder: Path, name: str) -> Entry:
@@ -95,6 +110,7 @@ def read_entry(folder: Path, name: str) -> Entry:
         label.harm,
         label.summary,
         label.constants,
+        label.keep,
     )
 
 

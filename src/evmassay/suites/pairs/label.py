@@ -33,6 +33,8 @@ class Label(_Strict):
     fix: tuple[Edit, ...] = ()
     constants: dict[str, tuple[int, int]] = Field(default_factory=dict)
     """The least and the most that a variant may make the first number of each named constant."""
+    keep: tuple[str, ...] = ()
+    """Names that a variant must not change."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

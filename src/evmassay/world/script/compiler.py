@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from evmassay.errors import InputError
 from evmassay.solidity.project import Project
+from evmassay.world.assumptions import ASSUMPTIONS
 from evmassay.world.deploy.planner import latest_hardfork
-from evmassay.world.scenario import Actor, Scenario, Steps
+from evmassay.world.scenario import Actor, Call, Scenario, Step
 from evmassay.world.script.honest import Expectation, HonestUse, Written
 from evmassay.world.script.scope import Catalogue, Scope
 from evmassay.world.script.statements import Statement
@@ -105,6 +106,8 @@ def _setting(line: Line, scope: Scope, settings: _Settings) -> _Settings:
         raise Mistake("only assume, hardfork, users, attackers and let come before `setup:`. Move the line.")
     names = _names(line)
     if word == "assume":
+        for name in (name for name in names if name not in ASSUMPTIONS):
+            raise unknown("no assumption is named", name, list(ASSUMPTIONS))
         return replace(settings, assumes=(*settings.assumes, *names))
     if word == "hardfork":
         if ", ".join(names) not in HARDFORKS:
@@ -151,7 +154,7 @@ def _checked(cast: Scenario, file: str, *parts: Sequence[Written]) -> Scenario:
     def up_to(count: int) -> Scenario:
         kept = []
         for part in parts:
-            kept.append(_steps(part[: max(count, 0)]))
+            kept.append(tuple(_as_step(each.item) for each in part[: max(count, 0)]))
             count -= len(part)
         return replace(cast, setup=kept[0], steps=kept[1], way_out=kept[2])
 
@@ -162,8 +165,12 @@ def _checked(cast: Scenario, file: str, *parts: Sequence[Written]) -> Scenario:
     raise error_at(file, written[count - 1].line if count else 1, fault)
 
 
-def _steps(part: Sequence[Written]) -> Steps:
-    return tuple(each.item for each in part if not isinstance(each.item, Expectation))
+def _as_step(item: Step | Expectation) -> Step:
+    """An expectation is checked as a step that holds its condition."""
+    if not isinstance(item, Expectation):
+        return item
+    condition = item.condition
+    return condition if isinstance(condition, Call) else Call(_DEPLOYER, _DEPLOYER, "", value=condition)
 
 
 def _fault(scenario: Scenario) -> str | None:

@@ -1,6 +1,7 @@
 """Reads the expressions and calls of one line."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _LEVELS = (("||",), ("&&",), COMPARISONS, ("+", "-"), ("*", "/", "%"))
 _ETHER_UNITS = {"wei": 1, "gwei": 10**9, "ether": 10**18}
 _TIME_UNITS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
+_ARRAY_SUFFIX = re.compile(r"(?<=[\w)\]])\[(?:[1-9][0-9]{0,3})?\](?![\w(])")
 _DEEPEST = 40
 
 
@@ -321,7 +323,7 @@ def _spelled(signature: str) -> Function:
     name, opened, _ = signature.partition("(")
     types = abi.input_types(signature) if name and opened else ()
     function = Function(name, tuple(Parameter("", each) for each in types), mutability="payable")
-    plain = signature[len(name) :].translate(str.maketrans("()[],", "     ")).split()
-    if function.signature != signature or any(not t.isdigit() and values.type_named(t) != t for t in plain):
+    plain = re.findall(r"[^(),]+", _ARRAY_SUFFIX.sub("", signature[len(name) :]))
+    if function.signature != signature or any(values.type_named(each) != each for each in plain):
         raise Mistake(f"{signature!r} is not a canonical signature. Write it like transfer(address,uint256).")
     return function
