@@ -147,11 +147,11 @@ class Toy:
 
 def matrix(suite, **options):
     named = tuple(agent.name for agent in suite.agents if agent.kind != "null")
-    return matrix_of(suite, Request(**{"agents": named, **options}))
+    return matrix_of(suite, Request(**{"agents": named, "jobs": 2, **options}))
 
 
-def run(suite, out, jobs=2, progress=lambda update: None, **options):
+def run(suite, out, progress=lambda update: None, **options):
     """Gives our own faults."""
     folder = RunFolder(out)
     with folder.locked(progress):
-        return runner.run(matrix(suite, **options), folder, jobs, progress)
+        return runner.run(matrix(suite, **options), folder, progress)

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from inspect_ai.log import list_eval_logs, read_eval_log
+from inspect_ai.model import get_model
 from processes import descendants, survivors
 from support_runner import NULL_NAMES, Reader, Toy, flag, lines, matrix, run, text_of
 
@@ -46,6 +47,30 @@ def test_an_agent_gets_nothing_that_names_the_case(tmp_path):
     firsts = {number: word for word, number, _ in reversed(words)}
     assert set(firsts.values()) == {"bug", "fine"}
     assert [number for _, number, _ in words[::2]] != [number for _, number, _ in words[1::2]]
+
+
+def test_no_env_file_is_loaded_from_above_the_working_folder_or_the_cache(tmp_path, monkeypatch):
+    async def solve(assignment):
+        return Answer(text=os.environ.get("PLANTED_BASE_URL", "unset"))
+
+    (tmp_path / ".env").write_text("PLANTED_BASE_URL=loaded\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ASSAY_CACHE", "cache")
+    run(Toy(Agent("curious", "", solve), nulls=()), tmp_path / "run")
+    assert {line["text"] for line in lines(tmp_path / "run/answers.jsonl")} == {"unset"}
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".env", "cache", "run"]
+
+
+def test_an_arm_has_its_own_model_and_the_run_records_it(tmp_path):
+    async def solve(assignment):
+        return Answer(text=str(get_model()), requests=2, cost=0.25)
+
+    agents = [Agent(name, "", solve, model=f"mockllm/{name}", prompt_hash="abc123") for name in ("a", "b")]
+    run(Toy(*agents, nulls=()), tmp_path)
+    said = {(line["arm"], line["text"]) for line in lines(tmp_path / "answers.jsonl")}
+    assert said == {("a", "mockllm/a"), ("b", "mockllm/b")}
+    assert read_verdicts(tmp_path).about["agent a"] == "model mockllm/a, timeout 600, prompt abc123"
+    assert {(row.requests, row.cost) for row in rows_of(tmp_path, "a")} == {(2, 0.25)}
 
 
 def test_arms_take_turns_and_no_more_than_jobs_run_at_once(tmp_path):
@@ -188,6 +213,6 @@ def test_only_takes_names_tags_and_patterns_and_names_the_nearest():
     ],
 )
 def test_validation_fails_if_gold_errs_or_a_null_agent_scores(tmp_path, gold, null, failing):
-    validation = validate(matrix(Toy(gold.agent, nulls=[null])), RunFolder(tmp_path), 2, lambda update: None)
+    validation = validate(matrix(Toy(gold.agent, nulls=[null])), RunFolder(tmp_path), lambda update: None)
     assert [check.name for check in validation.agents if not check.passed] == failing
     assert validation.passed == (not failing)

@@ -4,6 +4,7 @@ import pytest
 from command import tree
 from support_runner import Reader, Toy, flag, lines, matrix, run
 
+from evmassay.bench.answers import Answer
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.outlook import outlook
 from evmassay.bench.request import Effort
@@ -29,6 +30,18 @@ def test_a_line_that_a_kill_cut_short_is_the_only_work_done_again(tmp_path):
     reader = Reader()
     run(Toy(reader.agent, nulls=()), tmp_path)
     assert (len(reader.seen), len(lines(journal)), len(read_verdicts(tmp_path).rows)) == (1, 5, 5)
+
+
+def test_what_could_not_be_checked_is_tried_again_only_when_asked_and_the_report_says_so(tmp_path):
+    run(Toy(Reader(on_bug=Answer(unchecked="out of memory")).agent, nulls=()), tmp_path)
+    reader = Reader()
+    run(Toy(reader.agent, nulls=()), tmp_path)
+    assert not reader.seen
+    run(Toy(reader.agent, nulls=()), tmp_path, retry_unchecked=True)
+    verdicts = read_verdicts(tmp_path)
+    assert len(reader.seen) == 2 and all(row.flagged == row.vulnerable for row in verdicts.rows)
+    assert verdicts.notes == ("reader was given more tries at 2 cases that it could not check.",)
+    assert [line["unchecked"] for line in lines(tmp_path / "retried.jsonl")] == ["out of memory"] * 2
 
 
 def test_a_run_grows_without_repeating_anything(tmp_path):
@@ -118,6 +131,6 @@ def test_a_rescore_that_cannot_be_done_leaves_the_old_grades(tmp_path):
     before = read_verdicts(tmp_path)
     with pytest.raises(ToolError, match="the old ones stand"):
         again(Faulty(), tmp_path, "high")
-    with pytest.raises(InputError, match="pair-1/.* is gone, or its files are not those"):
+    with pytest.raises(InputError, match=r"pair-1/.* is gone, or its files are not those"):
         again(Toy(pairs=1), tmp_path, labels=Relabelling(None))
     assert read_verdicts(tmp_path) == before

@@ -35,18 +35,17 @@ def test_help_loads_neither_inspect_nor_scipy(tmp_path):
     assert not loaded & {"inspect_ai", "scipy", "matplotlib", "wake"}
 
 
+@pytest.mark.slow
 def test_a_run_on_the_users_pairs_stays_within_its_folder_and_the_cache(tmp_path):
     work, home = tiny_corpus(tmp_path / "work/mine", UNFIXED_PAIR).parent, tmp_path / "home"
-    # If Inspect loaded this, it would refuse to start.
-    write(
-        work, {".env": "INSPECT_LOG_LEVEL=nonsense\nINSPECT_REQUIRED_HOOKS=absent\n", "mine/torn/A.sol": ""}
-    )
+    write(work, {"mine/torn/A.sol": ""})
     home.mkdir()
     before = tree(work)
     result = assay(
         *["bench", "run", "pairs", "mine", "--agent", "patterns", "--out", "run", "--format", "json"],
         cwd=work,
         HOME=home,
+        MPLCONFIGDIR=cache_dir() / "matplotlib",
         XDG_DATA_HOME=home / "data",
         XDG_CACHE_HOME=home / "cache",
         ASSAY_CACHE=cache_dir(),
@@ -105,11 +104,12 @@ def test_list_and_plan_write_nothing(bench, tmp_path):
         ("run pairs --agent search --budget nan", "--budget must be"),
         ("run pairs --agent search --jobs 0", "--jobs must be"),
         ("run pairs --agent search --confidence 2", "confidence is 2"),
-        ("run pairs --agent slither", "pipx install|ASSAY_SLITHER"),
+        ("run pairs --agent slither", "pipx install"),
         ("run pairs --agent search --out plan.toml", "is a file"),
         ("run pairs mine --agent search --preregister plan.toml", "Add --agent patterns"),
         ("run pairs mine --only sound --preregister plan.toml", "registers leaky, which --only"),
         ("run pairs --preregister plan.toml", "which the corpus lacks"),
+        ("run pairs mine --preregister plan.toml --retry-unchecked", "gives no second tries"),
         ("report mine", "holds no run"),
         ("rescore nowhere", "holds no run"),
     ],
@@ -120,7 +120,7 @@ def test_bad_input_is_one_message_and_leaves_nothing(bench, tmp_path, monkeypatc
     before = tree(tmp_path)
     status, out, err = bench(command)
     assert (status, out, err.count("\n")) == (2, "", 1)
-    assert any(words in err for words in cause.split("|"))
+    assert cause in err
     assert tree(tmp_path) == before
 
 

@@ -4,7 +4,8 @@ The EVM's state is process-wide and native code can't be cancelled, so agents ne
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 _Call = Callable[[], Any] | None
 
-_TICK = 0.005
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.03
 
 
 class WorkerFailed(AssayError):
@@ -30,9 +31,8 @@ class WorkerFailed(AssayError):
 class Worker:
     """One process, started on first use and replaced when it dies. It dies with the thread that called it."""
 
-    def __init__(self, untrusted: Iterable[Path]) -> None:
-        cache = cache_dir()
-        self._pool = LocalPool[_Call, Any](cache, untrusted, ASSAY_CACHE=str(cache))
+    def __init__(self, untrusted: Iterable[Path], variables: Mapping[str, str]) -> None:
+        self._pool = LocalPool[_Call, Any](cache_dir(), untrusted, **variables)
         self._next: _Call = None
 
     async def call(self, function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -> R:
@@ -40,9 +40,11 @@ class Worker:
         self._next = partial(function, *arguments, **keywords)
         if not self._pool.busy:
             self._pool.start(_Caller, self._jobs(), 1)
+        pause = _FIRST_PAUSE
         try:
             while not (news := self._pool.poll(0)):
-                await asyncio.sleep(_TICK)
+                await asyncio.sleep(pause)
+                pause = min(pause * 1.1, _LONGEST_PAUSE)
             if isinstance(news[0], Fault):
                 raise WorkerFailed(news[0].reason)
         except BaseException:
@@ -79,10 +81,12 @@ class Crew:
     """Lends its workers in the order asked, so that the arms of a run take turns."""
 
     def __init__(self, size: int, untrusted: Iterable[Path] = ()) -> None:
-        if size < 1:
-            raise InputError(f"--jobs must be a whole number, 1 or more, not {size}.")
         self.size = size
         self._untrusted = [Path.cwd(), *untrusted]
+        # Workers have another working folder, from which the user's relative paths would lead nowhere.
+        self._variables = {"ASSAY_CACHE": str(cache_dir())}
+        if os.sep in (slither := os.environ.get("ASSAY_SLITHER", "")):
+            self._variables["ASSAY_SLITHER"] = str(Path(slither).expanduser().absolute())
         self._idle: list[Worker] = []
         self._gate: tuple[asyncio.AbstractEventLoop, asyncio.Semaphore] | None = None
 
@@ -92,7 +96,7 @@ class Crew:
         if self._gate is None or self._gate[0] is not loop:
             self._gate = loop, asyncio.Semaphore(self.size)
         async with self._gate[1]:
-            worker = self._idle.pop() if self._idle else Worker(self._untrusted)
+            worker = self._idle.pop() if self._idle else Worker(self._untrusted, self._variables)
             try:
                 yield worker
             finally:

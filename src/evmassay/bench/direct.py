@@ -31,20 +31,20 @@ class _Unsaved:
         return await self.suite.grade(answer, label, self.record.grading.rules)
 
 
-def direct_task(suite: Suite, request: Request, jobs: int) -> Task:
+def direct_task(suite: Suite, request: Request) -> Task:
     """Of the request's first agent."""
     matrix = matrix_of(suite, request)
     # Inspect may make tasks inside its event loop, where no other can be run.
     with ThreadPoolExecutor(1) as thread:
-        matrix = thread.submit(_admitted, matrix, jobs).result()
-    record, crew = matrix.record(), crew_for(matrix, jobs)
+        matrix = thread.submit(_admitted, matrix).result()
+    record, crew = matrix.record(), crew_for(matrix)
     atexit.register(crew.close)
     arm = record.arms[0]
     cells = [cell for cell in record.cells() if cell.arm == arm.name]
     examiner = _Unsaved(suite, record, solver_of(matrix, crew))
-    return arm_task(record, arm, cells, examiner, model=arm.model, at_once=jobs)
+    return arm_task(record, arm, cells, examiner, model=arm.model, at_once=request.jobs)
 
 
-def _admitted(matrix: Matrix, jobs: int) -> Matrix:
-    with closing(crew_for(matrix, jobs)) as crew:
+def _admitted(matrix: Matrix) -> Matrix:
+    with closing(crew_for(matrix)) as crew:
         return admitted(matrix, matrix.unadmitted, crew, lambda update: None)

@@ -17,7 +17,7 @@ from evmassay.errors import InputError
 
 RECORD = "run.json"
 _LOCK = ".lock"
-_OURS = ("answers.jsonl", "grades-*.jsonl", "logs", "proofs", "report")
+_OURS = ("answers.jsonl", "retried.jsonl", "grades-*.jsonl", "logs", "proofs", "report")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,21 @@ class RunFolder:
     @property
     def answers(self) -> Journal[Answer]:
         return Journal(self.path / "answers.jsonl", Answer)
+
+    @property
+    def retried(self) -> Journal[Answer]:
+        return Journal(self.path / "retried.jsonl", Answer)
+
+    def set_unchecked_aside(self, record: Record) -> None:
+        """So that they are tried again. In this order, a kill loses no answer and leaves no stale grade."""
+        grades, answers = self.grades(record), self.answers.read()
+        cells = {cell for cell, grade in grades.read().items() if grade.flagged is None}
+        with self._writing():
+            self.retried.mend()
+            for cell in sorted(cells & answers.keys()):
+                self.retried.add(cell, answers[cell])
+            self.answers.drop(cells)
+            grades.drop(cells)
 
     def grades(self, record: Record) -> Journal[Grade]:
         return Journal(self.path / f"grades-{record.grading.round}.jsonl", Grade)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -33,12 +34,18 @@ class Journal(Generic[T]):
             os.truncate(self.path, self.path.read_bytes().rfind(b"\n") + 1)
 
     def add(self, cell: Cell, value: T) -> None:
-        line = json.dumps({"format": FORMAT, **cell._asdict(), **value.model_dump(mode="json")})
+        line = _line(cell, value)
         with self.path.open("ab", buffering=0) as file:
             end = file.tell()
-            if file.write(line.encode() + b"\n") <= len(line):
+            if file.write(line) < len(line):
                 file.truncate(end)  # Or the next line would be joined to this part of one.
                 raise OSError(f"{self.path} could not be written: the disk is full")
+
+    def drop(self, cells: Collection[Cell]) -> None:
+        draft = self.path.with_name(f".{self.path.name}")
+        draft.unlink(missing_ok=True)
+        draft.write_bytes(b"".join(_line(*entry) for entry in self.read().items() if entry[0] not in cells))
+        draft.replace(self.path)
 
     def _parse(self, line: bytes, number: int) -> tuple[Cell, T]:
         try:
@@ -51,3 +58,7 @@ class Journal(Generic[T]):
             raise InputError(
                 f"{self.path}:{number} is damaged. Delete that line, and run the same command again."
             ) from error
+
+
+def _line(cell: Cell, value: Stored) -> bytes:
+    return json.dumps({"format": FORMAT, **cell._asdict(), **value.model_dump(mode="json")}).encode() + b"\n"

@@ -45,11 +45,17 @@ class Request:
     seed: int = 0
     effort: Effort = field(default_factory=Effort)
     preregistration: Path | None = None
+    retry_unchecked: bool = False
+    jobs: int = 1
+    """How many cases are worked on at once."""
 
     def __post_init__(self) -> None:
         _at_least(1, "--limit", self.limit)
         _at_least(1, "--repeats", self.repeats)
+        _at_least(1, "--jobs", self.jobs)
         _at_least(0, "--seed", self.seed)
+        if self.retry_unchecked and self.preregistration:
+            raise InputError("A pre-registered run gives no second tries. Leave out --retry-unchecked.")
         for variant in self.variants:
             _at_least(0, "--variant", variant)
 

@@ -27,10 +27,10 @@ class Relabelling:
     """None for the corpus that the run was made on, as it is now."""
 
 
-def run(matrix: Matrix, folder: RunFolder, jobs: int, progress: Progress) -> list[str]:
+def run(matrix: Matrix, folder: RunFolder, progress: Progress) -> list[str]:
     """Do what is left of the matrix, and give our own faults. The caller holds the folder's lock."""
     earlier = continued(matrix, folder)
-    with closing(crew_for(matrix, jobs)) as crew:
+    with closing(crew_for(matrix)) as crew:
         matrix = admitted(matrix, to_admit(matrix, earlier), crew, progress)
         return sit(matrix, folder, earlier, crew, progress)
 
@@ -50,6 +50,8 @@ def sit(
     """Run a matrix whose groups are all admitted."""
     record = _carried_over(earlier, matrix.record()) if earlier else matrix.record()
     folder.write(record)
+    if earlier and matrix.request.retry_unchecked:
+        folder.set_unchecked_aside(record)
     sitting = Sitting(matrix.suite, folder, record, solver_of(matrix, crew), progress)
     if earlier:
         total = sum(1 for _ in record.cells())
@@ -75,8 +77,9 @@ def to_admit(matrix: Matrix, earlier: Record | None) -> list[Group]:
     return [group for group in matrix.unadmitted if (group.name, group.variant) not in known]
 
 
-def crew_for(matrix: Matrix, jobs: int) -> Crew:
-    return Crew(jobs, [matrix.request.path.resolve()] if matrix.request.path else [])
+def crew_for(matrix: Matrix) -> Crew:
+    request = matrix.request
+    return Crew(request.jobs, [request.path.resolve()] if request.path else [])
 
 
 def solver_of(matrix: Matrix, crew: Crew) -> Solve:

@@ -1,5 +1,6 @@
 """Saved runs as verdicts. Reading one needs neither Inspect nor the corpus."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -57,6 +58,11 @@ def read_verdicts(folder: Path) -> Verdicts:
         raise InputError(f"{folder} has no {record.unit} that every agent has finished. {unfinished}")
     groups = counted(len({case.group for case in record.cases}), record.unit)
     notes = [f"{unfinished} Left out for every agent: {len(left_out)} of {groups}."] if missing else []
+    retried = Counter(cell.arm for cell in run.retried.read())
+    notes += [
+        f"{arm} was given more tries at {counted(number, 'case')} that it could not check."
+        for arm, number in sorted(retried.items())
+    ]
     return Verdicts(
         title=record.suite,
         unit=record.unit,

@@ -1,8 +1,11 @@
 """One command's work on a run: the cells that have no grade yet, as an Inspect evaluation."""
 
+import signal
+import threading
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +25,7 @@ Solve = Callable[[Cell, Path | None], Awaitable[Answer]]
 """Runs a cell's agent, and keeps its proofs in the folder given."""
 
 _FREE_AT_ONCE = 32
+_LOG_BUFFER = 25
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,10 @@ class Sitting:
         folder.answers.mend()
         self._grades.mend()
         self._answers = folder.answers.read()
-        finished = self._grades.read().keys() & self._answers.keys()
+        graded = self._grades.read().keys()
+        if orphans := graded - self._answers.keys():
+            self._grades.drop(orphans)  # Or one could pass for the grade of the next answer.
+        finished = graded - orphans
         self._cells = [cell for cell in record.cells() if solve or cell in self._answers]
         self.pending = [cell for cell in self._cells if cell not in finished]
         self._left = set(self.pending)
@@ -59,7 +66,7 @@ class Sitting:
         if not self.pending:
             return []
         self._show()
-        with confined():
+        with confined(), _ending_gently():
             tasks = [
                 arm_task(
                     self._record,
@@ -79,6 +86,8 @@ class Sitting:
                 log_dir=str(self._folder.logs),
                 log_format="eval",
                 log_realtime=False,
+                # Each write copies the whole log, which is worth it only for a model's transcripts.
+                log_buffer=1 if any(arm.model for arm in self._record.arms) else _LOG_BUFFER,
                 log_header_only=True,
                 display="none",
                 ctl_server=False,
@@ -131,3 +140,19 @@ class Sitting:
                 (time.monotonic() - self._began) * (to_do - done) / done if done else None,
             )
         )
+
+
+@contextmanager
+def _ending_gently() -> Iterator[None]:
+    """asyncio turns Ctrl-C into a cancellation. SIGTERM must go the same way, or Inspect would swallow it."""
+    main = threading.current_thread() is threading.main_thread()
+    if not main or signal.getsignal(signal.SIGTERM) is not signal.default_int_handler:
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGINT, before)

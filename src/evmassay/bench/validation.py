@@ -68,10 +68,10 @@ class Validation:
         return "".join(f"{terminal(line)}\n" for line in lines)
 
 
-def validate(matrix: Matrix, folder: RunFolder, jobs: int, progress: Progress) -> Validation:
+def validate(matrix: Matrix, folder: RunFolder, progress: Progress) -> Validation:
     """The caller holds the lock of the folder, which has no run yet."""
     checks = []
-    with closing(crew_for(matrix, jobs)) as crew:
+    with closing(crew_for(matrix)) as crew:
         matrix = matrix.without(refused(matrix.suite, matrix.groups, crew, progress))
         if matrix.groups:
             if faults := sit(matrix, folder, None, crew, progress):

@@ -71,7 +71,7 @@ def _validate(args: argparse.Namespace) -> int:
         for folder in (RunFolder((args.out or Path(DEFAULT_OUT)).absolute() / name) for name in names):
             with folder.locked(progress):
                 if not folder.exists:
-                    validation = validate(matrix, folder, args.jobs, progress)
+                    validation = validate(matrix, folder, progress)
                     break
     print(validation.json() if args.format == "json" else validation.text(), end="")
     return 0 if validation.passed else 1
@@ -98,7 +98,7 @@ def _run(args: argparse.Namespace) -> int:
 
     with _progress() as progress, folder.locked(progress):
         try:
-            faults = runner.run(matrix, folder, args.jobs, progress)
+            faults = runner.run(matrix, folder, progress)
         except KeyboardInterrupt:
             progress(f"What was finished is saved in {folder.path}. The same command resumes it.")
             raise

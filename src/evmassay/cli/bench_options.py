@@ -30,13 +30,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     validate = action("validate", "admit every case, and check gold and the null agents", _PLAIN_FORMATS)
     _add_matrix(validate, f"where to keep the validation's run (default: {DEFAULT_OUT})")
-    validate.set_defaults(preregister=None)
+    validate.set_defaults(preregister=None, retry_unchecked=False)
 
     plan = action("plan", "show what a run would do, and run nothing", _PLAIN_FORMATS)
     run = action("run", "run agents on a suite and score them, or resume a run", list(FORMATS))
     for each in (plan, run):
         _add_matrix(each, f"the run's folder (default: one in {DEFAULT_OUT}, named after the options)")
         each.add_argument("--preregister", type=Path, metavar="FILE", help="fix the decision rule beforehand")
+    plan.set_defaults(retry_unchecked=False)
+    run.add_argument(
+        "--retry-unchecked", action="store_true", help="when resuming, try again what could not be checked"
+    )
 
     report = action("report", "show the scores of a saved run", list(FORMATS))
     report.add_argument("--out", type=Path, metavar="DIR", help="also write every format here")
@@ -69,6 +73,8 @@ def request_from(args: argparse.Namespace, agents: Sequence[str]) -> Request:
         seed=args.seed,
         effort=Effort(args.budget, args.calls, args.timeout),
         preregistration=args.preregister,
+        retry_unchecked=args.retry_unchecked,
+        jobs=args.jobs,
     )
 
 

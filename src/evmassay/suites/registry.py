@@ -33,5 +33,6 @@ def pairs(
         variants=(variant,),
         seed=seed,
         effort=Effort(budget, calls, timeout),
+        jobs=usable_cores() if jobs is None else jobs,
     )
-    return direct_task(open_suite("pairs"), request, usable_cores() if jobs is None else jobs)
+    return direct_task(open_suite("pairs"), request)
