@@ -141,6 +141,13 @@ class Engine:
     def start(self, genesis: Genesis) -> None:
         """Fund the keys and set the block values. Call it on a state that nothing has used."""
         self._chain.load_rng(genesis.entropy)
+        for given in genesis.accounts:
+            account = self._accounts[given.address]
+            account.balance, account.nonce, account.code = given.balance, given.nonce, given.code
+            for slot, value in given.storage:
+                self._chain.chain_interface.set_storage_at(
+                    f"0x{given.address:040x}", slot, value.to_bytes(32)
+                )
         for key in genesis.keys:
             self._accounts[address_of(key)].balance = genesis.balance
         for _ in range(genesis.number - self._chain.blocks["latest"].number - 1):

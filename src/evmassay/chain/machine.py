@@ -42,6 +42,15 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Account:
+    address: int
+    balance: int = 0
+    nonce: int = 0
+    code: bytes = b""
+    storage: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
 class Genesis:
     keys: tuple[bytes, ...]
     balance: int
@@ -50,6 +59,8 @@ class Genesis:
     number: int
     entropy: bytes
     """32 bytes that decide block hashes, where the chain lets us."""
+    accounts: tuple[Account, ...] = ()
+    """What else is there from the start."""
 
 
 class Machine(Protocol):

@@ -12,7 +12,7 @@ from http.client import HTTPConnection, HTTPException
 from typing import IO, Any
 
 from evmassay.chain.engine import address_of, keccak, sign_transaction
-from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
+from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Account, Genesis, Log, Receipt, Result
 from evmassay.errors import ToolError
 from evmassay.toolchain import foundry
 from evmassay.toolchain.cache import scratch
@@ -187,10 +187,20 @@ def _genesis_file(genesis: Genesis) -> dict[str, object]:
         # Left out, it is the zero address, whose balance a contract may read.
         "coinbase": "0x" + keccak(genesis.entropy)[:20].hex(),
         "alloc": {
+            **{_address(account.address): _allocation(account) for account in genesis.accounts},
             **{_address(address_of(key)): {"balance": hex(genesis.balance)} for key in genesis.keys},
             # Filling this would make a long wait take quadratic time. The in-process EVM lacks it too.
             _BLOCK_HASH_HISTORY: {"balance": "0x0", "code": "0x00"},
         },
+    }
+
+
+def _allocation(account: Account) -> dict[str, object]:
+    return {
+        "balance": hex(account.balance),
+        "nonce": hex(account.nonce),
+        "code": "0x" + account.code.hex(),
+        "storage": {f"0x{slot:064x}": f"0x{value:064x}" for slot, value in account.storage},
     }
 
 

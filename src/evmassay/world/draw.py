@@ -1,9 +1,9 @@
 """A draw: the keys and block values of one run, which no scenario can choose."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from evmassay.chain.machine import Genesis
+from evmassay.chain.machine import Account, Genesis
 from evmassay.world.scenario import Scenario
 
 ETHER_EACH = 10**7 * 10**18
@@ -23,11 +23,25 @@ class Draw:
         return self.derive(f"key/{actor}")
 
     def genesis(self, scenario: Scenario) -> Genesis:
+        state = scenario.state
+        accounts = {
+            a.address: Account(a.address, a.balance, a.nonce, a.code, a.storage) for a in state.accounts
+        }
+        for address in (actor.address for actor in scenario.actors if actor.address is not None):
+            accounts[address] = replace(accounts.get(address, Account(address)), balance=2 * ETHER_EACH)
+        # The in-process EVM mines a block for each thing that is written into it.
+        writes = sum(3 + len(account.storage) for account in accounts.values())
+        drawn = self.derive("time")
         return Genesis(
-            keys=tuple(self.key(actor.name) for actor in scenario.actors if actor.operator is None),
+            keys=tuple(self.key(a.name) for a in scenario.actors if a.operator is None and a.address is None),
             # An operator passes one share on to her contract.
             balance=2 * ETHER_EACH,
-            timestamp=_EARLIEST + int.from_bytes(self.derive("time")[:3]),
-            number=300 + self.derive("number")[0],
+            timestamp=(
+                _EARLIEST + int.from_bytes(drawn[:3])
+                if state.timestamp is None
+                else state.timestamp + drawn[0]
+            ),
+            number=max(300 + writes, state.number) + self.derive("number")[0],
             entropy=self.derive("hashes"),
+            accounts=tuple(accounts.values()),
         )

@@ -39,7 +39,11 @@ class Player:
         self.scenario = scenario
         self.machine = machine
         self.draw = draw
-        self.addresses = {a.name: address_of(draw.key(a.name)) for a in scenario.actors if not a.operator}
+        self.addresses = {
+            a.name: address_of(draw.key(a.name)) if a.address is None else a.address
+            for a in scenario.actors
+            if not a.operator
+        }
         self.receipts: dict[str, Receipt] = {}
         self.operators = {a.name: a.operator for a in scenario.actors if a.operator}
         self.codes = {code.name: code for code in scenario.codes}

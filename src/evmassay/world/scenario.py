@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from evmassay.world.abi import Function
-from evmassay.world.expressions import ZERO, Expr, Hex
+from evmassay.world.expressions import ZERO, BigInt, Expr, Hex
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,29 @@ class Actor:
     role: Literal["deployer", "user", "attacker"]
     operator: str | None = None
     """Set for an attacker's programmable contract: the attacker whose key deploys and drives it."""
+    address: BigInt | None = None
+    """Set for an honest party that the starting state knows. Nobody has its key."""
+
+
+@dataclass(frozen=True)
+class Preset:
+    """An account that exists before the set-up."""
+
+    address: BigInt
+    balance: BigInt = 0
+    nonce: int = 0
+    code: Hex = b""
+    storage: tuple[tuple[BigInt, BigInt], ...] = ()
+
+
+@dataclass(frozen=True)
+class State:
+    """Where every run starts. It was made before any key was drawn, so it can't favour an attacker."""
+
+    accounts: tuple[Preset, ...] = ()
+    timestamp: int | None = None
+    """Its clock, if it has one. A run starts a drawn few seconds later."""
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -161,6 +184,7 @@ class Scenario:
     way_out: Steps = ()
     """How the honest parties try to get their assets back. These may fail."""
     assumes: tuple[str, ...] = ()
+    state: State = State()
 
     @cached_property
     def attackers(self) -> tuple[str, ...]:

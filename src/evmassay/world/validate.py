@@ -10,7 +10,19 @@ from evmassay.world import abi
 from evmassay.world import expressions as x
 from evmassay.world.assumptions import ASSUMPTIONS
 from evmassay.world.expressions import MAX_WORD, Expr
-from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
+from evmassay.world.scenario import (
+    Adopt,
+    Call,
+    Callback,
+    Deploy,
+    Force,
+    Note,
+    Reject,
+    Scenario,
+    State,
+    Step,
+    Wait,
+)
 
 HARDFORKS = ("shanghai", "cancun", "prague", "osaka")
 LONGEST_WAIT = 1000 * 365 * 86_400
@@ -37,6 +49,7 @@ def check_scenario(scenario: Scenario) -> None:
     where = "The scenario"
     try:
         _check_cast(scenario)
+        _check_state(scenario.state)
         checker = _Checker(scenario)
         for part in ("setup", "steps", "way_out"):
             for number, step in enumerate(getattr(scenario, part), 1):
@@ -74,11 +87,24 @@ def _check_cast(scenario: Scenario) -> None:
         actor.name for actor in scenario.actors if actor.role == "attacker" and actor.operator is None
     }
     for actor in scenario.actors:
+        if actor.address is not None:
+            _require(actor.role != "attacker", f"{actor.name} is an attacker, so her address is drawn")
+            _require(0 <= actor.address < 2**160, f"the address of {actor.name} is out of range")
         if actor.operator is not None:
             _require(actor.role == "attacker", f"{actor.name} has an operator, but is no attacker")
             _require(actor.operator in with_keys, f"the operator of {actor.name} is no attacker with a key")
     for operator, count in Counter(actor.operator for actor in scenario.actors if actor.operator).items():
         _require(count == 1, f"{operator} operates {count} contracts, and has the ether for one")
+
+
+def _check_state(state: State) -> None:
+    _require(state.timestamp is None or 0 <= state.timestamp < 2**40, "its starting time is out of range")
+    _require(0 <= state.number <= MOST_BLOCKS, f"it starts after block {MOST_BLOCKS:,}")
+    _require(len({a.address for a in state.accounts}) == len(state.accounts), "an account is preset twice")
+    for account in state.accounts:
+        words = (account.balance, *(word for pair in account.storage for word in pair))
+        fits = 0 <= account.address < 2**160 and 0 <= account.nonce < 2**63
+        _require(fits and all(0 <= word <= MAX_WORD for word in words), "a preset account is out of range")
 
 
 @lru_cache(maxsize=4096)
@@ -304,6 +330,7 @@ class _Checker:
 
     def _signature(self, expr: x.Sign, depth: int) -> None:
         self._key_holder(expr.signer, "sign")
+        _require(self._actors[expr.signer].address is None, f"nobody has the key of {expr.signer}")
         if self._by_attacker and expr.signer not in self._scenario.attackers:
             raise _Malformed(f"an attacker can't sign with the key of {expr.signer}")
         self._value("bytes32", expr.digest, depth + 1)

@@ -1,6 +1,6 @@
 """The Solidity files of an export."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from string import Template
 
 from evmassay.proof.export import literals
@@ -14,7 +14,7 @@ from evmassay.world.codes import ATTACKER, BASES, built_in_source
 from evmassay.world.draw import ETHER_EACH
 from evmassay.world.expressions import Num, Worked
 from evmassay.world.rewrite import blames_a_fee, control_of
-from evmassay.world.scenario import Code, Scenario
+from evmassay.world.scenario import Actor, Code, Scenario
 from evmassay.world.words import person, sentence
 
 _HEX_DIGITS_A_LINE = 104
@@ -46,6 +46,8 @@ def solidity_files(proof: Proof, title: str) -> dict[str, str]:
         "Interfaces.sol": _file(values.declarations.lines()),
         **{f"{name}.sol": built_in_source(name) for name in ours},
     }
+    if scenario.state.accounts:
+        files["State.sol"] = Template(template("State.sol")).substitute(accounts=_text(_presets(scenario), 2))
     imported = {name: [name.removesuffix(".sol")] for name in files} | {
         "Interfaces.sol": values.declarations.names
     }
@@ -99,13 +101,14 @@ def _variables(scenario: Scenario, values: Values) -> list[str]:
 def _cast(scenario: Scenario, values: Values) -> list[list[str]]:
     genesis = DRAW.genesis(scenario)
     groups = [
-        [f"vm.warp({literals.number(genesis.timestamp)});", f"vm.roll({genesis.number});"],
+        ["State.load();"] * bool(scenario.state.accounts)
+        + [f"vm.warp({literals.number(genesis.timestamp)});", f"vm.roll({genesis.number});"],
         [
             *comment(
                 "Everyone starts with plenty, in place of what could be borrowed. Only differences count."
             ),
             *(
-                f'{values.names[actor.name]} = newActor("{actor.name}", {literals.ether(genesis.balance)});'
+                f"{values.names[actor.name]} = {_actor(actor, genesis.balance)};"
                 for actor in scenario.actors
                 if not actor.operator
             ),
@@ -121,6 +124,33 @@ def _cast(scenario: Scenario, values: Values) -> list[list[str]]:
             ]
         )
     return groups
+
+
+def _actor(actor: Actor, funds: int) -> str:
+    if actor.address is None:
+        return f'newActor("{actor.name}", {literals.ether(funds)})'
+    return (
+        f'knownActor({literals.literal("address", actor.address)}, "{actor.name}", {literals.ether(funds)})'
+    )
+
+
+def _presets(scenario: Scenario) -> Iterator[str]:
+    for account in scenario.state.accounts:
+        slots = b"".join(word.to_bytes(32) for pair in account.storage for word in pair)
+        address = literals.literal("address", account.address)
+        yield "place("
+        yield from indented([f"{address}, {account.balance}, {account.nonce},", *_hex(account.code, ",")])
+        yield from indented(_hex(slots, ""))
+        yield ");"
+
+
+def _hex(data: bytes, ending: str) -> list[str]:
+    digits = data.hex()
+    lines = [
+        f'hex"{digits[at : at + _HEX_DIGITS_A_LINE]}"'
+        for at in range(0, len(digits) or 1, _HEX_DIGITS_A_LINE)
+    ]
+    return [*lines[:-1], lines[-1] + ending]
 
 
 def _measuring(gauges: tuple[Gauge, ...], values: Values) -> dict[str, list[str]]:
@@ -146,17 +176,12 @@ def _measuring(gauges: tuple[Gauge, ...], values: Values) -> dict[str, list[str]
 
 def _bytecode(embedded: Iterable[tuple[str, Code]]) -> list[str]:
     def function(name: str, code: Code) -> list[str]:
-        digits = code.creation.hex()
-        chunks = [
-            f'hex"{digits[at : at + _HEX_DIGITS_A_LINE]}"'
-            for at in range(0, len(digits) or 1, _HEX_DIGITS_A_LINE)
-        ]
         compiler = f", compiled with solc {code.compiler}" if code.compiler else ""
         return [
             *comment(f"{code.contract}, in {code.source}{compiler}"),
             f"function {name}() internal pure returns (bytes memory) {{",
             "    return",
-            *indented([*chunks[:-1], chunks[-1] + ";"], 2),
+            *indented(_hex(code.creation, ";"), 2),
             "}",
         ]
 

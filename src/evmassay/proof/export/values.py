@@ -43,7 +43,9 @@ class Values:
         self.scope = Scope(names_in_templates())
         # Inside an interface, a function hides a type of the same name.
         functions = (function.name for code in scenario.codes for function in code.functions)
-        self.declarations = Declarations(Scope({*names_in_templates(), *BUILT_IN, "Bytecode", *functions}))
+        self.declarations = Declarations(
+            Scope({*names_in_templates(), *BUILT_IN, "Bytecode", "State", *functions})
+        )
         self.names = {
             name: self.scope.variable(name) for name in (*(a.name for a in scenario.actors), *self.contracts)
         }

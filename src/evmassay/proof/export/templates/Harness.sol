@@ -47,10 +47,14 @@ abstract contract Harness {
 
     function newActor(string memory name, uint256 funds) internal returns (address account) {
         uint256 key = uint256(keccak256(bytes(name)));
-        account = vm.addr(key);
+        account = knownActor(vm.addr(key), name, funds);
         keys[account] = key;
+    }
+
+    function knownActor(address account, string memory name, uint256 funds) internal returns (address) {
         vm.label(account, name);
         vm.deal(account, funds);
+        return account;
     }
 
     /// The compiler may reuse an earlier `block.timestamp`, so ask Foundry.
