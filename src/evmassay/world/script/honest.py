@@ -54,7 +54,17 @@ def _failed(stage: Stage, step: Step) -> str | None:
     receipt = stage.do(step)
     if receipt.ok:
         return None
-    return "names an address with no code" if isinstance(step, Adopt) else _why(stage, receipt)
+    if isinstance(step, Adopt):
+        return "names an address with no code"
+    return "reverts: it is not payable" if _pays_in_vain(stage, step) else _why(stage, receipt)
+
+
+def _pays_in_vain(stage: Stage, step: Step) -> bool:
+    """It is no error in a script, because a fix may be just to remove `payable`."""
+    if not (isinstance(step, Call) and stage.maybe(step.value)):
+        return False
+    called = [code.by_signature.get(step.function) for code in stage.scenario.codes]
+    return any(called) and not any(function and function.payable for function in called)
 
 
 def _why(stage: Stage, receipt: Receipt) -> str:

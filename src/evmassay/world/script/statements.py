@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from evmassay.world import expressions as x
 from evmassay.world.abi import Function
-from evmassay.world.expressions import Expr
 from evmassay.world.scenario import Adopt, Call, Callback, Code, Deploy, Force, Note, Reject, Step, Wait
 from evmassay.world.script import values
 from evmassay.world.script.honest import Expectation
@@ -117,7 +116,6 @@ class Statement(Reader):
         target = self.scope.account(self.line.name("a step, such as vault.deposit()"))
         self.line.expect(".")
         call = self.invocation(target, "value")
-        _check_payable(call.function, call.value)
         return Call(actor, target, call.function.signature, call.arguments, call.value), call.function
 
     def _times(self) -> int:
@@ -151,7 +149,8 @@ class Statement(Reader):
         if not code.creation:
             raise Mistake(f"{contract} is abstract or an interface. Deploy a contract that completes it.")
         constructor = replace(code.constructor, name=contract)
-        _check_payable(constructor, value)
+        if value != x.ZERO and not constructor.payable:
+            raise Mistake(f"the constructor of {contract} is not payable. Remove the value.")
         yield from self._libraries(actor, code)
         self.scope.contracts[name] = code
         yield Deploy(actor, name, code.name, matched([constructor], given)[1], value)
@@ -163,8 +162,3 @@ class Statement(Reader):
                 self.scope.contracts[link.library] = library
                 yield from self._libraries(actor, library)
                 yield Deploy(actor, link.library, library.name)
-
-
-def _check_payable(function: Function, value: Expr) -> None:
-    if value != x.ZERO and not function.payable:
-        raise Mistake(f"{function.signature} is not payable. Remove the value.")
