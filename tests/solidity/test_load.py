@@ -151,11 +151,12 @@ def test_files_share_one_run_whose_result_is_kept_until_it_changes_or_is_damaged
     folder = tree({"A.sol": f"{NEW}contract A {{}}", "B.sol": "contract B {}"})
     first, runs = runs_of(folder)
     assert runs == [f"Compiling 2 files with solc {NEWEST}"]
-    (entry,) = (cache / "compiled").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-9])
+    for entry in (cache / "compiled").iterdir():
+        entry.write_bytes(entry.read_bytes()[:-9])
     assert runs_of(folder) == (first, runs)
     tree({"B.sol": "contract Edited {}"})
-    edited, _ = runs_of(folder)
+    edited, runs = runs_of(folder)
+    assert runs == [f"Compiling 1 file with solc {NEWEST}"]
     assert [artifact.name for artifact in edited.artifacts] == ["A", "Edited"]
     shutil.rmtree(cache / "solc")
     (cache / f"npm/solc@{NEWEST}").unlink()

@@ -43,6 +43,7 @@ def artifacts_of(
                     evm_version=settings.evm_version,
                     optimize=settings.optimize,
                     via_ir=settings.via_ir,
+                    settings=settings,
                 )
             )
     return tuple(artifacts)

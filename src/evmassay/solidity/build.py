@@ -1,6 +1,5 @@
 """Compile the files in scope in few runs, yet so that no file's fault costs another its result."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,15 +8,17 @@ from evmassay.errors import ToolError
 from evmassay.solidity.compiler import Compilation, run_compiler
 from evmassay.solidity.diagnostics import Diagnostic, explain, progress
 from evmassay.solidity.graph import Graph
-from evmassay.solidity.imports import is_relative
+from evmassay.solidity.imports import remapped, unit_name
 from evmassay.solidity.plan import Plan
 from evmassay.solidity.project import Artifact, Source
+from evmassay.solidity.remappings import Remapping, parse_remapping
 from evmassay.solidity.settings import Settings
 from evmassay.toolchain import solc
 from evmassay.toolchain.progress import say
 
 MAX_RUNTIME_BYTES = 24_576
 _SETBACKS_BEFORE_HALVING = 2
+_BATCH_CHARACTERS = 3_000_000
 
 
 @dataclass
@@ -34,8 +35,7 @@ class Job:
     """Why a release that it needed could not be had."""
 
     def succeed(self, settings: Settings, artifacts: Sequence[Artifact]) -> None:
-        files = set(self.plan.files)
-        self.artifacts = tuple(each for each in artifacts if each.source in files)
+        self.artifacts = tuple(artifacts)
         too_large = any(len(each.runtime) > MAX_RUNTIME_BYTES for each in self.artifacts)
         self.settings = replace(settings, optimize=True) if too_large and not settings.optimize else None
 
@@ -71,7 +71,7 @@ def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
     jobs = [Job(plan, plan.start(plan.versions[0])) for plan in plans]
     missing: dict[str, ToolError] = {}
     while settings := next((job.settings for job in jobs if job.settings), None):
-        group = [job for job in jobs if job.settings == settings]
+        group = _batch(graph, [job for job in jobs if job.settings == settings])
         if settings.version not in missing:
             try:
                 _advance(graph, group, settings)
@@ -86,12 +86,27 @@ def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
     return jobs
 
 
+def _batch(graph: Graph, jobs: Sequence[Job]) -> Sequence[Job]:
+    """The first jobs, up to a size that bounds the compiler's memory, and what an interrupt loses."""
+    names: set[str] = set()
+    size = 0
+    for count, job in enumerate(jobs):
+        size += sum(len(graph.sources[name].text) for name in job.plan.files if name not in names)
+        names.update(job.plan.files)
+        if size > _BATCH_CHARACTERS and count:
+            return jobs[:count]
+    return jobs
+
+
 def _advance(graph: Graph, group: Sequence[Job], settings: Settings, setbacks: int = 0) -> None:
     """Give every job of the group its verdict under these settings."""
     compilation = _compile(graph, group, settings)
     if not compilation.errors:
+        by_source: dict[str, list[Artifact]] = {}
+        for artifact in compilation.artifacts:
+            by_source.setdefault(artifact.source, []).append(artifact)
         for job in group:
-            job.succeed(settings, compilation.artifacts)
+            job.succeed(settings, [each for name in job.plan.files for each in by_source.get(name, ())])
         return
     held_up = []
     for job in group:
@@ -110,16 +125,19 @@ def _advance(graph: Graph, group: Sequence[Job], settings: Settings, setbacks: i
 
 def _compile(graph: Graph, group: Sequence[Job], settings: Settings) -> Compilation:
     sources = [graph.sources[name] for name in sorted({name for job in group for name in job.plan.files})]
-    remappings = [remapping for source in sources for remapping in _remappings(source)]
-    return run_compiler({source.name: source.text for source in sources}, settings, remappings)
+    texts = {source.name: source.text for source in sources}
+    imports = {source.name: tuple(source.imports.values()) for source in sources}
+    return run_compiler(texts, settings, remappings_for(sources, settings), imports)
 
 
-def _remappings(source: Source) -> Iterator[str]:
-    """Tell the compiler where each import leads, wherever it would look elsewhere by itself."""
+def remappings_for(sources: Sequence[Source], settings: Settings) -> list[str]:
+    """The project's remappings, and one more for each import that they would not lead where we found it."""
+    given = [parse_remapping(each, "The project") for each in settings.remappings]
+    return [*settings.remappings, *(each for source in sources for each in _remappings(source, given))]
+
+
+def _remappings(source: Source, given: Sequence[Remapping] = ()) -> Iterator[str]:
     context = re.split("[:=]", source.name)[0]
     for written, target in source.imports.items():
-        expected = written
-        if is_relative(written):
-            expected = posixpath.normpath(posixpath.join("/", posixpath.dirname(source.name), written))[1:]
-        if expected != target:
-            yield f"{context}:{expected}={target}"
+        if remapped(written, source.name, given) != target:
+            yield f"{context}:{unit_name(written, source.name)}={target}"

@@ -1,4 +1,4 @@
-"""One compiler run, remembered by its content."""
+"""One compiler run. Each file's result is remembered by its content and that of its imports."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ from evmassay.toolchain.cache import cache_dir, write_atomically
 from evmassay.toolchain.process import TimedOut
 from evmassay.toolchain.progress import working
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -37,32 +37,78 @@ def compile_sources(
     return compilation.artifacts
 
 
-def run_compiler(texts: Mapping[str, str], settings: Settings, remappings: Sequence[str] = ()) -> Compilation:
-    """Raises ToolError only if the answer is not in the cache and the compiler can't be had."""
-    request = {
-        "language": "Solidity",
-        "sources": {name: {"content": texts[name]} for name in sorted(texts)},
-        "settings": {
-            **settings.standard_json(),
-            "remappings": list(remappings),
-            "outputSelection": {"*": {"*": OUTPUTS}},
-        },
-    }
-    key = hashlib.sha256(json.dumps([_FORMAT, settings.version, request]).encode()).hexdigest()
-    entry = cache_dir() / "compiled" / f"{key}.json.z"
-    output = _recall(entry)
-    if output is None:
-        solc.executable(settings.version)
+def run_compiler(
+    texts: Mapping[str, str],
+    settings: Settings,
+    remappings: Sequence[str] = (),
+    imports: Mapping[str, Sequence[str]] | None = None,
+) -> Compilation:
+    """Compile the files whose results are not in the cache. Without `imports`, each depends on all.
+
+    Raises ToolError only if the answer is not in the cache and the compiler can't be had.
+    """
+    options = {**settings.standard_json(), "remappings": list(remappings)}
+    needs = {name: sorted(_needs(name, imports) if imports else texts) for name in sorted(texts)}
+    digests = {name: _digest(name, text) for name, text in texts.items()}
+    folder, run = cache_dir() / "compiled", _digest(_FORMAT, settings.version, options)
+
+    def entry(subject: object, names: Sequence[str]) -> Path:
+        return folder / f"{_digest(run, subject, [digests[name] for name in names])}.json.z"
+
+    entries = {name: entry(name, needs[name]) for name in needs}
+    outputs = {name: output for name in needs if (output := _recall(entries[name])) is not None}
+    if stale := [name for name in needs if name not in outputs]:
+        given = sorted({each for name in stale for each in needs[name]})
+        refusal = entry(stale, given)
         try:
-            with working(_announcement(len(texts), settings)):
-                output = _essentials(solc.compile_standard(settings.version, request))
+            output = _recall(refusal) or _ask({name: texts[name] for name in given}, stale, settings, options)
         except (solc.CompilerCrash, TimedOut) as crash:
             # Not remembered: a lack of memory or time may pass.
             return Compilation((), (Diagnostic("Crash", str(crash).rstrip(".")),))
-        write_atomically(entry, zlib.compress(json.dumps(output).encode(), 1))
-    if errors := errors_of(output, texts):
-        return Compilation((), errors)
-    return Compilation(artifacts_of(output, texts, settings), ())
+        if errors := errors_of(output, texts):
+            _remember(refusal, output)
+            return Compilation((), errors)
+        for name in stale:
+            outputs[name] = {
+                "sources": {
+                    each: output["sources"][each] for each in needs[name] if each in output["sources"]
+                },
+                "contracts": {name: output["contracts"].get(name, {})},
+            }
+            _remember(entries[name], outputs[name])
+    return Compilation(
+        tuple(each for name in needs for each in artifacts_of(outputs[name], texts, settings)), ()
+    )
+
+
+def _needs(name: str, imports: Mapping[str, Sequence[str]]) -> set[str]:
+    found, pending = {name}, [name]
+    while pending:
+        fresh = set(imports[pending.pop()]) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
+def _ask(
+    texts: Mapping[str, str], wanted: Sequence[str], settings: Settings, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    request = {
+        "language": "Solidity",
+        "sources": {name: {"content": text} for name, text in texts.items()},
+        "settings": {**options, "outputSelection": {name: {"*": OUTPUTS} for name in wanted}},
+    }
+    solc.executable(settings.version)
+    with working(_announcement(len(wanted), settings)):
+        return _essentials(solc.compile_standard(settings.version, request))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def _remember(entry: Path, output: Mapping[str, Any]) -> None:
+    write_atomically(entry, zlib.compress(json.dumps(output).encode(), 1))
 
 
 def _recall(entry: Path) -> dict[str, Any] | None:

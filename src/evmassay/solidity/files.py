@@ -1,25 +1,22 @@
-"""Which files on disk the user means, and their text."""
+"""The user's files: where they are, and their text."""
 
 import codecs
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from evmassay.errors import InputError
 
 MAX_FILE_BYTES = 8 * 2**20
+MAX_TOTAL_BYTES = 256 * 2**20
 MAX_FILES = 20_000
+MAX_DEPTH = 64
+"""Of folders below the one that was named."""
 
-_BUILD_CONFIGS = (
-    "foundry.toml",
-    *(f"hardhat.config.{suffix}" for suffix in ("js", "ts", "cjs", "mjs", "cts", "mts")),
-    "truffle-config.js",
-    "truffle.js",
-    "brownie-config.yaml",
-)
-_ROOT_MARKERS = (*_BUILD_CONFIGS, "remappings.txt", "package.json")
-_BUILD_OUTPUTS = ("out", "cache", "artifacts")
-_OUR_OUTPUT_MARKERS = (".assay-out", "proof.json")
+HARDHAT_CONFIGS = tuple(f"hardhat.config.{suffix}" for suffix in ("ts", "cts", "mts", "js", "cjs", "mjs"))
+BUILD_CONFIGS = ("foundry.toml", *HARDHAT_CONFIGS, "truffle-config.js", "truffle.js", "brownie-config.yaml")
+ROOT_MARKERS = (*BUILD_CONFIGS, "remappings.txt", "package.json")
+SOURCE_FOLDERS = ("src", "contracts")
 
 
 def is_solidity(path: Path) -> bool:
@@ -30,9 +27,25 @@ def is_solidity(path: Path) -> bool:
         return False
 
 
-def project_folder(folder: Path) -> Path | None:
-    """The nearest folder, from this one upward, that a build tool would take as its project."""
-    return next((each for each in (folder, *folder.parents) if _holds(each, _ROOT_MARKERS)), None)
+def is_folder(path: Path) -> bool:
+    return os.access(f"{path}/.", os.F_OK)
+
+
+def holds(folder: Path, names: Sequence[str]) -> bool:
+    return any(os.access(f"{folder}/{name}", os.F_OK) for name in names)
+
+
+def inside(folder: Path, path: str) -> Path:
+    """Where a path from a config leads, with its links kept."""
+    return Path(os.path.normpath(folder / path.replace("\0", "\ufffd")))
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def relative(path: Path, folder: Path) -> str:
+    return os.path.relpath(path, folder)
 
 
 def locate(path: Path) -> Path:
@@ -45,36 +58,35 @@ def locate(path: Path) -> Path:
         raise InputError(f"{path} does not exist. Give the path of a .sol file or of a folder.") from None
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}. Check the path and its rights.") from None
-    if not is_solidity(path):
-        raise InputError(f"{path} is not a Solidity file. Give a .sol file, or a folder that holds some.")
+    if not is_solidity(path) and not (path.suffix.lower() == ".json" and path.is_file()):
+        raise InputError(
+            f"{path} is not a Solidity file. Give a .sol file, a folder that holds some, "
+            "or a .json file of standard-JSON input."
+        )
     return path.parent.resolve() / path.name
 
 
-def targets(path: Path) -> list[Path]:
-    """The files to audit at a path that the user named."""
-    place = locate(path)
-    if not place.is_dir():
-        return [place]
-    found: list[Path] = []
-    for file in _search(place):
-        found.append(file)
-        if len(found) > MAX_FILES:
-            raise InputError(f"{path} holds more than {MAX_FILES:,} Solidity files. Name a smaller folder.")
-    if not found:
-        raise InputError(
-            f"{path} holds no Solidity to audit. Give a folder with .sol files; dependencies, build output, "
-            "tests (*.t.sol) and scripts (*.s.sol) are left out unless you name them."
-        )
-    return found
-
-
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A file's text without its byte order mark, with line ends that the compiler and we count alike."""
     with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise OSError(0, f"it is larger than {MAX_FILE_BYTES // 2**20} MB")
-    text = _decode(data).lstrip("\ufeff").rstrip("\x1a\0")
+        size = os.fstat(file.fileno()).st_size
+        if size > limit:
+            raise OSError(0, f"it is larger than {limit // 2**20} MB")
+        return tidy(_decode(file.read(size)))
+
+
+def read_config(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """Raises InputError. A link must lead to the same kind of file, so never to `.env`."""
+    try:
+        if not path.is_file() or real_path(path).suffix != path.suffix:
+            raise OSError(0, f"it is not a {path.suffix} file" if path.exists() else "it does not exist")
+        return read_text(path, limit)
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Mend that.") from None
+
+
+def tidy(text: str) -> str:
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -90,45 +102,3 @@ def _decode(data: bytes) -> str:
         return data.decode()
     except UnicodeDecodeError:
         return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-
-
-def _search(top: Path) -> Iterator[Path]:
-    """Links are followed last, so that a file is known by its own name where it has one here."""
-    seen: set[Path] = set()
-    pending, links = [top], list[Path]()
-    while pending or links:
-        path = pending.pop() if pending else links.pop(0)
-        real = Path(os.path.realpath(path))
-        if real in seen or real in top.parents:
-            continue
-        seen.add(real)
-        if is_solidity(path):
-            yield path
-            continue
-        for entry in _entries(path):
-            (links if entry.is_symlink() else pending).append(entry)
-
-
-def _entries(folder: Path) -> list[Path]:
-    try:
-        return [entry for entry in sorted(folder.iterdir(), reverse=True) if _is_wanted(entry)]
-    except OSError as error:
-        raise InputError(f"{folder} can't be read: {error.strerror}. Check its rights.") from None
-
-
-def _is_wanted(entry: Path) -> bool:
-    name = entry.name
-    if name.startswith("."):
-        return False
-    if not entry.is_dir():
-        return is_solidity(entry) and not name.lower().endswith((".t.sol", ".s.sol"))
-    return not (
-        name in ("node_modules", "__MACOSX")
-        or (name in ("lib", "dependencies") and _holds(entry.parent, ("foundry.toml",)))
-        or (name in _BUILD_OUTPUTS and _holds(entry.parent, _ROOT_MARKERS))
-        or _holds(entry, _OUR_OUTPUT_MARKERS)
-    )
-
-
-def _holds(folder: Path, names: Sequence[str]) -> bool:
-    return any(os.access(folder / name, os.F_OK) for name in names)

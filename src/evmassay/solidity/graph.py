@@ -8,10 +8,17 @@ from pathlib import Path
 
 from evmassay.errors import InputError, ToolError
 from evmassay.solidity import files
-from evmassay.solidity.imports import is_relative, package_of, resolve
-from evmassay.solidity.project import Source
-from evmassay.solidity.syntax import Import, header
+from evmassay.solidity.bounds import Bounds, surroundings, workspace
+from evmassay.solidity.imports import candidates, is_relative, package_of
+from evmassay.solidity.layout import Layout
+from evmassay.solidity.layouts import Layouts
+from evmassay.solidity.options import LoadOptions
+from evmassay.solidity.project import LeftOut, Source
+from evmassay.solidity.syntax import Import, header, nesting_fault
+from evmassay.solidity.targets import select
 from evmassay.toolchain.cache import cache_dir
+
+_OUTSIDE = "outside the project and its libraries"
 
 
 @dataclass(frozen=True)
@@ -20,41 +27,34 @@ class Graph:
     sources: Mapping[str, Source]
     faults: Mapping[str, str]
     """Why a source can't be given to the compiler: it is unreadable, or an import leads nowhere."""
+    wanted: Mapping[str, Layout]
+    """The sources to compile, in the order named, each with its project."""
+    left_out: tuple[LeftOut, ...] = ()
 
 
 @dataclass
 class _File:
     path: Path
-    top: Path
-    in_scope: bool
+    layout: Layout
+    in_scope: bool = False
+    is_wanted: bool = False
     text: str = ""
     imports: dict[str, "_File"] = field(default_factory=dict)
     fault: str | None = None
     """The message, less the file's name, which is not known until every file has been found."""
 
 
-def read_graph(paths: Sequence[Path]) -> Graph:
+def read_graph(paths: Sequence[Path], options: LoadOptions = LoadOptions()) -> Graph:  # noqa: B008
     if not paths:
         raise InputError("No path was given. Give the path of a .sol file or of a folder.")
-    # Keyed by real path: a file that is reached under two names would declare everything twice.
-    found: dict[Path, _File] = {}
-    for path in paths:
-        place = files.locate(path)
-        folder = place if place.is_dir() else place.parent
-        for target in files.targets(path):
-            top = files.project_folder(target.parent) or folder
-            found.setdefault(target.resolve(), _File(target, top, in_scope=True))
-    pending = deque(found.values())
-    unfetched: dict[tuple[Path, str], ToolError] = {}
-    while pending:
-        file = pending.popleft()
-        for written, target in _read(file, unfetched).items():
-            real = target.resolve()
-            if real not in found:
-                found[real] = _File(target, file.top, in_scope=False)
-                pending.append(found[real])
-            file.imports[written] = found[real]
-    return _named(list(found.values()))
+    reader = _Reader(Layouts(options))
+    left_out = [each for path in paths for each in reader.add(path, in_scope=True)]
+    for path in options.also:
+        reader.add(path, in_scope=False)
+    reader.layouts.check_profile(tuple(file.layout for file in reader.found.values()))
+    audited = {file.path for file in reader.found.values() if file.in_scope}
+    reader.follow_imports()
+    return _named(list(reader.found.values()), tuple(each for each in left_out if each.path not in audited))
 
 
 def closure(sources: Mapping[str, Source], name: str) -> tuple[str, ...]:
@@ -68,56 +68,122 @@ def closure(sources: Mapping[str, Source], name: str) -> tuple[str, ...]:
     return tuple(order)
 
 
-def _read(file: _File, unfetched: dict[tuple[Path, str], ToolError]) -> dict[str, Path]:
-    """`unfetched` holds each project's packages that could not be installed, so that each is tried once."""
-    try:
-        file.text = files.read_text(file.path)
-    except OSError as error:
-        file.fault = f" can't be read: {error.strerror}. Mend that, or leave the file out."
-    targets = {}
-    for each in header(file.text).imports:
-        package = file.top, package_of(each.path)
+class _Reader:
+    def __init__(self, layouts: Layouts) -> None:
+        self.layouts = layouts
+        self.bounds = Bounds()
+        self.bounds.add([cache_dir() / "npm"])
+        # Keyed by real path: a file that is reached under two names would declare everything twice.
+        self.found: dict[Path, _File] = {}
+        self.unfetched: dict[tuple[Path, str], ToolError] = {}
+        """Each project's packages that could not be installed, so that each is tried once."""
+
+    def add(self, path: Path, *, in_scope: bool) -> tuple[LeftOut, ...]:
+        place = files.locate(path)
+        folder = place if place.is_dir() else place.parent
+        selection = select(path, self.layouts)
+        for each in {place, files.real_path(place)}:
+            self.bounds.add(
+                [each, workspace(each) or self.layouts.project_folder(folder) or surroundings(each)]
+            )
+        for target in selection.targets:
+            layout = self.layouts.of(target.parent, folder)
+            real = files.real_path(target)
+            if real != target and self.layouts.project_folder(target.parent) is None and not workspace(place):
+                # Loose files are no checkout of another's work: their links are the user's own.
+                self.bounds.add([real.parent])
+            self.bounds.add(files.inside(layout.folder, each.target) for each in self.layouts.remappings)
+            self.found.setdefault(real, _File(target, layout, in_scope, is_wanted=True))
+        return selection.left_out
+
+    def follow_imports(self) -> None:
+        pending, size = deque(self.found.values()), 0
+        while pending:
+            file = pending.popleft()
+            self._read(file)
+            size += len(file.text)
+            check_size(len(self.found), size)
+            for each in header(file.text).imports:
+                if target := self._resolve(each, file):
+                    real = files.real_path(target)
+                    if real not in self.found:
+                        self.found[real] = _File(target, file.layout)
+                        pending.append(self.found[real])
+                    file.imports[each.path] = self.found[real]
+
+    def _read(self, file: _File) -> None:
+        if file.is_wanted and not self.bounds.allows(file.path, file.layout):
+            file.fault = f" is a link that leads {_OUTSIDE}. Name the place that it leads to as well."
+            return
         try:
-            target = None if package in unfetched else resolve(each.path, file.path, file.top)
+            file.text = files.read_text(file.path)
+        except OSError as error:
+            file.fault = f" can't be read: {error.strerror}. Mend that, or leave the file out."
+        if fault := nesting_fault(file.text):
+            file.text, file.fault = "", fault
+
+    def _resolve(self, wanted: Import, file: _File) -> Path | None:
+        package, is_outside = (file.layout.folder, package_of(wanted.path)), False
+        try:
+            if package not in self.unfetched:
+                for candidate in candidates(wanted.path, file.path, file.layout, self.layouts):
+                    if self.bounds.allows(candidate, file.layout):
+                        return candidate
+                    is_outside = True
         except ToolError as error:
-            target, unfetched[package] = None, error
-        if target:
-            targets[each.path] = target
-        elif file.fault is None and package in unfetched:
-            file.fault = f':{each.line} imports "{each.path}", but {unfetched[package]}'
-        elif file.fault is None:
-            file.fault = _unresolved(each)
-    return targets
+            self.unfetched[package] = error
+        problem = (
+            f"but {self.unfetched[package]}" if package in self.unfetched else _problem(wanted, is_outside)
+        )
+        file.fault = file.fault or f':{wanted.line} imports "{wanted.path}", {problem}'
+        return None
 
 
-def _unresolved(missing: Import) -> str:
+def check_size(count: int, size: int) -> None:
+    if count > files.MAX_FILES or size > files.MAX_TOTAL_BYTES:
+        limit = (
+            f"{files.MAX_FILES:,} files" if count > files.MAX_FILES else f"{files.MAX_TOTAL_BYTES >> 20} MB"
+        )
+        raise InputError(f"The sources and their imports come to more than {limit}. Audit fewer at a time.")
+
+
+def _problem(missing: Import, is_outside: bool) -> str:
     path = missing.path
+    if is_outside:
+        return f"which is {_OUTSIDE}. Audit a folder that holds both, or allow its folder with --remap."
     if "://" in path or path.startswith(("/", "github.com/")):
-        problem = "which is outside the project. Copy the file in, and import it by a relative path"
-    elif not path.lower().endswith(".sol"):
-        problem = "which is not a .sol file. Only those are read, so rename it"
-    elif is_relative(path):
-        problem = "which was not found. Correct the path, or add the file"
-    else:
-        problem = "which was not found. Run npm install or forge install, or add it to remappings.txt"
-    return f':{missing.line} imports "{path}", {problem}.'
+        return "which is outside the project. Copy the file in, and import it by a relative path."
+    if not path.lower().endswith(".sol"):
+        return "which is not a .sol file. Only those are read, so rename it."
+    if is_relative(path):
+        return "which was not found. Correct the path, or add the file."
+    return "which was not found. Run npm install or forge install, or pass --remap."
 
 
-def _named(found: Sequence[_File]) -> Graph:
+def _named(found: Sequence[_File], left_out: tuple[LeftOut, ...]) -> Graph:
     cache = cache_dir() / "npm"
     fetched = {
-        id(file) for file in found if file.path.is_relative_to(cache) and not file.top.is_relative_to(cache)
+        id(file)
+        for file in found
+        if file.path.is_relative_to(cache) and not file.layout.folder.is_relative_to(cache)
     }
     own = [file for file in found if id(file) not in fetched]
-    root = Path(os.path.commonpath([folder for file in own for folder in (file.top, file.path.parent)]))
+    root = Path(
+        os.path.commonpath([folder for file in own for folder in (file.layout.folder, file.path.parent)])
+    )
 
-    def name(file: _File) -> str:
+    def name_of(file: _File) -> str:
         if id(file) in fetched:
             # With its version, since two projects of one audit may pin different ones.
             package, *rest = file.path.relative_to(cache).parts
             return "/".join(("node_modules", *package.split("+"), *rest))
         # A file's name need not be valid Unicode, but a source's name must be.
         return os.fsencode(file.path.relative_to(root).as_posix()).decode(errors="backslashreplace")
+
+    names = {id(file): name_of(file) for file in found}
+
+    def name(file: _File) -> str:
+        return names[id(file)]
 
     sources = {
         name(file): Source(
@@ -129,4 +195,7 @@ def _named(found: Sequence[_File]) -> Graph:
         )
         for file in sorted(found, key=name)
     }
-    return Graph(root, sources, {name(file): name(file) + file.fault for file in found if file.fault})
+    faults = {name(file): name(file) + file.fault for file in found if file.fault}
+    return Graph(
+        root, sources, faults, {name(file): file.layout for file in found if file.is_wanted}, left_out
+    )

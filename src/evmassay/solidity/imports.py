@@ -1,24 +1,23 @@
 """From the text of an import to a file on disk."""
 
 import json
-import os
+import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from evmassay.solidity.files import is_solidity, project_folder, read_text
+from evmassay.errors import InputError
+from evmassay.solidity import files
+from evmassay.solidity.layout import Layout
+from evmassay.solidity.layouts import Layouts
+from evmassay.solidity.remappings import Remapping, fitting
+from evmassay.solidity.tools.plain import listed_remappings
 from evmassay.toolchain import npm
 
 # deno takes the scope @jsr to mean another registry.
 _PINNED = re.compile(r"(?!@jsr/)(@\w[\w.-]*/)?\w[\w.-]*@\d+\.\d+\.\d+", re.ASCII)
-
-
-@dataclass(frozen=True)
-class Remapping:
-    context: str
-    prefix: str
-    target: str
 
 
 def is_relative(path: str) -> bool:
@@ -29,89 +28,126 @@ def package_of(path: str) -> str:
     return "/".join(path.split("/")[: 2 if path.startswith("@") else 1])
 
 
-def resolve(path: str, importer: Path, top: Path) -> Path | None:
-    """The file that `importer` means by `path`. `top` is the project of the file being audited.
+def unit_name(path: str, importer: str) -> str:
+    """The name that solc makes of an import, before it remaps it."""
+    if not is_relative(path):
+        return path
+    folder = posixpath.dirname(importer).split("/") if "/" in importer else []
+    for part in path.split("/"):
+        if part == "..":
+            folder = folder[:-1]
+        elif part not in ("", "."):
+            folder.append(part)
+    return "/".join(folder)
 
-    Links are kept in the answer, so that a package linked into a project is named as part of it.
-    Raises ToolError if it lies in a pinned package that can't be installed.
+
+def remapped(path: str, importer: str, remappings: Iterable[Remapping]) -> str:
+    """The name of the source that solc takes an import to mean."""
+    name = unit_name(path, importer)
+    return next((each.apply(name) for each in fitting(remappings, importer, name)), name)
+
+
+def candidates(path: str, importer: Path, layout: Layout, layouts: Layouts) -> Iterator[Path]:
+    """The files that `importer` may mean by `path`, best first. `layout` is that of the file being audited.
+
+    Links are kept in the answers, so that a package linked into a project is named as part of it.
+    Raises ToolError on reaching a pinned package that can't be installed.
     """
     if path.startswith("/"):
-        return None
-    # A linked file or package may mean the neighbours of the place that the link leads to.
-    for place in dict.fromkeys((importer, importer.resolve())):
-        for candidate in _candidates(path, place, top):
-            file = Path(os.path.normpath(candidate))
-            if is_solidity(file):
-                return file
-    return None
-
-
-def _candidates(path: str, importer: Path, top: Path) -> Iterator[Path]:
-    if is_relative(path):
-        yield importer.parent / path
         return
-    projects = dict.fromkeys((top, project_folder(importer.parent) or top))
-    for project in projects:
-        yield from _remapped(path, importer, project)
-    for project in reversed(projects):
-        yield project / path
+    # A linked file or package may mean the neighbours of the place that the link leads to.
+    for place in _places(importer):
+        for folder, rest in _candidates(path, place, layout, layouts):
+            if files.is_solidity(file := files.inside(folder, rest)):
+                yield file
+
+
+def _places(importer: Path) -> Iterator[Path]:
+    yield importer
+    if (real := files.real_path(importer)) != importer:
+        yield real
+
+
+def _candidates(path: str, importer: Path, layout: Layout, layouts: Layouts) -> Iterator[tuple[Path, str]]:
+    top = layout.folder
+    if is_relative(path):
+        # solc remaps a relative import too, once it has made a name of it.
+        if layout.remappings and (beside := files.inside(importer.parent, path)).is_relative_to(top):
+            yield from _remapped(files.relative(beside, top), importer, top, layout.remappings)
+        yield importer.parent, path
+        return
+    own = layouts.project_folder(importer.parent) or top
+    own_remappings: list[Remapping] = []
+    if own != top:
+        with suppress(InputError):
+            own_remappings = listed_remappings(own)
+    steps = [(top, layout.remappings), (own, tuple(own_remappings))]
+    # For Hardhat 3 a package's remappings are its own affair; for forge the project's hold everywhere.
+    for folder, remappings in reversed(steps) if layout.tool == "hardhat" else steps:
+        yield from _remapped(path, importer, folder, remappings)
+    for folder in (top, *layout.include_paths, own):
+        yield folder, path
     for folder in importer.parents:
-        yield folder / "node_modules" / path
+        yield from _installed(path, folder / "node_modules")
     first, _, rest = path.partition("/")
-    for project in projects:
-        yield project / "lib" / first / "src" / rest
-        yield project / "lib" / path
+    for library in (*layout.libraries, top / "lib", own / "lib"):
+        yield library / first / "src", rest
+        yield library, path
     yield from _pinned(path, importer)
     # With no build tool's file to mark it, solc may have been run from another folder on the way up.
     for folder in importer.parents:
         if folder.is_relative_to(top):
-            yield folder / path
+            yield folder, path
         if folder.name == first:
-            yield folder / rest
+            yield folder, rest
 
 
-def _pinned(path: str, importer: Path) -> Iterator[Path]:
+def _remapped(
+    path: str, importer: Path, project: Path, remappings: Iterable[Remapping]
+) -> Iterator[tuple[Path, str]]:
+    for each in fitting(remappings, files.relative(importer, project), path):
+        yield project, each.apply(path)
+        # Foundry forgives a slash that only one side of a remapping ends with.
+        yield project / each.target, path.removeprefix(each.prefix).lstrip("/")
+        if each.target.startswith("node_modules/"):
+            for folder in (project, *project.parents):
+                yield from _installed(each.apply(path).removeprefix("node_modules/"), folder / "node_modules")
+
+
+def _installed(path: str, modules: Path) -> Iterator[tuple[Path, str]]:
+    """A package's file, under its own name or the one that the package `exports` it by."""
+    yield modules, path
+    package = package_of(path)
+    exports = _manifest(files.inside(modules, package)).get("exports")
+    wanted = "." + path.removeprefix(package)
+    for pattern, target in exports.items() if isinstance(exports, dict) else ():
+        target = target.get("default") if isinstance(target, dict) else target
+        before, star, after = pattern.partition("*")
+        fits = wanted.startswith(before) and wanted.endswith(after) if star else wanted == pattern
+        if isinstance(target, str) and fits:
+            yield modules / package, target.replace("*", wanted.removeprefix(before).removesuffix(after))
+
+
+def _pinned(path: str, importer: Path) -> Iterator[tuple[Path, str]]:
     """A package that a `package.json` pins exactly, and that nobody has installed, comes from our cache."""
     name = package_of(path)
     for folder in importer.parents:
-        version = _dependencies(folder / "package.json").get(name)
+        version = _dependencies(folder).get(name)
         if isinstance(version, str) and not (folder / "node_modules").exists():
             # The manifest is untrusted, and any other form of version may name a URL, a repository or a file.
             if _PINNED.fullmatch(f"{name}@{version}"):
-                yield npm.package(name, version) / path.removeprefix(name).lstrip("/")
+                yield npm.package(name, version), path.removeprefix(name).lstrip("/")
             return
 
 
-def _dependencies(manifest: Path) -> dict[str, object]:
+def _dependencies(folder: Path) -> dict[str, object]:
+    sections = map(_manifest(folder).get, ("devDependencies", "dependencies"))
+    return {name: each[name] for each in sections if isinstance(each, dict) for name in each}
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
     try:
-        found = json.loads(read_text(manifest)) if manifest.is_file() else {}
-        return {**found.get("devDependencies", {}), **found.get("dependencies", {})}
-    except (OSError, ValueError, AttributeError, TypeError, RecursionError):
+        found = json.loads(files.read_config(folder / "package.json"))
+    except (InputError, ValueError, RecursionError):
         return {}
-
-
-def _remapped(path: str, importer: Path, project: Path) -> Iterator[Path]:
-    name = Path(os.path.relpath(importer, project)).as_posix()
-    fitting = [
-        each
-        for each in _remappings(project)
-        if name.startswith(each.context) and path.startswith(each.prefix)
-    ]
-    for each in sorted(fitting, key=lambda each: (-len(each.context), -len(each.prefix))):
-        rest = path.removeprefix(each.prefix)
-        yield project / (each.target + rest)
-        # Foundry forgives a slash that only one side of a remapping ends with.
-        yield project / each.target / rest.lstrip("/")
-
-
-def _remappings(project: Path) -> Iterator[Remapping]:
-    file = project / "remappings.txt"
-    try:
-        lines = read_text(file).splitlines() if file.is_file() else []
-    except OSError:
-        return
-    for line in lines:
-        left, equals, target = line.partition("=")
-        context, _, prefix = left.strip().rpartition(":")
-        if equals and prefix and not left.startswith("#"):
-            yield Remapping(context, prefix, target.strip())
+    return found if isinstance(found, dict) else {}

@@ -5,23 +5,29 @@ from pathlib import Path
 
 from evmassay.errors import InputError
 from evmassay.solidity.build import Job, build
+from evmassay.solidity.bundle import read_bundle
 from evmassay.solidity.graph import Graph, read_graph
+from evmassay.solidity.options import LoadOptions
 from evmassay.solidity.plan import Plan, plan_for, unsatisfiable
 from evmassay.solidity.project import Artifact, Failure, Project
 from evmassay.solidity.syntax import header
 from evmassay.toolchain.releases import RELEASES, numbers
 
+__all__ = ["LoadOptions", "load_project"]
 
-def load_project(paths: Sequence[Path]) -> Project:
-    """Compile .sol files and folders. A file that can't be compiled becomes one of the `failures`.
 
-    Raises InputError for a path that gives no Solidity, and ToolError if the lack of a compiler
+def load_project(paths: Sequence[Path], options: LoadOptions = LoadOptions()) -> Project:  # noqa: B008
+    """Compile .sol files and folders, or one standard-JSON input.
+
+    A file that can't be compiled becomes one of the `failures`. Raises InputError for a path that gives no
+    Solidity or a file of `options.also` that does not compile, and ToolError if the lack of a compiler
     leaves nothing compiled.
     """
-    graph = read_graph(paths)
+    is_bundle = any(path.suffix.lower() == ".json" and path.is_file() for path in paths)
+    graph = read_bundle(paths, options) if is_bundle else read_graph(paths, options)
     plans: dict[str, Plan] = {}
     reasons: dict[str, str] = {}
-    for name in (name for name, source in graph.sources.items() if source.in_scope):
+    for name in sorted(graph.wanted):
         try:
             plans[name] = plan_for(graph, name)
         except InputError as error:
@@ -36,8 +42,12 @@ def load_project(paths: Sequence[Path]) -> Project:
             raise job.missing
         else:
             reasons[plan.target] = job.reason()
+    for name, reason in reasons.items():
+        if not graph.sources[name].in_scope:
+            raise InputError(reason)
     failures = tuple(_failure(graph, name, reason) for name, reason in sorted(reasons.items()))
-    return Project(graph.root, graph.sources, artifacts, failures)
+    layouts = {layout.folder: layout for layout in graph.wanted.values()}
+    return Project(graph.root, graph.sources, artifacts, failures, tuple(layouts.values()), graph.left_out)
 
 
 def _one_per_key(jobs: Sequence[Job]) -> tuple[Artifact, ...]:

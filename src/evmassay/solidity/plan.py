@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from evmassay.errors import InputError
 from evmassay.solidity import pragma
 from evmassay.solidity.diagnostics import Diagnostic
+from evmassay.solidity.files import relative
 from evmassay.solidity.graph import Graph, closure
 from evmassay.solidity.project import Source
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.remappings import Remapping
+from evmassay.solidity.settings import Preference, Settings
 from evmassay.solidity.syntax import header
-from evmassay.toolchain.releases import OLDEST, RELEASES, default_evm_version, numbers
+from evmassay.toolchain.releases import OLDEST, RELEASES, default_evm_version, numbers, supported_evm_version
 
 _VIA_IR_SINCE = (0, 8, 13)
 _FORKS_THAT_KEEP_DESTROYED_CODE = ("cancun", "prague", "osaka")
@@ -21,14 +23,23 @@ class Plan:
     target: str
     files: tuple[str, ...]
     versions: tuple[str, ...]
-    """The releases that every pragma allows, newest first."""
+    """The releases that every pragma allows: the project's own, then the newest first."""
     selfdestructs: bool
+    preference: Preference
+    remappings: tuple[str, ...]
 
     def start(self, version: str) -> Settings:
-        fork = default_evm_version(version)
-        if self.selfdestructs and fork in _FORKS_THAT_KEEP_DESTROYED_CODE:
-            fork = "shanghai"
-        return Settings(version, fork)
+        settings = self._as_stated(version)
+        is_open = self.preference.evm_version is None
+        if self.selfdestructs and is_open and settings.evm_version in _FORKS_THAT_KEEP_DESTROYED_CODE:
+            return replace(settings, evm_version="shanghai")
+        return settings
+
+    def _as_stated(self, version: str) -> Settings:
+        wish = self.preference
+        fork = wish.evm_version or wish.usual_evm_version or default_evm_version(version)
+        fork = supported_evm_version(fork, version)
+        return Settings(version, fork, wish.optimize, wish.via_ir, wish.runs, wish.details, self.remappings)
 
     def adjust(self, settings: Settings, errors: Sequence[Diagnostic]) -> Settings | None:
         """Other settings under which the same release may succeed."""
@@ -37,11 +48,13 @@ class Plan:
                 return replace(settings, optimize=True)
             if not settings.via_ir and numbers(settings.version) >= _VIA_IR_SINCE:
                 return replace(settings, via_ir=True)
-        fork = default_evm_version(settings.version)
-        return Settings(settings.version, fork) if settings.evm_version != fork else None
+        stated = self._as_stated(settings.version)
+        return stated if settings.evm_version != stated.evm_version else None
 
     def older_series(self, version: str) -> str | None:
         """The newest allowed release from before the breaking changes that `version` has."""
+        if version == self.preference.version:
+            return None
         return next((each for each in self.versions if numbers(each)[:2] < numbers(version)[:2]), None)
 
 
@@ -52,10 +65,30 @@ def plan_for(graph: Graph, target: str) -> Plan:
         if name in graph.faults:
             raise InputError(graph.faults[name])
     headers = [header(graph.sources[name].text) for name in files]
-    versions = pragma.allowed(each.range for file in headers for each in file.pragmas)
+    ranges = [each.range for file in headers for each in file.pragmas]
+    versions = pragma.allowed(ranges)
     if not versions:
         raise InputError(unsatisfiable(graph.sources, files))
-    return Plan(target, files, versions, any(file.selfdestructs for file in headers))
+    layout = graph.wanted[target]
+    prefix = "" if layout.folder == graph.root else f"{relative(layout.folder, graph.root)}/"
+    preference = layout.preference([name.removeprefix(prefix) for name in files], ranges)
+    versions = pragma.allowed([*ranges, *preference.version_ranges]) or versions
+    pinned = preference.version
+    if (
+        pinned
+        and numbers(pinned) >= numbers(OLDEST)
+        and all(pragma.satisfies(pinned, text) for text in ranges)
+    ):
+        versions = tuple(dict.fromkeys((pinned, *versions)))
+    # They enter the metadata, so with them the code is byte for byte what the project's own tool builds.
+    remappings = () if prefix else tuple(str(each) for each in _distinct(layout.remappings))
+    return Plan(target, files, versions, any(file.selfdestructs for file in headers), preference, remappings)
+
+
+def _distinct(remappings: Sequence[Remapping]) -> list[Remapping]:
+    """The one that counts for each prefix, unless it would tie the code to a place on this machine."""
+    counting = {(each.context, each.prefix): each for each in reversed(remappings)}
+    return [each for each in reversed(counting.values()) if not each.target.startswith("/")]
 
 
 def unsatisfiable(sources: Mapping[str, Source], files: Sequence[str]) -> str:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from evmassay.solidity.layout import Layout
+from evmassay.solidity.settings import Settings
+
 Kind = Literal["contract", "abstract", "interface", "library"]
 
 
@@ -47,6 +50,8 @@ class Artifact:
     evm_version: str
     optimize: bool = False
     via_ir: bool = False
+    settings: Settings | None = None
+    """Every option that it was compiled with."""
 
     @property
     def key(self) -> str:
@@ -63,8 +68,30 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """A Solidity file below an audited folder that is no target. Dependencies are not listed."""
+
+    path: Path
+    reason: Literal["test", "script", "mock", "not built", "excluded"]
+
+
+@dataclass(frozen=True)
 class Project:
     root: Path
+    """What the names of sources are relative to. It lies above the project folder if an import does."""
     sources: Mapping[str, Source]
     artifacts: tuple[Artifact, ...]
     failures: tuple[Failure, ...]
+    layouts: tuple[Layout, ...] = ()
+    """One for each project that has a file in scope: several in a monorepo."""
+    left_out: tuple[LeftOut, ...] = ()
+
+    @property
+    def layout(self) -> Layout:
+        """That of the first path that was named."""
+        return self.layouts[0] if self.layouts else Layout(self.root, self.root / "test")
+
+    def layout_of(self, path: Path) -> Layout:
+        """That of the innermost project around a file, such as a `Source.path`."""
+        around = (each for each in self.layouts if path.is_relative_to(each.folder))
+        return max(around, key=lambda each: len(each.folder.parts), default=self.layout)

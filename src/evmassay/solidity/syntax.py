@@ -11,6 +11,8 @@ from tree_sitter import Language, Node, Parser
 
 from evmassay.solidity.project import Kind
 
+MAX_NESTING = 200
+
 _DECLARATIONS: dict[str, Kind] = {
     "contract_declaration": "contract",
     "interface_declaration": "interface",
@@ -106,6 +108,19 @@ def header(text: str) -> Header:
         elif found["destroys"]:
             selfdestructs = True
     return Header(tuple(pragmas), tuple(imports), kinds, selfdestructs)
+
+
+def nesting_fault(text: str) -> str | None:
+    """Why a file, whose name is to go in front, nests too deeply to be read."""
+    code, depth = _COMMENT_OR_STRING.sub(lambda found: "\n" * found[0].count("\n"), text), 0
+    for found in re.finditer(r"[({\[]|([)}\]])", code):
+        depth = max(0, depth + (-1 if found[1] else 1))
+        if depth > MAX_NESTING:
+            line = code.count("\n", 0, found.start()) + 1
+            return (
+                f":{line} nests brackets more than {MAX_NESTING} deep. Split the expression or the function."
+            )
+    return None
 
 
 def _symbols(clause: str) -> dict[str, str]:

@@ -12,6 +12,22 @@ OLDEST = "0.4.11"
 NOT_ON_NPM = ("0.4.12", "0.8.1")
 """These need a native build: the first was never published, and the second's package holds 0.8.0."""
 
+_EVM_SINCE = {
+    **dict.fromkeys(("homestead", "tangerineWhistle", "spuriousDragon", "byzantium"), "0.4.0"),
+    "constantinople": "0.4.21",
+    "petersburg": "0.5.5",
+    "istanbul": "0.5.14",
+    "berlin": "0.8.5",
+    "london": "0.8.7",
+    "paris": "0.8.18",
+    "shanghai": "0.8.20",
+    "cancun": "0.8.24",
+    "prague": "0.8.27",
+    "osaka": "0.8.29",
+}
+FORKS = tuple(_EVM_SINCE)
+"""Oldest first, up to the last that our chains run."""
+
 _DEFAULT_EVM_SINCE = {
     "0.4.0": "byzantium",
     "0.5.5": "petersburg",
@@ -46,3 +62,9 @@ def npm_version(version: str) -> str:
 def default_evm_version(version: str) -> str:
     """The compiler's own default target, but no later than the last fork that our chains run."""
     return [fork for since, fork in _DEFAULT_EVM_SINCE.items() if numbers(since) <= numbers(version)][-1]
+
+
+def supported_evm_version(fork: str, version: str) -> str:
+    """This fork, or the release's own default if it is too old to know the fork."""
+    known = fork not in _EVM_SINCE or numbers(_EVM_SINCE[fork]) <= numbers(version)
+    return fork if known else default_evm_version(version)

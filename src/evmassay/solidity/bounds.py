@@ -1,0 +1,61 @@
+"""Where an audit may read. Imports, remappings and links come from the audited code, so they don't decide."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from evmassay.solidity import files
+from evmassay.solidity.layout import Layout
+
+_MONOREPO_MARKERS = (*files.ROOT_MARKERS, "pnpm-workspace.yaml")
+
+
+class Bounds:
+    def __init__(self) -> None:
+        self._folders: set[Path] = set()
+
+    def add(self, places: Iterable[Path]) -> None:
+        self._folders.update(map(files.real_path, places))
+
+    def allows(self, path: Path, layout: Layout) -> bool:
+        if self._holds(files.real_path(path)):
+            return True
+        package = _package_around(path, layout)
+        if package is None:
+            return False
+        # Package managers hoist packages to a folder above, and link them in from their store.
+        holder, library = package
+        real = files.real_path(library)
+        is_ours = self._holds(files.real_path(holder)) or layout.folder.is_relative_to(holder)
+        return is_ours and not holder.is_relative_to(real) and files.real_path(path).is_relative_to(real)
+
+    def _holds(self, real: Path) -> bool:
+        return real in self._folders or not self._folders.isdisjoint(real.parents)
+
+
+def workspace(place: Path) -> Path | None:
+    """The repository around a path that the user named, else the outermost project around it."""
+    # A home folder may hold a repository of dotfiles or a stray package.json.
+    above = [each for each in (place, *place.parents) if not Path.home().is_relative_to(each)]
+    repository = next((each for each in above if files.is_folder(each / ".git")), None)
+    return repository or next(
+        (each for each in reversed(above) if files.holds(each, (*_MONOREPO_MARKERS, ".git"))), None
+    )
+
+
+def surroundings(place: Path) -> Path:
+    """If nothing marks a project: the parent of `src`, the named folder, or that above a file's own."""
+    folder = place if place.is_dir() else place.parent
+    sources = next(
+        (each for each in (folder, *folder.parents[:3]) if each.name in files.SOURCE_FOLDERS), None
+    )
+    wider = sources.parent if sources else folder if place.is_dir() else folder.parent
+    return folder if Path.home().is_relative_to(wider) else wider
+
+
+def _package_around(path: Path, layout: Layout) -> tuple[Path, Path] | None:
+    """The folder that holds a folder of libraries, and the library in it that a file is part of."""
+    for folder in reversed(path.parents):
+        if folder.name == "node_modules" or (folder in layout.libraries and folder.parent == layout.folder):
+            parts = path.relative_to(folder).parts
+            return folder.parent, folder.joinpath(*parts[: 2 if parts[0].startswith("@") else 1])
+    return None

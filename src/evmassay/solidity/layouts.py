@@ -1,0 +1,81 @@
+"""Which project a file belongs to."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from evmassay.errors import InputError
+from evmassay.solidity import files
+from evmassay.solidity.layout import Layout
+from evmassay.solidity.options import LoadOptions
+from evmassay.solidity.remappings import Remapping, parse_remapping
+from evmassay.solidity.tools import foundry, hardhat, plain
+
+
+class Layouts:
+    """Reads each project's config once."""
+
+    def __init__(self, options: LoadOptions) -> None:
+        self.options = options
+        self.remappings: tuple[Remapping, ...] = tuple(
+            parse_remapping(each, "--remap") for each in options.remappings
+        )
+        self._folders: dict[Path, Path | None] = {}
+        self._layouts: dict[Path, Layout] = {}
+
+    def project_folder(self, folder: Path) -> Path | None:
+        """The nearest folder, from this one upward, that a build tool would take as its project."""
+        if folder not in self._folders:
+            above = None if folder == folder.parent else self.project_folder(folder.parent)
+            is_project = files.holds(folder, files.BUILD_CONFIGS) or (
+                files.holds(folder, files.ROOT_MARKERS) and not self._is_built_from(above, folder)
+            )
+            self._folders[folder] = folder if is_project else above
+        return self._folders[folder]
+
+    def of(self, folder: Path, otherwise: Path) -> Layout:
+        return self.at(self.project_folder(folder) or otherwise)
+
+    def at(self, folder: Path) -> Layout:
+        if folder not in self._layouts:
+            layout = self._read(folder)
+            self._layouts[folder] = replace(layout, remappings=self.overriding(layout.remappings))
+        return self._layouts[folder]
+
+    def overriding(self, remappings: tuple[Remapping, ...]) -> tuple[Remapping, ...]:
+        """The user's remappings, and those of a project's that they do not cover."""
+        given = self.remappings
+        kept = (
+            each
+            for each in remappings
+            if not any(
+                each.prefix.startswith(own.prefix) and each.context.startswith(own.context) for own in given
+            )
+        )
+        return (*given, *kept)
+
+    def check_profile(self, used: tuple[Layout, ...]) -> None:
+        known = dict.fromkeys(name for layout in used for name in layout.profiles)
+        if self.options.profile not in (None, "default", *known):
+            cure = f"Choose from: {', '.join(known)}." if known else "The project has none, so leave it out."
+            raise InputError(f"There is no profile {self.options.profile}. {cure}")
+
+    def _is_built_from(self, project: Path | None, folder: Path) -> bool:
+        """A `package.json` among a project's sources is there to publish them, and starts no project."""
+        if project is None or not files.holds(project, files.BUILD_CONFIGS):
+            return False
+        return folder.relative_to(project).parts[0] in files.SOURCE_FOLDERS
+
+    def _read(self, folder: Path) -> Layout:
+        script = next((folder / name for name in files.HARDHAT_CONFIGS if files.holds(folder, [name])), None)
+        if os.access(folder / foundry.CONFIG, os.F_OK):
+            layout = foundry.read_layout(folder, self.options.profile)
+            if script is None:
+                return layout
+            other = hardhat.read_folders(script)
+            return replace(
+                layout,
+                sources=tuple(dict.fromkeys((*layout.sources, *other.sources))),
+                outputs=(*layout.outputs, *other.outputs),
+            )
+        return hardhat.read_layout(script, self.options.profile) if script else plain.read_layout(folder)

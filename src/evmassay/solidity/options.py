@@ -1,0 +1,18 @@
+"""What a user can say about how their project is read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class LoadOptions:
+    include: tuple[str, ...] = ()
+    """Globs, relative to the project folder, that bring back files which the defaults leave out."""
+    exclude: tuple[str, ...] = ()
+    """Globs of files to leave out. They win over `include`, but not over a file that was named."""
+    remappings: tuple[str, ...] = ()
+    """As solc takes them, `[context:]prefix=target`. They win over the project's own."""
+    profile: str | None = None
+    """A profile of `foundry.toml` or of a Hardhat 3 config."""
+    also: tuple[Path, ...] = ()
+    """Files to compile with their project's settings but not to audit, such as a test or a mock."""
