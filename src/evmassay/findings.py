@@ -10,6 +10,22 @@ SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
 Evidence = Literal["claimed", "synthetic", "standalone", "live"]
 """The highest rung of the ladder that a finding has reached."""
 
+Role = Literal["attacker", "honest", "world"]
+"""Who takes a step of a story. Time passes and markets move by nobody's doing."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A number that shows the harm. Each is a whole number in digits: they outgrow JSON's numbers."""
+
+    label: str
+    start: str
+    attack: str
+    control: str
+    unit: str | None = None
+    """Without one it is a count, or 1 for yes and 0 for no."""
+    decimals: int = 0
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -37,6 +53,37 @@ class Finding:
     detector: str | None = None
     """The static check that made the claim."""
     advice: str | None = None
+    roles: tuple[Role, ...] = ()
+    """One for each sentence of the story."""
+    readings: tuple[Reading, ...] = ()
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A finding that the project's team knows of, so that it fails no build."""
+
+    finding: Finding
+    by: Literal["baseline", "comment"]
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Unreached:
+    """A function that the search never got to succeed, so that what lies behind it went untested."""
+
+    function: str
+    tries: int
+    reason: str
+    """What it most often reverted with."""
+    advice: str
+
+
+@dataclass(frozen=True)
+class FileCoverage:
+    file: str
+    run: frozenset[int]
+    missed: frozenset[int]
+    """Lines with code that never ran."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +95,8 @@ class ContractReport:
     coverage: float | None = None
     """The share of its source lines with code that the search ran."""
     calls: int = 0
+    unreached: tuple[Unreached, ...] = ()
+    lines: tuple[FileCoverage, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,3 +120,7 @@ class Outcome:
     """Failures of our own or of a tool, which may have cost findings."""
     analyser: str | None = None
     """The static tool, with its release, if the contracts were only read and nothing was run."""
+    accepted: tuple[Accepted, ...] = ()
+    """These are not among the `findings`."""
+    notes: tuple[str, ...] = ()
+    """What narrowed or shaped the run, and what was passed over."""

@@ -6,7 +6,7 @@ from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
-from evmassay.findings import ContractReport
+from evmassay.findings import ContractReport, FileCoverage
 from evmassay.search.events import Progress, Searched, Skipped, Task
 
 
@@ -97,7 +97,8 @@ def test_coverage_is_the_union_over_shards():
     tally.record(0, searched(10, lines=[1, 2, 3, 4], covered=[1, 2]))
     tally.record(1, searched(20, lines=[1, 2, 3, 4], covered=[2, 3]))
     tally.record(2, Skipped("unlucky"))
-    assert tally.report(None) == ContractReport("A", "A.sol", "searched", None, 0.75, 30)
+    lines = (FileCoverage("A.sol", run=frozenset({1, 2, 3}), missed=frozenset({4})),)
+    assert tally.report(None) == ContractReport("A", "A.sol", "searched", None, 0.75, 30, lines=lines)
 
 
 def test_a_contract_stopped_before_its_first_call_is_skipped():

@@ -106,6 +106,8 @@ def test_json_has_the_documented_shape(report):
             "notes": [],
             "detector": None,
             "advice": None,
+            "roles": [],
+            "readings": [],
         }
     ]
     assert document["contracts"][1] == {
@@ -115,6 +117,7 @@ def test_json_has_the_documented_shape(report):
         "reason": "Its constructor always reverts.",
         "coverage": None,
         "calls": 0,
+        "unreached": [],
     }
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from evmassay.auditors.settings import Settings
@@ -11,7 +12,7 @@ from evmassay.findings import ContractReport
 from evmassay.solidity.project import Artifact, Project, Source
 
 _KINDS = {"abstract": "an abstract contract", "interface": "an interface", "library": "a library"}
-_CURE = "Audit a contract that inherits or uses it."
+_CURE = "Audit a contract that inherits or uses it, or have it only read, with --auditor patterns or slither."
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Scope:
     def paths(self) -> list[Path]:
         return [source.path for source in self.project.sources.values() if source.in_scope]
 
-    @property
+    @cached_property
     def sources_by_file(self) -> dict[str, Source]:
         return {file: self.project.sources[name] for name, file in self.files.items()}
 
@@ -45,18 +46,22 @@ def scope_of(project: Project, settings: Settings) -> Scope:
         return not settings.contracts or not names_of(source, name).isdisjoint(settings.contracts)
 
     artifacts = [artifact for artifact in project.artifacts if project.sources[artifact.source].in_scope]
-    deployable = [(artifact.source, artifact.name) for artifact in artifacts if artifact.kind == "contract"]
+    eligible = [artifact for artifact in artifacts if artifact.kind == "contract"]
+    if not settings.deploys:
+        used = set() if settings.contracts else _imported(project, eligible)
+        eligible += [a for a in artifacts if a.kind in ("library", "abstract") and a.source not in used]
+    names = [(artifact.source, artifact.name) for artifact in eligible]
     broken = {
         (failure.source, name): failure.reason
         for failure in project.failures
         # A file too broken to name a contract may still hold one.
         for name in failure.contracts or [PurePosixPath(failure.source).name]
     }
-    if not deployable:
+    if not names:
         raise _nothing_to_search(list(broken.values()), artifacts)
     for name in settings.contracts:
-        if not any(name in names_of(*known) for known in (*deployable, *broken)):
-            raise _unknown(name, artifacts, [known for _, known in (*deployable, *broken)])
+        if not any(name in names_of(*known) for known in (*names, *broken)):
+            raise _unknown(name, artifacts, [known for _, known in (*names, *broken)])
 
     selected = [artifact for artifact in artifacts if chosen(artifact.source, artifact.name)]
     skipped = tuple(
@@ -64,10 +69,17 @@ def scope_of(project: Project, settings: Settings) -> Scope:
         for (source, name), reason in broken.items()
         if chosen(source, name)
     )
-    targets = tuple(artifact for artifact in selected if artifact.kind == "contract")
+    targets = tuple(artifact for artifact in eligible if chosen(artifact.source, artifact.name))
     if not targets:
         raise _nothing_to_search([report.reason or "" for report in skipped], selected)
     return Scope(project, targets, skipped, frozenset(artifact.key for artifact in selected), files)
+
+
+def _imported(project: Project, contracts: Sequence[Artifact]) -> set[str]:
+    """What is in these files is read as a part of the contracts."""
+    from evmassay.solidity.graph import closure  # It loads the parser, which `--help` can do without.
+
+    return {name for contract in contracts for name in closure(project.sources, contract.source)}
 
 
 def _files(project: Project, paths: Sequence[Path]) -> dict[str, str]:
@@ -90,7 +102,8 @@ def _nothing_to_search(failures: Sequence[str], artifacts: Sequence[Artifact]) -
         return InputError("There is nothing to deploy: the Solidity that was given defines no contract.")
     kinds = ", ".join(f"{artifact.name} is {_KINDS[artifact.kind]}" for artifact in artifacts[:5])
     more = f", and {len(artifacts) - 5} more are of those kinds" if len(artifacts) > 5 else ""
-    return InputError(f"There is nothing to deploy: {kinds}{more}. {_CURE}")
+    cure = "Audit a contract that implements it." if {a.kind for a in artifacts} == {"interface"} else _CURE
+    return InputError(f"There is nothing to deploy: {kinds}{more}. {cure}")
 
 
 def _unknown(name: str, artifacts: Sequence[Artifact], known: Sequence[str]) -> InputError:

@@ -1,40 +1,141 @@
-"""The options of one audit, checked."""
+"""The options of one audit, each declared once, and checked."""
 
 import math
 import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
+from evmassay.auditors.options import Option, options_of
 from evmassay.errors import InputError
+from evmassay.findings import SEVERITIES
+from evmassay.report.formats import FORMATS
 
 DEFAULT_SECONDS_EACH = 20.0
 DEFAULT_OUT = "assay-out"
 DEFAULT_AUDITOR = "search"
+THRESHOLDS = (*SEVERITIES, "never")
+BUDGETS = ("budget", "budget_each", "calls")
+"""At most one of these is set."""
+
+_READERS = ("patterns", "slither")
+
+Texts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Settings:
     paths: tuple[Path, ...]
-    budget: float | None = None
-    budget_each: float | None = None
-    calls: int | None = None
-    seed: int = 0
-    jobs: int = 1
-    contracts: tuple[str, ...] = ()
-    out: Path = Path(DEFAULT_OUT)
-    auditor: str = DEFAULT_AUDITOR
+
+    # fmt: off
+    budget: Annotated[float | None, Option(
+        "--budget", "seconds", "effort", "search time for the whole run", "SECONDS", in_file=True,
+    )] = None
+    budget_each: Annotated[float | None, Option(
+        "--budget-each", "seconds", "effort",
+        f"search time for each contract (default: {DEFAULT_SECONDS_EACH:g})", "SECONDS", in_file=True,
+    )] = None
+    calls: Annotated[int | None, Option(
+        "--calls", "count", "effort", "transactions for each contract; such a run repeats exactly", "N",
+        least=1, in_file=True,
+    )] = None
+    seed: Annotated[int, Option(
+        "--seed", "count", "effort", "seed of the search (default: 0)", "N", in_file=True,
+    )] = 0
+    jobs: Annotated[int, Option(
+        "--jobs", "count", "effort", "cores to use (default: all that are usable)", "N", least=1,
+    )] = 1
+    contracts: Annotated[Texts, Option(
+        "--contract", "texts", "scope", "audit only this contract", "NAME", in_file=True,
+    )] = ()
+    out: Annotated[Path, Option(
+        "--out", "path", "output", f"for proofs and reports (default: {DEFAULT_OUT})", "DIR", in_file=True,
+    )] = Path(DEFAULT_OUT)
+    auditor: Annotated[str, Option(
+        "--auditor", "text", "effort",
+        f"search proves what it finds; patterns and slither only read the code (default: {DEFAULT_AUDITOR})",
+    )] = DEFAULT_AUDITOR
+
+    include: Annotated[Texts, Option(
+        "--include", "texts", "scope", "audit only the files that match, even tests and mocks", "GLOB",
+        in_file=True,
+    )] = ()
+    exclude: Annotated[Texts, Option(
+        "--exclude", "texts", "scope", "leave out the files that match", "GLOB", in_file=True,
+    )] = ()
+    remappings: Annotated[Texts, Option(
+        "--remap", "texts", "scope", "where imports lead, ahead of the project's own remappings",
+        "PREFIX=PATH", in_file=True,
+    )] = ()
+    profile: Annotated[str | None, Option(
+        "--profile", "text", "scope", "the profile of foundry.toml to compile with", "NAME", in_file=True,
+    )] = None
+    changed_since: Annotated[str | None, Option(
+        "--changed-since", "text", "scope",
+        "audit only what changed since this git commit or branch, and its dependants", "REF",
+    )] = None
+
+    setup: Annotated[str | None, Option(
+        "--setup", "text", "effort", "deploy as this Foundry test's setUp() or this script's run() does",
+        "FILE:CONTRACT",
+    )] = None
+    fresh: Annotated[bool, Option(
+        "--fresh", "switch", "effort", "ignore the saved corpus and old proofs",
+    )] = False
+
+    fail_on: Annotated[str, Option(
+        "--fail-on", "text", "verdict", "the lowest severity that gives status 1 (default: medium)",
+        choices=THRESHOLDS, in_file=True,
+    )] = "medium"
+    allow_skipped: Annotated[bool, Option(
+        "--allow-skipped", "switch", "verdict", "give status 0, not 2, when a contract went unchecked",
+        in_file=True,
+    )] = False
+    baseline: Annotated[Path | None, Option(
+        "--baseline", "path", "verdict", "findings listed in this file don't fail the audit", "FILE",
+        in_file=True,
+    )] = None
+    update_baseline: Annotated[bool, Option(
+        "--update-baseline", "switch", "verdict", "write this run's findings into the baseline",
+    )] = False
+    no_suppress: Annotated[bool, Option(
+        "--no-suppress", "switch", "verdict", "pay no heed to assay-ignore comments",
+    )] = False
+
+    format: Annotated[str, Option(
+        "--format", "text", "output", "of standard output (default: text)", choices=FORMATS,
+    )] = "text"
+
+    config: Annotated[Path | None, Option(
+        "--config", "path", "settings file", "read this file instead of the project's assay.toml", "FILE",
+    )] = None
+    no_config: Annotated[bool, Option(
+        "--no-config", "switch", "settings file", "read no such file",
+    )] = False
+    configured: Texts = ()
+    """The keys that `config` decided."""
+    # fmt: on
 
     def __post_init__(self) -> None:
         if not self.paths:
             raise InputError("No path was given. Name a .sol file or a folder that holds some.")
-        if sum(limit is not None for limit in (self.budget, self.budget_each, self.calls)) > 1:
+        if sum(getattr(self, name) is not None for name in BUDGETS) > 1:
             raise InputError("Give only one of --budget, --budget-each and --calls.")
-        _check_seconds("--budget", self.budget)
-        _check_seconds("--budget-each", self.budget_each)
-        _check_count("--calls", 1 if self.calls is None else self.calls, least=1)
-        _check_count("--jobs", self.jobs, least=1)
-        _check_count("--seed", self.seed, least=0)
+        for name, option in OPTIONS.items():
+            value = getattr(self, name)
+            if value is not getattr(Settings, name) and (fault := option.fault(value)):
+                raise InputError(f"{option.flag} {fault}")
+        if self.update_baseline and not self.baseline:
+            raise InputError("--update-baseline needs a file to write. Add: --baseline assay-baseline.json")
+
+    @property
+    def deploys(self) -> bool:
+        """An auditor that only reads can take a library or an abstract contract too."""
+        return self.auditor not in _READERS
+
+
+OPTIONS = options_of(Settings)
 
 
 def usable_cores() -> int:
@@ -44,14 +145,3 @@ def usable_cores() -> int:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         return min(cores, math.ceil(quota / period))
     return cores
-
-
-def _check_seconds(option: str, value: object) -> None:
-    number = isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < math.inf
-    if value is not None and not number:
-        raise InputError(f"{option} must be a number of seconds above 0, not {value!r}.")
-
-
-def _check_count(option: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int) or value < least:
-        raise InputError(f"{option} must be a whole number, {least} or more, not {value!r}.")

@@ -5,104 +5,73 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from typing import Any, get_args
 
 from evmassay.auditors import AUDITORS
-from evmassay.auditors.settings import (
-    DEFAULT_AUDITOR,
-    DEFAULT_OUT,
-    DEFAULT_SECONDS_EACH,
-    Settings,
-    usable_cores,
-)
+from evmassay.auditors.options import Group, Option
+from evmassay.auditors.settings import BUDGETS, OPTIONS, THRESHOLDS
 from evmassay.cli import discard_stdout
-from evmassay.findings import SEVERITIES, Outcome
+from evmassay.findings import Outcome
 from evmassay.report import text
 from evmassay.report.formats import FORMATS
 from evmassay.report.model import Report
 
-_THRESHOLDS = (*SEVERITIES, "never")
+_TYPES = {"seconds": float, "count": int, "path": Path}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s PATH... [options]"
     parser.epilog = (
+        "A flag beats assay.toml, which beats the default. "
         "Exit status: 0 nothing found; 1 findings; 2 bad input, or something went unchecked; "
         "3 a failure of ours or of a tool."
     )
     parser.add_argument(
         "paths", nargs="+", type=Path, metavar="PATH", help="a .sol file, or a folder of them"
     )
-    parser.add_argument(
-        "--contract", action="append", default=[], metavar="NAME", help="audit only this one; may be repeated"
-    )
-    parser.add_argument(
-        "--auditor",
-        choices=AUDITORS,
-        default=DEFAULT_AUDITOR,
-        help="search proves what it finds; patterns and slither only read the code (default: %(default)s)",
-    )
+    groups = {title: parser.add_argument_group(title) for title in get_args(Group)}
+    budgets = groups["effort"].add_mutually_exclusive_group()
+    for name, option in OPTIONS.items():
+        group = budgets if name in BUDGETS else groups[option.group]
+        # With no default, a flag that was not given can be told from one that was.
+        group.add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **_keywords(name, option))
 
-    effort = parser.add_argument_group("effort", "For search; the other auditors ignore these.")
-    limit = effort.add_mutually_exclusive_group().add_argument
-    limit("--budget", type=float, metavar="SECONDS", help="search time for the whole run")
-    limit(
-        "--budget-each",
-        type=float,
-        metavar="SECONDS",
-        help=f"search time for each contract (default: {DEFAULT_SECONDS_EACH:g})",
-    )
-    limit("--calls", type=int, metavar="N", help="transactions for each contract; such a run repeats exactly")
-    effort.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
-    effort.add_argument(
-        "--jobs", type=int, default=usable_cores(), metavar="N", help="cores to use (default: %(default)s)"
-    )
 
-    output = parser.add_argument_group("output").add_argument
-    output("--format", choices=FORMATS, default="text", help="of standard output (default: %(default)s)")
-    output(
-        "--out",
-        type=Path,
-        default=DEFAULT_OUT,
-        metavar="DIR",
-        help="for proofs and reports (default: %(default)s)",
-    )
-    output(
-        "--fail-on",
-        choices=_THRESHOLDS,
-        default="medium",
-        help="the lowest severity that gives status 1 (default: %(default)s)",
-    )
-    output(
-        "--allow-skipped", action="store_true", help="give status 0, not 2, when a contract went unchecked"
-    )
+def _keywords(name: str, option: Option) -> dict[str, Any]:
+    if option.kind == "switch":
+        return {
+            "help": option.help,
+            "action": argparse.BooleanOptionalAction if option.in_file else "store_true",
+        }
+    if option.kind == "texts":
+        return {"help": f"{option.help}; may be repeated", "metavar": option.metavar, "action": "append"}
+    return {
+        "help": option.help,
+        "metavar": option.metavar,
+        "type": _TYPES.get(option.kind, str),
+        "choices": AUDITORS if name == "auditor" else option.choices,
+    }
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = Settings(
-        paths=tuple(args.paths),
-        budget=args.budget,
-        budget_each=args.budget_each,
-        calls=args.calls,
-        seed=args.seed,
-        jobs=args.jobs,
-        contracts=tuple(args.contract),
-        out=args.out,
-        auditor=args.auditor,
-    )
     # Too slow to import for `--help`.
     from evmassay.audit import run as run_audit
+    from evmassay.auditors.config import settings_for
     from evmassay.cli.display import progress_display
 
+    given = {name: OPTIONS[name].typed(value) for name, value in vars(args).items() if name in OPTIONS}
+    settings = settings_for(tuple(args.paths), given)
     with progress_display(sys.stderr) as progress:
         report = run_audit(settings, progress)
     try:
-        print(_rendered(report, args.format), end="", flush=True)
+        print(_rendered(report, settings.format), end="", flush=True)
     except BrokenPipeError:
         discard_stdout()  # The reader has seen enough, and the status still counts.
-    return exit_status(report.outcome, args.fail_on, args.allow_skipped)
+    return exit_status(report.outcome, settings.fail_on, settings.allow_skipped)
 
 
 def exit_status(outcome: Outcome, fail_on: str, allow_skipped: bool) -> int:
-    failing = _THRESHOLDS[_THRESHOLDS.index(fail_on) :]
+    failing = THRESHOLDS[THRESHOLDS.index(fail_on) :]
     if any(finding.severity in failing for finding in outcome.findings):
         return 1
     if outcome.faults:

@@ -19,7 +19,7 @@ from evmassay.report.model import Report
 MARKER = ".assay-out"
 """Audits pass over a folder that holds this file. In a proof it lists what we wrote there, with digests."""
 
-_SIGNED = re.compile(rb"evmassay \d+\.\d+")
+_SIGNED = re.compile(rb"evmassay[ _]\d+[._]\d+")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class OutFolder:
             with _writing(self.path):
                 for kind in FORMATS.values():
                     path = next(filter(_is_our_report, _numbered(self.path / f"report.{kind.suffix}")))
-                    _write(path, kind.render(report).encode())
+                    write_file(path, kind.render(report).encode())
         except InputError as error:
             outcome = report.outcome
             return replace(report, outcome=replace(outcome, faults=(*outcome.faults, str(error))))
@@ -116,10 +116,10 @@ def _replace_ours(folder: Path, files: Mapping[str, bytes]) -> None:
     """With no files, the folder goes too, unless the user keeps something in it."""
     stale = _ours(folder).keys() - files.keys()
     for name, content in files.items():
-        _write(folder / name, content)
+        write_file(folder / name, content)
     if files:
         digests = {name: _digest(content) for name, content in sorted(files.items())}
-        _write(folder / MARKER, json.dumps(digests, indent=2).encode() + b"\n")
+        write_file(folder / MARKER, json.dumps(digests, indent=2).encode() + b"\n")
     for name in stale if files else (*stale, MARKER):
         (folder / name).unlink(missing_ok=True)
         for parent in Path(name).parents:
@@ -131,7 +131,8 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _write(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes) -> None:
+    """Whole or not at all. A link at `path` is replaced, not followed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with _draft(path.parent) as draft:
         draft.write_bytes(content)

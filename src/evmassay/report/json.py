@@ -17,6 +17,9 @@ def render(report: Report) -> str:
         "tool": f"evmassay {__version__}",
         **asdict(outcome),
         "findings": list(map(_finding, outcome.findings)),
+        # Each line's coverage is in the LCOV report.
+        "contracts": [{k: v for k, v in asdict(each).items() if k != "lines"} for each in outcome.contracts],
+        "accepted": [{**asdict(each), "finding": _finding(each.finding)} for each in outcome.accepted],
     }
     # Escaping all but ASCII keeps bidi marks and control characters from whoever prints it.
     return json.dumps(document, indent=2, ensure_ascii=True) + "\n"

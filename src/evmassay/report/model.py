@@ -25,6 +25,8 @@ class Report:
     outcome: Outcome
     sources: Mapping[str, Source] = field(default_factory=dict)
     """By the name that findings and contracts give as their `file`."""
+    top: Path | None = None
+    """The repository's folder, from which other tools expect paths."""
 
     def excerpt(self, finding: Finding) -> str | None:
         source = self.sources.get(finding.file)

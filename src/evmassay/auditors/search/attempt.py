@@ -1,12 +1,13 @@
 """One discovery's try at becoming a finding."""
 
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from evmassay.auditors.scope import Scope
-from evmassay.auditors.search.describe import describe
+from evmassay.auditors.search.describe import describe, roles
 from evmassay.errors import AssayError
 from evmassay.findings import Evidence, Finding, Refused
 from evmassay.proof.export import project_files
@@ -63,7 +64,8 @@ class Attempt:
     def finding(self) -> Finding:
         finding, climbed = describe(self.discovery, self.scope), self.climbed or _CUT_SHORT
         try:
-            finding = replace(finding, story=story(self.discovery.proof))
+            told = story(self.discovery.proof)
+            finding = replace(finding, story=told, roles=roles(told, self.discovery.proof))
         except Exception as error:
             self.failed("told", error)
         return replace(finding, evidence=climbed.evidence, notes=(*finding.notes, *climbed.notes))
@@ -79,4 +81,6 @@ class Attempt:
         """Those of the contracts that it deploys, and not the whole project."""
         sources = self.scope.project.sources
         used = {code.source for code in self.discovery.proof.scenario.codes if not code.stand_in}
-        return {name: sources[name].text for top in used & sources.keys() for name in closure(sources, top)}
+        names = (name for top in sorted(used & sources.keys()) for name in closure(sources, top))
+        # Nearly every .gitignore drops node_modules, and a proof is meant to be committed whole.
+        return {re.sub(r"(?<![^/])node_modules/", "npm_packages/", n): sources[n].text for n in names}

@@ -75,7 +75,8 @@ class _Run:
         self._settings, self._scope, self._proving = settings, scope, proving
         self._progress, self._interrupts = progress, interrupts
         self._tallies = {
-            target.key: Tally(target.name, scope.files[target.source]) for target in scope.targets
+            target.key: Tally(target.name, scope.files[target.source], scope.files)
+            for target in scope.targets
         }
         self._schedule = Schedule(list(self._tallies), settings)
         self._faults: list[str] = []

@@ -1,9 +1,11 @@
 """A discovery in the words of a finding."""
 
 import hashlib
+import re
+from collections.abc import Iterable
 
 from evmassay.auditors.scope import Scope
-from evmassay.findings import SEVERITIES, Finding, Severity
+from evmassay.findings import SEVERITIES, Finding, Reading, Role, Severity
 from evmassay.proof.verdict import Proof
 from evmassay.search.events import Discovery
 from evmassay.world import words
@@ -37,7 +39,29 @@ def describe(discovery: Discovery, scope: Scope) -> Finding:
         outcome=proof.harm.summary,
         loss=_loss(proof),
         notes=tuple(_stand_ins(proof)),
+        readings=_readings(proof),
     )
+
+
+def roles(story: Iterable[str], proof: Proof) -> tuple[Role, ...]:
+    """A sentence names its actor before anyone else."""
+    known: dict[str, Role] = {
+        words.person(actor.name).lower(): "attacker" if actor.name in proof.scenario.attackers else "honest"
+        for actor in proof.scenario.actors
+    }
+    names = re.compile(rf"\b({'|'.join(map(re.escape, sorted(known, key=len, reverse=True)))})\b")
+    return tuple(known[named[0]] if (named := names.search(each.lower())) else "world" for each in story)
+
+
+def _readings(proof: Proof) -> tuple[Reading, ...]:
+    return tuple(
+        Reading(g.label, str(g.start), str(g.attack), str(g.control), g.unit, _decimals(proof, g.unit))
+        for g in proof.harm.gauges
+    )
+
+
+def _decimals(proof: Proof, name: str | None) -> int:
+    return next((unit.decimals for unit in proof.units if unit.name == name), 0)
 
 
 def _severity(proof: Proof) -> Severity:
@@ -49,8 +73,7 @@ def _loss(proof: Proof) -> str | None:
     harm = proof.harm
     if not harm.amount or harm.unit is None:
         return None
-    decimals = next((unit.decimals for unit in proof.units if unit.name == harm.unit), 0)
-    return words.amount(harm.amount, harm.unit, decimals)
+    return words.amount(harm.amount, harm.unit, _decimals(proof, harm.unit))
 
 
 def _stand_ins(proof: Proof) -> list[str]:

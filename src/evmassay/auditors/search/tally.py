@@ -1,16 +1,17 @@
 """What the shards of each contract did, added up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
-from evmassay.findings import ContractReport
+from evmassay.findings import ContractReport, FileCoverage, Unreached
 from evmassay.search.events import Line, Progress, Searched, Skipped
 
 
 class Tally:
     """One contract's shards."""
 
-    def __init__(self, name: str, file: str) -> None:
-        self.name, self._file = name, file
+    def __init__(self, name: str, file: str, files: Mapping[str, str] | None = None) -> None:
+        """`files` gives what reports call each source."""
+        self.name, self._file, self._files = name, file, files or {}
         self.calls: dict[int, int] = {}
         self._searched: list[Searched] = []
         self._reasons: dict[int, str] = {}
@@ -36,7 +37,38 @@ class Tally:
         lines = _union(shard.lines for shard in self._searched)
         covered = _union(shard.covered for shard in self._searched) & lines
         coverage = round(len(covered) / len(lines), 4) if lines else None
-        return ContractReport(self.name, self._file, "searched", coverage=coverage, calls=calls)
+        return ContractReport(
+            self.name,
+            self._file,
+            "searched",
+            coverage=coverage,
+            calls=calls,
+            unreached=tuple(self._unreached()),
+            lines=tuple(
+                FileCoverage(
+                    self._files.get(source, source),
+                    _within(source, covered),
+                    _within(source, lines - covered),
+                )
+                for source in sorted({source for source, _ in lines})
+            ),
+        )
+
+    def _unreached(self) -> Iterator[Unreached]:
+        """A function that succeeded in any shard was reached."""
+        shards = [
+            {each.function: each for each in getattr(shard, "functions", ())} for shard in self._searched
+        ]
+        for function in sorted(shards[0] if shards else ()):
+            if all(function in shard for shard in shards):
+                failures = [shard[function] for shard in shards]
+                # Shards end in any order, and the report must not depend on it.
+                most = max(failures, key=lambda each: (each.tries, each.reason, each.advice))
+                yield Unreached(function, sum(each.tries for each in failures), most.reason, most.advice)
+
+
+def _within(source: str, lines: Iterable[Line]) -> frozenset[int]:
+    return frozenset(line for name, line in lines if name == source)
 
 
 def _union(sets: Iterable[frozenset[Line]]) -> frozenset[Line]:
