@@ -46,7 +46,7 @@ def load(path: Path) -> Preregistration:
 
 def parse(text: str, name: str) -> Preregistration:
     """The digest is of the text with Unix line ends, so a checkout on Windows doesn't change it."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     file = _validated(text, name)
     if len(set(file.arms)) < len(file.arms):
         raise InputError(f"{name}: `arms` names an arm twice. Give the candidate, then its baseline.")
@@ -66,7 +66,7 @@ def _validated(text: str, name: str) -> _File:
         raise InputError(f"{name} is not valid TOML: {error}. Correct it there.") from error
     if "format" not in document:
         raise InputError(f"{name} has no format version. Begin it with the line `format = {FORMAT}`.")
-    if document["format"] != FORMAT:
+    if isinstance(document["format"], int) and document["format"] != FORMAT:
         raise InputError(
             f"{name} has format {document['format']!r}, and this evmassay reads format {FORMAT}. "
             "Correct the line, or upgrade evmassay."
@@ -83,7 +83,7 @@ def _validated(text: str, name: str) -> _File:
             + ("no such key" if fault["type"] == "extra_forbidden" else fault["msg"].lower())
             for fault in error.errors()
         )
-        raise InputError(f"{name}: {faults}. docs/statistics.md lists the keys.") from error
+        raise InputError(f"{name}: {faults}. The keys are in docs/statistics.md.") from error
 
 
 def _options(constants: dict[str, Any], name: str) -> Options:

@@ -19,7 +19,7 @@ _TITLE_ROWS = 200
 _YES = {"true", "t", "yes", "y", "vulnerable", "flagged", "positive", "wahr", "vrai", "verdadero", "ja"}
 _NO = {"false", "f", "no", "n", "safe", "clean", "negative", "falsch", "faux", "falso", "nein"}
 _UNCHECKED = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "error", "timeout", "skipped", "unchecked"}
-_BIT = re.compile(r"\+?0*([01])(?:[.,]0+)?")
+_BIT = re.compile(r"\+?0*([01])(?:[.,]0+)?(?:e[+-]?0+)?")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def read_table(path: Path, columns: Columns) -> Verdicts:
     header, rows = _locate(read_text(path), columns.names, path)
     place = {name: _column(header, name, path) for name in columns.names}
     _check_widths(header, rows, max(place.values()), path)
-    names = _case_names(header, rows, columns, place, path)
+    given = _case_names(header, rows, columns, place, path)
+    names = given or [f"row {number:0{len(str(len(rows)))}}" for number in range(1, len(rows) + 1)]
     groups = names if columns.group is None else _filled(rows, columns.group, place, path)
     proved = set(map(_key, columns.proved))
     first: dict[str, tuple[int, bool, str]] = {}
@@ -79,7 +80,8 @@ def read_table(path: Path, columns: Columns) -> Verdicts:
             )
         repeats[case] += 1
     unit = "sample" if columns.group is None else _unit(columns.group)
-    return Verdicts(path.name, unit, tuple(map(Arm, columns.arms)), tuple(verdicts), {}, _notes(columns))
+    notes = tuple(_notes(columns, named=bool(given)))
+    return Verdicts(path.name, unit, tuple(map(Arm, columns.arms)), tuple(verdicts), notes=notes)
 
 
 def _check(columns: Columns) -> None:
@@ -94,10 +96,13 @@ def _check(columns: Columns) -> None:
         raise InputError("A column's name is empty. Give the name that the table's header has.")
 
 
-def _notes(columns: Columns) -> tuple[str, ...]:
-    alone = "Cases are taken as independent. If some belong together, as a pair's halves do, give --group."
-    unproved = "No arm is taken to give proofs. Name those that do with --proved."
-    return (*([alone] if columns.group is None else []), *([] if columns.proved else [unproved]))
+def _notes(columns: Columns, named: bool) -> Iterator[str]:
+    if columns.group is None:
+        yield "Cases are taken as independent. If some belong together, as a pair's halves do, give --group."
+    if not named:
+        yield "Each row is taken as a different case. If some rows are repeats, give --case."
+    if not columns.proved:
+        yield "No arm is taken to give proofs. Name those that do with --proved."
 
 
 def _unit(column: str) -> str:
@@ -140,7 +145,7 @@ def _locate(text: str, names: Sequence[str], path: Path) -> tuple[_Row, list[_Ro
                 body = [other for other in rows if list(map(_key, other.cells)) != keys]
                 if not body:
                     raise InputError(f"{path} has no rows below its header, on line {row.line}. Add cases.")
-                _check_quotes(text, delimiter, path)
+                _check_quotes(text, delimiter, len(keys), path)
                 return row, body
             fit = len(wanted & set(keys)), sum(map(bool, keys))
             if nearest is None or fit > nearest[0]:
@@ -156,11 +161,18 @@ def _locate(text: str, names: Sequence[str], path: Path) -> tuple[_Row, list[_Ro
     )
 
 
-def _check_quotes(text: str, delimiter: str, path: Path) -> None:
-    """A quote that is never closed would swallow the rows below it, and say nothing."""
-    *_, last = _rows(f"{text}\nend", delimiter, path)
-    if last.cells != ("end",):
-        raise InputError(f'{path}:{last.line}: a quote (") is never closed. Close it, or remove it.')
+def _check_quotes(text: str, delimiter: str, width: int, path: Path) -> None:
+    """A stray quote would swallow the rows below it, up to the next quote or the end, and say nothing."""
+    rows = list(_rows(f"{text}\nend", delimiter, path))
+    swollen = [
+        row
+        for row in rows
+        for cell in row.cells
+        if "\n" in cell and cell.count(delimiter) >= max(1, width - 1)
+    ]
+    if swollen or rows[-1].cells != ("end",):
+        line = (*swollen, rows[-1])[0].line
+        raise InputError(f'{path}:{line}: a quote (") is never closed on its row. Close it, or remove it.')
 
 
 def _column(header: _Row, name: str, path: Path) -> int:
@@ -196,7 +208,7 @@ def _case_names(
         names = [row[index] for row in rows]
         if title and index not in place.values() and all(names) and len(set(names)) == len(names):
             return names
-    return [f"row {number:0{len(str(len(rows)))}}" for number in range(1, len(rows) + 1)]
+    return []
 
 
 def _filled(rows: Sequence[_Row], name: str, place: dict[str, int], path: Path) -> list[str]:
@@ -211,7 +223,7 @@ def _filled(rows: Sequence[_Row], name: str, place: dict[str, int], path: Path) 
 
 def _answer(row: _Row, name: str, place: dict[str, int], path: Path) -> bool | None:
     cell = row[place[name]]
-    word = cell.casefold()
+    word = unicodedata.normalize("NFKC", cell).casefold()
     if bit := _BIT.fullmatch(word):
         return bit[1] == "1"
     if word in _YES | _NO:

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a column of answers, or an agent of the runs (default: all); may be repeated",
     )
     parser.add_argument(
-        "--preregistration", type=Path, metavar="FILE", help="answer win, loss or inconclusive by its rule"
+        "--preregister", type=Path, metavar="FILE", help="answer win, loss or inconclusive by its rule"
     )
 
     table = parser.add_argument_group("a table").add_argument
@@ -75,7 +75,7 @@ def options_from(args: argparse.Namespace) -> Options:
 
 def run(args: argparse.Namespace) -> int:
     options = options_from(args)
-    plan = preregistration.load(args.preregistration) if args.preregistration else None
+    plan = preregistration.load(args.preregister) if args.preregister else None
     for path in args.paths:
         if not path.exists():
             raise InputError(f"{path} does not exist. Give a table of verdicts, or folders of runs.")
@@ -141,7 +141,7 @@ def _plan(
         return preregistration.parse(own.text, str(folders[0])) if own else None
     if given.digest in verdicts.about.values() and not all(standing):
         raise InputError(
-            f"{args.preregistration} can't decide: a run is unfinished, was graded again, or was made "
-            "without it. Finish the run, or leave out --preregistration."
+            f"{args.preregister} can't decide: a run is unfinished, was graded again, or was made "
+            "without it. Finish the run, or leave out --preregister."
         )
     return given

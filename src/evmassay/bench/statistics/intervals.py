@@ -51,12 +51,12 @@ def _resampled_sums(matrix: Array, options: Options) -> Iterator[Array]:
     for done in range(0, options.resamples, step):
         count = min(step, options.resamples - done)
         if by_kind:
-            yield random.multinomial(size, counts / size, count).astype(float) @ kinds
+            weights = random.multinomial(size, counts / size, count)
         else:
             drawn = random.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
-            yield (
-                np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size).astype(float) @ matrix
-            )
+            weights = np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
+        # Not `@`: on a busy machine, BLAS's threads spend far longer waiting for each other than adding.
+        yield np.einsum("rg,gs->rs", weights.astype(float), kinds if by_kind else matrix)
 
 
 def percentiles(value: float, draws: Array, options: Options) -> Estimate:
@@ -97,16 +97,19 @@ def difference(metric: Metric, a: Sample, b: Sample, options: Options) -> Estima
 
 
 def wilson(hits: Array, trials: Array, options: Options) -> tuple[float, float]:
-    """For a proportion summed over groups. Groups whose cases go together count as fewer cases."""
+    """For a proportion summed over groups, at the number of independent cases that would vary as much."""
     from statsmodels.stats.proportion import proportion_confint
 
     size = float(trials.sum())
     share = min(1.0, float(hits.sum()) / size)
-    variance = float(np.square(hits - share * trials).sum()) / size**2
-    if variance > _TINY**2:
-        size = min(size, share * (1 - share) / variance)
-    elif not _TINY < share < 1 - _TINY:  # All alike, which can't show whether cases go together.
+    spread, scale = float(np.square(hits - share * trials).sum()), share * (1 - share) * size**2
+    if not _TINY < share < 1 - _TINY:  # All alike, which can't show whether cases go together.
         size = min(size, int(np.count_nonzero(trials)))
+    elif spread * size > scale:
+        size = scale / spread
+    else:
+        # Groups steadier than lone cases count as more, but only as if one contrary group had been seen too.
+        size = max(size, scale / (spread + 1))
     low, high = proportion_confint(share * size, size, options.alpha, method="wilson")
     return max(0.0, min(share, float(low))), min(1.0, max(share, float(high)))
 
