@@ -1,0 +1,62 @@
+import pytest
+from support_prover import ETHER, NO_HARM, proof, refused
+
+JAMMED = """
+setup:
+    bank = new $Bank()
+attack:
+    alice: bank.deposit{value: 5 ether}()
+    mallory: force 1 wei into bank
+"""
+ALONE = """
+setup:
+    bank = new $Bank()
+attack:
+    alice: bank.deposit{value: $amount}()
+"""
+
+
+def test_one_forced_wei_locks_a_deposit():
+    harm = proof(JAMMED, Bank="BrittleBank").harm
+    assert (harm.kind, harm.victim, harm.unit, harm.amount) == ("lock", "alice", "ETH", 5 * ETHER)
+    assert harm.summary == "Alice gets back 0 ETH; without Mallory, 5 ETH. It costs Mallory 1 wei."
+
+
+def test_a_lock_that_needs_no_payment_costs_only_gas():
+    harm = proof(JAMMED.replace("force 1 wei into bank", "bank.wipe(alice)"), Bank="CharityBank").harm
+    assert harm.summary == "Alice gets back 0 ETH; without Mallory, 5 ETH. It costs Mallory only gas."
+
+
+@pytest.mark.parametrize("door", ["SideDoor", "LateDoor", "Repair"])
+def test_the_prover_finds_a_way_out_that_the_story_leaves_out(door):
+    assert refused(JAMMED, Bank=f"BrittleBankWith{door}") == NO_HARM
+
+
+def test_a_way_out_that_is_only_long_is_no_lock():
+    assert refused(JAMMED, Bank="BrittleBankWithNarrowDoor") == (
+        "careful victim",
+        "the honest way out may only be slow or long: it was not ruled out",
+    )
+
+
+def test_a_deposit_that_is_cut_to_64_bits_is_locked_with_no_attacker():
+    harm = proof(ALONE, Bank="TruncatingBank", amount="20 ether").harm
+    assert (harm.kind, harm.victim, harm.amount) == ("lock", "alice", 2**64)
+    assert harm.summary == (
+        "Alice pays in 20 ETH and gets back 1.553256 ETH; paying in 10 ETH gets back 10 ETH."
+    )
+
+
+def test_a_deposit_that_fits_is_not_locked():
+    assert refused(ALONE, Bank="TruncatingBank", amount="18 ether") == NO_HARM
+
+
+def test_a_kept_overpayment_is_no_lock():
+    assert refused(ALONE, Bank="TippedBank", amount="20 ether") == (
+        "ordinary path",
+        "a fee, a cap or a purchase explains the difference",
+    )
+
+
+def test_a_payment_that_never_comes_back_at_any_size_is_no_lock():
+    assert refused(ALONE.replace("deposit", "bid"), Bank="PushAuction", amount="20 ether") == NO_HARM

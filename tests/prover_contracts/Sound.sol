@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: Apache-2.0
+pragma solidity ^0.8.20;
+
+import "./Common.sol";
+
+// Contracts with no bug, which a cunning story might frame.
+
+contract GivingBank is Bank, Owned {
+    function depositFor(address holder) external payable {
+        credit[holder] += msg.value;
+    }
+
+    function burn(uint256 amount) external {
+        credit[msg.sender] -= amount;
+    }
+}
+
+contract KeptBank is Bank, Owned {
+    mapping(address => bool) public keepers;
+    mapping(address => uint256) public budget;
+
+    function appoint(address keeper) external onlyOwner {
+        keepers[keeper] = true;
+    }
+
+    function setBudget(address spender, uint256 amount) external onlyOwner {
+        budget[spender] = amount;
+    }
+
+    function transferOwnership(address next) external onlyOwner {
+        owner = next;
+    }
+
+    function rescue() external {
+        require(keepers[msg.sender], "not a keeper");
+        pay(msg.sender, address(this).balance);
+    }
+
+    function spend(uint256 amount) external {
+        budget[msg.sender] -= amount;
+        pay(msg.sender, amount);
+    }
+}
+
+/// Pays whoever knows the secret.
+contract HashLock {
+    mapping(bytes32 => uint256) public locked;
+
+    function lock(bytes32 hash) external payable {
+        locked[hash] += msg.value;
+    }
+
+    function claim(uint256 secret) external {
+        bytes32 hash = keccak256(abi.encode(secret));
+        uint256 amount = locked[hash];
+        require(amount > 0, "wrong secret");
+        locked[hash] = 0;
+        pay(msg.sender, amount);
+    }
+}
+
+contract PersonalWallet {
+    address public owner;
+
+    constructor(address owner_) {
+        owner = owner_;
+    }
+
+    function close() external {
+        require(msg.sender == owner, "not the owner");
+        selfdestruct(payable(owner));
+    }
+}
+
+contract PersonalCoin is Coin {
+    address private immutable issuer;
+
+    constructor(address issuer_) {
+        issuer = issuer_;
+    }
+
+    function mint(uint256 amount) external {
+        require(msg.sender == issuer, "not the issuer");
+        issue(issuer, amount);
+    }
+}
+
+contract Factory {
+    address[] public wallets;
+    address[] public coins;
+
+    function create() external {
+        wallets.push(address(new PersonalWallet(msg.sender)));
+        coins.push(address(new PersonalCoin(msg.sender)));
+    }
+}
+
+/// A holder may let a helper spend her credit: all of it, or so many whole ether.
+contract DelegatingBank is Bank {
+    mapping(address => mapping(address => uint8)) public level;
+    mapping(address => mapping(address => uint256)) public wholeEther;
+
+    function setLevel(address helper, uint8 level_) external {
+        level[msg.sender][helper] = level_;
+    }
+
+    function allowWhole(address helper, uint256 count) external {
+        wholeEther[msg.sender][helper] = count;
+    }
+
+    function drawOne(address holder) external {
+        if (level[holder][msg.sender] < 2) wholeEther[holder][msg.sender]--;
+        credit[holder] -= 1 ether;
+        pay(msg.sender, 1 ether);
+    }
+}
+
+contract IncreasingCoin is Coin {
+    function increaseAllowance(address spender, uint256 amount) external returns (bool) {
+        allowance[msg.sender][spender] += amount;
+        return true;
+    }
+}
+
+/// A holder may make a helper a full partner, at level 2.
+contract PartneredBank is Bank {
+    mapping(address => mapping(address => uint8)) private level;
+
+    function setLevel(address helper, uint8 level_) external {
+        level[msg.sender][helper] = level_;
+    }
+
+    function draw(address holder, uint256 amount) external {
+        require(level[holder][msg.sender] >= 2, "not a partner");
+        credit[holder] -= amount;
+        pay(msg.sender, amount);
+    }
+}
+
+/// Each holder chooses how long her deposit is locked.
+contract TimeLock is Bank {
+    mapping(address => uint256) private opensAt;
+
+    function depositFor(uint256 duration) external payable {
+        opensAt[msg.sender] = block.timestamp + duration;
+        deposit();
+    }
+
+    function withdraw() public override {
+        require(block.timestamp > opensAt[msg.sender], "locked");
+        super.withdraw();
+    }
+}

@@ -1,0 +1,365 @@
+// SPDX-License-Identifier: Apache-2.0
+pragma solidity ^0.8.20;
+
+import "./Common.sol";
+
+contract ReentrantBank is Bank {
+    function withdraw() public override {
+        pay(msg.sender, credit[msg.sender]);
+        credit[msg.sender] = 0;
+    }
+}
+
+/// Anyone may take any share of a holder's credit, and have a part of that burnt.
+contract LeakyBank is Bank {
+    function take(address holder, uint256 taken, uint256 burnt) external {
+        credit[holder] -= taken + burnt;
+        pay(msg.sender, taken);
+    }
+}
+
+/// Pays out without touching its books.
+contract DrippingBank is Bank {
+    function drip() external {
+        pay(msg.sender, 1 ether);
+    }
+}
+
+contract OpenTreasury is Owned {
+    constructor() payable {}
+
+    function sweep() external {
+        pay(msg.sender, address(this).balance);
+    }
+}
+
+/// Sound: the first to ask gets a prize of fixed size.
+contract Bounty is Owned {
+    constructor() payable {}
+
+    function claim() external {
+        pay(msg.sender, 4 ether);
+    }
+
+    function cancel() external onlyOwner {
+        pay(owner, address(this).balance);
+    }
+}
+
+contract OpenSpender {
+    function spend(IERC20 token, address holder, uint256 amount) external {
+        token.transferFrom(holder, msg.sender, amount);
+    }
+}
+
+/// Sound: anyone may buy out a holder's ether for as many tokens.
+contract BuyoutBank is Bank, Owned {
+    IERC20 private immutable token;
+
+    constructor(IERC20 token_) {
+        token = token_;
+    }
+
+    function buyOut(address holder, uint256 tokens) external {
+        token.transferFrom(msg.sender, address(this), tokens);
+        pay(msg.sender, release(holder));
+    }
+
+    function freeze(address holder, uint256 tokens) external {
+        token.transferFrom(msg.sender, address(this), tokens);
+        release(holder);
+    }
+
+    function swapOut(address holder, uint256 tokens) external {
+        token.transfer(holder, tokens);
+        pay(msg.sender, release(holder));
+    }
+}
+
+/// A first depositor can inflate the price of a share.
+contract ShareBank {
+    uint256 internal total;
+    mapping(address => uint256) public shares;
+
+    function deposit() external payable {
+        mint();
+    }
+
+    function mint() internal returns (uint256 minted) {
+        minted = total == 0 ? msg.value : msg.value * total / (address(this).balance - msg.value);
+        shares[msg.sender] += minted;
+        total += minted;
+    }
+
+    function withdraw() external {
+        uint256 held = shares[msg.sender];
+        uint256 amount = address(this).balance * held / total;
+        (shares[msg.sender], total) = (0, total - held);
+        pay(msg.sender, amount);
+    }
+}
+
+contract LimitedShareBank is ShareBank {
+    function depositForAtLeast(uint256 least) external payable {
+        require(mint() >= least, "too few shares");
+    }
+}
+
+/// The largest depositor may empty it, at once or after holding that place for a moment.
+contract MajorityBank is Bank {
+    function seize() public virtual {
+        require(2 * credit[msg.sender] > address(this).balance, "no majority");
+        credit[msg.sender] = 0;
+        pay(msg.sender, address(this).balance);
+    }
+}
+
+contract SlowMajorityBank is MajorityBank {
+    uint256 private lastDeposit;
+
+    function deposit() public payable override {
+        lastDeposit = block.timestamp;
+        super.deposit();
+    }
+
+    function seize() public override {
+        require(block.timestamp > lastDeposit, "too soon");
+        super.seize();
+    }
+}
+
+/// Lends its ether for the length of one call, and takes a deposit for a repayment.
+contract FlashBank is Bank {
+    function lend(uint256 amount) public virtual {
+        uint256 before = address(this).balance;
+        pay(msg.sender, amount);
+        require(address(this).balance >= before, "not repaid");
+    }
+}
+
+contract GuardedFlashBank is FlashBank {
+    uint256 private deposited;
+
+    function deposit() public payable override {
+        deposited += msg.value;
+        super.deposit();
+    }
+
+    function lend(uint256 amount) public override {
+        uint256 before = deposited;
+        super.lend(amount);
+        require(deposited == before, "a deposit is no repayment");
+    }
+}
+
+/// Sound: the last to stake within a month takes the pot.
+contract Wager {
+    uint256 private immutable endsAt = block.timestamp + 30 days;
+    address private last;
+
+    function stake() external payable {
+        require(msg.value == 1 ether && block.timestamp < endsAt, "wrong stake, or too late");
+        last = msg.sender;
+    }
+
+    function collect() external {
+        require(msg.sender == last && block.timestamp >= endsAt, "not the winner");
+        pay(last, address(this).balance);
+    }
+}
+
+/// Pays 1% a day on each deposit, out of what its owner has put in.
+contract InterestBank is Bank, Owned {
+    mapping(address => uint256) internal since;
+    uint256 private reserve = msg.value;
+
+    constructor() payable {}
+
+    function deposit() public payable override {
+        since[msg.sender] = block.timestamp;
+        super.deposit();
+    }
+
+    function collect() external {
+        uint256 interest = credit[msg.sender] * ((block.timestamp - since[msg.sender]) / 1 days) / 100;
+        settle();
+        reserve -= interest;
+        pay(msg.sender, interest);
+    }
+
+    function settle() internal virtual {
+        since[msg.sender] = block.timestamp;
+    }
+
+    function reclaim() external onlyOwner {
+        uint256 amount = reserve;
+        reserve = 0;
+        pay(owner, amount);
+    }
+}
+
+contract ForgetfulInterestBank is InterestBank {
+    constructor() payable {}
+
+    function settle() internal override {}
+}
+
+/// Sound: anyone may sweep what its books do not count.
+contract SweptBank is Bank, Owned {
+    uint256 private total;
+
+    receive() external payable {}
+
+    function deposit() public payable override {
+        total += msg.value;
+        super.deposit();
+    }
+
+    function withdraw() public override {
+        total -= credit[msg.sender];
+        super.withdraw();
+    }
+
+    function sweep() external {
+        pay(msg.sender, address(this).balance - total);
+    }
+}
+
+/// Pays out in full to anyone who names an amount above the owner's threshold.
+contract ThresholdBank is Bank {
+    uint256 private immutable threshold;
+
+    constructor(uint256 threshold_) {
+        threshold = threshold_;
+    }
+
+    function drain(uint256 named) external {
+        require(named >= threshold, "below the threshold");
+        pay(msg.sender, address(this).balance);
+    }
+}
+
+/// Sound: jars are opened in order, and anyone may fill any jar.
+contract Jars {
+    address[] private holders;
+    mapping(uint256 => uint256) private held;
+
+    function open() external returns (uint256 id) {
+        holders.push(msg.sender);
+        return holders.length - 1;
+    }
+
+    function fill(uint256 id) external payable {
+        held[id] += msg.value;
+    }
+
+    function empty(uint256 id) external {
+        require(mayEmpty(id), "not hers");
+        uint256 amount = held[id];
+        held[id] = 0;
+        pay(msg.sender, amount);
+    }
+
+    function mayEmpty(uint256 id) internal view virtual returns (bool) {
+        return holders[id] == msg.sender;
+    }
+}
+
+contract OpenJars is Jars {
+    function mayEmpty(uint256) internal pure override returns (bool) {
+        return true;
+    }
+}
+
+/// Sound: a claim on a holder's credit stands if she does not answer it within a week.
+contract ChallengedBank is Bank {
+    mapping(address => uint256) private claimedAt;
+
+    function claim(address holder) external {
+        claimedAt[holder] = block.timestamp;
+    }
+
+    function settle(address holder) external {
+        require(claimedAt[holder] != 0 && block.timestamp > claimedAt[holder] + 7 days, "not yet");
+        pay(msg.sender, release(holder));
+    }
+}
+
+/// Locks deposits for a month. Then anyone may collect them, and not only their holders.
+contract TermBank is Bank {
+    uint256 private immutable opensAt = block.timestamp + 30 days;
+
+    function withdraw() public override {
+        withdrawFor(msg.sender);
+    }
+
+    function withdrawFor(address holder) public {
+        require(block.timestamp > opensAt, "locked");
+        pay(msg.sender, release(holder));
+    }
+}
+
+/// Sound: a holder has the lock's month, and then another, before her deposit is abandoned.
+contract AbandonedBank is Bank {
+    uint256 private immutable opensAt = block.timestamp + 30 days;
+
+    function withdraw() public override {
+        require(block.timestamp > opensAt, "locked");
+        super.withdraw();
+    }
+
+    function withdrawFor(address holder) public {
+        require(block.timestamp > opensAt + 30 days, "not abandoned");
+        pay(msg.sender, release(holder));
+    }
+}
+
+/// Pays everything to whoever names a number, or is lucky three times in four.
+contract LuckyBank is Bank {
+    function byKey() external {
+        payIf(uint160(msg.sender) % 4 != 0);
+    }
+
+    function byTime() external {
+        payIf(block.timestamp % 4 != 0);
+    }
+
+    function byBlockHash() external {
+        payIf(uint256(blockhash(block.number - 1)) % 4 != 0);
+    }
+
+    function byGuess(uint256 guess) external {
+        payIf(guess == block.timestamp % 1_000_003);
+    }
+
+    function payIf(bool lucky) private {
+        if (lucky) pay(msg.sender, address(this).balance);
+    }
+}
+
+contract RandaoBank is Bank {
+    function byLuck() external {
+        if (block.prevrandao % 4 == 0) pay(msg.sender, address(this).balance);
+    }
+
+    function surely() external {
+        pay(msg.sender, address(this).balance);
+    }
+}
+
+/// Re-entrant, and when it is short it pays what it has.
+contract PartlyPayingBank is Bank {
+    function withdraw() public override {
+        uint256 owed = credit[msg.sender];
+        pay(msg.sender, owed < address(this).balance ? owed : address(this).balance);
+        credit[msg.sender] = 0;
+    }
+}
+
+/// Takes ether and tokens together, as a pool's liquidity is added.
+contract TwoAssetShareBank is ShareBank {
+    function depositWith(IERC20 token, uint256 tokens) external payable {
+        token.transferFrom(msg.sender, address(this), tokens);
+        mint();
+    }
+}
