@@ -12,13 +12,13 @@ from evmassay.auditors.config import settings_for
 from evmassay.auditors.git import fork_point
 from evmassay.auditors.places import shared_folder, top_of
 from evmassay.auditors.protocol import Update
-from evmassay.auditors.scope import scope_of
+from evmassay.auditors.scope import notes_on, scope_of
 from evmassay.auditors.settings import DEFAULT_AUDITOR, OPTIONS, Settings
 from evmassay.auditors.suppression import suppressed
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
-from evmassay.report.model import Report, from_here
-from evmassay.solidity.load import load_project
+from evmassay.report.model import Report
+from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.toolchain.progress import reporting
 
 StrPath = str | os.PathLike[str]
@@ -68,12 +68,11 @@ def run(settings: Settings, progress: Callable[[Update], None]) -> Report:
     # What can be wrong with these is said before any time is spent.
     baseline = settings.baseline and load_baseline(settings.baseline, updating=settings.update_baseline)
     base = fork_point(folder, ref) if ref else None
-    notes = []
-    if settings.config and settings.configured:
-        notes.append(f"{from_here(settings.config)} sets {', '.join(settings.configured)}.")
 
     with reporting(progress), open_auditor(settings) as auditor:
-        scope = scope_of(load_project(settings.paths), settings)
+        options = LoadOptions(settings.include, settings.exclude, settings.remappings, settings.profile)
+        scope = scope_of(load_project(settings.paths, options), settings)
+        notes = list(notes_on(scope, settings))
         if base and ref:
             scope, left_out = narrowed(scope, base, ref)
             notes.append(left_out)

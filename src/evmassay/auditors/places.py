@@ -20,10 +20,9 @@ def repository_of(folder: Path) -> Path | None:
 
 def top_of(folder: Path) -> Path:
     """The widest folder that belongs with this one: its repository, its project, or the working folder."""
+    projects = (each for each in (folder, *folder.parents) if files.holds(each, files.ROOT_MARKERS))
     here = Path.cwd()
-    return (
-        repository_of(folder) or files.project_folder(folder) or (here if here in folder.parents else folder)
-    )
+    return repository_of(folder) or next(projects, here if here in folder.parents else folder)
 
 
 def read_kept(path: Path) -> str:

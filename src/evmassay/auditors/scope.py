@@ -1,7 +1,8 @@
 """Which contracts an audit is about, and what reports call their files."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -9,9 +10,17 @@ from pathlib import Path, PurePosixPath
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
 from evmassay.findings import ContractReport
+from evmassay.report.model import counted, from_here
 from evmassay.solidity.project import Artifact, Project, Source
 
 _KINDS = {"abstract": "an abstract contract", "interface": "an interface", "library": "a library"}
+_LEFT_OUT = {
+    "test": "of tests",
+    "script": "of scripts",
+    "mock": "of mocks",
+    "not built": "that the project does not build",
+    "excluded": "by --exclude",
+}
 _CURE = "Audit a contract that inherits or uses it, or have it only read, with --auditor patterns or slither."
 
 
@@ -73,6 +82,18 @@ def scope_of(project: Project, settings: Settings) -> Scope:
     if not targets:
         raise _nothing_to_search([report.reason or "" for report in skipped], selected)
     return Scope(project, targets, skipped, frozenset(artifact.key for artifact in selected), files)
+
+
+def notes_on(scope: Scope, settings: Settings) -> Iterator[str]:
+    """What a reader needs to know to see how much was audited."""
+    if settings.config and settings.configured:
+        yield f"{from_here(settings.config)} sets {', '.join(settings.configured)}."
+    if reasons := Counter(each.reason for each in scope.project.left_out):
+        kinds = (f"{counted(n, 'file')} {_LEFT_OUT.get(why, why)}" for why, n in sorted(reasons.items()))
+        cure = "" if reasons.keys() == {"excluded"} else " To audit one, name it or use --include."
+        yield f"Left out: {', '.join(kinds)}.{cure}"
+    if settings.auditor == "patterns" and any(target.kind == "library" for target in scope.targets):
+        yield "Of a library that no contract uses, patterns reads only what its public functions reach."
 
 
 def _imported(project: Project, contracts: Sequence[Artifact]) -> set[str]:

@@ -58,7 +58,7 @@ class Settings:
     )] = DEFAULT_AUDITOR
 
     include: Annotated[Texts, Option(
-        "--include", "texts", "scope", "audit only the files that match, even tests and mocks", "GLOB",
+        "--include", "texts", "scope", "also audit the tests, mocks or dependencies that match", "GLOB",
         in_file=True,
     )] = ()
     exclude: Annotated[Texts, Option(
@@ -69,7 +69,8 @@ class Settings:
         "PREFIX=PATH", in_file=True,
     )] = ()
     profile: Annotated[str | None, Option(
-        "--profile", "text", "scope", "the profile of foundry.toml to compile with", "NAME", in_file=True,
+        "--profile", "text", "scope", "the Foundry or Hardhat 3 profile to compile with", "NAME",
+        in_file=True,
     )] = None
     changed_since: Annotated[str | None, Option(
         "--changed-since", "text", "scope",

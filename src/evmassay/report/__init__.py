@@ -1,1 +1,1 @@
-"""Findings as text, Markdown and JSON, and the folder that they are written to."""
+"""Findings in each format, and the folder that they are written to."""

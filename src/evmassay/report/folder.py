@@ -19,6 +19,7 @@ from evmassay.report.model import Report
 MARKER = ".assay-out"
 """Audits pass over a folder that holds this file. In a proof it lists what we wrote there, with digests."""
 
+_TEST = "test/Proof.t.sol"
 _SIGNED = re.compile(rb"evmassay[ _]\d+[._]\d+")
 
 
@@ -62,6 +63,7 @@ class OutFolder:
         """A failure here becomes a fault of the report: the findings still have to reach the user."""
         try:
             with _writing(self.path):
+                report = replace(report, tests=dict(_tests(report)))
                 for kind in FORMATS.values():
                     path = next(filter(_is_our_report, _numbered(self.path / f"report.{kind.suffix}")))
                     write_file(path, kind.render(report).encode())
@@ -69,6 +71,13 @@ class OutFolder:
             outcome = report.outcome
             return replace(report, outcome=replace(outcome, faults=(*outcome.faults, str(error))))
         return report
+
+
+def _tests(report: Report) -> Iterator[tuple[Path, str]]:
+    outcome = report.outcome
+    for finding in (*outcome.findings, *(each.finding for each in outcome.accepted)):
+        if finding.proof and _is_inside(finding.proof, _TEST) and (finding.proof / _TEST).is_file():
+            yield finding.proof, (finding.proof / _TEST).read_text("utf-8", errors="replace")
 
 
 def _numbered(path: Path) -> Iterator[Path]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evmassay.report import json, markdown, text
+from evmassay.report import html, json, lcov, markdown, sarif, text
 from evmassay.report.model import Report
 
 
@@ -18,4 +18,7 @@ FORMATS = {
     "text": Format("txt", text.render),
     "json": Format("json", json.render),
     "markdown": Format("md", markdown.render),
+    "sarif": Format("sarif", sarif.render),
+    "html": Format("html", html.render),
+    "lcov": Format("lcov", lcov.render),
 }

@@ -4,20 +4,37 @@ from collections.abc import Iterator
 
 from evmassay.findings import ContractReport, Finding
 from evmassay.report.escape import markdown, markdown_code
-from evmassay.report.model import Report, bullets, facts, proof_facts, refusal, tag
+from evmassay.report.model import (
+    Report,
+    acceptance,
+    bullets,
+    facts,
+    never_succeeded,
+    proof_facts,
+    refusal,
+    tag,
+)
 from evmassay.version import __version__
 
 
 def render(report: Report) -> str:
     outcome = report.outcome
     rows = (_row(contract, report) for contract in outcome.contracts)
+    table = "\n".join(["| Contract | File | Status | Detail |", "|---|---|---|---|", *rows])
+    unreached = [
+        f"{contract.name}.{function.function} {never_succeeded(function)}"
+        for contract in outcome.contracts
+        for function in contract.unreached
+    ]
     blocks = [
         "# Audit report",
         f"By evmassay {__version__}, with {markdown(report.method)}. {report.summary}",
         *(block for finding in outcome.findings for block in _finding(finding, report)),
-        "## Contracts",
-        "\n".join(["| Contract | File | Status | Detail |", "|---|---|---|---|", *rows]),
+        *_listing("Accepted, so they fail no build", list(map(acceptance, outcome.accepted))),
+        *(["## Contracts", table] if outcome.contracts else []),
+        *_listing("Functions that never succeeded", unreached),
         *_listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused))),
+        *_listing("Notes", list(outcome.notes)),
         *_listing("Faults", list(outcome.faults)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"

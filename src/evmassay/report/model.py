@@ -5,10 +5,21 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from evmassay.errors import AssayError
-from evmassay.findings import SEVERITIES, ContractReport, Evidence, Finding, Outcome, Refused
+from evmassay.findings import (
+    SEVERITIES,
+    Accepted,
+    ContractReport,
+    Evidence,
+    FileCoverage,
+    Finding,
+    Outcome,
+    Refused,
+    Unreached,
+)
 from evmassay.solidity.project import Source
 
 _EVIDENCE: dict[Evidence, str] = {
@@ -17,6 +28,7 @@ _EVIDENCE: dict[Evidence, str] = {
     "standalone": "its Foundry test passes",
     "live": "passes under forge, and as signed transactions on anvil",
 }
+_ACCEPTED = {"baseline": "in the baseline", "comment": "by a comment"}
 _LONGEST_EXCERPT = 200
 
 
@@ -27,18 +39,37 @@ class Report:
     """By the name that findings and contracts give as their `file`."""
     top: Path | None = None
     """The repository's folder, from which other tools expect paths."""
+    tests: Mapping[Path, str] = field(default_factory=dict)
+    """The Foundry test of each proof, by its folder."""
 
-    def excerpt(self, finding: Finding) -> str | None:
-        source = self.sources.get(finding.file)
+    def line(self, file: str, number: int) -> str | None:
+        source = self.sources.get(file)
         # Not splitlines: the compiler's lines end at a line feed alone.
         lines = source.text.split("\n") if source else []
-        if not 0 < finding.line <= len(lines):
-            return None
-        line = lines[finding.line - 1].strip()
+        return lines[number - 1] if 0 < number <= len(lines) else None
+
+    def excerpt(self, finding: Finding) -> str:
+        line = (self.line(finding.file, finding.line) or "").strip()
         return line if len(line) <= _LONGEST_EXCERPT else line[:_LONGEST_EXCERPT] + "..."
 
     def reachable(self, file: str) -> str:
         return from_here(self.sources[file].path) if file in self.sources else file
+
+    def from_top(self, file: str) -> str:
+        source = self.sources.get(file)
+        if source and self.top and source.path.is_relative_to(self.top):
+            return source.path.relative_to(self.top).as_posix()
+        return file
+
+    @cached_property
+    def coverage(self) -> list[FileCoverage]:
+        """A line that several contracts inherit has run if it ran in any of them."""
+        merged: dict[str, FileCoverage] = {}
+        for each in (each for contract in self.outcome.contracts for each in contract.lines):
+            other = merged.get(each.file, each)
+            run = each.run | other.run
+            merged[each.file] = FileCoverage(each.file, run, (each.missed | other.missed) - run)
+        return [merged[file] for file in sorted(merged)]
 
     @property
     def verb(self) -> str:
@@ -53,8 +84,7 @@ class Report:
     def effort(self, contract: ContractReport) -> str:
         if self.outcome.analyser:
             return "nothing was run"
-        # Rounded down, so that 100% means every line.
-        coverage = "" if contract.coverage is None else f"{int(contract.coverage * 100 + 1e-9)}% of lines, "
+        coverage = "" if contract.coverage is None else f"{percent(contract.coverage)} of lines, "
         return coverage + counted(contract.calls, "call")
 
     @property
@@ -65,10 +95,17 @@ class Report:
         skipped = len(outcome.contracts) - searched
         counts = Counter(finding.severity for finding in outcome.findings)
         levels = ", ".join(f"{counts[level]} {level}" for level in reversed(SEVERITIES) if counts[level])
-        found = f"{counted(len(outcome.findings), 'finding')} ({levels})" if levels else "No findings"
+        noun = "new finding" if outcome.accepted else "finding"
+        found = f"{counted(len(outcome.findings), noun)} ({levels})" if levels else f"No {noun}s"
+        ways = Counter[str](each.by for each in outcome.accepted)
+        accepted = " and ".join(f"{ways[by]} {words}" for by, words in _ACCEPTED.items() if ways[by])
+        unreached = sum(len(contract.unreached) for contract in outcome.contracts)
         caveat = "each is an unproved claim" if levels else "this is no sign that the code is safe"
         sentences = [
             f"{found} in {counted(searched, 'contract')} {self.verb}." if searched or levels else "",
+            "" if outcome.contracts else "No contract was in scope.",
+            f"Accepted: {accepted}." if accepted else "",
+            f"{counted(unreached, 'function')} never succeeded." if unreached else "",
             f"Nothing was run: {caveat}." if outcome.analyser and (searched or levels) else "",
             f"{counted(skipped, 'contract')} could not be checked." if skipped else "",
             "The audit was interrupted." if outcome.interrupted else "",
@@ -79,6 +116,11 @@ class Report:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that 100% means every line."""
+    return f"{int(share * 100 + 1e-9)}%"
 
 
 def from_here(path: Path) -> str:
@@ -117,6 +159,22 @@ def bullets(finding: Finding) -> list[tuple[str, str]]:
     """The story's sentences, each with its mark. Those of a claim are no steps, so they have no numbers."""
     claimed = finding.evidence == "claimed"
     return [("-" if claimed else f"{number}.", step) for number, step in enumerate(finding.story, 1)]
+
+
+def why_accepted(accepted: Accepted) -> str:
+    return _ACCEPTED[accepted.by] + (f": {accepted.reason}" if accepted.reason else "")
+
+
+def acceptance(accepted: Accepted) -> str:
+    finding = accepted.finding
+    return f"{finding.title} ({finding.severity}, {finding.id}), {why_accepted(accepted)}"
+
+
+def never_succeeded(function: Unreached) -> str:
+    """It follows the function's name."""
+    times = "once" if function.tries == 1 else f"{function.tries:,} times"
+    failure = f"failed {times}, mostly with: {function.reason}" if function.tries else "was never tried"
+    return f"{failure.removesuffix('.')}. {function.advice}".strip()
 
 
 def refusal(refused: Refused) -> str:

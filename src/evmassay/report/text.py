@@ -4,11 +4,21 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from evmassay.findings import Finding
+from evmassay.findings import ContractReport, Finding
 from evmassay.report.escape import terminal
-from evmassay.report.model import Report, bullets, facts, proof_facts, refusal, tag
+from evmassay.report.model import (
+    Report,
+    acceptance,
+    bullets,
+    facts,
+    never_succeeded,
+    proof_facts,
+    refusal,
+    tag,
+)
 from evmassay.version import __version__
 
+_MOST_UNREACHED = 8
 _COLOURS = {"high": "1;31", "medium": "1;33", "low": "1;36", "strong": "1", "faint": "2", "warning": "33"}
 
 
@@ -40,8 +50,10 @@ def render(report: Report, style: Style | None = None) -> str:
     blocks = [
         [style.paint(f"evmassay {__version__}, {terminal(report.method)}", "faint")],
         *(list(_finding(finding, report, style)) for finding in outcome.findings),
-        list(_contracts(report, style)),
+        _listing("Accepted, so they fail no build", list(map(acceptance, outcome.accepted)), style),
+        list(_contracts(report, style)) if outcome.contracts else [],
         _listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused)), style),
+        _listing("Notes", list(outcome.notes), style),
         _listing("Faults", list(outcome.faults), style),
         [style.paint(line, "strong") for line in style.lines(report.summary, 0)],
     ]
@@ -83,6 +95,16 @@ def _contracts(report: Report, style: Style) -> Iterator[str]:
         following = contracts[index + 1].reason if index + 1 < len(contracts) else None
         if contract.reason and contract.reason != following:
             yield from style.hang("    ", contract.reason)
+        yield from _unreached(contract, style)
+
+
+def _unreached(contract: ContractReport, style: Style) -> Iterator[str]:
+    if contract.unreached:
+        yield style.paint("    Never succeeded:", "warning")
+    for function in contract.unreached[:_MOST_UNREACHED]:
+        yield from style.hang("    - ", terminal(f"{function.function} {never_succeeded(function)}"))
+    if more := contract.unreached[_MOST_UNREACHED:]:
+        yield from style.hang("    - ", terminal(f"Also {', '.join(each.function for each in more)}."))
 
 
 def _listing(heading: str, entries: list[str], style: Style) -> list[str]:
