@@ -29,6 +29,12 @@ class Loss:
         hers = self.due - case.net(run, (self.victim,), self.asset)
         return min(hers, poorer(case, run, self.asset)) >= share * min(self.short, self.together)
 
+    def recurs_in(self, case: Case, run: Run, share: float = 0.5) -> bool:
+        """The same, and through the attack: she may end short only because her way out no longer fits."""
+        gain = case.gain(case.attacked, self.asset)
+        pays = gain <= 0 or case.gain(run, self.asset) >= share * gain
+        return run.failure is None and pays and self.shown_in(case, run, share)
+
 
 def poorer(case: Case, run: Run, asset: int) -> int:
     return case.net(case.control, case.honest, asset) - case.net(run, case.honest, asset)

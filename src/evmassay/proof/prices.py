@@ -39,12 +39,16 @@ def is_move(case: Case, step: Step) -> bool:
     return isinstance(step, Call) and step.function == MOVE_PRICE and case.scenario.is_stand_in(step.target)
 
 
+def feeds(case: Case) -> list[str]:
+    contracts = case.stage.contracts.items()
+    return [name for name, code in contracts if code.stand_in and code.contract == STAND_IN_FEED]
+
+
 def of_feeds(case: Case, steps: Steps) -> Prices:
     """What the stand-in feeds say after these steps."""
     stage = case.at(steps)
     each = [_ONE] + [0] * (len(case.assets) - 1)
-    feeds = [n for n, code in stage.contracts.items() if code.stand_in and code.contract == STAND_IN_FEED]
-    for feed in feeds:
+    for feed in feeds(case):
         token, answer = (stage.maybe(View(feed, view)) or 0 for view in ("token()", "latestAnswer()"))
         for at, asset in enumerate(case.assets):
             if at and stage.addresses[asset.name] == token and answer < 2**128:

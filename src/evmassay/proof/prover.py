@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates import careful, framing, late_binding
+from evmassay.proof.gates import careful, conservation, framing, late_binding
 from evmassay.proof.gates.conduct import conduct, grants
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
@@ -77,7 +77,7 @@ def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) ->
                 return _proof(judged, verdict)
             refusals.append(verdict)
     # A theft that fails only for want of a gain says less than why the same loss is no lock.
-    refusals.sort(key=lambda refusal: refusal.gate == "conservation")
+    refusals.sort(key=lambda refusal: refusal.reason.endswith(conservation.NO_GAIN))
     return next(iter(refusals), Refusal("negation", "nobody is worse off than in the control run"))
 
 

@@ -1,23 +1,24 @@
 """The careful victim: she uses her own ids, sets her limits tight, looks at prices and acts in time."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import race
+from evmassay.proof.gates.ordinary import is_repeated
 from evmassay.proof.losses import Loss, could_have, needs_stake, still_owed
 from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.world import abi
-from evmassay.world.expressions import Num
+from evmassay.world.expressions import Expr, Num
 from evmassay.world.leaving import QUICK, find_way_out
 from evmassay.world.player import signed
-from evmassay.world.rewrite import Place, expressions, leaves, placed, rewrite_expr
+from evmassay.world.rewrite import Place, leaves, placed, rewrite_expr
 from evmassay.world.scenario import Call, Steps, Wait, actor_of
 from evmassay.world.timing import reads_block_number, waits
 
 _GATE = "careful victim"
+_LARGEST_ID = 10**9
 
 
 def victim(case: Case, loss: Loss) -> Refusal | None:
@@ -47,25 +48,32 @@ def _entries_after_attacker(case: Case) -> list[int]:
 def stale_id(case: Case, loss: Loss) -> str | None:
     """An id that was written down beforehand may mean the attacker's entry once she has gone first."""
     steps = case.scenario.steps
+    entries = sum(step.times if isinstance(step, Call) else 1 for step in case.scenario.attack)
     for at in _entries_after_attacker(case):
-        small = {
-            e for e in expressions(steps[at]) if isinstance(e, Num) and not e.unit and 0 <= e.value < 100
-        }
-        for stale, shift in product(small, range(1, len(case.scenario.attack) + 1)):
-            call = steps[at]
-            assert isinstance(call, Call)
-            for moved in _one_replaced(call, stale, Num(stale.value + shift)):
-                run = case.run((*steps[:at], moved, *steps[at + 1 :]))
-                if run.failure is None and not loss.shown_in(case, run):
-                    return "the victim uses a fixed id that the attacker's own entry has taken"
+        call, stage = steps[at], case.at(steps[:at])
+        assert isinstance(call, Call)
+        given = leaves(abi.input_types(call.function), call.arguments)
+        numbers = [(place, expr, stage.maybe(expr) or 0) for place, kind, expr in given if abi.is_uint(kind)]
+        stage = case.at(tuple(step for step in steps[:at] if not case.scenario.is_attack(step)))
+        fixed = [(place, expr, value) for place, expr, value in numbers if stage.maybe(expr) == value]
+        for (place, stale, value), shift in product(fixed, {*range(1, min(entries, 8)), entries}):
+            if value < _LARGEST_ID:
+                moved = replace(call, arguments=placed(call.arguments, place, Num(value + shift)))
+                later, way_out = steps[at + 1 :], case.scenario.way_out
+                corrected = (_renumbered(part, call.actor, stale, value + shift) for part in (later, way_out))
+                for rest, leaving in dict.fromkeys([(later, way_out), (*corrected,)]):
+                    run = case.run((*steps[:at], moved, *rest), leaving)
+                    if run.failure is None and not loss.shown_in(case, run):
+                        return "the victim uses a fixed id that the attacker's own entry has taken"
     return None
 
 
-def _one_replaced(call: Call, old: Num, new: Num) -> Iterator[Call]:
-    for at, argument in enumerate(call.arguments):
-        changed = rewrite_expr(argument, lambda expr: new if expr == old else expr)
-        if changed != argument:
-            yield replace(call, arguments=(*call.arguments[:at], changed, *call.arguments[at + 1 :]))
+def _renumbered(steps: Steps, actor: str, old: Expr, new: int) -> Steps:
+    def change(step: Call) -> Call:
+        arguments = (rewrite_expr(each, lambda e: Num(new) if e == old else e) for each in step.arguments)
+        return replace(step, arguments=tuple(arguments))
+
+    return tuple(change(step) if isinstance(step, Call) and step.actor == actor else step for step in steps)
 
 
 def loose_limits(case: Case, loss: Loss) -> str | None:
@@ -138,7 +146,7 @@ def _idleness(case: Case, loss: Loss) -> str | None:
     steps = scenario.steps
     last_attack = max(at for at, step in enumerate(steps) if scenario.is_attack(step))
     pauses = [at for at, step in enumerate(steps[:last_attack]) if isinstance(step, Wait)]
-    if not pauses or loss.shown_in(
+    if not pauses or loss.recurs_in(
         case, case.run(tuple(s for at, s in enumerate(steps) if at not in pauses))
     ):
         return None
@@ -152,6 +160,9 @@ def _idleness(case: Case, loss: Loss) -> str | None:
         return None
     if announced:
         return "the attacker shows her hand and then waits, and the honest parties had that time to answer"
+    # An owner leaves a reserve lying so that it can be earned, but only once.
+    if loss.victim == scenario.deployer and is_repeated(case, loss):
+        return None
     if (staked and still_owed(case, loss)) or _opens_to_both_at_once(case, loss, pauses[-1]):
         return None
     return "the victim loses only by idling: she could have acted before the attacker's moment came"
@@ -162,7 +173,7 @@ def _works_on_a_newcomer(case: Case, loss: Loss, cut: int) -> bool:
     early = [step for step in steps[:cut] if actor_of(step) in case.honest]
     rest = [step for step in steps[:cut] if actor_of(step) not in case.honest]
     run = case.run((*rest, *early, *steps[cut:]))
-    return bool(early) and run.failure is None and loss.shown_in(case, run)
+    return bool(early) and loss.recurs_in(case, run)
 
 
 def _opens_to_both_at_once(case: Case, loss: Loss, pause: int) -> bool:
@@ -181,4 +192,4 @@ def _opens_to_both_at_once(case: Case, loss: Loss, pause: int) -> bool:
     ):
         return False
     earlier = (case.run((*before, each, *steps[pause + 1 :])) for each in (*sooner, Wait(wait.seconds // 2)))
-    return not any(loss.shown_in(case, run, share=0.01) for run in earlier)
+    return not any(loss.recurs_in(case, run, share=0.01) for run in earlier)

@@ -7,6 +7,7 @@ from evmassay.world.expressions import Ref
 from evmassay.world.rewrite import expressions
 
 _GATE = "conservation"
+NO_GAIN = "does not end with what the honest parties lose"
 LEAST_SHARE = 0.05
 """Of the loss, what a thief must end with."""
 
@@ -16,7 +17,7 @@ def of_theft(case: Case, loss: Loss) -> Refusal | None:
     run, who = case.attacked, case.attacker_name
     gain = case.gain(run, loss.asset)
     if gain < max(dust(case.assets[loss.asset]), LEAST_SHARE * loss.together):
-        return Refusal(_GATE, f"{who} does not end with what the honest parties lose")
+        return Refusal(_GATE, f"{who} {NO_GAIN}")
     for other, asset in enumerate(case.assets):
         if -case.gain(run, other) >= dust(asset):
             return Refusal(_GATE, f"{who} pays for it in {asset.name}, which makes it a trade")

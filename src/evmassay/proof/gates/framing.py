@@ -7,32 +7,64 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import grants, names_in, published, unguessable
 from evmassay.proof.gates.resizing import restaged
 from evmassay.proof.verdict import Harm, Refusal
+from evmassay.solidity.bytecode import opcodes
 from evmassay.world import expressions as x
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER
 from evmassay.world.expressions import Expr
 from evmassay.world.player import Unanswered
 from evmassay.world.rewrite import children, expressions, rewrite, rewrite_expr, roots, walk
-from evmassay.world.scenario import Call, Deploy, Note, Step, Steps
+from evmassay.world.scenario import Call, Code, Deploy, Note, Step, Steps
 from evmassay.world.stage import Stage, staged
 
 _READS_THE_CHAIN = x.View | x.Balance | x.Stored | x.CodeSize | x.Succeeds | x.Returned | x.Logged | x.Worked
 _LIKE_A_HASH = 2**200
+_DELEGATECALL = 0xF4
 
 
 def framed(case: Case, harm: Harm) -> Refusal | None:
-    checks = (_steered, _trusted, _secret_known) if case.scenario.attack else ()
+    checks = (_misnamed, _steered, _trusted, _secret_known) if case.scenario.attack else (_misnamed,)
     reason = next((reason for check in checks for reason in check(case, harm)), None)
     return Refusal("careful victim", reason) if reason else None
 
 
+def _misnamed(case: Case, harm: Harm) -> Iterator[str]:
+    stage = case.at(())
+    if len({stage.addresses[name] for name in stage.start}) < len(stage.start):
+        yield "one account has two names, so what it holds would count twice"
+    for name, code in stage.audited.items() if harm.kind in ("lock", "denial") else ():
+        runtime = stage.chain.code(stage.addresses[name])
+        others = (each for each in case.scenario.codes if each != code and not each.stand_in)
+        if _DELEGATECALL not in opcodes(runtime):
+            is_known = not runtime or runtime[-32:] in code.creation
+        else:
+            lists_more = any(_names(code) >= _names(other) > set() for other in others)
+            is_known = "" not in code.by_signature or lists_more or runtime[-32:] not in code.creation
+        if not is_known:
+            yield f"{name} may have more functions than the scenario lists, and the way out may be one"
+
+
+def _names(code: Code) -> set[str]:
+    return set(code.by_signature) - {""}
+
+
 def pinned(stage: Stage, step: Step) -> Step:
-    """The step with what it reads from the chain written in."""
+    """The step with what it reads from the chain written in, but for the ids that her own deeds gave her."""
+    told = (*stage.scenario.setup, *stage.scenario.steps, *stage.scenario.way_out)
+    services = {(name, function.signature) for name, function in stage.services()}
+    deeds = {s.label for s in told if isinstance(s, Call) and (s.target, s.function) in services}
 
     def pin(expr: Expr) -> Expr:
-        value = stage.maybe(expr) if isinstance(expr, _READS_THE_CHAIN) else None
+        is_hers = isinstance(expr, x.Returned | x.Logged) and (expr.step in deeds or not _is_told(expr, told))
+        reads = isinstance(expr, _READS_THE_CHAIN | x.Math | x.Now) and not is_hers
+        value = stage.maybe(expr) if reads else None
         return expr if value is None else x.Num(value)
 
     return rewrite(step, pin)
+
+
+def _is_told(result: x.Returned | x.Logged, told: Steps) -> bool:
+    """The prover's own way out has labels that the scenario has not."""
+    return any(isinstance(step, Call) and step.label == result.step for step in told)
 
 
 def _steered(case: Case, harm: Harm) -> Iterator[str]:
@@ -112,8 +144,9 @@ def _secret_known(case: Case, harm: Harm) -> Iterator[str]:
 
 
 def _is_opaque(expr: Expr) -> bool:
-    """A hash written out, whose preimage the honest side may hold under another name."""
-    return isinstance(expr, x.Num) and _LIKE_A_HASH < expr.value < x.MAX_WORD - _LIKE_A_HASH
+    """A hash, perhaps written out. The honest side may hold its preimage under another name."""
+    is_written_out = isinstance(expr, x.Num) and _LIKE_A_HASH < expr.value < x.MAX_WORD - _LIKE_A_HASH
+    return is_written_out or isinstance(expr, x.Hash)
 
 
 def _secrets(case: Case) -> Iterator[Expr]:
@@ -125,8 +158,7 @@ def _secrets(case: Case) -> Iterator[Expr]:
             continue
         for expr in expressions(step):
             try:
-                is_ours = isinstance(expr, x.Hash) or _is_opaque(expr)
-                value = stage.word(expr).to_bytes(32) if is_ours else b""
+                value = stage.word(expr).to_bytes(32) if _is_opaque(expr) else b""
             except Unanswered:
                 value = b"\0drawn"
             # The code's own constants, such as a role's id, are no secret.
@@ -137,18 +169,28 @@ def _secrets(case: Case) -> Iterator[Expr]:
                     in_code = len(data) > 3 and any(data[:32] in code for code in codes)
                     if is_literal and not in_code and (inner is expr or inner not in shown):
                         yield inner
+                # With nothing secret in it, all of it is the secret: say, an address used as a password.
+                parts = [inner for inner in walk(expr) if not children(inner)]
+                if not any(isinstance(p, x.Num | x.Text | x.Blob | x.Noted) for p in parts):
+                    yield from [expr] * (not shown.issuperset(parts))
+
+
+def _another(secret: Expr) -> Expr:
+    match secret:
+        case x.Num():
+            return replace(secret, value=secret.value ^ 1)
+        case x.Text():
+            return x.Text(secret.value + "'")
+        case x.Blob():
+            return x.Blob(secret.value + b"'")
+    return x.Math("add", secret, x.Num(1))
 
 
 def _with_another(case: Case, secret: Expr, part: int) -> Steps:
     """One part of the story. The attacker follows the change only where she copies what is public."""
     scenario = case.scenario
     parts = (scenario.setup, scenario.steps, scenario.way_out)
-    assert isinstance(secret, x.Num | x.Text | x.Blob)
-    other: Expr
-    if isinstance(secret, x.Num):
-        other = replace(secret, value=secret.value ^ 1)
-    else:
-        other = x.Text(secret.value + "'") if isinstance(secret, x.Text) else x.Blob(secret.value + b"'")
+    other = _another(secret)
 
     def change(expr: Expr) -> Expr:
         return other if expr == secret else expr

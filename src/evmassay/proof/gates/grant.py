@@ -17,7 +17,12 @@ _GATE = "ordinary path"
 def allowance(case: Case, loss: Loss) -> int:
     """The most that the grants could mean: for each, its number, or what one use of all of it pays."""
     steps, granting = case.scenario.steps, grants(case.scenario)
-    limits = {at: _limit(case, loss, at) for at, step in enumerate(steps) if step in granting}
+    uses = {at: _full_use(case, loss, at) for at, step in enumerate(steps) if step in granting}
+    if not all(take for _, take in uses.values()) or case.largest_take(loss.asset) > max(
+        take for _, take in uses.values()
+    ):
+        return MAX_WORD
+    limits = {at: _times(steps[at]) * max(use) for at, use in uses.items()}
     latest = {_subject(case, at): 0 for at in limits}
     for at, limit in limits.items():
         latest[_subject(case, at)] = max(latest[_subject(case, at)], limit)
@@ -26,18 +31,23 @@ def allowance(case: Case, loss: Loss) -> int:
     return sum(limits.values())
 
 
-def _limit(case: Case, loss: Loss, at: int) -> int:
-    """The number may be shares, days or a role, so only a call that uses all of it shows what it is worth."""
+def _full_use(case: Case, loss: Loss, at: int) -> tuple[int, int]:
+    """A grant's number, and what a call that carries it pays. It may count shares or days, or be a role."""
     run = case.attacked
     grant = run.steps[at]
     named = max(_numbers(case.at(run.steps[:at]), grant), default=0)
-    is_used = any(
-        named in _numbers(case.at(run.steps[:later]), step) and flow[loss.asset] > 0
+    takes = (
+        flow[loss.asset] // _times(step)
         for later, (step, flow) in enumerate(zip(run.steps, run.flows, strict=True))
-        if later > at and case.scenario.is_attack(step)
+        if later > at
+        and case.scenario.is_attack(step)
+        and named in _numbers(case.at(run.steps[:later]), step)
     )
-    times = grant.times if isinstance(grant, Call) else 1
-    return times * max(named, case.largest_take(loss.asset)) if named and is_used else MAX_WORD
+    return named, max([0, *takes]) if named else 0
+
+
+def _times(step: Step) -> int:
+    return step.times if isinstance(step, Call) else 1
 
 
 def _numbers(stage: Stage, step: Step) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from evmassay.proof.case import Case, dust
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
@@ -73,7 +74,7 @@ def _could_be_borrowed(case: Case, loss: Loss) -> bool:
     """Whether her whole stake comes back within one turn and one moment, as a flash loan's must."""
     steps, first = case.scenario.steps, case.first_attack
     is_one_turn = steps[first : first + len(case.scenario.attack)] == case.scenario.attack
-    return is_one_turn and loss.shown_in(case, case.run(steps, frozen_from=first), share=0.9)
+    return is_one_turn and loss.recurs_in(case, case.run(steps, frozen_from=first), share=0.9)
 
 
 def _keeps(case: Case, step: Step, wanted: bool) -> bool:
@@ -161,16 +162,21 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     setup, control, contracts = case.scenario.setup, case.control, case.stage.contracts
     gifts = sum(n for at, n in funding(case, loss.asset).items() if is_bare_transfer(setup[at], contracts))
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
-        credited = any(isinstance(s, Call) and s.joined for s in control.steps[at + 1 : at + 2])
-        if is_bare_transfer(step, contracts) and not credited:
+        joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
+        if is_bare_transfer(step, contracts) and not any(_may_credit(case, s) for s in joined):
             gifts += max(-flow[loss.asset], 0)
     beyond = poorer(case, case.attacked, loss.asset) - gifts
     least = max(MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset]))
-    if not gifts or beyond >= least or _is_repeated(case, loss):
+    if not gifts or beyond >= least or is_repeated(case, loss):
         return None
     if has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
+
+
+def _may_credit(case: Case, step: Step) -> bool:
+    calls = {(name, function.signature) for name, function in case.stage.services() if function.name}
+    return isinstance(step, Call) and (step.target, step.function) in calls
 
 
 def _can_be_credited(case: Case) -> bool:
@@ -185,7 +191,7 @@ def _can_be_credited(case: Case) -> bool:
     return False
 
 
-def _is_repeated(case: Case, loss: Loss) -> bool:
+def is_repeated(case: Case, loss: Loss) -> bool:
     """Whether a paying attacker gets much more by asking again than by asking once."""
     once = _once_each(case)
     if once == case.scenario.steps or not needs_stake(case, loss.asset):

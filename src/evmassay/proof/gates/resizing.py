@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
@@ -35,8 +36,10 @@ def restaged(case: Case, scenario: Scenario) -> Iterator[Case | None]:
 def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
     """What is stolen grows with what there is to steal. What is given away does not."""
     scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
-    paying = funding(case, loss.asset)
-    for factor in map(Fraction, _FACTORS):
+    # Every stock grows if it can. The supply of one of the project's own tokens may not allow that.
+    stocks = [frozenset(funding(case, at)) for at in range(len(case.assets))]
+    choices = dict.fromkeys((frozenset[int]().union(*stocks), stocks[loss.asset]))
+    for factor, paying in product(map(Fraction, _FACTORS), choices):
         setup = (
             scaled((step,), factor)[0] if at in paying or _fills_a_wallet(scenario, step) else step
             for at, step in enumerate(scenario.setup)

@@ -49,6 +49,8 @@ def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
         gauges.append(case.holdings_gauge(case.attackers, asset, f"{who}'s"))
         within = f", of which she was granted {case.amount(allowed, asset)}" if allowed else ""
         summary += f" {who} gains {case.amount(gain, asset)}{within}."
+    elif gain > 0:
+        summary += f" {who} gains {case.amount(gain, asset)}."
     else:
         summary += f" It costs {who} {case.amount(-gain, asset) if gain < 0 else 'only gas'}."
     lost = loss.together - allowed

@@ -7,7 +7,7 @@ from evmassay.proof import prices
 from evmassay.proof.case import Case, Run, dust
 from evmassay.proof.gates import careful
 from evmassay.proof.gates.conduct import borrows_a_note, grants
-from evmassay.proof.gates.conservation import LEAST_SHARE
+from evmassay.proof.gates.conservation import LEAST_SHARE, NO_GAIN
 from evmassay.proof.losses import MATERIAL, Loss
 from evmassay.proof.prices import Prices
 from evmassay.proof.verdict import Harm, Refusal
@@ -73,7 +73,7 @@ def _conserved(case: Case, loss: ValuedLoss) -> Refusal | None:
     unpriced = (at for at, price in enumerate(loss.prices.each) if not price)
     pays_more = any(case.gain(case.attacked, at) < 0 for at in unpriced)
     if pays_more or _gain(case, loss, case.attacked) < LEAST_SHARE * loss.together:
-        return Refusal("conservation", f"{case.attacker_name} does not end with what the honest parties lose")
+        return Refusal("conservation", f"{case.attacker_name} {NO_GAIN}")
     return None
 
 
@@ -105,6 +105,9 @@ def _ignores_the_market(case: Case, loss: ValuedLoss) -> Refusal | None:
     """It must trade at the old price. A contract that follows the market, as by liquidating, is sound."""
     steps = case.scenario.steps
     at_first = prices.of_feeds(case, ())
+    traded = [at for at, price in enumerate(at_first.each) if at and price and _moves(case, at)]
+    if len(traded) < len(prices.feeds(case)):
+        return Refusal("careful victim", "a feed prices a token that nobody trades: it may be the wrong feed")
     for old, new in zip(at_first.each, loss.prices.each, strict=True):
         if old > new * _WIDEST_MOVE or new > old * _WIDEST_MOVE:
             return Refusal("ordinary path", "the market more than doubles or halves")
@@ -124,6 +127,10 @@ def _ignores_the_market(case: Case, loss: ValuedLoss) -> Refusal | None:
     if at_first.worth(still.attacked.flows[trade]) > loss.short / 4:
         return Refusal("ordinary path", "the feed and the contract disagree before the market moves")
     return _expires(case, last_move)
+
+
+def _moves(case: Case, asset: int) -> bool:
+    return any(flow[asset] for flow in case.attacked.flows)
 
 
 def _her_flows(case: Case, until: int) -> Iterator[tuple[int, ...]]:
