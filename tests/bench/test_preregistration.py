@@ -1,5 +1,6 @@
 import hashlib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from support_verdicts import QUICK, pairs
@@ -123,3 +124,8 @@ def test_verdicts_that_fall_short_of_the_plan_decide_nothing(text, old, reason):
     found = decision(text, old=old)
     assert found.outcome == "inconclusive"
     assert reason in found.reasons[0]
+
+
+def test_the_manuals_example_is_valid():
+    manual = (Path(__file__).parents[2] / "docs/statistics.md").read_text("utf-8")
+    assert parse(manual.split("```toml")[1].split("```")[0], "manual").rule.mcnemar_alpha == 0.05

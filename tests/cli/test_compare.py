@@ -91,9 +91,9 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.slow
 def test_runs_are_compared_case_by_case_on_one_corpus_only(compare, tmp_path):
-    run(Toy(Reader()), tmp_path / "old")
-    run(Toy(Reader(on_bug=Answer())), tmp_path / "new")
-    run(Toy(Reader(), pairs=3), tmp_path / "larger")
+    run(Toy(Reader().agent), tmp_path / "old")
+    run(Toy(Reader(on_bug=Answer()).agent), tmp_path / "new")
+    run(Toy(Reader().agent, pairs=3), tmp_path / "larger")
 
     (comparison,) = compare("old", "new")["comparisons"]
     assert (comparison["a"], comparison["b"]) == ("reader (old)", "reader (new)")
@@ -106,7 +106,7 @@ def test_runs_are_compared_case_by_case_on_one_corpus_only(compare, tmp_path):
 
 @pytest.mark.slow
 def test_a_runs_own_plan_decides_only_while_the_run_is_whole(compare, tmp_path):
-    suite = Toy(Reader("prover_flags"), Reader("detectors_flag"))
+    suite = Toy(Reader("prover_flags").agent, Reader("detectors_flag").agent)
     run(suite, tmp_path / "run", preregistration=tmp_path / "plan.toml")
     report = compare("run")
     assert report["decision"]["digest"] == report["about"]["preregistration"]

@@ -1,3 +1,4 @@
+import math
 from dataclasses import astuple, replace
 
 import pytest
@@ -45,6 +46,12 @@ def test_a_clean_sweep_of_two_pairs_does_not_exclude_zero():
     gap = analyse(pairs(a="10 10", b="11 11"), QUICK).comparisons[0].differences["mcc"]
     assert (gap.bootstrap, gap.method) == ((1, 1), "widened")
     assert gap.low < 0
+
+
+def test_finding_no_bug_in_two_pairs_does_not_prove_an_arm_infinitely_slower():
+    gap = analyse(pairs(a="11 11", b="01 01"), QUICK).comparisons[0].differences["minutes_per_bug"]
+    assert gap.value == gap.low == -math.inf
+    assert gap.high > 0
 
 
 def test_power_is_that_of_the_exact_test():
@@ -100,7 +107,7 @@ def test_runs_are_matched_on_their_common_cases_and_clashing_agents_are_named_ap
 
 def test_runs_on_different_corpora_are_refused_unless_allowed_and_then_noted():
     runs = {"old": run(x="10"), "new": run("def", y="10")}
-    with pytest.raises(InputError, match="old has abc, new has def.*--allow-different-corpora"):
+    with pytest.raises(InputError, match=r"old has abc, new has def.*--allow-different-corpora"):
         merge(runs)
     assert "corpus hashes differ" in merge(runs, allow_different_corpora=True).notes[0]
 

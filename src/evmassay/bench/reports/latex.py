@@ -40,7 +40,7 @@ def escape(text: str) -> str:
 def _character(character: str) -> str:
     if character in _SPECIAL:
         return _SPECIAL[character]
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     known = base.isascii() and all(accent in "\u0300\u0301\u0302\u0303\u0308\u0327" for accent in accents)
     # pdfLaTeX stops at a character that it has no glyph for.
     return (

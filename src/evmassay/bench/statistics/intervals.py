@@ -87,10 +87,13 @@ def difference(metric: Metric, a: Sample, b: Sample, options: Options) -> Estima
         value = float(metric.compute(a.total, options) - metric.compute(b.total, options))
         draws = metric.compute(a.resampled, options) - metric.compute(b.resampled, options)
     found = percentiles(value, draws, options)
-    if not _is_flat(found) or metric.family == "spending" or math.isinf(value):
+    if not _is_flat(found) or metric.family == "spending":
         return found
-    # Newcombe's square-and-add, as if the arms were independent.
     left, right = estimate(metric, a, options), estimate(metric, b, options)
+    if math.isinf(value):  # One arm found no bug, which does not show that it never would.
+        low, high = left.low - right.high, left.high - right.low
+        return Estimate(value, low, high, "widened", found.bootstrap, found.undefined)
+    # Newcombe's square-and-add, as if the arms were independent.
     down = math.hypot(left.value - left.low, right.high - right.value)
     up = math.hypot(left.high - left.value, right.value - right.low)
     return Estimate(value, value - down, value + up, "widened", found.bootstrap, found.undefined)
@@ -127,7 +130,8 @@ def _from_wilson(metric: Metric, sample: Sample, options: Options) -> tuple[floa
     def bounds(right: str, label: str) -> Array:
         if not sample.total[label]:
             return np.zeros(2)
-        return sample.total[label] * np.array(wilson(sample.groups[right], sample.groups[label], options))
+        shares = wilson(sample.groups[right], sample.groups[label], options)
+        return np.array([sample.total[label] * share for share in shares])
 
     total = sample.total
     tp, tn = bounds("tp", "vulnerable"), bounds("tn", "safe")
