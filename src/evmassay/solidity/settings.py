@@ -65,7 +65,7 @@ def preference_from(version: str | None, options: Mapping[str, Any], place: str)
                 raise InputError(f"{place} has compiler settings of the wrong shape at {path}. Correct them.")
             if (value := value.get(key)) is None:
                 return None
-        if type(value) is not kind or (kind is int and not 0 <= value < 2**64):
+        if type(value) is not kind or (isinstance(value, int) and not 0 <= value < 2**64):
             raise InputError(f"{place} sets {path} to {value!r:.60}, which solc does not take. Correct it.")
         return value
 

@@ -65,6 +65,6 @@ def default_evm_version(version: str) -> str:
 
 
 def supported_evm_version(fork: str, version: str) -> str:
-    """This fork, or the release's own default if it is too old to know the fork."""
-    known = fork not in _EVM_SINCE or numbers(_EVM_SINCE[fork]) <= numbers(version)
-    return fork if known else default_evm_version(version)
+    """This fork or, if the release is too old to know it, the last one that it knows."""
+    known = [each for each, since in _EVM_SINCE.items() if numbers(since) <= numbers(version)]
+    return known[-1] if fork in _EVM_SINCE and fork not in known else fork

@@ -73,7 +73,7 @@ def _preference(profile: Profile, variant: Variant, folder: Path) -> Preference:
     options = {
         "optimizer": {
             "enabled": enabled,
-            "runs": chosen.optimizer_runs or (200 if enabled else chosen.optimizer_runs),
+            "runs": chosen.optimizer_runs,
             "details": _camel_keys(chosen.optimizer_details),
         },
         "evmVersion": _fork(chosen.evm_version),
@@ -81,7 +81,8 @@ def _preference(profile: Profile, variant: Variant, folder: Path) -> Preference:
         "metadata": {"useLiteralContent": chosen.use_literal_content},
         "debug": {"revertStrings": chosen.revert_strings},
     }
-    return preference_from(chosen.release, options, str(folder / CONFIG))
+    stated = preference_from(chosen.release, options, str(folder / CONFIG))
+    return replace(stated, usual_evm_version=FORKS[-1])
 
 
 def _camel_keys(value: object) -> object:
@@ -145,8 +146,8 @@ def _remappings(folder: Path, profile: Profile, libraries: Sequence[Path]) -> tu
     stated = tuple(chosen)
     own = [f"{name}/" for name in (profile.src or "src", profile.test, profile.script)]
     for (context, prefix), each in sorted(implied.items()):
-        # What the project says of a prefix holds for every longer one too.
-        if prefix not in own and not any(context == c and prefix.startswith(p) for c, p in stated):
+        overlaps = any(context == c and (prefix.startswith(p) or p.startswith(prefix)) for c, p in stated)
+        if prefix not in own and not overlaps:
             chosen[context, prefix] = each
     return tuple(chosen.values())
 

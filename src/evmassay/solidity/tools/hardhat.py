@@ -29,7 +29,7 @@ def read_layout(config: Path, profile: str | None) -> Layout:
     is_third = isinstance(profiles, dict) or _is_third(folder, text)
     if isinstance(profiles, dict):
         layout = replace(layout, profiles=tuple(profiles))
-        solidity = _get(profiles, profile if profile in profiles else "default")
+        solidity = _get(profiles, profile if profile and profile in profiles else "default")
     if isinstance(solidity, dict):
         # These say what is built, not how; `path` names a compiler, which we never run.
         solidity = {key: solidity[key] for key in solidity if key not in ("npmFilesToBuild", "path")}

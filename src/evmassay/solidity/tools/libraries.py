@@ -16,14 +16,10 @@ def detect(libraries: Sequence[Path]) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for library in libraries:
         seen = {os.path.realpath(library)}
-        pending = [(package, 0) for package in _folders(str(library), seen)]
-        for package, depth in pending:
-            nested: list[tuple[str, int]] = []
-            if sources := _sources(package, package, depth, seen, nested):
-                name, folder = Path(package).name, _choose(Path(package), set(map(Path, sources)))
+        for package in _folders(str(library), seen):
+            for name, folder in _package(package, 0, seen):
                 if name not in found or _rank(folder) < _rank(found[name]):
                     found[name] = folder
-            pending += nested
     return {name: found[name] for name in sorted(found) if name not in (*_SOURCE_FOLDERS, "lib")}
 
 
@@ -31,7 +27,20 @@ def _rank(folder: Path) -> tuple[int, bool]:
     return len(folder.parts), folder.name != "src"
 
 
-def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[tuple[str, int]]) -> set[str]:
+def _package(path: str, depth: int, seen: set[str]) -> list[tuple[str, Path]]:
+    """A package and those inside it. The rules are odd, but they are what forge was seen to do."""
+    nested: list[tuple[str, Path]] = []
+    package, sources = Path(path), _sources(path, path, depth, seen, nested)
+    own = [(package.name, Path(source)) for source in sources]
+    if own and package.parent.name == "node_modules":
+        return [(package.name, package), *nested]
+    if len(own) > 1 or path in sources:
+        named_src = [(name, folder) for name, folder in (*own, *nested) if folder.name == "src"]
+        return named_src if len(named_src) == 1 else [(package.name, package), *nested]
+    return [*((name, package if at.parent.name in _SOURCE_FOLDERS else at) for name, at in own), *nested]
+
+
+def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[tuple[str, Path]]) -> set[str]:
     """For each Solidity file of a package, the nearest source folder above it, or else the package."""
     if depth > MAX_DEPTH:
         return set()
@@ -39,21 +48,11 @@ def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[t
     found = {meant} if any(each.name.endswith(".sol") and _is_file(each) for each in entries) else set()
     for entry in _enterable(entries, seen):
         if entry.name in _LIBRARY_FOLDERS:
-            nested += [(package, depth + 2) for package in _folders(entry.path, seen)]
+            nested += [each for path in _folders(entry.path, seen) for each in _package(path, depth + 2, seen)]
         elif entry.name not in _IGNORED:
             below = entry.path if entry.name in _SOURCE_FOLDERS else meant
             found |= _sources(entry.path, below, depth + 1, seen, nested)
     return found
-
-
-def _choose(package: Path, sources: set[Path]) -> Path:
-    if package.parent.name == "node_modules" and package.name.startswith("@"):
-        return package
-    candidates = sources if len(sources) == 1 else {each for each in sources if each.name == "src"}
-    if len(candidates) != 1:
-        return package
-    (chosen,) = candidates
-    return package if chosen != package and chosen.parent.name in _SOURCE_FOLDERS else chosen
 
 
 def _folders(parent: str, seen: set[str]) -> list[str]:
@@ -65,7 +64,7 @@ def _enterable(entries: Sequence[os.DirEntry[str]], seen: set[str]) -> Iterator[
     for entry in entries:
         if entry.is_symlink():
             real = os.path.realpath(entry.path)
-            if real in seen or Path(real) in Path(entry.path).parent.resolve().joinpath("x").parents:
+            if real in seen or Path(entry.path).parent.resolve().is_relative_to(real):
                 continue
             if os.access(f"{real}/.", os.F_OK):
                 seen.add(real)
