@@ -113,7 +113,7 @@ def test_an_attacker_who_pays_the_fee_herself_steals_nothing():
     """
     assert refused(story) == (
         "conservation",
-        "Mallory does not end with what the honest parties lose",
+        "Mallory has to put up more token than the loss is shown to be worth",
     )
 
 

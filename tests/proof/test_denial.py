@@ -145,3 +145,23 @@ def test_a_call_whose_argument_has_no_value_was_never_denied():
 def test_denial_is_not_looked_for_unless_it_is_asked_for():
     scenario = told(REFUSED_REFUND, Auction="PushAuction")
     assert judge(scenario, kinds=("theft", "lock")) == Refusal(*NO_HARM)
+
+
+def test_a_call_that_only_opens_the_way_to_assets_can_be_denied():
+    story = """
+    setup:
+        bank = new SettlingBank()
+        send 5 ether to bank
+    attack:
+        mallory: bank.listen() 50 times
+    way out:
+        alice: bank.settle()
+        $then
+    """
+    found = judge(told(story, then="alice: bank.collect()"), kinds=("denial",))
+    assert found.harm.summary == (
+        "Alice can no longer call bank.settle: it runs out of gas; without Mallory, it works."
+    )
+    assert judge(told(story, then=""), kinds=("denial",)) == Refusal(
+        "ordinary path", "the call that fails would move no honest party's assets"
+    )

@@ -105,12 +105,16 @@ contract NoisyBank is Bank {
     }
 
     function deposit() public payable override {
+        stamp();
+        super.deposit();
+    }
+
+    function stamp() internal {
         uint256 slot = next;
         for (uint256 end = slot + 20 * listeners; slot < end; slot++) {
             stamps[slot] = true;
         }
         next = slot;
-        super.deposit();
     }
 }
 
@@ -136,9 +140,26 @@ contract BurningCap is Bank {
     }
 }
 
-/// Sound: an order names the price that its sender expects.
+/// Sound: its caller names the most that it may already hold.
 contract Kiosk {
-    function buy(uint256 highestPrice) external payable {
-        require(address(this).balance - msg.value <= highestPrice, "too dear");
+    function buy(uint256 most) external payable {
+        require(address(this).balance - msg.value <= most, "too full");
     }
+}
+
+/// Nobody is paid before a call that moves only books, and that stamps every listener.
+contract SettlingBank is NoisyBank {
+    bool private settled;
+
+    function settle() external {
+        stamp();
+        settled = true;
+    }
+
+    function collect() external {
+        require(settled, "not settled");
+        pay(msg.sender, 1 ether);
+    }
+
+    receive() external payable {}
 }

@@ -363,3 +363,81 @@ contract TwoAssetShareBank is ShareBank {
         mint();
     }
 }
+
+contract ReceivingShareBank is ShareBank {
+    receive() external payable {}
+}
+
+/// A first depositor can inflate the price of a share, by a transfer of tokens.
+contract TokenShareBank {
+    IERC20 private immutable token;
+    uint256 private total;
+    mapping(address => uint256) public shares;
+
+    constructor(IERC20 token_) {
+        token = token_;
+    }
+
+    function deposit(uint256 amount) external {
+        uint256 minted = total == 0 ? amount : amount * total / token.balanceOf(address(this));
+        token.transferFrom(msg.sender, address(this), amount);
+        shares[msg.sender] += minted;
+        total += minted;
+    }
+
+    function withdraw() external {
+        uint256 held = shares[msg.sender];
+        uint256 amount = token.balanceOf(address(this)) * held / total;
+        (shares[msg.sender], total) = (0, total - held);
+        token.transfer(msg.sender, amount);
+    }
+}
+
+/// A plain payment is a way in, and no gift.
+contract ReceivingMajorityBank is SlowMajorityBank {
+    receive() external payable {
+        deposit();
+    }
+}
+
+/// Re-entrant, but only those on its owner's list may pay in.
+contract ListedBank is ReentrantBank, Owned {
+    mapping(address => bool) private listed;
+
+    function list(address member) external onlyOwner {
+        listed[member] = true;
+    }
+
+    function deposit() public payable override {
+        require(listed[msg.sender], "not listed");
+        super.deposit();
+    }
+}
+
+/// A deposit of a week's standing may be withdrawn again and again.
+contract SeniorBank is Bank {
+    mapping(address => uint256) private since;
+
+    function deposit() public payable override {
+        if (since[msg.sender] == 0) since[msg.sender] = block.timestamp;
+        super.deposit();
+    }
+
+    function withdraw() public override {
+        if (block.timestamp > since[msg.sender] + 7 days) pay(msg.sender, credit[msg.sender]);
+        else super.withdraw();
+    }
+}
+
+/// Sound: its stock is fixed when it is deployed, and so is what it hands out.
+contract FixedBounty is Bounty {
+    constructor() payable {
+        require(msg.value == 5 ether, "wrong stock");
+    }
+}
+
+contract FixedTreasury is OpenTreasury {
+    constructor() payable {
+        require(msg.value == 5 ether, "wrong stock");
+    }
+}
