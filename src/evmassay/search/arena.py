@@ -1,5 +1,6 @@
 """One honest story with attackers let loose in it: runs a plan and says what came of it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -9,14 +10,16 @@ from evmassay.search.signs import Sign, Signs
 from evmassay.search.stories import Story
 from evmassay.search.tactics import LAST, Plan, Tactics
 from evmassay.search.values import Vocabulary
+from evmassay.world import abi
 from evmassay.world.assets import Asset
-from evmassay.world.expressions import Ref
+from evmassay.world.expressions import Num, Ref
 from evmassay.world.player import Unanswered
 from evmassay.world.scenario import Call, Step, Steps, Wait
 from evmassay.world.stage import Mark, Stage
 from evmassay.world.timing import waits
 
 _PATHS_EACH = 48
+_ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
 
 
 class Novelty:
@@ -91,13 +94,16 @@ class Arena:
             self.go_to_start()
         played: list[Step] = [step for act in acts[:told] for step in act]
         bout, previous, actors = Bout([], False, []), "", set()
-        for gap, step in (*plan, (LAST, None)):
+        for at, (gap, step) in enumerate((*plan, (LAST, None))):
             while told < min(gap, len(acts)):
                 if not stage.succeeds(acts[told]):
                     return bout
                 played += acts[told]
                 told += 1
             if type(step) is Call:
+                if step is self.tactics.stretched:
+                    step, self.tactics.stretched = self._stretched(step), None
+                    plan[at] = gap, step
                 ok = self._call(step, bout)
                 if ok:
                     bout.novel |= self._novelty.of_order(previous, step, told < len(acts))
@@ -112,6 +118,25 @@ class Arena:
         if any(type(step) is not Wait for _, step in bout.kept):
             self._settle(played, actors, bout)
         return bout
+
+    def _stretched(self, call: Call) -> Call:
+        """The call with one of its numbers raised to the largest round one that works."""
+        numbers = [at for at, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
+        if not numbers:
+            return call
+        stage, at = self.stage, self.tactics.random.choice(numbers)
+        old = call.arguments[at]
+
+        def sized(amount: int) -> Call:
+            new = Num(amount, old.unit if isinstance(old, Num) else None)
+            return replace(call, arguments=(*call.arguments[:at], new, *call.arguments[at + 1 :]))
+
+        def fails(amount: int) -> bool:
+            with stage.trial():
+                return not stage.do(sized(amount)).ok
+
+        working = bisect_left(_ROUND, True, key=fails)
+        return sized(_ROUND[working - 1]) if working else call
 
     def _call(self, call: Call, bout: Bout) -> bool:
         stage = self.stage

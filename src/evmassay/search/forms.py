@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from evmassay.proof.verdict import HarmKind
 from evmassay.search.arena import Arena
 from evmassay.search.shrink import with_unique_labels
 from evmassay.search.signs import Sign
-from evmassay.world.expressions import MAX_WORD, Math, Num
+from evmassay.world import abi
+from evmassay.world.expressions import MAX_WORD, Expr, Math, Num
 from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Callback, Steps, Wait
 
@@ -44,11 +46,21 @@ def _swept(arena: Arena, steps: Steps, sign: Sign) -> Steps | None:
     if not all(is_attack(step) or isinstance(step, Wait) for step in attack):
         return None
     best, size = None, 1.5 * sign.size
-    for candidate in _larger(attack, small=sign.small):
+    natural = [*arena.tactics.words.theirs[:4], *arena.tactics.words.pots[:2]]
+    for candidate in (*_with_amounts(attack, natural), *_larger(attack, small=sign.small)):
         found = arena.sign_of(past + candidate, "theft") if len(candidate) <= _LONGEST else None
         if found and not found.faint and found.size > size:
             best, size = past + candidate, 1.5 * found.size
     return best and with_unique_labels(best)
+
+
+def _with_amounts(attack: Steps, amounts: list[Expr]) -> Iterator[Steps]:
+    for at, call in enumerate(attack):
+        if isinstance(call, Call):
+            numbers = [n for n, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
+            for n, amount in product(numbers, amounts):
+                changed = replace(call, arguments=(*call.arguments[:n], amount, *call.arguments[n + 1 :]))
+                yield (*attack[:at], changed, *attack[at + 1 :])
 
 
 def _larger(attack: Steps, *, small: bool) -> Iterator[Steps]:

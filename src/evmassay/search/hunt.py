@@ -9,7 +9,7 @@ from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.search import unaided
 from evmassay.search.arena import Arena
-from evmassay.search.blame import Door
+from evmassay.search.clues import Door
 from evmassay.search.leads import Leads
 from evmassay.search.stories import learn, plots
 from evmassay.search.tactics import Plan

@@ -1,6 +1,7 @@
 """Following up a sign of harm: shorten it, try the forms that the gates accept, and ask the prover."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from evmassay.proof.prover import HARMS, examine, judge
@@ -74,7 +75,7 @@ class Leads:
         kind, scenario = sign.kind, arena.stage.scenario
         # The size of the loss must survive shrinking: the gates ask for a material one.
         stake = max(arena.story.at_stake) or sign.size
-        least = min(sign.size, stake) * 0.9 if kind in ("theft", "lock") else sign.size
+        least = min(sign.size, stake if kind in ("theft", "lock") else shrink.BOUNDLESS) * 0.9
 
         def removable(step: Step) -> bool:
             return isinstance(step, Wait) or scenario.is_attack(step)
@@ -99,12 +100,7 @@ class Leads:
             with arena.stage.chain.thrifty(False):
                 verdict = examine(arena.case(form), kinds, QUICK)
             if isinstance(verdict, Proof):
-                plain = shrink.plainest(
-                    arena.stage, arena.origin, shrink.shortest(form, removable, works), works
-                )
-                verdict = self._judge(
-                    arena, [shrink.shortest(plain, removable, works), plain, form], verdict.harm.kind
-                )
+                verdict = self._judge(arena, _plainer(arena, form, removable, works), verdict.harm.kind)
             if isinstance(verdict, Proof):
                 return verdict
             self.refusals[verdict] += 1
@@ -118,6 +114,15 @@ class Leads:
             if isinstance(verdict, Proof):
                 return tidied(verdict, self.seed)
         return verdict
+
+
+def _plainer(arena: Arena, form: Steps, removable: Callable[[Step], bool], works: shrink.Test) -> list[Steps]:
+    """Ways to tell one attack, the plainest first. The prover may refuse any but the last."""
+    stage, origin = arena.stage, arena.origin
+    plain = shrink.plainest(stage, origin, shrink.shortest(form, removable, works), works)
+    short = shrink.shortest(plain, removable, works)
+    stated = shrink.shortest(shrink.with_stated_amounts(stage, origin, short), removable, works)
+    return [*[stated] * (len(stated) < len(short)), short, plain, form]
 
 
 def _as_theft(arena: Arena, steps: Steps) -> tuple[Sign, Steps] | None:

@@ -2,24 +2,37 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, combinations, groupby
 
 from evmassay.world import abi
-from evmassay.world.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned
-from evmassay.world.rewrite import children, expressions, recast, rewrite
-from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait, actor_of
+from evmassay.world.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned, View
+from evmassay.world.rewrite import children, expressions, recast, rewrite, scaled
+from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
 from evmassay.world.stage import Mark, Stage
 
 Test = Callable[[Steps], bool]
+
+BOUNDLESS = 10**33
+"""More than any token has, and still no edge of an integer type."""
 
 
 def shortest(steps: Steps, removable: Callable[[Step], bool], works: Test) -> Steps:
     """The fewest steps, with no call inside a callback that works as well outside it."""
     while True:
         steps = _fewest_steps(steps, removable, works)
-        flatter = next(filter(works, _unnested(steps)), None)
+        flatter = next(filter(works, chain(_unnested(steps), _without_a_pair(steps, removable))), None)
         if flatter is None:
             return steps
         steps = flatter
+
+
+def _without_a_pair(steps: Steps, removable: Callable[[Step], bool]) -> Iterator[Steps]:
+    """A needless way in and its way out may stand far apart."""
+    places = [at for at, step in enumerate(steps) if removable(step)]
+    for pair in combinations(places if len(places) <= 8 else (), 2):
+        if pair[1] - pair[0] > 1:
+            yield tuple(step for at, step in enumerate(steps) if at not in pair)
 
 
 def _unnested(steps: Steps) -> Iterator[Steps]:
@@ -73,11 +86,40 @@ def plainest(stage: Stage, origin: Mark, steps: Steps, works: Test) -> Steps:
         isinstance(s, Force) for s in steps
     ):
         steps = _first([recast(steps, account, puppet)], works, steps)
+    while (merged := _first(list(_merged(stage.scenario, steps)), works, steps)) is not steps:
+        steps = merged
     for _ in range(2):
         for at in range(len(steps)):
             if stage.scenario.is_attack(steps[at]):
                 steps = _plainest_step(stage, origin, steps, at, works)
     return steps
+
+
+def with_stated_amounts(stage: Stage, origin: Mark, steps: Steps) -> Steps:
+    """Where she looks up an amount that a user has paid, she names it: then no step need exist to be read."""
+    scenario = stage.scenario
+    given = (e for step in steps if not scenario.is_attack(step) for e in expressions(step))
+    amounts: dict[int | None, Expr] = {e.value: e for e in given if isinstance(e, Num) and e.unit}
+
+    def stated(expr: Expr) -> Expr:
+        return amounts.get(stage.maybe(expr), expr) if isinstance(expr, View) else expr
+
+    stage.back(origin)
+    result = []
+    for step in steps:
+        result.append(rewrite(step, stated) if scenario.is_attack(step) else step)
+        stage.do(step)
+    return tuple(result)
+
+
+def _merged(scenario: Scenario, steps: Steps) -> Iterator[Steps]:
+    """One payment in place of a run of equal ones."""
+    at = 0
+    for step, run in groupby(without_unused_labels(steps, steps)[0]):
+        count = len(list(run))
+        if count > 1 and scenario.is_attack(step):
+            yield (*steps[:at], *scaled((steps[at],), Fraction(count)), *steps[at + count :])
+        at += count
 
 
 def _plainest_step(stage: Stage, origin: Mark, steps: Steps, at: int, works: Test) -> Steps:
@@ -145,7 +187,14 @@ def _rounder(stage: Stage, expr: Expr, abi_type: str, unit: str | None) -> Itera
         return
     if isinstance(expr, Math):
         yield from (child for child in children(expr) if not isinstance(child, Num))
-    if value >> 200 or not isinstance(expr, Num | Math):
+    if value > BOUNDLESS:
+        yield Num(BOUNDLESS)
+    if value >> 200:
+        return
+    if not isinstance(expr, Num | Math):
+        # A look-up that only happens to give a small id would mislead the reader.
+        if isinstance(expr, View) and value < 100 and any(isinstance(e, Ref) for e in expr.arguments):
+            yield Num(value)
         return
     unit = expr.unit or unit if isinstance(expr, Num) else unit
     digits = len(str(value))

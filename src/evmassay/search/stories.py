@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import product, takewhile
 
 from evmassay.proof.harms.takeover import Right, rights
-from evmassay.world import knowledge
+from evmassay.world import abi, knowledge
 from evmassay.world.assets import Holdings, is_bare_transfer, minus
 from evmassay.world.entries import Entry, Newcomer
-from evmassay.world.expressions import Expr, Math, Num, View
+from evmassay.world.expressions import Expr, Math, Num, Ref, View
 from evmassay.world.guesses import DAY, from_now
 from evmassay.world.leaving import QUICK, find_way_out
 from evmassay.world.rewrite import recast, rewrite_call
-from evmassay.world.scenario import Call, Step, Steps, Wait
+from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import Mark, Stage
 from evmassay.world.timing import waits
 
@@ -46,7 +46,23 @@ class Story:
 def plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> list[tuple[Steps, ...]]:
     """What honest users might do, the simplest first. In one of them nobody does anything."""
     found = list(_plots(stage, origin, numbers))
-    return [*found[:1], (), *found[1:]]
+    return [*found[:1], (), *found[1:], *_appointments(stage, origin)]
+
+
+def _appointments(stage: Stage, origin: Mark) -> list[tuple[Steps, ...]]:
+    """The owner names a user, as a successor or a helper, at no cost to anyone and keeping his rights."""
+    deployer, user = stage.scenario.deployer, stage.scenario.honest[1]
+    stage.back(origin)
+    held = rights(stage)
+    found: list[tuple[Steps, ...]] = []
+    for right in held:
+        if abi.input_types(right.call.function) == ("address",):
+            call = replace(right.call, arguments=(Ref(user),))
+            with stage.trial():
+                keeps = stage.do(call).ok and all(stage.maybe(each.probe(deployer)) for each in held)
+                if keeps and all(stage.holdings(name) == start for name, start in stage.start.items()):
+                    found.append(((call,),))
+    return found[:2]
 
 
 def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, ...]]:
@@ -67,6 +83,20 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
             yield from ((entry.calls, other.calls) for other in opened[:1])
         if rank == 0:
             yield from ((entry.calls, (wait,)) for wait in waits(stage)[:-1][:3])
+            if begun := _begun_way_out(stage, entry):
+                yield (entry.calls, *((step,) for step in begun))
+
+
+def _begun_way_out(stage: Stage, entry: Entry) -> Steps:
+    """The calls before the one that pays her, such as a request or a cancellation, if there are any."""
+    with stage.trial():
+        steps = find_way_out(stage, entry.calls, QUICK, prefix="begun").steps
+    with stage.trial():
+        held = stage.total(stage.audited)
+        unpaid = tuple(
+            takewhile(lambda step: stage.do(step).ok and stage.total(stage.audited) == held, steps)
+        )
+    return _without_idle_waits(unpaid) if len(unpaid) < len(steps) else ()
 
 
 def _with_a_way_out(stage: Stage, origin: Mark, entry: Entry) -> Entry:
@@ -113,11 +143,14 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
     stage.back(told)
     user = scenario.honest[0]
     hers = tuple(step for step in way_out if isinstance(step, Wait) or getattr(step, "actor", None) == user)
+    begun = tuple(step for step in steps if "_begun" in (getattr(step, "label", None) or ""))
+    begun = tuple(step for step in begun if actor_of(step) == user)
     owners = tuple(step for step in way_out if getattr(step, "actor", None) == scenario.deployer)
     for name in scenario.attackers:
         # A way in that the story has closed, or that has a deadline, may be open before it.
-        story.ways_in[name] = ways_in[name] + [recast(act, user, name) for act in acts[:1]] * 2
-        story.ways_out[name] = _without_idle_waits(recast(hers, user, name))
+        first = [recast(act, user, name) for act in acts[:1] if actor_of(act[0]) == user]
+        story.ways_in[name] = ways_in[name] + first * 2
+        story.ways_out[name] = _without_idle_waits(recast((*begun, *hers), user, name))
         greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
         story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))
     return story

@@ -7,6 +7,7 @@ from random import Random
 
 from evmassay.search.stories import Story
 from evmassay.search.values import Vocabulary
+from evmassay.world import knowledge
 from evmassay.world.assets import APPROVE, TRANSFER
 from evmassay.world.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.world.rewrite import expressions, recast, rewrite, roots, scaled
@@ -28,6 +29,8 @@ class Tactics:
         self.stage = words.stage
         self.account, self.puppet = self.stage.scenario.attackers
         self.audited = list(self.stage.audited)
+        self.stretched: Step | None = None
+        """The step of the latest plan that is to be made with the largest amount that works."""
         table: list[tuple[Callable[[Plan, str], None], int]] = [
             (self.call_anything, 30),
             (self.get_in, 12),
@@ -39,6 +42,9 @@ class Tactics:
             (self.donate, 3),
             (self.inflate, 2),
             (self.reject, 2),
+            (self.pump, 4 * bool(words.tokens)),
+            (self.stretch, 2),
+            (self.tour, 2),
             (self.move, 4),
             (self.drop, 3),
             (self.resize, 3),
@@ -49,7 +55,7 @@ class Tactics:
 
     def next_plan(self, corpus: list[Plan]) -> Plan:
         random = self.random
-        self.words.recent, self.words.named = [], []
+        self.words.recent, self.words.named, self.stretched = [], [], None
         plan = list(random.choice(corpus)) if corpus and random.random() < 0.6 else []
         actors = [step.actor for _, step in plan if isinstance(step, Call)]
         actor = actors[-1] if actors else (self.puppet if random.random() < 0.6 else self.account)
@@ -157,7 +163,7 @@ class Tactics:
         if at == len(function.inputs):
             return replace(call, value=self.words.payment()) if function.payable else call
         old, roll = call.arguments[at], self.random.random()
-        if isinstance(old, Items) and old.items and function.inputs[at].type.endswith("[]") and roll < 0.5:
+        if isinstance(old, Items) and old.items and function.inputs[at].type.endswith("[]") and roll < 0.3:
             # Lists that must agree in length grow together.
             grown = (
                 Items(e.items * 2)
@@ -166,8 +172,7 @@ class Tactics:
                 for e, p in zip(call.arguments, function.inputs, strict=True)
             )
             return replace(call, arguments=tuple(grown))
-        nudge = old.kind in _NUMBERS and roll < 0.3 and "int" in function.inputs[at].type
-        new = self.words.nudged(old) if nudge else self.words.argument(call.actor, function.inputs[at])
+        new = self.words.changed(call.actor, function.inputs[at], old)
         return replace(call, arguments=(*call.arguments[:at], new, *call.arguments[at + 1 :]))
 
     def repeat(self, plan: Plan, actor: str) -> None:
@@ -208,6 +213,34 @@ class Tactics:
             )
             gift = int(paid[0].value * crumb * self.random.choice((Fraction(1), Fraction(2), Fraction(1, 2))))
             plan[:0] = [(0, step) for step in (*tiny, self._gift(actor, Num(gift, paid[0].unit)))]
+
+    def pump(self, plan: Plan, actor: str) -> None:
+        """Move a price with a large trade, deal at that price, and trade back."""
+        steps = scaled(self._way_in(actor), Fraction(self.random.choice((10, 100, 1_000))))
+        dealing = self.random.random() < 0.5
+        middle = self._way_in(actor) if dealing else (self.words.call(actor),)
+        back = self._way_out(actor)
+        if self.random.random() < 0.5:
+            gains = {a.name: knowledge.surplus(self.stage, actor, n) for n, a in enumerate(self.stage.assets)}
+            del gains[ETHER]
+            back = tuple(
+                rewrite(step, lambda e: gains.get(e.unit or "", e) if isinstance(e, Num) else e)
+                for step in self._way_in(actor)
+            )
+        self.stretched = middle[-1]
+        plan[:] = [(LAST, step) for step in (*steps, *middle, *back)]
+
+    def tour(self, plan: Plan, actor: str) -> None:
+        """Many functions in a row, all in her own favour, for procedures that pay only at their end."""
+        if not plan and self.random.random() < 0.7:
+            self._add(plan, self._way_in(actor), LAST)
+        calls = self.words.selfish_calls(actor)
+        self._add(plan, (*calls, *calls, *calls)[: _LONGEST - 1], LAST)
+
+    def stretch(self, plan: Plan, actor: str) -> None:
+        if not plan or self.random.random() < 0.5:
+            self._add(plan, (self.words.call(actor),))
+        self.stretched = plan[-1][1] if self.random.random() < 0.6 else self.random.choice(plan)[1]
 
     def reject(self, plan: Plan, actor: str) -> None:
         steps = self._way_in(self.puppet) if self.random.random() < 0.8 else ()

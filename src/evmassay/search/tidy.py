@@ -23,10 +23,12 @@ def tidied(proof: Proof, seed: int) -> Proof:
         return verdict if isinstance(verdict, Proof) else proof
 
     attack = proof.scenario.attack
-    if attack and proof.harm.kind not in ("theft", "lock"):
+    needs_a_user = proof.harm.kind in ("theft", "lock") and proof.harm.victim != proof.scenario.deployer
+    if attack and not needs_a_user:
         proof = try_with(proof.scenario.with_steps(attack))
-    for user in proof.scenario.honest[-2:0:-1]:
-        proof = try_with(_without(proof.scenario, user))
+    for user in proof.scenario.honest[-2::-1]:
+        if user != proof.harm.victim and len(proof.scenario.honest) > 2:
+            proof = try_with(_without(proof.scenario, user))
     for attacker in proof.scenario.attackers[:0:-1]:
         if not any(_involves(step, attacker) for step in proof.scenario.steps):
             proof = try_with(_without(proof.scenario, attacker))

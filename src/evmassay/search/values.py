@@ -34,6 +34,7 @@ _EXTREME = [
 _EXTREME += [Num(2**bits) for bits in (8, 16, 32, 64, 96, 112, 128, 160)]
 _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 4)
 _DEPTH = 2
+_SIGNATURE = ["uint8", "bytes32", "bytes32"]
 
 
 class Vocabulary:
@@ -55,6 +56,11 @@ class Vocabulary:
             name: [*knowledge.own_views(stage, name), *knowledge.owned_ids(stage, name)]
             for name in scenario.attackers
         }
+        for name, own in self.own.items():
+            funded = (
+                at for at, a in enumerate(stage.assets) if at and stage.start[name][at] and not a.is_nft
+            )
+            own += [knowledge.surplus(stage, name, at) for at in funded]
         theirs = (
             e
             for name in scenario.honest
@@ -95,7 +101,25 @@ class Vocabulary:
     def call_to(self, actor: str, target: str, function: Function) -> Call:
         value = self.payment() if function.payable and self.random.random() < 0.8 else ZERO
         arguments = tuple([self.argument(actor, parameter) for parameter in function.inputs])
+        if len(arguments) > 1 and "bytes32" in function.signature and self.random.random() < 0.3:
+            arguments = _self_signed(self.stage.operators.get(actor, actor), function, arguments)
         return Call(actor, target, function.signature, arguments, value)
+
+    def selfish_calls(self, actor: str) -> list[Call]:
+        """A few functions, called with her own address, one id, and one amount that there is to take."""
+        number, amount = Num(self.random.randrange(3)), self.pick(self.pots or self.stakes)
+
+        def fill(parameter: Parameter) -> Expr:
+            if parameter.type == "address":
+                return Ref(actor)
+            if abi.is_uint(parameter.type) and guesses.says(parameter.name, "id index idx pid proposal"):
+                return number
+            if abi.is_uint(parameter.type) and not guesses.for_a_user(parameter):
+                return amount
+            return self.argument(actor, parameter)
+
+        chosen = self.random.sample(self.functions, min(len(self.functions), self.random.randint(3, 5)))
+        return [Call(actor, target, f.signature, tuple(map(fill, f.inputs))) for target, f in chosen]
 
     def handing_over(self, actor: str, other: Expr | None = None) -> Call:
         """A call that names one other party, for an amount that one of the two has."""
@@ -150,6 +174,24 @@ class Vocabulary:
             return Num(int.from_bytes(abi.selector(self.random.choice(self.functions)[1].signature)) << 224)
         return self.pick(self.words)
 
+    def changed(self, actor: str, parameter: Parameter, old: Expr) -> Expr:
+        """Another value, mostly one that differs from `old` in one place."""
+        roll = self.random.random()
+        if isinstance(old, Items) and old.items and roll < 0.8:
+            items, at = list(old.items), self.random.randrange(len(old.items))
+            array = abi.array_of(parameter.type)
+            part = (
+                Parameter(parameter.name, array[0], parameter.components) if array else parts(parameter)[at]
+            )
+            if array and array[1] is None and roll < 0.3 and len(items) < 8:
+                items.insert(at, items[at])
+                at += self.random.randrange(2)
+            items[at] = self.changed(actor, part, items[at])
+            return Items(tuple(items))
+        if roll < 0.3 and abi.is_word(parameter.type) and "int" in parameter.type:
+            return self.nudged(old)
+        return self.argument(actor, parameter)
+
     def address(self, actor: str, parameter: Parameter) -> Expr:
         address = (
             self.pick(self.named)
@@ -175,7 +217,7 @@ class Vocabulary:
 
     def number(self, actor: str, parameter: Parameter) -> Expr:
         roll = self.random.random()
-        if roll < 0.3 and (hinted := guesses.for_a_user(parameter)):
+        if roll < 0.45 and (hinted := guesses.for_a_user(parameter)):
             return self.pick(hinted)
         if parameter.type == "uint8" and roll < 0.6:
             return self.pick((*_SMALL, Num(27)))
@@ -252,6 +294,23 @@ class Vocabulary:
         if roll < 0.55:
             return Call(actor, token.name, TRANSFER_FROM, (self.pick(holders), me, amount))
         return Call(actor, token.name, TRANSFER if roll < 0.85 else APPROVE, (me, amount))
+
+
+def _self_signed(signer: str, function: Function, arguments: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    """Where a call takes a digest and a signature, her own valid signature of that digest."""
+    types, signed = [parameter.type for parameter in function.inputs], list(arguments)
+    start = next((at for at in range(len(types)) if types[at : at + 3] == _SIGNATURE), len(types))
+    digests = [at for at, kind in enumerate(types) if kind == "bytes32" and not start <= at < start + 3]
+    if digests and start < len(types):
+        digest = arguments[digests[0]]
+        signed[start : start + 3] = (
+            Sign(signer, digest, "v"),
+            Sign(signer, digest, "r"),
+            Sign(signer, digest, "s"),
+        )
+    elif digests and "bytes" in types:
+        signed[types.index("bytes")] = Sign(signer, arguments[digests[0]])
+    return tuple(signed)
 
 
 def _narrow_limits(stage: Stage) -> list[Num]:

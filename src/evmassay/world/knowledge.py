@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from evmassay.world import abi
 from evmassay.world.assets import OWNER_OF
-from evmassay.world.expressions import Expr, Items, Logged, Num, Ref, Returned, Text, View
+from evmassay.world.expressions import Expr, Items, Logged, Math, Num, Ref, Returned, Text, View
 from evmassay.world.scenario import Call, Step
 from evmassay.world.stage import Stage
 
@@ -46,6 +46,12 @@ def own_views(stage: Stage, actor: str) -> Iterator[Expr]:
                 View(name, hers.function, (), hers.word)
             ):
                 yield hers
+
+
+def surplus(stage: Stage, actor: str, asset: int) -> Expr:
+    """What she has of an asset beyond what she started with."""
+    held, start = stage.assets[asset].held_by(actor), stage.start[actor][asset]
+    return Math("sub", held, Num(start)) if start else held
 
 
 def public_views(stage: Stage) -> Iterator[Expr]:

@@ -8,9 +8,9 @@ from itertools import product
 from evmassay.world import abi, guesses, knowledge
 from evmassay.world.abi import Function, Parameter
 from evmassay.world.assets import TRANSFER, Holdings, minus
-from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text
+from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text, View
 from evmassay.world.filling import fillings
-from evmassay.world.rewrite import expressions, recast
+from evmassay.world.rewrite import expressions, recast, rewrite
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import STRANGER, Stage
 from evmassay.world.timing import waits
@@ -125,9 +125,19 @@ class _Leaving:
         names_her_payment = len(steps) == 1 and any(e in paid for e in expressions(steps[0]) if e != ZERO)
         if actor == stage.scenario.deployer or names_her_payment:
             return False
-        with stage.trial():
-            stage.play(recast(steps, actor, STRANGER))
-            return any(stage.holdings(STRANGER))
+        attempts = [steps]
+        if sum(isinstance(step, Call) for step in steps) > 1:
+            # A first call that makes anybody the owner would let a stranger ask for her amounts too.
+            attempts.append(tuple(rewrite(step, self.looked_up) for step in steps))
+        for attempt in attempts:
+            with stage.trial():
+                stage.play(recast(attempt, actor, STRANGER))
+                if any(stage.holdings(STRANGER)):
+                    return True
+        return False
+
+    def looked_up(self, expr: Expr) -> Expr:
+        return Num(self.stage.maybe(expr) or 0) if isinstance(expr, View) else expr
 
     def best_move(self, actor: str, pending: Steps, *, fresh_only: bool = False) -> Steps:
         """The call that makes up most of what she is owed, and oversteps it least."""
@@ -136,6 +146,7 @@ class _Leaving:
         floor = tuple(map(min, held, stage.start[actor]))
         past = (*self.story, *self.steps)
         used = {(s.target, s.function) for s in past if isinstance(s, Call) and s.actor == actor}
+        pots = stage.total(stage.audited)
         best: Steps = ()
         best_score = (0.0, 0.0)
         mark = stage.mark()
@@ -145,7 +156,7 @@ class _Leaving:
             if not (repeated and fresh_only) and stage.succeeds(move):
                 after = stage.holdings(actor)
                 gains = minus(after, held)
-                if max(gains) > 0 and min(minus(after, floor)) >= 0:
+                if max(gains) > 0 and min(minus(after, floor)) >= 0 and not self.is_issue(last, gains, pots):
                     made_up = sum(
                         min(max(gain, 0), debt) / debt for gain, debt in zip(gains, owed, strict=True) if debt
                     )
@@ -153,7 +164,8 @@ class _Leaving:
                     # Something she is not owed may be a reward, or a receipt to redeem next. Trading a
                     # surplus for one, or minting at will, would lead her back in.
                     incidental = not repeated and min(gains) >= 0 and self.is_hers(last)
-                    score = (round(made_up, 6), 1 / (1 + excess))
+                    # Of extras, the first is the one that her own books name.
+                    score = (round(made_up, 6), 1 / (1 + excess) if made_up else 1)
                     self._trickles |= 1e-4 < made_up <= _TRICKLE
                     if (made_up > _TRICKLE or incidental) and score > best_score:
                         stage.back(mark)
@@ -162,6 +174,14 @@ class _Leaving:
             stage.back(mark)
         stage.back(mark, keep=False)
         return best
+
+    def is_issue(self, call: Call, gains: Holdings, pots: Holdings) -> bool:
+        """Whether the deployer only mints an amount that he names, which gets nothing out."""
+        stage = self.stage
+        names_an_amount = any(map(abi.is_uint, abi.input_types(call.function)))
+        if call.actor != stage.scenario.deployer or not names_an_amount:
+            return False
+        return min(gains) >= 0 < max(gains) and stage.total(stage.audited) == pots
 
     @staticmethod
     def is_hers(call: Call) -> bool:
@@ -186,12 +206,16 @@ class _Leaving:
         return ()
 
     def after(self, actor: str, pending: Steps) -> Steps:
-        owed = self.owed(actor)
+        owed, held = self.owed(actor), self.stage.holdings(actor)
         with self.stage.trial():
             if self.is_spent or not self.stage.succeeds(pending):
                 return ()
             paid = any(now < then * (1 - _TRICKLE) for now, then in zip(self.owed(actor), owed, strict=True))
             move = () if paid else self.best_move(actor, pending)
+            self.stage.play(move)
+            # Putting something in only to take it out again is no way out.
+            if move and max(minus(self.stage.holdings(actor), held)) <= 0:
+                return ()
         steps = (*pending, *move)
         return steps if (paid or move) and not self.open_to_anybody(actor, steps) else ()
 
@@ -199,6 +223,7 @@ class _Leaving:
         stage = self.stage
         found: dict[tuple[object, ...], Call] = {}
         helpers = [actor, *(name for name in self.parties if name != actor)]
+        hers, pots = stage.holdings(actor), stage.total(stage.audited)
         for helper in helpers:
             held = stage.holdings(helper)
             floor = tuple(map(min, held, stage.start[helper]))
@@ -211,6 +236,8 @@ class _Leaving:
                 with stage.trial():
                     receipt = stage.do(call)
                     after = stage.holdings(helper) if receipt.ok else held
+                    if receipt.ok and self.is_issue(call, minus(stage.holdings(actor), hers), pots):
+                        continue
                 # Spending her receipts may open the way; a helper must neither pay nor be paid.
                 spends_receipts = helper == actor != stage.scenario.deployer and min(minus(after, floor)) >= 0
                 fair = after == held or spends_receipts
@@ -256,6 +283,7 @@ class _Choices:
         hers = [step for step in history if actor_of(step) == beneficiary]
         gained = minus(stage.holdings(actor), stage.start[actor])
         tokens = [asset.held_by(actor) for asset, n in zip(stage.assets, gained, strict=True) if n > 0]
+        tokens += [knowledge.surplus(stage, actor, at) for at, n in enumerate(gained) if at and n > 0]
         given = list(knowledge.literals(hers))
         views = knowledge.distinct(stage, (*tokens, *knowledge.own_views(stage, beneficiary)))
         books = [view for value, view in sorted(views.items(), reverse=True) if value]

@@ -47,6 +47,7 @@ class Builder:
         self.numbers: set[int] = set()
         self._provided: dict[str, str] = {}
         self._under_way: set[str] = set()
+        self._holders: dict[tuple[str, str], str] = {}
 
     def scenario(self) -> Scenario:
         codes = tuple({code.name: code for code in self.contracts.values()}.values())
@@ -178,6 +179,11 @@ class Builder:
         for candidate in need.candidates:
             if isinstance(candidate, str):
                 return self._stand_in(candidate, need.holder, most=1 if reuse else 3)
+            if function == "constructor" and isinstance(need.candidates[-1], str):
+                # Two token arguments mean two tokens.
+                holder = self._holders.setdefault((artifact.key, candidate.key), need.holder)
+                if holder != need.holder:
+                    continue
             if candidate.key not in self._under_way and len(self.contracts) < _MOST_CONTRACTS:
                 try:
                     return self.deploy(candidate)

@@ -54,6 +54,8 @@ class Needs:
         own = [s for s in siblings if s.source == artifact.source]
         beyond = (called & offered) - {f.name for f in built_in(stand_in).functions} or "mint" in called
         first = exact or (siblings if beyond else own * self.prefer_own_tokens)
+        said = (words(parameter.name) | words(holder)) - {"token"}
+        first.sort(key=lambda sibling: -len(said & words(sibling.name)))
         return Need((*first, stand_in), holder)
 
     def meaning(self, artifact: Artifact, function: str, parameter: Parameter) -> Parameter:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 
 from evmassay.world import guesses, knowledge
 from evmassay.world.abi import Function
@@ -18,9 +18,11 @@ from evmassay.world.stage import Stage
 from evmassay.world.timing import waits
 
 _INITIALISERS = "init initialize initialise initializer setup configure"
+_APPOINTING = "set owner ownership admin governor governance manager operator authority constructor"
 _LOW_SLOTS = 24
 _ROUNDS = 4
 _MOST_CANDIDATES = 40
+_MOST_PAIRS = 15
 
 Door = tuple[str, ...]
 
@@ -89,12 +91,20 @@ def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
     given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Num | Ref)} - {0, None}
     named = {stage.addresses[e.name] for e in expressions(call) if isinstance(e, Ref)}
     privileged = _is_privileged(stage, call)
-    before, held = settings(), stage.holdings(call.actor)
+
+    def holdings() -> list[int]:
+        """A token's first issue is part of setting it up."""
+        pairs = zip(stage.assets, stage.holdings(call.actor), strict=True)
+        return [n for asset, n in pairs if asset.name != call.target or not unissued]
+
+    token = stage.asset(call.target)
+    unissued = token is not None and not stage.maybe(token.held_by(call.actor))
+    before, held = settings(), holdings()
     with stage.trial():
         stage.do(call)
         after = settings()
         once_only = _is_privileged(stage, call)
-        if stage.holdings(call.actor) != held or not stage.chain.code(address):
+        if holdings() != held or not stage.chain.code(address):
             return False
     filled = {new for old, new in zip(before, after, strict=True) if old == 0 and new}
     if (
@@ -107,6 +117,9 @@ def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
     if privileged:
         handover = guesses.says(function.name, "transfer nominate propose pending upgrade offer")
         return not handover and bool(filled & given or addresses & named)
+    # Whoever spoke last may be the next player and no owner. Old constructors have a capital letter.
+    if not (once_only or function.name[0].isupper() or guesses.says(function.name, _APPOINTING)):
+        return False
     return bool(addresses & {*named, stage.addresses[call.actor]}) or (once_only and bool(filled & given))
 
 
@@ -138,37 +151,71 @@ def open_doors(builder: Builder) -> None:
     rejected: set[Step] = set()
     for _ in range(_ROUNDS):
         before = doors(stage, users[0], numbers)
+        idle: list[Step] = []
         for step in islice((s for s in _candidates(builder, before) if s not in rejected), _MOST_CANDIDATES):
-            with stage.trial():
-                stage.do(step)
-                after = doors(stage, users[0], numbers)
+            after = _doors_after(builder, [step])
             if after > before and (steps := _for_all_users(step, users, after - before)):
-                builder.add(*steps)
-                for name in list(builder.artifacts):
-                    builder.adopt_created(name)
                 break
-            if not after >= before:
+            if after == before:
+                idle.append(step)
+            elif not after > before:
                 rejected.add(step)
         else:
+            together = [] if _lets_users_pay(before) else _opening_together(builder, idle, before)
+            steps = [each for step in together for each in _for_each_user(step, users)]
+        if not steps or not builder.add(*steps):
             return
+        for name in list(builder.artifacts):
+            builder.adopt_created(name)
+
+
+def _doors_after(builder: Builder, steps: Sequence[Step]) -> frozenset[Door]:
+    stage = builder.stage
+    with stage.trial():
+        stage.play(steps)
+        return doors(stage, stage.scenario.honest[0], sorted(builder.numbers))
+
+
+def _lets_users_pay(open_now: frozenset[Door]) -> bool:
+    return any(door[-1] == "pays" for door in open_now)
+
+
+def _opening_together(builder: Builder, idle: list[Step], before: frozenset[Door]) -> list[Step]:
+    """The fewest calls that change nothing alone, and together let users pay in: listing and launching."""
+
+    def opens(steps: Sequence[Step]) -> bool:
+        after = _doors_after(builder, steps)
+        return after > before and _lets_users_pay(after)
+
+    # One call may undo another, so all at once is tried both ways round.
+    groups = [idle, idle[::-1], *map(list, islice(combinations(idle, 2), _MOST_PAIRS))]
+    steps = next(filter(opens, groups), []) if len(idle) > 1 else []
+    for step in steps[::-1]:
+        if opens(fewer := [each for each in steps if each is not step]):
+            steps = fewer
+    return steps
+
+
+def _for_each_user(step: Step, users: Sequence[str]) -> list[Step]:
+    return list(dict.fromkeys(each for user in users for each in recast((step,), users[0], user)))
 
 
 def _for_all_users(step: Step, users: Sequence[str], opened: frozenset[Door]) -> list[Step]:
     """A call that names a user is kept only as an admission to pay in, and never names an attacker."""
     if not isinstance(step, Call):
         # What else opens with time may be meant for when the owner has gone.
-        return [step] * any(door[-1] == "pays" for door in opened)
+        return [step] * _lets_users_pay(opened)
     if Ref(users[0]) not in expressions(step):
         return [step]
     if not all((*door[:2], "pays") in opened for door in opened):
         return []
-    return [each for user in users for each in recast((step,), users[0], user)]
+    return _for_each_user(step, users)
 
 
 def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
     stage = builder.stage
     user = stage.scenario.honest[0]
-    if not any(door[-1] == "pays" for door in open_now):
+    if not _lets_users_pay(open_now):
         yield from waits(stage)[:3]
     held = stage.holdings(builder.deployer)
     for name, function in list(stage.services()):
@@ -198,6 +245,8 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
                 break
             with stage.trial():
                 usable = stage.do(call).ok and max(minus(stage.holdings(builder.deployer), held)) <= 0
+                # Every call to a destroyed contract succeeds, which would look like open doors.
+                usable = usable and all(stage.chain.code(stage.addresses[each]) for each in stage.audited)
             if usable:
                 offered += 1 if any(isinstance(e, Ref) for e in arguments) else len(others)
                 yield call

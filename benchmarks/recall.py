@@ -1,0 +1,151 @@
+"""Measures how many vulnerable contracts an audit proves, and how many sound ones it accuses.
+
+    python benchmarks/recall.py FOLDER (--calls N | --budget SECONDS) [--out DIR]
+
+FOLDER holds `pairs/<name>/vulnerable.sol`, `pairs/<name>/fixed.sol` and `safe/*.sol`. Any `.sol` file
+directly in it counts as vulnerable. A file is "proved" if it gets any finding: whether that is the bug
+that its author meant is for a reader to say. Run the same command again to resume.
+"""
+
+import argparse
+import hashlib
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+import evmassay
+from evmassay.errors import AssayError, InputError
+
+Kind = Literal["vulnerable", "fixed", "safe"]
+
+_LAYOUT: dict[str, Kind] = {
+    "*.sol": "vulnerable",
+    "pairs/*/vulnerable.sol": "vulnerable",
+    "pairs/*/fixed.sol": "fixed",
+    "safe/*.sol": "safe",
+}
+
+
+class Result(BaseModel):
+    format: Literal[1] = 1
+    fingerprint: str
+    findings: list[str] = []
+    refused: list[str] = []
+    skipped: list[str] = []
+    faults: list[str] = []
+    calls: int = 0
+
+    def verdict(self, kind: Kind) -> str:
+        if self.findings:
+            return "proved" if kind == "vulnerable" else "false finding"
+        if self.refused:
+            return "refused by a higher rung"
+        if self.skipped or self.faults:
+            return "skipped"
+        return "missed" if kind == "vulnerable" else "no finding"
+
+
+def cases(folder: Path) -> Iterator[tuple[Path, Kind]]:
+    for pattern, kind in _LAYOUT.items():
+        yield from ((path, kind) for path in sorted(folder.glob(pattern)) if path.is_file())
+
+
+@cache
+def _auditor_digest() -> bytes:
+    code = sorted(p for p in Path(evmassay.__file__).parent.rglob("*") if p.suffix in (".py", ".sol"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in code)).digest()
+
+
+def fingerprint(path: Path, options: argparse.Namespace) -> str:
+    """A saved result counts only for the same contract, limits and auditor."""
+    limits = repr((options.calls, options.budget, options.seed, options.jobs)).encode()
+    return hashlib.sha256(limits + _auditor_digest() + path.read_bytes()).hexdigest()
+
+
+def audited(path: Path, out: Path, options: argparse.Namespace) -> Result:
+    result = Result(fingerprint=fingerprint(path, options))
+    try:
+        outcome = evmassay.audit(
+            path, calls=options.calls, budget=options.budget, seed=options.seed, jobs=options.jobs, out=out
+        )
+    except AssayError as error:
+        (result.skipped if isinstance(error, InputError) else result.faults).append(str(error))
+        return result
+    if outcome.interrupted:
+        raise KeyboardInterrupt
+    result.findings = [
+        f"{f.harm}, {f.bug_class}, {f.contract}.{f.function}:{f.line}, {f.evidence}" for f in outcome.findings
+    ]
+    result.refused = [f"{r.contract}.{r.function} at {r.rung}: {r.reason}" for r in outcome.refused]
+    result.skipped = [f"{c.name}: {c.reason}" for c in outcome.contracts if c.status == "skipped"]
+    result.faults = list(outcome.faults)
+    result.calls = sum(contract.calls for contract in outcome.contracts)
+    return result
+
+
+def result_for(path: Path, options: argparse.Namespace) -> Result:
+    home = options.out / path.relative_to(options.folder)
+    saved = home / "result.json"
+    try:
+        result = Result.model_validate_json(saved.read_bytes())
+        if result.fingerprint == fingerprint(path, options) and not result.faults:
+            return result
+    except (OSError, ValidationError):
+        pass
+    result = audited(path, home / "audit", options)
+    home.mkdir(parents=True, exist_ok=True)
+    saved.write_text(result.model_dump_json(indent=1), encoding="utf-8")
+    return result
+
+
+def say(line: str) -> None:
+    print("".join(char if char.isprintable() else " " for char in line), flush=True)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    limit = parser.add_mutually_exclusive_group(required=True)
+    limit.add_argument("--calls", type=positive, help="for each contract; repeats exactly")
+    limit.add_argument("--budget", type=positive, help="seconds for each file")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=positive)
+    parser.add_argument("--out", type=Path, default=Path("assay-out/recall"))
+    options = parser.parse_args()
+    found = list(cases(options.folder))
+    if not found:
+        parser.error(f"{options.folder} holds none of {', '.join(_LAYOUT)}")
+    totals: dict[Kind, Counter[str]] = {}
+    for path, kind in found:
+        result = result_for(path, options)
+        totals.setdefault(kind, Counter())[result.verdict(kind)] += 1
+        say(f"{result.verdict(kind):<25}{path.relative_to(options.folder)} ({result.calls:,} calls)")
+        for name in ("findings", "refused", "skipped", "faults"):
+            for line in getattr(result, name):
+                say(f"    {name.removesuffix('s')}: {line}")
+    print()
+    for kind, counts in totals.items():
+        wanted = ("proved", "missed") if kind == "vulnerable" else ("false finding", "no finding")
+        parts = (f"{name} {counts[name]}" for name in (*wanted, "refused by a higher rung", "skipped"))
+        say(f"{kind} ({counts.total()}): {', '.join(parts)}")
+    return int(any(counts["false finding"] for counts in totals.values()))
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run the same command again to resume.")
+    except OSError as error:
+        sys.exit(f"{error}. Check FOLDER and --out.")

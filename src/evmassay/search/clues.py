@@ -1,0 +1,216 @@
+"""What-if runs of a proved attack, each of which points to the calls that may be at fault."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
+
+from evmassay.proof.case import Case
+from evmassay.proof.harms.takeover import rights
+from evmassay.proof.tricks import then_leaving
+from evmassay.proof.verdict import Proof
+from evmassay.world import knowledge
+from evmassay.world.assets import is_bare_transfer
+from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
+from evmassay.world.rewrite import recast, rewrite_call, scaled
+from evmassay.world.scenario import Call, Force
+
+Door = tuple[str, str]
+"""A contract and one of its functions."""
+
+_AMOUNTS = ("number", "math")
+
+
+def paid_off_the_books(
+    case: Case, edges: list[Call], honest: list[Call], ordinary: set[Door]
+) -> Iterator[Call]:
+    """After she has got in as anyone would, a call that pays her and leaves her claim as it was."""
+    steps, flows = case.scenario.steps, case.attacked.flows
+    calls = [(at, step) for at, step in enumerate(steps) if isinstance(step, Call) and step in edges]
+    paying = [step for at, step in calls if max(flows[at]) > 0]
+    for at, call in calls:
+        if max(flows[at]) > 0:
+            views = list(knowledge.own_views(case.at(steps[:at]), call.actor))
+            before, after = (list(map(case.at(steps[:n]).maybe, views)) for n in (at, at + 1))
+            has_paid = any(min(flows[n]) < 0 for n, _ in calls if n < at)
+            is_unrecorded = paying.count(call) > 1 or (any(before) and before == after)
+            yield from [call] * (has_paid and is_unrecorded and class_of(case, call) == "accounting")
+            return
+        if (call.target, call.function) not in ordinary or is_unlike_theirs(case, call, honest):
+            return
+
+
+def credits_less(case: Case, gift: int, call: Call) -> bool:
+    """Whether the gift changes what the books say of the caller, or no view says anything of her."""
+    steps = case.scenario.steps
+    until = steps[: steps.index(call, gift) + 1]
+    views = list(knowledge.own_views(case.at(until), call.actor))
+    books = [list(map(case.at(each).maybe, views)) for each in (until, until[:gift] + until[gift + 1 :])]
+    return not any(books[0]) or books[0] != books[1]
+
+
+def at_a_moved_price(case: Case) -> Iterator[Call]:
+    """Her dealings with one contract at a rate that follows her earlier trade with another."""
+    steps, flows = case.scenario.steps, case.attacked.flows
+    trades = [
+        (at, step)
+        for at, step in enumerate(steps)
+        if isinstance(step, Call) and case.scenario.is_attack(step) and min(flows[at]) < 0 < max(flows[at])
+    ]
+    for (first, trade), (at, call) in combinations(trades, 2):
+        if trade.target != call.target and call.target in case.stage.audited:
+            more = scaled((trade,), Fraction(1, 10))
+            flow = case.run((*steps[:first], *more, *steps[first:])).flows[at + 1]
+            if not min(flow) or abs(max(flow) * min(flows[at]) / (min(flow) * max(flows[at])) - 1) > 0.02:
+                yield call
+
+
+def seizing(case: Case) -> Iterator[Call]:
+    """The call that gives her a right of the deployer's, in an attack that goes on to use it."""
+    steps, is_attack = case.scenario.steps, case.scenario.is_attack
+    used = {(s.target, s.function) for s in case.scenario.attack if isinstance(s, Call)}
+    held = [r for r in rights(case.at(case.control_steps)) if (r.call.target, r.call.function) in used]
+    for at, step in enumerate(steps if held else ()):
+        stage = case.at(steps[: at + 1])
+        if isinstance(step, Call) and is_attack(step) and step.target in stage.audited:
+            # One who has paid in may ask for it back. That is no right of the owner's.
+            gained = [r for r in held if any(stage.maybe(r.probe(name)) for name in case.attackers)]
+            if any(not stage.maybe(r.probe(case.scenario.deployer)) for r in gained):
+                yield step
+
+
+def wraps_below_zero(case: Case, proof: Proof, call: Call) -> bool:
+    """Whether she ends with a number near the largest there is, and named none like it."""
+    stage = case.at(())
+    named = (stage.maybe(e) or 0 for root in call.arguments for e in _outer(root) if e.kind in _AMOUNTS)
+    return proof.harm.amount >> 250 > 0 and all(n >> 200 == 0 for n in named)
+
+
+def is_unlike_theirs(case: Case, call: Call, honest: list[Call]) -> bool:
+    """Whether she gets in by a user's function, but only profits because she calls it differently."""
+    steps = case.scenario.steps
+    model = next((c for c in honest if c.function == call.function and c in steps), None)
+    if model is None:
+        return False
+    keys = [e for e in model.arguments if e.kind in ("hash", "text")]
+    [copy] = recast((replace(model, label=call.label),), model.actor, call.actor)
+    run = case.run(tuple(copy if step is call else step for step in steps))
+    assets = range(len(case.assets))
+    profits = [any(case.gain(each, asset) > 0 for asset in assets) for each in (case.attacked, run)]
+    return any(key in call.arguments for key in keys) or (
+        profits == [True, False] and not _in_proportion(model, call)
+    )
+
+
+def _in_proportion(model: Call, call: Call) -> bool:
+    pairs = list(zip((*model.arguments, model.value), (*call.arguments, call.value), strict=True))
+    amounts = {(a, b) for a, b in pairs if isinstance(a, Num) and a.unit}
+    return len(amounts) <= 1 and all(len(list(_outer(a))) == len(list(_outer(b))) for a, b in pairs)
+
+
+def edge(case: Case, proof: Proof) -> Iterator[Call]:
+    """The calls after which the ordinary way out already leaves the attacker richer."""
+    steps = case.scenario.steps
+    for asset in (at for at, each in enumerate(case.assets) if each.name == proof.harm.unit):
+        for at, step in enumerate(steps):
+            is_hers = (
+                isinstance(step, Call) and case.scenario.is_attack(step) and step.target in case.stage.audited
+            )
+            if (
+                is_hers
+                and isinstance(step, Call)
+                and case.gain(then_leaving(case, steps[: at + 1]), asset) > 0
+            ):
+                yield step
+
+
+def class_of(case: Case, call: Call) -> str:
+    """What the call's arguments alone give away."""
+    scenario = case.scenario
+    stage = case.at(scenario.steps[: scenario.steps.index(call)] if call in scenario.steps else ())
+    given = [e for root in call.arguments for e in _outer(root)]
+    elsewhere = any(isinstance(e, Ref) and e.name in stage.contracts and e.name != call.target for e in given)
+    own = stage.contracts[call.target].by_signature
+    if any(isinstance(e, Encode) and (elsewhere or e.function not in own) for e in given):
+        return "arbitrary-call"
+    puppets: list[Expr] = [Ref(name) for name in stage.operators]
+    if any(puppet in given for puppet in puppets):
+        account = Ref(scenario.attackers[0])
+        with stage.trial():
+            if not stage.do(rewrite_call(call, lambda e: account if e in puppets else e)).ok:
+                return "untrusted-contract"
+    values = [stage.maybe(e) or 0 for e in given if e.kind in _AMOUNTS]
+    exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
+    is_negative = any(1 < 2**256 - n < 2**200 for n in values)
+    if is_negative or (exact and len(scenario.attack) < 9 and not _accepts_anything(case, call)):
+        return "arithmetic"
+    return "access-control" if any(Ref(name) in given for name in scenario.honest) else "accounting"
+
+
+def _accepts_anything(case: Case, call: Call) -> bool:
+    """Whether a large but unremarkable number works as well as the extreme one."""
+    steps = case.scenario.steps
+    before = steps[: steps.index(call)] if call in steps else ()
+    stage = case.at(before)
+
+    def tamed(expr: Expr) -> Expr:
+        value = stage.maybe(expr) if expr.kind in _AMOUNTS else None
+        return (
+            Num(10**33 + 7)
+            if value and value >= 2**64 and (value & (value - 1) == 0 or value >> 250)
+            else expr
+        )
+
+    return stage.do(rewrite_call(call, tamed)).ok
+
+
+def _outer(expr: Expr) -> Iterator[Expr]:
+    """An argument's own values, and not those that a view inside it is asked about."""
+    if isinstance(expr, Items):
+        for item in expr.items:
+            yield from _outer(item)
+    else:
+        yield expr
+
+
+def calling_back(case: Case) -> Iterator[Call]:
+    """The calls during which the attacker's contract uses up a reaction."""
+    stage = case.at(())
+    counters = [Stored(name, 0) for name in stage.operators]
+    for step in (*case.scenario.steps, *case.scenario.way_out):
+        before = list(map(stage.word, counters))
+        stage.do(step)
+        if (
+            isinstance(step, Call)
+            and step.target in stage.audited
+            and list(map(stage.word, counters)) != before
+        ):
+            yield step
+
+
+def newly_failing(case: Case) -> Iterator[Call]:
+    way_out = case.scenario.way_out
+    usual, now = (case.at(steps).play(way_out) for steps in (case.control_steps, case.scenario.steps))
+    for step, was, receipt in zip(way_out, usual, now, strict=True):
+        if isinstance(step, Call) and was.ok and not receipt.ok and step.target in case.stage.audited:
+            yield step
+
+
+def donation(case: Case) -> int | None:
+    for at, step in enumerate(case.scenario.steps):
+        if isinstance(step, Force):
+            return at
+        if (
+            isinstance(step, Call)
+            and case.scenario.is_attack(step)
+            and is_bare_transfer(step, case.stage.contracts)
+        ):
+            following = case.scenario.steps[at + 1 : at + 2]
+            credited = any(isinstance(s, Call) and s.joined for s in following)
+            flow = case.attacked.flows[at]
+            is_a_way_in = not step.function and any(
+                isinstance(s, Call) and not s.function for s in case.control_steps
+            )
+            if not credited and not is_a_way_in and min(flow) < 0 and max(flow) <= 0:
+                return at
+    return None
