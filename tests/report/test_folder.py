@@ -64,7 +64,8 @@ def test_a_draft_of_this_run_goes_when_a_better_proof_takes_another_name(out):
 def test_every_format_is_written_and_written_over(out):
     out.write_reports(REPORT)
     out.write_reports(Report(Outcome((), (), seed=5)))
-    assert sorted(contents(out.path)) == ["report.json", "report.md", "report.txt"]
+    endings = ("html", "json", "lcov", "md", "sarif", "txt")
+    assert sorted(contents(out.path)) == [f"report.{ending}" for ending in endings]
     assert json.loads((out.path / "report.json").read_text())["seed"] == 5
 
 

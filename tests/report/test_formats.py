@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from samples import FINDING
+from support_reports import full_report, hostile_report
 
-from evmassay.findings import ContractReport, Outcome, Refused
+from evmassay.findings import ContractReport, Outcome
 from evmassay.report import text
 from evmassay.report.formats import FORMATS
 from evmassay.report.model import Report
@@ -16,7 +17,6 @@ from evmassay.version import __version__
 
 SEARCHED = ContractReport("Vault", "src/Vault.sol", "searched", coverage=0.9975, calls=412_000)
 SKIPPED = ContractReport("Pool", "src/Pool.sol", "skipped", "Its constructor always reverts.")
-HOSTILE = "\x1b[2J\u202e[red]<img src=x> [a](b) | `\n# forged"
 
 
 @pytest.fixture
@@ -25,24 +25,6 @@ def report(tmp_path, monkeypatch):
     source = Source("src/Vault.sol", tmp_path / "repo/src/Vault.sol", "// \f\r\n    pay(to);\r\n", True)
     finding = replace(FINDING, proof=tmp_path / "my out/proofs/Vault")
     return Report(Outcome((finding,), (SEARCHED, SKIPPED), seed=7), {source.name: source})
-
-
-def hostile_report():
-    finding = replace(
-        FINDING,
-        title=HOSTILE,
-        file=HOSTILE,
-        line=1,
-        story=(HOSTILE,),
-        outcome=HOSTILE,
-        loss=HOSTILE,
-        assumes=(HOSTILE,),
-        notes=(HOSTILE,),
-        proof=Path(HOSTILE),
-    )
-    contracts = (ContractReport(HOSTILE, HOSTILE, "skipped", HOSTILE),)
-    outcome = Outcome((finding,), contracts, (Refused(HOSTILE, HOSTILE, "live", HOSTILE),), faults=(HOSTILE,))
-    return Report(outcome, {HOSTILE: Source(HOSTILE, Path(HOSTILE), HOSTILE, True)})
 
 
 def test_text_tells_the_story_with_paths_that_open_from_the_working_folder(report):
@@ -68,6 +50,30 @@ def test_text_tells_the_story_with_paths_that_open_from_the_working_folder(repor
         "    Its constructor always reverts.",
         "",
         "1 finding (1 high) in 1 contract searched. 1 contract could not be checked.",
+    ]
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "html", "sarif"])
+def test_what_went_untested_or_was_accepted_is_said(name):
+    rendered = FORMATS[name].render(full_report())
+    assert "open(bytes32)" in rendered
+    assert "failed 1,200 times, mostly with: wrong word. Give the word in a set-up." in rendered
+    assert "only the owner is paid" in rendered
+    assert "Left out: 2 files of tests." in rendered
+
+
+def test_the_summary_counts_new_findings_apart_from_accepted_ones():
+    assert full_report().summary == (
+        "1 new finding (1 high) in 2 contracts searched. Accepted: 1 in the baseline and 1 by a comment. "
+        "1 function never succeeded. 1 contract could not be checked."
+    )
+
+
+def test_lcov_joins_contracts_that_share_a_file_and_names_it_from_the_repository():
+    assert FORMATS["lcov"].render(full_report()).splitlines()[1:] == [
+        "SF:my app/src/Vault.sol",
+        *("DA:5,1", "DA:6,1", "DA:7,1", "DA:11,0"),
+        *("LF:4", "LH:3", "end_of_record"),
     ]
 
 

@@ -54,9 +54,14 @@ class Baseline:
     def applied(self, outcome: Outcome, scope: Scope, settings: Settings) -> Outcome:
         """Moves what it knows out of the findings. With `--update-baseline` it first learns them all."""
         found = [(finding, self._entry(finding, scope, settings.auditor)) for finding in outcome.findings]
-        pairs = [(finding, entry, self._match(entry)) for finding, entry in found]
+        # The sources of a standard-JSON input are not on disk.
+        compiled = {self._name(source.path) for source in scope.project.sources.values()}
+        listed = {old.file for old in self.entries} - compiled
+        absent = {file for file in listed if not os.path.lexists(self.path.parent / file)}
+        pairs = [(finding, entry, self._match(entry, absent)) for finding, entry in found]
         matched = {old for _, _, old in pairs}
-        gone = self._looked_for([old for old in self.entries if old not in matched], outcome, scope, settings)
+        unmatched = (old for old in self.entries if old not in matched and old.auditor == settings.auditor)
+        gone = self._looked_for(unmatched, absent, outcome, scope)
         if settings.update_baseline:
             renewed = [new.model_copy(update={"reason": old and old.reason}) for _, new, old in pairs]
             kept = [old for old in self.entries if old not in matched and old not in gone]
@@ -92,7 +97,7 @@ class Baseline:
         name = os.path.relpath(path, os.path.realpath(self.path.parent))
         return os.fsencode(name).decode(errors="backslashreplace")
 
-    def _match(self, new: Entry) -> Entry | None:
+    def _match(self, new: Entry, absent: set[str]) -> Entry | None:
         """An id holds the file's name, so one in a file that has moved is known by its other names."""
 
         def names(entry: Entry) -> tuple[str | None, ...]:
@@ -100,14 +105,11 @@ class Baseline:
 
         same = (old for old in self.entries if old.id == new.id)
         alike = (old for old in self.entries if names(old) == names(new))
-        moved = (old for old in alike if old.file == new.file or not self._exists(old))
+        moved = (old for old in alike if old.file == new.file or old.file in absent)
         return next(same, None) or next(moved, None)
 
-    def _exists(self, entry: Entry) -> bool:
-        return os.path.lexists(self.path.parent / entry.file)
-
     def _looked_for(
-        self, entries: Iterable[Entry], outcome: Outcome, scope: Scope, settings: Settings
+        self, entries: Iterable[Entry], absent: set[str], outcome: Outcome, scope: Scope
     ) -> list[Entry]:
         """A partial run says nothing of the contracts that it left out."""
         if outcome.interrupted or outcome.faults:
@@ -127,8 +129,7 @@ class Baseline:
         return [
             entry
             for entry in entries
-            if entry.auditor == settings.auditor
-            and (not self._exists(entry) or (entry.file in read and entry.contract not in passed_over))
+            if entry.file in absent or (entry.file in read and entry.contract not in passed_over)
         ]
 
     def _write(self, entries: list[Entry]) -> None:

@@ -30,9 +30,11 @@ class _Comment:
             return "gives no reason"
         return None if self.names else "names no finding"
 
-    def accepts(self, finding: Finding) -> bool:
-        named = not self.names.isdisjoint((finding.id, finding.bug_class, finding.detector))
-        return named and not self.lack and finding.file == self.file and finding.line in self.covers
+    def is_at(self, finding: Finding) -> bool:
+        return not self.lack and finding.file == self.file and finding.line in self.covers
+
+    def is_about(self, finding: Finding) -> bool:
+        return not self.names.isdisjoint((finding.id, finding.bug_class, finding.detector))
 
 
 def suppressed(outcome: Outcome, sources: Mapping[str, Source]) -> Outcome:
@@ -46,10 +48,15 @@ def suppressed(outcome: Outcome, sources: Mapping[str, Source]) -> Outcome:
     ]
     findings, accepted = [], list(outcome.accepted)
     for finding in outcome.findings:
-        if comment := next((comment for comment in comments if comment.accepts(finding)), None):
+        near = [comment for comment in comments if comment.is_at(finding)]
+        if comment := next((comment for comment in near if comment.is_about(finding)), None):
             accepted.append(Accepted(finding, "comment", comment.reason))
         else:
-            findings.append(finding)
+            names = f"class ({finding.bug_class}) or id ({finding.id})"
+            hints = (
+                f"The {_WORD} at line {each.line} does not name this finding's {names}." for each in near
+            )
+            findings.append(replace(finding, notes=(*finding.notes, *hints)))
     notes = (
         f"{each.file}:{each.line}: this {_WORD} {each.lack}, so it has no effect. Write: {_EXAMPLE}"
         for each in comments

@@ -23,7 +23,7 @@ def terminal(text: str) -> str:
 
     Square brackets are left alone: give rich the result as a `Text`, never as markup.
     """
-    return "".join(map(_visible, text))
+    return text if text.isprintable() else "".join(map(_visible, text))
 
 
 def markdown(text: str) -> str:

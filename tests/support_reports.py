@@ -1,0 +1,88 @@
+"""Reports with every part filled in: one as a project would give it, one as a hostile project would."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from samples import FINDING
+
+from evmassay.findings import Accepted, ContractReport, FileCoverage, Outcome, Reading, Refused, Unreached
+from evmassay.report.model import Report
+from evmassay.solidity.project import Source
+
+HOSTILE = "\x1b[2J\u202e[red]<img src=x> [a](b) | `\n# forged {0} \\"
+VAULT = """// déjà vu
+contract Vault {
+    mapping(address => uint256) held;
+    function withdraw() external {
+        uint256 amount = held[msg.sender];
+        msg.sender.call{value: amount}("");
+        held[msg.sender] = 0;
+    }
+    /* Two
+       lines. */
+    function open(bytes32 word) external { require(word == "sesame", "wrong word"); }
+}
+"""
+
+
+def ether(label, attack, control):
+    return Reading(label, *(str((100 + change) * 10**18) for change in (0, attack, control)), "ETH", 18)
+
+
+def full_report():
+    file, top = "src/Vault.sol", Path("/repository")
+    finding = replace(
+        FINDING,
+        line=6,
+        proof=Path("proofs/Vault"),
+        roles=("honest", "attacker"),
+        readings=(
+            ether("Alice's ETH", -5, 0),
+            ether("Mallory's ETH", 2, 1),
+            Reading("It works", "1", "0", "1"),
+        ),
+    )
+    shut = Unreached("open(bytes32)", 1200, "wrong word", "Give the word in a set-up.")
+
+    def searched(name, run, missed, unreached=()):
+        lines = (FileCoverage(file, frozenset(run), frozenset(missed)),)
+        return ContractReport(name, file, "searched", None, 0.5, 9000, unreached, lines)
+
+    outcome = Outcome(
+        findings=(finding,),
+        contracts=(
+            searched("Vault", {5, 6}, {7, 11}, (shut,)),
+            searched("Heir", {5, 7}, {6, 11}),
+            ContractReport("Pool", "src/Pool.sol", "skipped", "Its constructor always reverts."),
+        ),
+        accepted=(
+            Accepted(replace(FINDING, id="01dbeef0", severity="medium"), "baseline"),
+            Accepted(replace(FINDING, id="5afe5afe"), "comment", "only the owner is paid"),
+        ),
+        notes=("Left out: 2 files of tests.",),
+    )
+    sources = {file: Source(file, top / "my app" / file, VAULT, True)}
+    return Report(outcome, sources, top, {finding.proof: "contract ProofTest {}"})
+
+
+def hostile_report(text=HOSTILE):
+    named = ("id", "title", "bug_class", "harm", "contract", "function", "file", "outcome", "loss", "advice")
+    finding = replace(
+        FINDING,
+        **dict.fromkeys(named, text),
+        **dict.fromkeys(("story", "assumes", "notes"), (text,)),
+        line=1,
+        proof=Path(text),
+        readings=(Reading(text, "0", "1", "2", text),),
+    )
+    lines = (FileCoverage(text, frozenset({1}), frozenset()),)
+    contract = ContractReport(text, text, "skipped", text, None, 0, (Unreached(text, 2, text, text),), lines)
+    outcome = Outcome(
+        findings=(finding, replace(finding, detector=text, evidence="claimed")),
+        contracts=(contract,),
+        refused=(Refused(text, text, "live", text),),
+        faults=(text,),
+        accepted=(Accepted(finding, "comment", text), Accepted(finding, "baseline", text)),
+        notes=(text,),
+    )
+    return Report(outcome, {text: Source(text, Path(text), text, True)}, tests={finding.proof: text})
