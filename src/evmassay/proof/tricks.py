@@ -48,7 +48,7 @@ def _is_uncredited(case: Case, loss: Loss, at: int, step: Call) -> bool:
     handed = (Force(payer, STRANGER, sent), replace(step, actor=STRANGER, value=sent))
     by_stranger = case.run((*steps[:at], *handed, *steps[at + 1 :]))
     gain = case.gain(case.attacked, loss.asset)
-    return loss.shown_in(case, forced, share=0.9) or (
+    return loss.recurs_in(case, forced, share=0.9) or (
         gain > 0 and case.gain(by_stranger, loss.asset) >= 0.9 * gain
     )
 

@@ -15,9 +15,9 @@ from evmassay.world.entries import Newcomer, has_explicit_entry
 from evmassay.world.expressions import Expr, Items
 from evmassay.world.leaving import QUICK
 from evmassay.world.player import Unanswered
-from evmassay.world.rewrite import rewrite
+from evmassay.world.rewrite import recast, rewrite
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
-from evmassay.world.stage import Stage
+from evmassay.world.stage import STRANGER, Stage
 from evmassay.world.timing import reads_block_number
 
 _GATE = "ordinary path"
@@ -136,12 +136,18 @@ def _transaction(stage: Stage, call: Call) -> object:
 def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     """Why what an attacker gets for nothing may be meant for whoever asks."""
     # No contract gives away what its own books still promise to a depositor.
-    is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0
+    is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0 and not _anyones(case, loss)
     if kind == "lock" or (is_depositor and still_owed(case, loss)) or _is_pickpocketed(case, loss):
         return
     if case.largest_take(loss.asset) < loss.stake / 2:
         yield "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
     yield from fixed_handout(case, loss)
+
+
+def _anyones(case: Case, loss: Loss) -> bool:
+    """Whether her way out would pay a stranger too, which makes it no claim of hers."""
+    stage = case.at((*case.control_steps, *recast(case.scenario.way_out, loss.victim, STRANGER)))
+    return stage.holdings(STRANGER)[loss.asset] >= loss.short / 2
 
 
 def _is_pickpocketed(case: Case, loss: Loss) -> bool:

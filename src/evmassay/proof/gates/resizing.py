@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from evmassay.proof.case import Case
-from evmassay.proof.losses import Loss
+from evmassay.proof.losses import Loss, needs_stake
 from evmassay.world import abi
 from evmassay.world.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.world.expressions import ETHER, Expr, Num, Ref
@@ -48,12 +48,22 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
             case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
         ) as larger:
             if larger and larger.at_stake(loss.asset) >= case.at_stake(loss.asset) * factor / 2:
-                yield from [_HANDOUT] * (larger.gain(larger.attacked, loss.asset) < gain * factor / 4)
+                grows = larger.gain(larger.attacked, loss.asset) >= gain * factor / 4
+                yield from [_HANDOUT] * (not grows and not _needs_the_old_sizes(case, larger, loss))
                 return
     # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
     if case.paid_in(case.control, case.honest, loss.asset) < loss.together / 2:
         run = case.run((*_top_up(case, loss), *scaled(scenario.steps, Fraction(8))))
         yield from [_HANDOUT] * (case.gain(run, loss.asset) < 2 * gain)
+
+
+def _needs_the_old_sizes(case: Case, larger: Case, loss: Loss) -> bool:
+    """A moved price does not scale in a line. Such an attack fails at either size, and a handout does not."""
+    if larger.attacked.failure is None or not needs_stake(case, loss.asset):
+        return False
+    pairs = zip(case.scenario.steps, larger.scenario.steps, strict=True)
+    as_before = larger.run(tuple(old if case.scenario.is_attack(old) else new for old, new in pairs))
+    return as_before.failure is not None and as_before.failure[0] != case.scenario.attack[0]
 
 
 def _fills_a_wallet(scenario: Scenario, step: Step) -> bool:
