@@ -110,6 +110,7 @@ def test_list_and_plan_write_nothing(bench, tmp_path):
         ("run pairs mine --only sound --preregister plan.toml", "registers leaky, which --only"),
         ("run pairs --preregister plan.toml", "which the corpus lacks"),
         ("run pairs mine --preregister plan.toml --retry-unchecked", "gives no second tries"),
+        ("run pairs mine --agent search --out mine/run", "lies inside the corpus"),
         ("report mine", "holds no run"),
         ("rescore nowhere", "holds no run"),
     ],

@@ -66,9 +66,9 @@ def _validate(args: argparse.Namespace) -> int:
     from evmassay.bench.validation import validate
 
     # A validation never goes on from an earlier one, whose results might no longer hold.
-    names = (f"validation-{number}" for number in itertools.count(1))
+    out = _outside(args.out or Path(DEFAULT_OUT), args.path)
     with _progress() as progress:
-        for folder in (RunFolder((args.out or Path(DEFAULT_OUT)).absolute() / name) for name in names):
+        for folder in (RunFolder(out / f"validation-{number}") for number in itertools.count(1)):
             with folder.locked(progress):
                 if not folder.exists:
                     validation = validate(matrix, folder, progress)
@@ -150,7 +150,16 @@ def _matrix(args: argparse.Namespace) -> "Matrix":
 def _out(args: argparse.Namespace, matrix: "Matrix") -> Path:
     """By default each command has a folder of its own, so that none is refused because of another."""
     chosen: Path = args.out or Path(DEFAULT_OUT, f"{matrix.suite.name}-{matrix.record().fingerprint()}")
-    return chosen.absolute()
+    return _outside(chosen, args.path)
+
+
+def _outside(out: Path, corpus: Path | None) -> Path:
+    """Proofs hold Solidity, so inside a corpus they would be read as cases, and change its hash."""
+    if corpus and out.resolve().is_relative_to(corpus.resolve()):
+        inside = out.resolve().relative_to(corpus.resolve())
+        if DEFAULT_OUT not in inside.parts:
+            raise InputError(f"--out {out} lies inside the corpus {corpus}. Give a folder outside it.")
+    return out.absolute()
 
 
 def _written(run: Path, reports: Path | None, args: argparse.Namespace) -> Analysis:
