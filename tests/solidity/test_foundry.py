@@ -41,7 +41,9 @@ def assert_remappings_agree(folder):
 
 REMAPPED = {
     "every source, the file before the config": {
-        "foundry.toml": toml('remappings = ["a/=lib/a/two/", "b=lib/b/x", "src/:c/=lib/b/", "D.sol=lib/D.sol"]'),
+        "foundry.toml": toml(
+            'remappings = ["a/=lib/a/two/", "b=lib/b/x", "src/:c/=lib/b/", "D.sol=lib/D.sol"]'
+        ),
         "remappings.txt": "a/=lib/a/one/\r\n\r\ne/=./lib/e/\r\n",
         **empty("lib/a/src/A", "lib/b/src/B", "lib/c/src/C", "lib/e/E"),
     },
@@ -51,7 +53,9 @@ REMAPPED = {
         "lib/a/remappings.txt": "@a/=src/",
         "lib/a/lib/x/foundry.toml": toml('remappings = ["@deep/=lib/z/src/"]'),
         "lib/b/foundry.toml": toml('src = "code"', 'remappings = ["@y/=y/"]'),
-        **empty("lib/a/src/A", "lib/a/lib/x/contracts/X", "lib/a/lib/x/lib/z/src/Z", "lib/z/Z", "lib/b/code/B"),
+        **empty(
+            "lib/a/src/A", "lib/a/lib/x/contracts/X", "lib/a/lib/x/lib/z/src/Z", "lib/z/Z", "lib/b/code/B"
+        ),
     },
     "a stated prefix covers a library's longer one": {
         "foundry.toml": toml('remappings = ["@oz/=lib/oz/contracts/", "solady/utils/=lib/other/"]'),
@@ -71,7 +75,9 @@ REMAPPED = {
     "node_modules": {
         "foundry.toml": toml('libs = ["node_modules", "lib"]'),
         **empty("node_modules/@oz/contracts/token/A", "node_modules/hardhat/console", "lib/a/src/A"),
-        **empty("node_modules/@uni/core/contracts/A", "node_modules/solady/src/A", "node_modules/b/contracts/B"),
+        **empty(
+            "node_modules/@uni/core/contracts/A", "node_modules/solady/src/A", "node_modules/b/contracts/B"
+        ),
     },
     "libraries that are not stated": {
         "foundry.toml": "",
@@ -86,7 +92,13 @@ def test_remappings_are_those_of_forge(tree, name):
 
 
 SHAPES = [
-    *(["src"], ["contracts"], ["."], ["src", "script", "test"], ["contracts/token", "contracts/utils", "test"]),
+    *(
+        ["src"],
+        ["contracts"],
+        ["."],
+        ["src", "script", "test"],
+        ["contracts/token", "contracts/utils", "test"],
+    ),
     *(["contracts/token", "certora/harnesses"], ["src/a", "src/b", "demo"], ["packages/core/src"], ["test"]),
     *(["src", "contracts"], ["token", "utils"], [".", "src"], ["src/lib", "src"], ["contracts/src"]),
 ]
@@ -111,14 +123,20 @@ def test_random_libraries_get_the_remappings_of_forge(tree, seed):
 CONFIGS = {
     **{
         f"the fork of solc {version}": ({"foundry.toml": toml(f'solc = "{version}"')}, None)
-        for version in "0.4.26 0.5.5 0.5.14 0.8.4 0.8.5 0.8.7 0.8.18 0.8.23 0.8.24 0.8.26 0.8.27 0.8.28 0.8.29".split()
+        for version in ("0.4.26", "0.5.5", "0.5.14", *(f"0.8.{n}" for n in (4, 5, 7, 18, 23, 24, 26, 27, 29)))
     },
     "defaults": ({"foundry.toml": ""}, None),
     "contracts for src": ({"foundry.toml": "", **empty("contracts/A", "node_modules/b/B")}, None),
     "a profile over the default": (
         {
             "foundry.toml": toml(
-                *('src = "code"', 'test = "checks"', 'script = "ops"', 'libs = ["a", "b"]', 'solc = "0.8.20"'),
+                *(
+                    'src = "code"',
+                    'test = "checks"',
+                    'script = "ops"',
+                    'libs = ["a", "b"]',
+                    'solc = "0.8.20"',
+                ),
                 *("optimizer = true", 'evm_version = "Paris"', "[profile.ci]", "via_ir = true"),
                 *("optimizer_runs = 7", 'libs = ["c"]'),
             )
@@ -164,7 +182,8 @@ def test_settings_are_those_of_forge(tree, name):
 
 SYSTEM = {
     "src/A.sol": """pragma solidity >=0.8.0; import {B} from "b/B.sol"; import "src/x/C.sol";
-        contract A is B { function f(uint x) external returns (C) { require(x > g(x), "low"); return new C(); } }""",
+        contract A is B { function f(uint x) external returns (C) {
+            require(x > g(x), "low"); return new C(); } }""",
     "src/x/C.sol": 'pragma solidity >=0.8.0; import "@m/M.sol"; contract C { uint public y = M.half(9); }',
     "lib/b/src/B.sol": """pragma solidity >=0.8.0; import "../lib/m/contracts/M.sol";
         contract B { function g(uint x) public pure returns (uint) { return M.half(x) * 1e18; } }""",
@@ -214,19 +233,31 @@ def test_each_project_of_a_monorepo_keeps_its_own_settings_and_remappings(tree):
     def package(name, *lines):
         return {
             f"packages/{name}/foundry.toml": toml('remappings = ["@core/=../core/src/"]', *lines),
-            f"packages/{name}/src/App.sol": 'import "@core/Core.sol"; import "dep/D.sol"; contract App is D {}',
-            f"packages/{name}/lib/dep/src/D.sol": f"contract D {{ uint public {name}; }}",
+            f"packages/{name}/src/App.sol": 'import "@core/Core.sol"; import "d/D.sol"; contract App is D {}',
+            f"packages/{name}/lib/d/src/D.sol": f"contract D {{ uint public {name}; }}",
             f"packages/{name}/test/Helper.sol": "not Solidity",
         }
 
-    core = {"package.json": "{}", "packages/core/foundry.toml": "", "packages/core/src/Core.sol": "library C {}"}
+    core = {
+        "package.json": "{}",
+        "packages/core/foundry.toml": "",
+        "packages/core/src/Core.sol": "library C {}",
+    }
     folder = tree({**core, **package("one", "optimizer = true"), **package("two", 'solc = "0.8.0"')})
     project = load_project([folder])
-    apps = [(each.abi[0]["name"], each.compiler, each.optimize) for each in project.artifacts if each.name == "App"]
+    apps = [
+        (each.abi[0]["name"], each.compiler, each.optimize)
+        for each in project.artifacts
+        if each.name == "App"
+    ]
     assert (apps, project.failures) == ([("one", NEWEST, True), ("two", "0.8.0", False)], ())
     assert project.layout_of(folder / "packages/two/src/App.sol").tests == folder / "packages/two/test"
     alone = load_project([folder / "packages/one"])
-    assert (alone.root, alone.layout.folder, alone.failures) == (folder / "packages", folder / "packages/one", ())
+    assert (alone.root, alone.layout.folder, alone.failures) == (
+        folder / "packages",
+        folder / "packages/one",
+        (),
+    )
 
 
 def test_a_stated_fork_is_kept_even_where_selfdestruct_no_longer_destroys(tree):

@@ -9,6 +9,7 @@ from evmassay.errors import InputError
 from evmassay.solidity.files import MAX_FILE_BYTES
 from evmassay.solidity.graph import closure, read_graph
 from evmassay.solidity.syntax import header
+from evmassay.toolchain import solc
 
 
 def in_scope(*paths):
@@ -128,3 +129,29 @@ def test_random_import_graphs_are_read_as_they_were_drawn(tree, monkeypatch, see
     sources = read_graph([Path("..")]).sources
     assert {name: list(source.imports.values()) for name, source in sources.items()} == edges
     assert set(read_graph([Path("X.sol")]).sources) == set(closure(sources, "a/X.sol"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_remappings_lead_where_the_compiler_takes_them(tree, seed):
+    draw = random.Random(seed)
+    folders = ["a/", "a/b/", "ab/", "c/", "c/b/"]
+    keys = draw.sample([(c, p) for c in ("", "", "a:", "a/b/:", "c/:") for p in (*folders, "@/", "@/b/")], 12)
+    remappings = [f"{context}{prefix}={draw.choice(folders)}" for context, prefix in dict.fromkeys(keys)]
+    paths = [f"{folder}X.sol" for folder in (*folders, "@/", "@/b/", "./", "./b/", "../c/")]
+    texts = {f"{folder}I{n}.sol": f'import "{path}";' for folder in folders for n, path in enumerate(paths)}
+    texts |= {f"{folder}X.sol": "" for folder in folders}
+    request = {
+        "language": "Solidity",
+        "sources": {name: {"content": text} for name, text in texts.items()},
+        "settings": {
+            "remappings": remappings,
+            "stopAfter": "parsing",
+            "outputSelection": {"*": {"": ["ast"]}},
+        },
+    }
+    trees = solc.compile_standard(solc.NEWEST, request)["sources"]
+    meant = {name: node["absolutePath"] for name in texts for node in trees[name]["ast"]["nodes"]}
+    expected = {name: target for name, target in meant.items() if target in texts}
+    sources = read_graph([tree({**texts, "remappings.txt": "\n".join(remappings)})]).sources
+    assert len(expected) > 20
+    assert {name: next(iter(sources[name].imports.values())) for name in expected} == expected

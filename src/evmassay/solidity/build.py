@@ -89,11 +89,13 @@ def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
 def _batch(graph: Graph, jobs: Sequence[Job]) -> Sequence[Job]:
     """The first jobs, up to a size that bounds the compiler's memory, and what an interrupt loses."""
     names: set[str] = set()
-    size = 0
+    size, limit = 0, _BATCH_CHARACTERS
     for count, job in enumerate(jobs):
         size += sum(len(graph.sources[name].text) for name in job.plan.files if name not in names)
         names.update(job.plan.files)
-        if size > _BATCH_CHARACTERS and count:
+        if count == 0:
+            limit += size  # The others are likely to share its imports, however large those are.
+        elif size > limit:
             return jobs[:count]
     return jobs
 

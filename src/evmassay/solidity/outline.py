@@ -52,13 +52,20 @@ def lineage(project: Project, artifact: Artifact) -> tuple[ContractOutline, ...]
     orders: dict[tuple[str, str], list[ContractOutline]] = {}
 
     def linearise(contract: ContractOutline) -> list[ContractOutline]:
-        key = contract.source, contract.name
-        if key not in orders:
-            orders[key] = []
-            found = (_base(project, contract, name) for name in reversed(contract.bases))
-            bases = [base for base in found if base]
-            orders[key] = [contract, *_merge([*map(linearise, bases), bases])]
-        return orders[key]
+        # Without recursion, since generated code may inherit through more levels than Python's stack has.
+        pending, bases_of = [contract], dict[tuple[str, str], list[ContractOutline]]()
+        while pending:
+            heir = pending[-1]
+            key = heir.source, heir.name
+            if key not in bases_of:
+                found = (_base(project, heir, name) for name in reversed(heir.bases))
+                bases_of[key] = [base for base in found if base]
+                pending += (base for base in bases_of[key] if (base.source, base.name) not in bases_of)
+                continue
+            pending.pop()
+            above = [orders.get((base.source, base.name), []) for base in bases_of[key]]
+            orders[key] = [heir, *(above[0] if len(above) == 1 else _merge([*above, bases_of[key]]))]
+        return orders[contract.source, contract.name]
 
     own = (each for each in outline(project.sources[artifact.source]) if each.name == artifact.name)
     contract = next(own, None)

@@ -27,9 +27,10 @@ def read_layout(config: Path, profile: str | None) -> Layout:
     solidity = _get(values, "solidity")
     profiles = _get(solidity, "profiles")
     is_third = isinstance(profiles, dict) or _is_third(folder, text)
-    if isinstance(profiles, dict):
-        layout = replace(layout, profiles=tuple(profiles))
-        solidity = _get(profiles, profile if profile and profile in profiles else "default")
+    stated = profiles if isinstance(profiles, dict) else {"default": solidity}
+    if is_third:
+        layout = replace(layout, profiles=tuple(dict.fromkeys((*stated, "production"))))
+    solidity = _get(stated, profile if profile and profile in stated else "default")
     if isinstance(solidity, dict):
         # These say what is built, not how; `path` names a compiler, which we never run.
         solidity = {key: solidity[key] for key in solidity if key not in ("npmFilesToBuild", "path")}
@@ -47,6 +48,10 @@ def read_layout(config: Path, profile: str | None) -> Layout:
         name: _preference(each, config, is_third)
         for name, each in (exceptions.items() if isinstance(exceptions, dict) else ())
     }
+    if is_third and profile == "production" and profile not in stated:
+        # Hardhat's own profile keeps the releases, and no other setting.
+        compilers = [Preference(each.version, optimize=True) for each in compilers]
+        overrides = {name: Preference(each.version, optimize=True) for name, each in overrides.items()}
     return _choosing(layout, compilers or [Preference()], overrides)
 
 

@@ -48,7 +48,9 @@ def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[t
     found = {meant} if any(each.name.endswith(".sol") and _is_file(each) for each in entries) else set()
     for entry in _enterable(entries, seen):
         if entry.name in _LIBRARY_FOLDERS:
-            nested += [each for path in _folders(entry.path, seen) for each in _package(path, depth + 2, seen)]
+            nested += [
+                each for path in _folders(entry.path, seen) for each in _package(path, depth + 2, seen)
+            ]
         elif entry.name not in _IGNORED:
             below = entry.path if entry.name in _SOURCE_FOLDERS else meant
             found |= _sources(entry.path, below, depth + 1, seen, nested)

@@ -27,7 +27,8 @@ SPREAD = "..."
 
 def exported(text: str) -> Any:
     """What the file exports, as dicts, lists and scalars, with UNKNOWN for each part that is computed."""
-    return _Reader([found["token"] for found in _TOKEN.finditer(text) if found["token"]]).module()
+    tokens = [found["token"] for found in _TOKEN.finditer(text) if found["token"]]
+    return _Reader(tokens).module() if "export" in tokens or "exports" in tokens else {}
 
 
 def is_literal(value: Any) -> bool:
@@ -69,7 +70,7 @@ class _Reader:
             ):
                 self.names["module"] = {"exports": self.value(0)}
             else:
-                if self.peek() in self.names and self.peek(-1) != ".":
+                if self.peek() in self.names and self.peek(-1) not in (".", "const", "let", "var"):
                     self.forget_if_changed()
                 depth = max(0, depth + (self.peek() in _CLOSERS) - (self.peek() in _CLOSERS.values()))
                 self.at += 1
