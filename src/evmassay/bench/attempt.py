@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer
@@ -42,9 +41,7 @@ async def attempt(
 @contextmanager
 def staged(files: Mapping[str, str]) -> Iterator[Path]:
     """The one way by which a case reaches an agent: as files, in a folder whose name is random."""
-    # Not in the cache, where a case could not be told from the packages that are fetched for it.
-    with TemporaryDirectory(prefix="evmassay-", ignore_cleanup_errors=True) as place:
-        folder = Path(place).resolve()
+    with scratch("case-") as folder:
         (folder / "foundry.toml").touch()  # Marks the project's top, so that nothing above it is read.
         for name, text in sorted(files.items()):
             path = (folder / name).resolve()
