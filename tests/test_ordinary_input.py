@@ -107,6 +107,9 @@ CASES = {
         cwd=".",
         path="le dépôt",
     ),
+    "names and strings that look like code": Case(
+        {'x*/"; a\\.sol': vault().replace("require(sent)", r"""require(sent, "*/ \"); } \n $(id) `x`")""")}
+    ),
     "circular imports": Case(
         {
             "Vault.sol": vault(before=f'{PRAGMA} import "./Peer.sol";'),

@@ -59,6 +59,11 @@ def test_names_stay_below_the_root_and_nothing_is_read_from_disk(saved, tree):
     assert failure.reason.startswith('D.sol:1 imports "Beside.sol", which is not among the sources of input')
 
 
+def test_half_a_character_does_no_harm(saved):
+    graph = read_bundle([saved(request({"A.sol": "// \ud83d"}))], LoadOptions())
+    assert graph.sources["A.sol"].text == "// ?"
+
+
 def test_globs_choose_among_the_sources(saved):
     path = saved(request(dict.fromkeys(("A.sol", "B.sol", "@oz/C.sol", "@oz/D.sol", "mocks/E.sol"), "")))
     graph = read_bundle([path], LoadOptions(include=("C.sol", "mocks"), exclude=("B.sol",)))

@@ -61,6 +61,18 @@ def test_nor_can_it_leave_a_plain_folder(tree, secret):
     assert (is_read(graph), list(graph.faults)) == (False, ["A.sol"])
 
 
+def test_a_stray_manifest_in_the_home_folder_opens_nothing(tree, secret, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASSAY_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    folder = tree({"A.sol": 'import "../private/Secret.sol";', "../package.json": "{}", "../.git/HEAD": ""})
+    assert not is_read(read_graph([folder / "A.sol"]))
+
+
+def test_libraries_beyond_the_project_are_not_even_listed(tree, secret):
+    folder = tree({"src/A.sol": "", "foundry.toml": '[profile.default]\nlibs = [".."]'})
+    assert read_graph([folder]).wanted["src/A.sol"].remappings == ()
+
+
 def test_the_user_can_let_it_out(tree, secret):
     folder = tree({"src/A.sol": 'import "x/Secret.sol";', "remappings.txt": "x/=../private/"})
     assert not is_read(read_graph([folder]))

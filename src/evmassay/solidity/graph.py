@@ -82,10 +82,10 @@ class _Reader:
         place = files.locate(path)
         folder = place if place.is_dir() else place.parent
         selection = select(path, self.layouts)
+        project = self.layouts.project_folder(folder)
+        built = project if project and files.holds(project, files.BUILD_CONFIGS) else None
         for each in {place, files.real_path(place)}:
-            self.bounds.add(
-                [each, workspace(each) or self.layouts.project_folder(folder) or surroundings(each)]
-            )
+            self.bounds.add([each, workspace(each) or built or surroundings(each)])
         for target in selection.targets:
             layout = self.layouts.of(target.parent, folder)
             real = files.real_path(target)

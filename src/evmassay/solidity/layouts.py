@@ -1,6 +1,7 @@
 """Which project a file belongs to."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,6 +65,8 @@ class Layouts:
         """A `package.json` among a project's sources is there to publish them, and starts no project."""
         if project is None or not files.holds(project, files.BUILD_CONFIGS):
             return False
+        with suppress(InputError):
+            return any(folder.is_relative_to(each) for each in self.at(project).sources)
         return folder.relative_to(project).parts[0] in files.SOURCE_FOLDERS
 
     def _read(self, folder: Path) -> Layout:

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from evmassay.errors import InputError
+from evmassay.solidity.bounds import workspace
 from evmassay.solidity.files import inside, is_folder, relative
 from evmassay.solidity.layout import Layout
 from evmassay.solidity.remappings import Remapping, parse_remapping
@@ -135,6 +136,9 @@ def _remappings(folder: Path, profile: Profile, libraries: Sequence[Path]) -> tu
         chosen.setdefault((each.context, each.prefix), each)
     if not profile.auto_detect_remappings:
         return tuple(chosen.values())
+    # A config must not set us searching the whole disk.
+    around = workspace(folder) or folder
+    libraries = [each for each in libraries if each.is_relative_to(around) or each.name == "node_modules"]
     implied: dict[tuple[str, str], Remapping] = {}
     detected = (
         Remapping("", f"{name}/", f"{relative(path, folder)}/") for name, path in detect(libraries).items()

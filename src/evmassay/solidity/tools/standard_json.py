@@ -47,12 +47,18 @@ def read_input(file: Path) -> Input:
             'Give a file with "sources", each with its "content".'
         ) from None
     if request.language != "Solidity":
-        raise InputError(f"{file} holds {request.language:.40}, and only Solidity can be audited.")
+        raise InputError(
+            f"{file} has the language {request.language!r:.40}, and only Solidity can be audited."
+        )
     release = re.match(r"v?(\d{1,9}\.\d{1,9}\.\d{1,9})", str(wrapper.get("solcVersion")))
     listed = request.settings.get("remappings") or []
     lines = listed if isinstance(listed, list) else [listed]
     return Input(
-        {name: tidy(source.content) for name, source in request.sources.items()},
+        # JSON can spell half a character, which no file could hold.
+        {
+            name: tidy(source.content.encode(errors="replace").decode())
+            for name, source in request.sources.items()
+        },
         # solc takes the last of two equal remappings.
         tuple(parse_remapping(str(each), str(file)) for each in reversed(lines)),
         preference_from(release[1] if release else None, request.settings, str(file)),
