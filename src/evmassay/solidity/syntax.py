@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate, repeat
 
 import tree_sitter_solidity
 from tree_sitter import Language, Node, Parser
@@ -20,6 +21,8 @@ _DECLARATIONS: dict[str, Kind] = {
 }
 _STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _COMMENT_OR_STRING = re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|({_STRING})", re.DOTALL)
+_BRACKET_OR_STRING = re.compile(rf"[][(){{}}]|{_STRING}")
+_STEPS = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 _DIRECTIVE = re.compile(
     rf"{_STRING}"
     r"|\bpragma\s+solidity\b(?P<pragma>[^;]{0,500});"
@@ -92,7 +95,7 @@ def declarations(root: Node) -> Iterator[tuple[Node, Kind]]:
 @functools.lru_cache(maxsize=4096)
 def header(text: str) -> Header:
     """Read from the tokens, not the tree: syntax that the grammar lacks must not hide an import."""
-    code = _COMMENT_OR_STRING.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
+    code = _without_comments(text)
     pragmas, imports, selfdestructs = [], [], False
     kinds: dict[str, Kind] = {}
     line, counted = 1, 0
@@ -112,15 +115,19 @@ def header(text: str) -> Header:
 
 def nesting_fault(text: str) -> str | None:
     """Why a file, whose name is to go in front, nests too deeply to be read."""
-    code, depth = _COMMENT_OR_STRING.sub(lambda found: "\n" * found[0].count("\n"), text), 0
-    for found in re.finditer(r"[({\[]|([)}\]])", code):
-        depth = max(0, depth + (-1 if found[1] else 1))
-        if depth > MAX_NESTING:
-            line = code.count("\n", 0, found.start()) + 1
-            return (
-                f":{line} nests brackets more than {MAX_NESTING} deep. Split the expression or the function."
-            )
-    return None
+    code = _without_comments(text)
+    brackets = _BRACKET_OR_STRING.findall(code)
+    depths = list(accumulate(map(_STEPS.get, brackets, repeat(0))))
+    if max(depths, default=0) <= MAX_NESTING:
+        return None
+    found = zip(_BRACKET_OR_STRING.finditer(code), depths, strict=True)
+    line = code.count("\n", 0, next(each.start() for each, depth in found if depth > MAX_NESTING)) + 1
+    return f":{line} nests brackets more than {MAX_NESTING} deep. Split the expression or the function."
+
+
+@functools.lru_cache(maxsize=1)
+def _without_comments(text: str) -> str:
+    return _COMMENT_OR_STRING.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
 
 
 def _symbols(clause: str) -> dict[str, str]:
