@@ -121,3 +121,14 @@ def test_an_endless_loop_ends_at_the_same_gas_limit() -> None:
             )
             assert parts(chain.send(ALICE, contract, b"", 0)) == (False, b"", 2**24, ())
             assert chain.read(contract, b"") is None
+
+
+def test_a_transaction_that_cannot_be_paid_for_leaves_no_trace_after_a_restore():
+    with engine("cancun") as chain:
+        chain.start(GENESIS)
+        rich = chain.snapshot()
+        assert chain.send(ALICE, BOB, b"", GENESIS.balance).ok
+        assert not chain.send(ALICE, BOB, b"", 1).ok
+        chain.restore(rich)
+        assert chain.send(ALICE, BOB, b"", 1).ok
+        assert chain.balance(ALICE) == GENESIS.balance - 1

@@ -60,3 +60,16 @@ def test_a_kept_overpayment_is_no_lock():
 
 def test_a_payment_that_never_comes_back_at_any_size_is_no_lock():
     assert refused(ALONE.replace("deposit", "bid"), Bank="PushAuction", amount="20 ether") == NO_HARM
+
+
+def test_the_prize_that_an_open_bet_sets_aside_is_not_locked():
+    story = """
+    setup:
+        book = new Bookmaker{value: 100 ether}()
+    attack:
+        mallory: book.bet{value: 5 ether}()
+    """
+    assert refused(story) == (
+        "ordinary path",
+        "her payment ties the assets up as any open bet, loan or order does",
+    )

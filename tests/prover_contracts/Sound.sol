@@ -151,3 +151,19 @@ contract TimeLock is Bank {
         super.withdraw();
     }
 }
+
+/// Sound: sets the prize of each open bet aside, until an umpire who is no part of the story decides it.
+contract Bookmaker is Owned {
+    uint256 public reserved;
+
+    constructor() payable {}
+
+    function bet() external payable {
+        reserved += 6 * msg.value;
+        require(reserved <= address(this).balance, "over the limit");
+    }
+
+    function drawDown() external onlyOwner {
+        payable(owner).transfer(address(this).balance - reserved);
+    }
+}

@@ -176,7 +176,7 @@ class Engine:
                 self._exhausted[key] = self._exhausted.get(key, 0) + 1
             return _failed(error)
         except (RuntimeError, OverflowError):
-            return _INVALID
+            return self._declined()
         self.succeeded += 1
         return _Mined(tx)
 
@@ -189,9 +189,14 @@ class Engine:
         except self._failures as error:
             return _failed(error)
         except (RuntimeError, OverflowError):
-            return _INVALID
+            return self._declined()
         self.succeeded += 1
         return _Mined(tx)
+
+    def _declined(self) -> Receipt:
+        # wake keeps the sender of an invalid transaction loaded, even past a restore, until a call ends.
+        self.read(0, b"")
+        return _INVALID
 
     def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
         accounts = self._accounts

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import takewhile
 
 from evmassay.proof.case import Case, dust
@@ -15,7 +16,7 @@ from evmassay.world.entries import Newcomer, has_explicit_entry
 from evmassay.world.expressions import Expr, Items
 from evmassay.world.leaving import QUICK
 from evmassay.world.player import Unanswered
-from evmassay.world.rewrite import recast, rewrite
+from evmassay.world.rewrite import recast, rewrite, scaled
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import STRANGER, Stage
 from evmassay.world.timing import reads_block_number
@@ -56,6 +57,8 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     if loss.due - could_have(case, run.steps[:strike], loss.victim, loss.asset) > loss.short / 2:
         yield "the victim could not have taken it back at that time: it was a bet or a bid, not a deposit"
     if kind == "lock":
+        if not _a_crumb_would_do(case, loss):
+            yield "her payment ties the assets up as any open bet, loan or order does"
         return
     gain = case.gain(run, loss.asset)
     if any(case.gain(run, other) < 0 for other in range(len(case.assets))):
@@ -68,6 +71,17 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
         yield from fixed_handout(case, loss)
     elif gain < 1.5 * case.gain(then_leaving(case, _once_each(case)), loss.asset):
         yield "it is what the same stake earns anyone in the same time"
+
+
+def _a_crumb_would_do(case: Case, loss: Loss) -> bool:
+    if all(case.outlay(case.attacked, at) <= dust(asset) for at, asset in enumerate(case.assets)):
+        return True
+    is_attack, part = case.scenario.is_attack, Fraction(1, 1_000)
+    smaller = case.run(tuple(scaled((s,), part)[0] if is_attack(s) else s for s in case.scenario.steps))
+    is_smaller = all(
+        100 * case.outlay(smaller, at) <= case.outlay(case.attacked, at) for at in range(len(case.assets))
+    )
+    return is_smaller and smaller.failure is None and loss.shown_in(case, smaller, share=0.9)
 
 
 def _could_be_borrowed(case: Case, loss: Loss) -> bool:
