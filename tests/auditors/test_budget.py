@@ -1,3 +1,4 @@
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
 from evmassay.findings import ContractReport, FileCoverage
-from evmassay.search.events import Progress, Searched, Skipped, Task
+from evmassay.search.events import Progress, Searched, Skipped, Task, Unreached
 
 
 class Clock:
@@ -99,6 +100,18 @@ def test_coverage_is_the_union_over_shards():
     tally.record(2, Skipped("unlucky"))
     lines = (FileCoverage("A.sol", run=frozenset({1, 2, 3}), missed=frozenset({4})),)
     assert tally.report(None) == ContractReport("A", "A.sol", "searched", None, 0.75, 30, lines=lines)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_function_never_succeeded_only_if_it_failed_in_every_shard(order):
+    shards = [
+        (Unreached("claim()", 3, "too early", "Wait."), Unreached("pay()", 9, "empty", "Fund it.")),
+        (Unreached("claim()", 5, "no proof", "Give one."),),
+    ]
+    tally = Tally("A", "A.sol")
+    for shard in order:
+        tally.record(shard, replace(searched(10, lines=[1], covered=[1]), functions=shards[shard]))
+    assert list(map(astuple, tally.report(None).unreached)) == [("claim()", 8, "no proof", "Give one.")]
 
 
 def test_a_contract_stopped_before_its_first_call_is_skipped():
