@@ -71,7 +71,13 @@ def audited(path: Path, out: Path, options: argparse.Namespace) -> Result:
     result = Result(fingerprint=fingerprint(path, options))
     try:
         outcome = evmassay.audit(
-            path, calls=options.calls, budget=options.budget, seed=options.seed, jobs=options.jobs, out=out
+            path,
+            calls=options.calls,
+            budget=options.budget,
+            seed=options.seed,
+            jobs=options.jobs,
+            out=out,
+            fresh=True,
         )
     except AssayError as error:
         (result.skipped if isinstance(error, InputError) else result.faults).append(str(error))

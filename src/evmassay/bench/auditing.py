@@ -44,6 +44,7 @@ def _agent(
     async def solve(assignment: Assignment) -> Answer:
         effort = assignment.effort
         chosen = Settings(
+            fresh=True,  # An answer must not lean on an earlier attempt's proofs.
             paths=(assignment.folder,),
             budget=effort.budget,
             calls=None if effort.budget else effort.calls,

@@ -1,6 +1,7 @@
 """One honest story with attackers let loose in it: runs a plan and says what came of it."""
 
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -18,6 +19,9 @@ from evmassay.world.scenario import Call, Step, Steps, Wait
 from evmassay.world.stage import Mark, Stage
 from evmassay.world.timing import waits
 
+REASON_BYTES = 268
+"""Enough revert data for the 200 characters of a message that are shown."""
+
 _PATHS_EACH = 48
 _ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
 
@@ -28,6 +32,11 @@ class Novelty:
     def __init__(self) -> None:
         self._paths: dict[tuple[str, str, bool], set[int]] = {}
         self._pairs: set[tuple[str, str, str, bool]] = set()
+
+    @property
+    def worked(self) -> set[tuple[str, str]]:
+        """Each contract and function that has succeeded."""
+        return {(target, function) for _, target, function, _ in self._pairs}
 
     def of_call(self, call: Call, ok: bool, gas: int, by_contract: bool) -> bool:
         seen = self._paths.setdefault((call.target, call.function, by_contract), set())
@@ -65,7 +74,8 @@ class Arena:
     ) -> None:
         self.stage, self.origin, self.story = stage, origin, story
         self.corpus: list[Plan] = []
-        self._novelty = Novelty()
+        self.novelty = Novelty()
+        self.reverts: dict[tuple[str, str], Counter[bytes]] = defaultdict(Counter)
         self._told: Mark | None = None
         self.go_to_end()
         self.signs = Signs(stage, story, ledgers)
@@ -106,7 +116,7 @@ class Arena:
                     plan[at] = gap, step
                 ok = self._call(step, bout)
                 if ok:
-                    bout.novel |= self._novelty.of_order(previous, step, told < len(acts))
+                    bout.novel |= self.novelty.of_order(previous, step, told < len(acts))
                     previous = step.function
                     actors.add(step.actor)
             else:
@@ -147,11 +157,15 @@ class Arena:
         receipt = stage.chain.send(sender, to, data, value)
         if call.label:
             stage.receipts[call.label] = receipt
+        if not receipt.ok and receipt.gas:
+            seen = self.reverts[call.target, call.function]
+            # An error that quotes its arguments has endless forms.
+            seen[receipt.output[: REASON_BYTES if len(seen) < 200 else 4]] += 1
         executed = receipt.gas - 16 * len(data) + 12 * data.count(0)
         # Since Prague a cheap call pays a floor price that depends on its data alone.
         if receipt.gas == 21_000 + 40 * len(data) - 30 * data.count(0):
             executed = 1
-        bout.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
+        bout.novel |= self.novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
         return receipt.ok
 
     def _settle(self, played: list[Step], actors: set[str], bout: Bout) -> None:

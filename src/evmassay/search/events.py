@@ -1,11 +1,34 @@
 """What goes into one shard of a search, and what comes out of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evmassay.proof.verdict import Proof
+from evmassay.world.scenario import Step, Steps
 
 Line = tuple[str, int]
 """A source's name and a line in it."""
+
+
+@dataclass(frozen=True)
+class SavedPlan:
+    story: int
+    moves: tuple[tuple[int, Step], ...]
+    """Each step, after how many of the story's acts."""
+
+
+@dataclass(frozen=True)
+class OldAttack:
+    name: str
+    steps: Steps
+    way_out: Steps
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """What earlier runs learned about a contract."""
+
+    plans: tuple[SavedPlan, ...] = ()
+    attacks: tuple[OldAttack, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -17,6 +40,7 @@ class Task:
     seconds: float | None = None
     calls: int | None = None
     """With this limit alone, a task repeats exactly."""
+    seeds: Seeds = field(default=Seeds(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,15 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Unreached:
+    function: str
+    tries: int
+    reason: str
+    """What it most often reverted with."""
+    advice: str
+
+
+@dataclass(frozen=True)
 class Searched:
     calls: int
     """Transactions executed; reads are not counted."""
@@ -55,6 +88,13 @@ class Searched:
     seconds: float
     lines: frozenset[Line]
     covered: frozenset[Line]
+    functions: tuple[Unreached, ...] = ()
+    """Those that never succeeded."""
+    plans: tuple[SavedPlan, ...] = ()
+    stale: int = 0
+    """How many of the saved plans no longer fit."""
+    rechecked: tuple[tuple[str, bool], ...] = ()
+    """Each old attack's name, and whether it still works."""
 
 
 @dataclass(frozen=True)

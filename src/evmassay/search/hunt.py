@@ -1,9 +1,11 @@
 """The search in one deployed world: stories in turn, plans from a shared corpus, leads to the prover."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import cycle
 from random import Random
 
+from evmassay.errors import InputError
 from evmassay.proof.harms.forgery import forgeable
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
@@ -11,12 +13,14 @@ from evmassay.search import unaided
 from evmassay.search.arena import Arena
 from evmassay.search.clues import Door
 from evmassay.search.leads import Leads
+from evmassay.search.shrink import with_unique_labels
 from evmassay.search.stories import learn, plots
 from evmassay.search.tactics import Plan
 from evmassay.search.tidy import tidied
 from evmassay.world.deploy.planner import Deployment
 from evmassay.world.scenario import Call, Steps
 from evmassay.world.stage import Stage
+from evmassay.world.validate import check_scenario
 
 _BATCH = 120
 _CORPUS = 400
@@ -30,6 +34,8 @@ class Hunt:
         self.arenas: list[Arena] = []
         self.witnesses: list[Steps] = []
         """Runs that between them take every path that was seen."""
+        self.inherited: dict[int, list[Plan]] = {}
+        """For each story, an earlier run's plans that are still to be replayed."""
         self._ledgers = forgeable(stage)
         self._plots = plots(stage, self.origin, deployment.numbers)
         # The simplest story comes round every other turn: most bugs show in it.
@@ -63,13 +69,30 @@ class Hunt:
         for _ in range(_BATCH):
             if spent():
                 return
-            plan = arena.tactics.next_plan(arena.corpus)
+            plan = self._inherit(turn) or arena.tactics.next_plan(arena.corpus)
             bout = arena.run(plan)
             if bout.novel:
                 self._keep(arena, plan, bout.kept)
             for sign, steps in bout.signs:
                 if proof := self.leads.follow(arena, sign, steps, searched):
                     yield proof
+
+    def _inherit(self, turn: int) -> Plan:
+        """A saved plan is a file's content, and may rest on a story that has changed since."""
+        story, waiting = self.arenas[turn].story, self.inherited.get(turn, [])
+        while waiting:
+            plan = waiting.pop(0)
+            with suppress(InputError):
+                steps = with_unique_labels((*story.steps, *(step for _, step in plan)))
+                check_scenario(self.stage.scenario.with_steps(steps))
+                return plan
+        return []
+
+    def rewind(self) -> None:
+        """To the end of the set-up, which spends every later snapshot."""
+        for arena in self.arenas:
+            arena.go_to_start()
+        self.stage.back(self.origin)
 
     def _keep(self, arena: Arena, plan: Plan, kept: Plan) -> None:
         corpus = arena.corpus

@@ -3,17 +3,20 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import cycle
 from random import Random
 
 from evmassay.proof.prover import HARMS
 from evmassay.proof.verdict import Proof
+from evmassay.search import seeds
 from evmassay.search.blame import blame
 from evmassay.search.causes import cause_of
 from evmassay.search.coverage import Coverage
 from evmassay.search.events import Discovery, Event, Line, Progress, Searched, Skipped, Task
 from evmassay.search.hunt import Hunt
 from evmassay.search.leads import Leads
+from evmassay.search.unreached import unreached
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world.deploy.builder import Undeployable
 from evmassay.world.deploy.planner import VARIANTS, plan
@@ -41,11 +44,14 @@ class Searcher:
                 emit(Skipped(str(failure)))
                 return
             seconds = time.monotonic() - shard.began
+            calls, succeeded = shard.calls, sum(hunt.stage.chain.succeeded for hunt in shard.hunts)
+            failing = tuple(unreached(shard.hunts, target, self._project))
             covered: set[Line] = set()
             for hunt in shard.hunts:
                 covered |= self._coverage.replay(target, hunt.stage.scenario, hunt.stage.draw, hunt.witnesses)
-            succeeded = sum(hunt.stage.chain.succeeded for hunt in shard.hunts)
-            emit(Searched(shard.calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered)))
+            searched = Searched(calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered))
+            plans, rechecked = tuple(seeds.harvest(shard.hunts)), tuple(shard.rechecked)
+            emit(replace(searched, functions=failing, plans=plans, stale=shard.stale, rechecked=rechecked))
 
 
 class Shard:
@@ -63,6 +69,8 @@ class Shard:
         self.random = Random(f"{task.seed}/{task.shard}/{target.name}")
         self.leads = Leads(task.seed)
         self.hunts: list[Hunt] = []
+        self.stale = 0
+        self.rechecked: list[tuple[str, bool]] = []
         self._best: dict[str, tuple[int, ...]] = {}
 
     @property
@@ -77,8 +85,11 @@ class Shard:
 
     def events(self) -> Iterator[Discovery | Progress]:
         for turn in range(VARIANTS):
-            if not self.hunts or self._has_time_for_another_world():
+            # An old proof may be from either world.
+            if not self.hunts or self.task.seeds.attacks or self._has_time_for_another_world():
                 self._open_world((self.task.shard + turn) % VARIANTS)
+        yield from self._recheck()
+        self.stale = seeds.sow(self.task.seeds.plans, self.hunts)
         reported = time.monotonic()
         for hunt in cycle([hunt for hunt in self.hunts if any(hunt.stage.functions())]):
             if self.spent():
@@ -88,6 +99,14 @@ class Shard:
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
                 yield Progress(self.calls)
+
+    def _recheck(self) -> Iterator[Discovery]:
+        for attack in self.task.seeds.attacks:
+            if self.stopped():
+                return
+            found = seeds.rechecked(attack, self.hunts, self.task.seed)
+            self.rechecked.append((attack.name, found is not None))
+            yield from self._discovered(*found) if found else ()
 
     def _has_time_for_another_world(self) -> bool:
         seconds = self.task.seconds

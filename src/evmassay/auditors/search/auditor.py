@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from evmassay.auditors.interrupts import Interrupts, counting_interrupts
@@ -14,13 +14,14 @@ from evmassay.auditors.protocol import Auditor, Status, Update
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.search.attempt import install_foundry
 from evmassay.auditors.search.budget import Schedule, shards_for
+from evmassay.auditors.search.memory import Memory
 from evmassay.auditors.search.proving import Proving
 from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.chain.engine import warm_up
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
-from evmassay.search.events import Discovery, Event, Progress, Skipped, Task
+from evmassay.search.events import Discovery, Event, Progress, Searched, Skipped, Task
 from evmassay.search.searcher import Searcher
 from evmassay.toolchain.cache import cache_dir
 from evmassay.workers import Emitted, Fault, Job, LocalPool, Pool
@@ -54,7 +55,8 @@ class SearchAuditor:
             # Even if nothing is found, so that the next audit works offline.
             installer = threading.Thread(target=install_foundry, daemon=True)
             installer.start()
-            run = _Run(self.settings, scope, Proving(scope, out, progress), progress, interrupts)
+            proving, memory = Proving(scope, out, progress), Memory(scope, out, self.settings)
+            run = _Run(self.settings, scope, proving, memory, progress, interrupts)
             with closing(self.pool):
                 run.search(self.pool)
             run.settle()
@@ -69,10 +71,11 @@ class _Run:
         settings: Settings,
         scope: Scope,
         proving: Proving,
+        memory: Memory,
         progress: Callable[[Update], None],
         interrupts: Interrupts,
     ) -> None:
-        self._settings, self._scope, self._proving = settings, scope, proving
+        self._settings, self._scope, self._proving, self._memory = settings, scope, proving, memory
         self._progress, self._interrupts = progress, interrupts
         self._tallies = {
             target.key: Tally(target.name, scope.files[target.source], scope.files)
@@ -84,7 +87,8 @@ class _Run:
         self._stopped = False
 
     def search(self, pool: Pool[Task, Event]) -> None:
-        jobs = (Job(task, 60 + 2 * (task.seconds or math.inf)) for task in self._schedule)
+        tasks = (replace(task, seeds=self._memory.seeds_for(task)) for task in self._schedule)
+        jobs = (Job(task, 60 + 2 * (task.seconds or math.inf)) for task in tasks)
         pool.start(partial(Searcher, self._scope.project), jobs, self._schedule.workers)
         while pool.busy and self._interrupts.count < 2:
             if self._interrupts.count and not self._stopped:
@@ -125,6 +129,7 @@ class _Run:
             seed=self._settings.seed,
             interrupted=interrupted,
             faults=tuple(sorted({*self._faults, *faults})),
+            notes=tuple(self._memory.save()),
         )
 
     def _take(self, news: Emitted[Task, Event] | Fault[Task]) -> None:
@@ -142,6 +147,8 @@ class _Run:
             self._proving.add(task, event)
             return
         self._tallies[task.target].record(task.shard, event)
+        if isinstance(event, Searched):
+            self._memory.record(task, event)
         if not isinstance(event, Progress):
             self._schedule.ended(task)
 

@@ -56,9 +56,7 @@ class Tally:
 
     def _unreached(self) -> Iterator[Unreached]:
         """A function that succeeded in any shard was reached."""
-        shards = [
-            {each.function: each for each in getattr(shard, "functions", ())} for shard in self._searched
-        ]
+        shards = [{each.function: each for each in shard.functions} for shard in self._searched]
         for function in sorted(shards[0] if shards else ()):
             if all(function in shard for shard in shards):
                 failures = [shard[function] for shard in shards]

@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from evmassay.bench.reports import wording
 from evmassay.bench.statistics.metrics import Metric
 from evmassay.bench.statistics.results import Analysis, Estimate
 from evmassay.report.escape import terminal
+from evmassay.toolchain.cache import cache_dir
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,6 +63,8 @@ def plots(analysis: Analysis) -> Iterator[Plot]:
 def _plot(
     name: str, title: str, caption: str, draw: Callable[["Figure", Analysis], None], of: Analysis
 ) -> Plot:
+    # Otherwise matplotlib keeps its list of fonts in the user's home folder.
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
     from matplotlib import style
     from matplotlib.figure import Figure
 

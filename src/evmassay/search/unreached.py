@@ -1,0 +1,132 @@
+"""The functions that never succeeded, why they failed, and what would unlock them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from evmassay.search.arena import REASON_BYTES
+from evmassay.search.events import Unreached
+from evmassay.search.hunt import Hunt
+from evmassay.solidity.outline import lineage
+from evmassay.solidity.project import Artifact, Project
+from evmassay.world import abi, knowledge
+from evmassay.world.abi import Function, Parameter
+from evmassay.world.expressions import ETHER, ZERO, Expr, Num, Ref
+from evmassay.world.filling import fillings
+from evmassay.world.scenario import Call, Steps
+from evmassay.world.timing import waits
+
+_FILLINGS = 12
+_CURE = "in the setUp() of a Foundry test, and pass it with --setup."
+
+
+def unreached(hunts: Sequence[Hunt], target: Artifact, project: Project) -> Iterator[Unreached]:
+    """Each is first given a last try by its owner and a user, and a try that works becomes a witness."""
+    code = hunts[0].stage.contracts[hunts[0].deployment.target]
+    reached = {signature for hunt in hunts for signature in _reached(hunt)}
+    errors = tuple(error for hunt in hunts for each in hunt.stage.scenario.codes for error in each.errors)
+    for function in code.functions:
+        if function.is_view or function.signature in reached:
+            continue
+        reverts: Counter[bytes] = Counter()
+        if any(_last_try(hunt, function, reverts) for hunt in hunts):
+            continue
+        for hunt in hunts:
+            door = hunt.deployment.target, function.signature
+            for arena in hunt.arenas:
+                reverts.update(arena.reverts.get(door, {}))
+        reasons: Counter[str] = Counter()
+        for data, count in reverts.items():
+            reasons[abi.revert_reason(data, errors)] += count
+        reason = max(sorted(reasons), key=reasons.__getitem__, default="")
+        advice = _caller(hunts[0], function) or _advice(function, reason, target, project)
+        yield Unreached(function.signature or "receive()", reasons.total(), reason, advice)
+
+
+def _reached(hunt: Hunt) -> Iterator[str]:
+    target = hunt.deployment.target
+    yield from (s.function for s in hunt.stage.scenario.setup if isinstance(s, Call) and s.target == target)
+    for arena in hunt.arenas:
+        yield from (function for contract, function in arena.novelty.worked if contract == target)
+
+
+def _calls(hunt: Hunt, function: Function, actor: str) -> Iterator[Call]:
+    stage = hunt.stage
+    numbers = list(knowledge.distinct(stage, knowledge.own_views(stage, actor)).values())
+
+    def choices(parameter: Parameter) -> Sequence[Expr]:
+        if parameter.type == "address":
+            return [Ref(name) for name in (stage.scenario.honest[0], *stage.contracts)]
+        return [Num(1), ZERO, *numbers[:2], Num(10**18)] if "int" in parameter.type else []
+
+    values = (Num(10**18, ETHER), ZERO) if function.payable else (ZERO,)
+    for arguments, value in product(fillings(function.inputs, choices, _FILLINGS), values):
+        yield Call(actor, hunt.deployment.target, function.signature, arguments, value)
+
+
+def _last_try(hunt: Hunt, function: Function, reverts: Counter[bytes]) -> bool:
+    stage, target = hunt.stage, hunt.deployment.target
+    stories = [(*arena.story.steps, *arena.story.way_out) for arena in hunt.arenas]
+    for story in stories:
+        hunt.rewind()
+        for step in story:
+            receipt = stage.do(step)
+            if (
+                receipt.ok
+                and isinstance(step, Call)
+                and (step.target, step.function) == (target, function.signature)
+            ):
+                return True
+    pasts: list[Steps] = [(), *(arena.story.steps for arena in hunt.arenas[:1])]
+    pasts += [(*pasts[-1], wait) for wait in waits(stage)[-2:-1]]
+    for past in pasts:
+        hunt.rewind()
+        stage.play(past)
+        for actor in (stage.scenario.deployer, stage.scenario.honest[0]):
+            for call in list(_calls(hunt, function, actor)):
+                with stage.trial():
+                    receipt = stage.do(call)
+                if receipt.ok:
+                    hunt.witnesses.append((*past, call))
+                    return True
+                reverts[receipt.output[:REASON_BYTES]] += receipt.gas > 0
+    return False
+
+
+def _caller(hunt: Hunt, function: Function) -> str | None:
+    stage = hunt.stage
+    hunt.rewind()
+    for call, name in product(list(_calls(hunt, function, stage.scenario.deployer)), stage.contracts):
+        with stage.trial():
+            if stage.do(replace(call, actor=name, value=ZERO)).ok:
+                return f"Only {name} may call it. It ran if its lines are covered."
+    return None
+
+
+def _advice(function: Function, reason: str, target: Artifact, project: Project) -> str:
+    types = [parameter.type for parameter in function.inputs]
+    where = _check(reason, target, project)
+    at = f"The check is in {where}. " if where else ""
+    if "bytes32[]" in types or types.count("bytes32") > 1 or re.search("sign|proof", reason, re.IGNORECASE):
+        return f"{at}It seems to need a signature or a proof. Put the state behind it {_CURE}"
+    if not where and reason == abi.revert_reason(b""):
+        return f"It may call a contract that is not deployed, or fail a bare require. Set that up {_CURE}"
+    return f"{at}Bring the contract to a state that passes it {_CURE}"
+
+
+def _check(reason: str, target: Artifact, project: Project) -> str | None:
+    """The file and line of the one place that reverts with this reason."""
+    pattern = (
+        re.escape(reason)
+        if reason.startswith('"')
+        else rf"revert\s+(\w+\.)?{re.escape(abi.function_name(reason))}\s*\("
+    )
+    places = [
+        f"{source}:{number}"
+        for source in dict.fromkeys(contract.source for contract in lineage(project, target))
+        for number, line in enumerate(project.sources[source].text.split("\n"), 1)
+        if re.search(pattern, line)
+    ]
+    return " or ".join(places) if 0 < len(places) <= 3 else None
