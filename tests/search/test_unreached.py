@@ -8,6 +8,7 @@ contract Gated {
     uint256 private opens = block.timestamp + 30 days;
     uint256 public level;
     error Closed(uint256 guess);
+    function kill() external { selfdestruct(payable(owner)); }
     function byAnyone() external { level = 1; }
     function byTheOwner() external { require(msg.sender == owner, "not the owner"); level = 2; }
     function later() external { require(msg.sender == owner && block.timestamp > opens); level = 3; }
@@ -28,6 +29,6 @@ def test_only_functions_that_nobody_could_call_are_listed_with_the_cause(tmp_pat
         "inner()": '"not itself"',
     }
     assert all(each.tries > 20 for each in found.values())
-    assert found["guess(uint256)"].advice.startswith("The check is in Gated.sol:10.")
+    assert found["guess(uint256)"].advice.startswith("The check is in Gated.sol:11.")
     assert "signature or a proof" in found["claim(bytes32[])"].advice
     assert found["inner()"].advice.startswith("Only gated may call it.")

@@ -56,4 +56,5 @@ def _leaving(victim: str | None, verb: str, player: Player, teller: Teller) -> t
     if len(calls) > _MOST_EXITS + 1:
         calls[_MOST_EXITS:] = [f"{len(calls) - _MOST_EXITS} other calls"]
     when = f"After {duration(waited_before)}," if waited_before else "Then"
+    verb = verb.replace("with", "by") if calls[0].startswith("sending ") else verb
     return (f"{when} {person(victim)} {verb} {', then '.join(calls)}.",)

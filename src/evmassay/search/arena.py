@@ -33,11 +33,6 @@ class Novelty:
         self._paths: dict[tuple[str, str, bool], set[int]] = {}
         self._pairs: set[tuple[str, str, str, bool]] = set()
 
-    @property
-    def worked(self) -> set[tuple[str, str]]:
-        """Each contract and function that has succeeded."""
-        return {(target, function) for _, target, function, _ in self._pairs}
-
     def of_call(self, call: Call, ok: bool, gas: int, by_contract: bool) -> bool:
         seen = self._paths.setdefault((call.target, call.function, by_contract), set())
         path = gas if ok else -gas
@@ -74,7 +69,8 @@ class Arena:
     ) -> None:
         self.stage, self.origin, self.story = stage, origin, story
         self.corpus: list[Plan] = []
-        self.novelty = Novelty()
+        self._novelty = Novelty()
+        self.worked: set[tuple[str, str]] = set()
         self.reverts: dict[tuple[str, str], Counter[bytes]] = defaultdict(Counter)
         self._told: Mark | None = None
         self.go_to_end()
@@ -116,7 +112,7 @@ class Arena:
                     plan[at] = gap, step
                 ok = self._call(step, bout)
                 if ok:
-                    bout.novel |= self.novelty.of_order(previous, step, told < len(acts))
+                    bout.novel |= self._novelty.of_order(previous, step, told < len(acts))
                     previous = step.function
                     actors.add(step.actor)
             else:
@@ -154,18 +150,23 @@ class Arena:
             sender, to, data, value = stage.transaction(call)
         except Unanswered:
             return False
+        door = call.target, call.function
+        # Any call to a destroyed contract succeeds.
+        is_first = door not in self.worked and stage.chain.code(stage.addresses[call.target])
         receipt = stage.chain.send(sender, to, data, value)
+        if is_first and receipt.ok:
+            self.worked.add(door)
         if call.label:
             stage.receipts[call.label] = receipt
         if not receipt.ok and receipt.gas:
-            seen = self.reverts[call.target, call.function]
+            seen = self.reverts[door]
             # An error that quotes its arguments has endless forms.
             seen[receipt.output[: REASON_BYTES if len(seen) < 200 else 4]] += 1
         executed = receipt.gas - 16 * len(data) + 12 * data.count(0)
         # Since Prague a cheap call pays a floor price that depends on its data alone.
         if receipt.gas == 21_000 + 40 * len(data) - 30 * data.count(0):
             executed = 1
-        bout.novel |= self.novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
+        bout.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
         return receipt.ok
 
     def _settle(self, played: list[Step], actors: set[str], bout: Bout) -> None:

@@ -49,7 +49,7 @@ def _reached(hunt: Hunt) -> Iterator[str]:
     target = hunt.deployment.target
     yield from (s.function for s in hunt.stage.scenario.setup if isinstance(s, Call) and s.target == target)
     for arena in hunt.arenas:
-        yield from (function for contract, function in arena.novelty.worked if contract == target)
+        yield from (function for contract, function in arena.worked if contract == target)
 
 
 def _calls(hunt: Hunt, function: Function, actor: str) -> Iterator[Call]:

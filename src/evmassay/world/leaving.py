@@ -74,7 +74,7 @@ class _Leaving:
         self.at_stake = stage.total(stage.audited)
         self._limit = 0
         self._trickles = False
-        self.services = [(name, function) for name, function in stage.services() if function.name]
+        self.services = list(stage.services())
         self.waits = [wait for wait in waits(stage) if wait.seconds <= effort.longest_wait]
 
     def owed(self, actor: str) -> Holdings:

@@ -1,10 +1,10 @@
 """The careful victim: she uses her own ids, sets her limits tight, looks at prices and acts in time."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import race
+from evmassay.proof.gates.conduct import copies_at
 from evmassay.proof.gates.ordinary import is_repeated
 from evmassay.proof.losses import Loss, could_have, needs_stake, still_owed
 from evmassay.proof.tricks import is_donation
@@ -30,8 +30,12 @@ def victim(case: Case, loss: Loss) -> Refusal | None:
 
 def too_slow(case: Case, harm: Harm) -> Refusal | None:
     """All that an attacker does while an honest call is pending must fit into one block."""
-    start = race(case.scenario) if case.scenario.assumes else None
-    if start is None or (not reads_block_number(case.stage) and case.shown_frozen(harm.gauges, start)):
+    start = copies_at(case.scenario)
+    if start is None:
+        return None
+    turn = takewhile(case.scenario.is_attack, case.scenario.steps[start:])
+    is_single = sum(step.times if isinstance(step, Call) else 1 for step in turn) == 1
+    if is_single or (not reads_block_number(case.stage) and case.shown_frozen(harm.gauges, start)):
         return None
     return Refusal(_GATE, "the attacker may need more than one block, and a pending call does not wait")
 
@@ -151,6 +155,9 @@ def _idleness(case: Case, loss: Loss) -> str | None:
     ):
         return None
     cut = pauses[-1] + 1
+    # Her own call is what the attack waits for, whenever she sends it.
+    if (copies_at(scenario) or 0) >= cut:
+        return None
     staked = needs_stake(case, loss.asset)
     announced = any(
         isinstance(step, Call) and scenario.is_attack(step) and min(flow) >= 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
 
 from evmassay.proof.verdict import Refusal
 from evmassay.world import assumptions as assumed
@@ -58,14 +57,15 @@ def borrows_a_note(scenario: Scenario, step: Step) -> bool:
     )
 
 
-def race(scenario: Scenario) -> int | None:
-    """Where in the steps the attacker starts on several transactions that need a call that is pending."""
+def copies_at(scenario: Scenario) -> int | None:
+    """The first of the steps in which the attacker uses what only a pending call shows."""
+    if assumed.VISIBLE_MEMPOOL not in scenario.assumes:
+        return None
     blind = replace(scenario, assumes=tuple(set(scenario.assumes) - {assumed.VISIBLE_MEMPOOL}))
     for at, step in enumerate(scenario.steps):
         so_far = replace(blind, steps=scenario.steps[: at + 1], way_out=())
         if scenario.is_attack(step) and any((*_private_notes(so_far), *_known_secrets(so_far))):
-            turn = list(takewhile(scenario.is_attack, scenario.steps[at:]))
-            return at if len(turn) > 1 or (isinstance(step, Call) and step.times > 1) else None
+            return at
     return None
 
 
