@@ -217,7 +217,6 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
     user = stage.scenario.honest[0]
     if not _lets_users_pay(open_now):
         yield from waits(stage)[:3]
-    held = stage.holdings(builder.deployer)
     for name, function in list(stage.services()):
         if not function.name:
             continue
@@ -238,7 +237,8 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
                     if value >> 200
                 ]
                 lists[at] = [*roles, *lists[at][:1]]
-        offered = 0
+        # Only now, since choosing the arguments may have deployed a token.
+        offered, held = 0, stage.holdings(builder.deployer)
         for arguments in islice(diagonal(lists), 24):
             call = Call(builder.deployer, name, function.signature, arguments)
             if offered > len(others) or not _is_privileged(stage, call):
