@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import unquote
 
-import pytest
+from programs import program
 
 FLAGS = (
     "--headless",
@@ -24,9 +24,7 @@ FLAGS = (
 
 def probed(probe, folder):
     """The probe is copied into the folder, beside the page that it loads."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    chromium = program("chromium", "chromium-browser")
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     command = [chromium, *FLAGS, *as_root, f"--user-data-dir={folder / 'profile'}", "--dump-dom"]
     address = Path(shutil.copy(probe, folder)).as_uri()

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from command import ROOT, write
+from programs import program
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 (STEP,) = ACTION["runs"]["steps"]
@@ -89,13 +90,12 @@ def test_inputs_reach_the_audit_as_they_are_and_run_nothing(act, tmp_path):
     assert (step.status, step.outputs, step.summary) == (2, {"status": "2", "out": "o\nstatus=0"}, "")
 
 
+@pytest.mark.slow
 def test_the_manuals_workflow_and_the_script_pass_their_linters(tmp_path):
-    if not (shutil.which("actionlint") and shutil.which("shellcheck")):
-        pytest.skip("actionlint and shellcheck are not on PATH")
     (workflow,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
     local, uses = re.subn(r"OWNER/evmassay@\w+", "./", workflow)
     write(tmp_path, {".github/workflows/audit.yml": local, ".git/HEAD": ""})
     shutil.copy(ROOT / "action.yml", tmp_path)
-    for command in (["actionlint"], ["shellcheck", ROOT / ".github/action.sh"]):
+    for command in ([program("actionlint")], [program("shellcheck"), ROOT / ".github/action.sh"]):
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert (uses, result.returncode) == (1, 0), result.stdout + result.stderr

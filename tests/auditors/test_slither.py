@@ -1,12 +1,12 @@
 """The slow tests run the real Slither. The others script one that is missing or that fails."""
 
 import json
-import os
 import shutil
 import sys
 
 import pytest
 from command import COUNTER, ROOT, VAULT, assay, tree, write
+from programs import missing
 
 import evmassay
 from evmassay.auditors import slither
@@ -30,7 +30,7 @@ contract Other { function close() public { selfdestruct(msg.sender); } }
 @pytest.fixture
 def real():
     if not slither.available():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Slither is not on PATH or in ASSAY_SLITHER")
+        missing("Slither is not on PATH or in ASSAY_SLITHER")
 
 
 @pytest.fixture

@@ -2,13 +2,13 @@ import csv
 import io
 import json
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+from programs import program
 from rich.cells import cell_len
 from support_verdicts import HOSTILE, QUICK, busy_run, pairs
 
@@ -112,13 +112,12 @@ def test_latex_holds_no_command_or_mathematics_from_a_name(hostile, small):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
 def test_latex_compiles(tmp_path, busy, hostile):
     foreign = analyse(pairs(**{"café 模型 ŋ": "10 01", "[x]": "01 00"}), QUICK)
     tables = "".join(render(analysis, "latex") for analysis in (busy, hostile, foreign))
     paper = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
     (tmp_path / "paper.tex").write_text(paper, "utf-8")
-    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "paper.tex"]
+    command = [program("pdflatex"), "-halt-on-error", "-no-shell-escape", "paper.tex"]
     result = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True)
     assert result.returncode == 0, result.stdout.decode(errors="replace")[-800:]
 

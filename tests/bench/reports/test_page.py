@@ -1,14 +1,9 @@
 """The HTML page, in a real browser."""
 
-import json
-import os
-import re
-import shutil
-import subprocess
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
+from browser import probed
 from support_verdicts import HOSTILE, QUICK, busy_run, pairs
 
 from evmassay.bench.reports import render
@@ -17,33 +12,12 @@ from evmassay.report.escape import terminal
 
 pytestmark = pytest.mark.slow
 
-FLAGS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--allow-file-access-from-files",  # So that the probe can read the page in its frames.
-)
-
 
 @pytest.fixture
 def browse(tmp_path):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-
     def browse(verdicts):
         (tmp_path / "scores.html").write_text(render(analyse(verdicts, QUICK), "html"), "utf-8")
-        probe = Path(shutil.copy(Path(__file__).with_name("probe.html"), tmp_path))
-        command = [chromium, *FLAGS, *as_root, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom"]
-        result = subprocess.run([*command, probe.as_uri()], capture_output=True, text=True, timeout=300)
-        found = re.search(r'<pre id="found">(.+?)</pre>', result.stdout)
-        assert found, result.stderr
-        return json.loads(unquote(found[1]))
+        return probed(Path(__file__).with_name("probe.html"), tmp_path)
 
     return browse
 
