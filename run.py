@@ -34,7 +34,9 @@ def main(arguments):
         set_up()
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        os.execv(PYTHON, [PYTHON, "-m", "pytest"] + arguments[1:])  # noqa: RUF005
+        # A file's tests share compiled contracts, so each file goes to one process.
+        parallel = ["-n", "auto", "--maxprocesses", "8", "--dist", "loadfile"]
+        os.execv(PYTHON, [PYTHON, "-m", "pytest"] + parallel + arguments[1:])  # noqa: RUF005
     # Reports name the command that re-checks a proof, and `assay` is not on this user's PATH.
     os.environ["ASSAY_COMMAND"] = "python3 " + shlex.quote(sys.argv[0])
     os.execv(PYTHON, [PYTHON, "-P", "-m", "evmassay"] + arguments)  # noqa: RUF005
