@@ -11,13 +11,22 @@ _MONOREPO_MARKERS = (*files.ROOT_MARKERS, "pnpm-workspace.yaml")
 
 class Bounds:
     def __init__(self) -> None:
-        self._folders: set[Path] = set()
+        self._folders: set[str] = set()
+        self._real_folders: dict[Path, Path] = {}
 
     def add(self, places: Iterable[Path]) -> None:
-        self._folders.update(map(files.real_path, places))
+        self._folders.update(f"{files.real_path(place)}/".replace("//", "/") for place in places)
+
+    def real_path(self, file: Path) -> Path:
+        """Each folder is resolved once: that is most of the time that reading a large project takes."""
+        if file.is_symlink():
+            return files.real_path(file)
+        if (folder := file.parent) not in self._real_folders:
+            self._real_folders[folder] = files.real_path(folder)
+        return self._real_folders[folder] / file.name
 
     def allows(self, path: Path, layout: Layout) -> bool:
-        if self._holds(files.real_path(path)):
+        if self._holds(self.real_path(path)):
             return True
         package = _package_around(path, layout)
         if package is None:
@@ -29,7 +38,7 @@ class Bounds:
         return is_ours and not holder.is_relative_to(real) and files.real_path(path).is_relative_to(real)
 
     def _holds(self, real: Path) -> bool:
-        return real in self._folders or not self._folders.isdisjoint(real.parents)
+        return f"{real}/".startswith(tuple(self._folders))
 
 
 def workspace(place: Path) -> Path | None:

@@ -22,7 +22,9 @@ SOURCE_FOLDERS = ("src", "contracts")
 def is_solidity(path: Path) -> bool:
     """Judged by where a link leads too, so that no link makes us read another kind of file."""
     try:
-        return path.suffix.lower() == path.resolve().suffix.lower() == ".sol" and path.is_file()
+        if path.suffix.lower() != ".sol" or not path.is_file():
+            return False
+        return not path.is_symlink() or path.resolve().suffix.lower() == ".sol"
     except (OSError, RuntimeError, ValueError):
         return False
 
@@ -45,7 +47,8 @@ def real_path(path: Path) -> Path:
 
 
 def relative(path: Path, folder: Path) -> str:
-    return os.path.relpath(path, folder)
+    text, prefix = str(path), f"{folder}/"
+    return text.removeprefix(prefix) if text.startswith(prefix) else os.path.relpath(path, folder)
 
 
 def locate(path: Path) -> Path:

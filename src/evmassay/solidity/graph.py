@@ -105,7 +105,7 @@ class _Reader:
             check_size(len(self.found), size)
             for each in header(file.text).imports:
                 if target := self._resolve(each, file):
-                    real = files.real_path(target)
+                    real = self.bounds.real_path(target)
                     if real not in self.found:
                         self.found[real] = _File(target, file.layout)
                         pending.append(self.found[real])
