@@ -118,6 +118,11 @@ def test_an_open_range_falls_back_to_older_series_and_reports_the_likeliest_erro
     )
 
 
+def test_a_comment_that_compiles_only_with_windows_line_ends_still_does(tree):
+    text = "pragma solidity ^0.4.24; contract A {\r\n/// @param x \r\n/// @dev y\r\nfunction f(uint x) {} }"
+    assert list(compiled(tree({"A.sol": text}))) == ["A.sol:A"]
+
+
 def test_selfdestruct_is_compiled_for_the_last_fork_where_it_destroys(tree):
     kill = "function kill() external { selfdestruct(payable(msg.sender)); }"
     files = {

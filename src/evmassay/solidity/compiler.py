@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,8 +18,12 @@ from evmassay.toolchain import solc
 from evmassay.toolchain.cache import cache_dir, write_atomically
 from evmassay.toolchain.process import TimedOut
 from evmassay.toolchain.progress import working
+from evmassay.toolchain.releases import numbers
 
 _FORMAT = 2
+# Old releases refuse a @param with no description, but took the CR of a Windows line end for one.
+# We have dropped the CRs, so the tag's @ is blanked, which moves no offset.
+_BARE_PARAM_TAG = re.compile(r"@(?=param[ \t]+\w+[ \t]+\n)")
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ def run_compiler(
 
     Raises ToolError only if the answer is not in the cache and the compiler can't be had.
     """
+    if numbers(settings.version) < (0, 6):
+        texts = {name: _BARE_PARAM_TAG.sub(" ", text) for name, text in texts.items()}
     options = {**settings.standard_json(), "remappings": list(remappings)}
     needs = {name: sorted(_needs(name, imports) if imports else texts) for name in sorted(texts)}
     digests = {name: _digest(name, text) for name, text in texts.items()}
