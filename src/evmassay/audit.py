@@ -20,6 +20,7 @@ from evmassay.report.folder import OutFolder
 from evmassay.report.model import Report
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.toolchain.progress import reporting
+from evmassay.world.setup.named import named
 
 StrPath = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -68,9 +69,10 @@ def run(settings: Settings, progress: Callable[[Update], None]) -> Report:
     # What can be wrong with these is said before any time is spent.
     baseline = settings.baseline and load_baseline(settings.baseline, updating=settings.update_baseline)
     base = fork_point(folder, ref) if ref else None
+    also = (named(settings.setup, settings.paths).file,) if settings.setup and settings.deploys else ()
 
     with reporting(progress), open_auditor(settings) as auditor:
-        options = LoadOptions(settings.include, settings.exclude, settings.remappings, settings.profile)
+        options = LoadOptions(settings.include, settings.exclude, settings.remappings, settings.profile, also)
         scope = scope_of(load_project(settings.paths, options), settings)
         notes = list(notes_on(scope, settings))
         if base and ref:

@@ -208,6 +208,17 @@ class Engine:
             return None
         return output
 
+    def read_with(self, codes: Mapping[int, bytes], to: int, calls: Sequence[bytes]) -> list[bytes | None]:
+        before, now = self.snapshot(), self.now()
+        try:
+            for account, code in codes.items():
+                self._chain.set_next_block_timestamp(now)
+                self.replace_code(account, code)
+            with self.thrifty(False):
+                return [self.read(to, data) for data in calls]
+        finally:
+            self.restore(before, keep=False)
+
     def balance(self, account: int) -> int:
         return int(self._accounts[account].balance)
 

@@ -1,6 +1,6 @@
 """What a scenario needs from a chain, so that the same player runs in process and on a node."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -54,7 +54,7 @@ class Account:
 class Genesis:
     keys: tuple[bytes, ...]
     balance: int
-    """What each key starts with."""
+    """What each key starts with. Its account may be among `accounts` too."""
     timestamp: int
     number: int
     entropy: bytes
@@ -72,6 +72,9 @@ class Machine(Protocol):
 
     def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
         """Run a call on the latest block and keep nothing of it. None if it fails."""
+
+    def read_with(self, codes: Mapping[int, bytes], to: int, calls: Sequence[bytes]) -> list[bytes | None]:
+        """Read each call as if these accounts had this code. Nothing is kept."""
 
     def balance(self, account: int) -> int:
         """The account's ether, with any fees that it paid for gas added back."""

@@ -4,9 +4,10 @@ import json
 import re
 import threading
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from http.client import HTTPConnection, HTTPException
 from typing import IO, Any
@@ -94,7 +95,7 @@ class Node:
         """What each account has paid for gas."""
         self._rpc = rpc
         self._keys = {address_of(key): key for key in genesis.keys}
-        self._nonces: Counter[int] = Counter()
+        self._nonces: Counter[int] = Counter({a.address: a.nonce for a in genesis.accounts})
         self._time = genesis.timestamp
 
     def send(self, sender: int, to: int, data: bytes, value: int) -> Receipt:
@@ -127,6 +128,13 @@ class Node:
         return mined
 
     def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
+        return self._call(to, data, sender)
+
+    def read_with(self, codes: Mapping[int, bytes], to: int, calls: Sequence[bytes]) -> list[bytes | None]:
+        overrides = {_address(account): {"code": "0x" + code.hex()} for account, code in codes.items()}
+        return [self._call(to, data, 0, overrides) for data in calls]
+
+    def _call(self, to: int, data: bytes, sender: int, *overrides: object) -> bytes | None:
         call = {
             "from": _address(sender),
             "to": _address(to),
@@ -134,7 +142,7 @@ class Node:
             "gas": hex(GAS_LIMIT),
         }
         try:
-            return _bytes(self._rpc("eth_call", call, "latest"))
+            return _bytes(self._rpc("eth_call", call, "latest", *overrides))
         except _Declined as declined:
             if declined.code not in _CALL_FAILED:
                 raise
@@ -177,6 +185,9 @@ def node(hardfork: str, genesis: Genesis) -> Iterator[Node]:
 
 
 def _genesis_file(genesis: Genesis) -> dict[str, object]:
+    accounts = {account.address: account for account in genesis.accounts}
+    for address in map(address_of, genesis.keys):
+        accounts[address] = replace(accounts.get(address, Account(address)), balance=genesis.balance)
     return {
         "config": {"chainId": CHAIN_ID},
         "number": hex(genesis.number),
@@ -187,8 +198,7 @@ def _genesis_file(genesis: Genesis) -> dict[str, object]:
         # Left out, it is the zero address, whose balance a contract may read.
         "coinbase": "0x" + keccak(genesis.entropy)[:20].hex(),
         "alloc": {
-            **{_address(account.address): _allocation(account) for account in genesis.accounts},
-            **{_address(address_of(key)): {"balance": hex(genesis.balance)} for key in genesis.keys},
+            **{_address(address): _allocation(account) for address, account in accounts.items()},
             # Filling this would make a long wait take quadratic time. The in-process EVM lacks it too.
             _BLOCK_HASH_HISTORY: {"balance": "0x0", "code": "0x00"},
         },

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--against", type=Path, metavar="PATH", help="changed source, a file or a folder, to run the proof on"
     )
+    parser.add_argument(
+        "--regression",
+        action="store_true",
+        help="also write a test that fails until the bug is fixed, into the project at --against "
+        "(default: the working folder)",
+    )
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     parser.epilog = (
         "Exit status: 1 if the attack works; 0 if it fails and honest use still works; "
@@ -43,16 +50,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from evmassay.proof.export.regression import check_fits, write_regression
+    from evmassay.proof.fix import load_for
     from evmassay.proof.retrial import retry, retry_against
     from evmassay.proof.store import load_proof
     from evmassay.proof.story import story
-    from evmassay.solidity.load import load_project
 
-    saved = load_proof(args.proof).proof
-    is_fix = args.against is not None
-    trial = retry_against(saved, load_project([args.against])) if is_fix else retry(saved)
+    saved = load_proof(args.proof)
+    is_fix = args.against is not None or args.regression
+    project = load_for(saved.proof.scenario, args.against or Path()) if is_fix else None
+    if project and args.regression:
+        check_fits(saved.proof, project)
+    trial = retry_against(saved.proof, project) if project else retry(saved.proof)
+    test = None
+    if project and args.regression and trial.outcome != "honest use broken":
+        test = write_regression(saved.proof, saved.about.get("title", ""), project)
     told = story(trial.proof) if trial.proof and trial.outcome == "works" else ()
-    print(_json(trial, told) if args.format == "json" else _text(trial, told, is_fix))
+    print(_json(trial, told, test) if args.format == "json" else _text(trial, told, is_fix))
+    if args.regression and args.format == "text":
+        print(_written(trial, test))
     return _EXIT_STATUS[trial.outcome]
 
 
@@ -73,7 +89,15 @@ def _text(trial: Retrial, told: tuple[str, ...], is_fix: bool) -> str:
     return "\n".join(map(terminal, lines))
 
 
-def _json(trial: Retrial, told: tuple[str, ...]) -> str:
+def _written(trial: Retrial, test: Path | None) -> str:
+    if test is None:
+        return "No test was written."
+    state = "fails until the bug is fixed" if trial.outcome == "works" else "fails if the bug comes back"
+    run_it = f"Run it in the project with: forge test --match-contract {test.parent.name}Test"
+    return f"{terminal(f'Wrote {os.path.relpath(test)}, which {state}.')}\n{run_it}"
+
+
+def _json(trial: Retrial, told: tuple[str, ...], test: Path | None) -> str:
     harm = trial.proof.harm if trial.proof and trial.outcome == "works" else None
     report = {
         "schema": 1,
@@ -85,5 +109,6 @@ def _json(trial: Retrial, told: tuple[str, ...]) -> str:
         "summary": harm and harm.summary,
         "story": told,
         "notes": trial.notes,
+        "regression": test and str(test),
     }
     return json.dumps(report, indent=2)

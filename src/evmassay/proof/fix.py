@@ -1,6 +1,7 @@
 """Checking a fix: the same scenario on new code. Does the attack stop, and does honest use still work?"""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from evmassay.errors import InputError
@@ -9,15 +10,19 @@ from evmassay.proof.losses import MATERIAL
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.proof.way_out import with_best_way_out
+from evmassay.solidity.layouts import Layouts
+from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world import abi, words
 from evmassay.world.codes import code_of
 from evmassay.world.deploy.planner import latest_hardfork
 from evmassay.world.draw import Draw
 from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import Expr, Worked
+from evmassay.world.expressions import Broken, Expr, Worked
 from evmassay.world.leaving import THOROUGH
-from evmassay.world.scenario import Call, Code, Deploy, Scenario, Step, Steps
+from evmassay.world.scenario import Adopt, Call, Code, Deploy, Origin, Scenario, Step, Steps
+from evmassay.world.setup.named import Named
+from evmassay.world.setup.world import own_world
 from evmassay.world.stage import SetupFailed, staged
 
 _DRAW = Draw("fix")
@@ -31,10 +36,33 @@ class FixCheck:
     """The attack on the new code, if it still works."""
 
 
+def load_for(scenario: Scenario, path: Path) -> Project:
+    """The code to run a scenario on, with the test or script that it started from."""
+    origin = scenario.state.origin
+    if origin is None or not path.exists():
+        return load_project([path])
+    folder = path.resolve() if path.is_dir() else path.resolve().parent
+    return load_project(
+        [path], LoadOptions(also=(_file_of(origin, Layouts(LoadOptions()).of(folder, folder).folder),))
+    )
+
+
+def _file_of(origin: Origin, folder: Path) -> Path:
+    file = folder / origin.source
+    if not (file.is_file() and file.resolve().is_relative_to(folder.resolve())):
+        raise InputError(
+            f"The proof starts from the set-up of {origin.source}:{origin.contract}, which is not in "
+            f"{folder}. Name the project that has it with --against, or audit the new code instead."
+        )
+    return file
+
+
 def check_fix(proof: Proof, project: Project) -> FixCheck:
-    scenario = _on_new_code(proof.scenario, project)
+    """`project` comes from `load_for`."""
+    scenario = on_new_code(proof.scenario, project)
     try:
         broken = _honest_use_broken(proof.scenario, scenario) or _still_denied(proof, scenario)
+        broken = broken or _lost_property(proof, scenario)
         attack, stopped_at = _what_still_runs(scenario)
     except SetupFailed as failure:
         return FixCheck("honest use broken", f"the set-up fails at {_named(failure.step)}: {failure}")
@@ -47,9 +75,30 @@ def check_fix(proof: Proof, project: Project) -> FixCheck:
     return FixCheck("honest use broken", broken) if broken else FixCheck("stopped", stopped_at)
 
 
-def _on_new_code(scenario: Scenario, project: Project) -> Scenario:
+def _set_up_again(scenario: Scenario, origin: Origin, project: Project) -> Scenario:
+    new = own_world(project, Named(_file_of(origin, project.layout.folder), origin.contract)).scenario
+    # Code that is out of scope now would turn into a mock, and the attack would seem to stop.
+    for name, code in scenario.contracts.items():
+        if name not in new.contracts or new.contracts[name].stand_in > code.stand_in:
+            raise InputError(
+                f"The set-up of {origin.contract} no longer deploys {name} from the files that were named. "
+                "Name the whole project with --against, or audit the new code instead."
+            )
+    adopted = (step for step in new.setup if isinstance(step, Adopt))
+    funded = (step for step in scenario.setup if not isinstance(step, Adopt))
+    now = {actor.name: actor for actor in new.actors}
+    actors = tuple(now.get(actor.name, actor) for actor in scenario.actors)
+    setup = (*adopted, *funded)
+    return replace(
+        scenario, hardfork=new.hardfork, actors=actors, codes=new.codes, setup=setup, state=new.state
+    )
+
+
+def on_new_code(scenario: Scenario, project: Project) -> Scenario:
     """Contracts that the new sources lack stay as they were, so that a fix can be one file."""
-    matches = {code.name: _match(code, project) for code in scenario.codes if not code.stand_in}
+    if scenario.state.origin:
+        return _set_up_again(scenario, scenario.state.origin, project)
+    matches = {code.name: counterpart(code, project) for code in scenario.codes if not code.stand_in}
     found = {name: artifact for name, artifact in matches.items() if artifact}
     if not any(project.sources[artifact.source].in_scope for artifact in found.values()):
         wanted = ", ".join(code.contract for code in scenario.codes if not code.stand_in)
@@ -69,7 +118,7 @@ def _on_new_code(scenario: Scenario, project: Project) -> Scenario:
     return replace(scenario, codes=codes, hardfork=latest_hardfork(found.values(), scenario.hardfork))
 
 
-def _match(code: Code, project: Project) -> Artifact | None:
+def counterpart(code: Code, project: Project) -> Artifact | None:
     """The contract of the same name; failing that, the one in scope that is most like it."""
     offered = {function.name for function in code.functions} - {""}
 
@@ -136,9 +185,17 @@ def _still_denied(proof: Proof, new: Scenario) -> str | None:
     """The call that an attack denied must work in the new control."""
     with staged(new, _DRAW) as stage:
         case = Case(stage, stage.mark(), new)
-        calls: list[Expr] = [gauge.value for gauge in proof.harm.gauges if isinstance(gauge.value, Worked)]
+        calls: list[Expr] = [g.value for g in proof.harm.gauges if isinstance(g.value, Worked) and g.control]
         works = all(case.readings(case.control_steps, calls))
     return None if works else "the call that was denied now fails with no attacker too"
+
+
+def _lost_property(proof: Proof, new: Scenario) -> str | None:
+    usable = {function.signature for function in new.state.origin.properties} if new.state.origin else set()
+    for value in (gauge.value for gauge in proof.harm.gauges):
+        if isinstance(value, Broken) and value.function not in usable:
+            return f"{abi.function_name(value.function)} is gone, or now fails with no attacker too"
+    return None
 
 
 def _worse(old: Scenario, new: Scenario, steps: Steps) -> str | None:

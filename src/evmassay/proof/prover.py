@@ -7,6 +7,8 @@ from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import careful, conservation, framing, late_binding
 from evmassay.proof.gates.conduct import conduct, grants
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
+from evmassay.proof.harms.property import panicking, violations
+from evmassay.proof.mocks import misused
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.world import abi, words
@@ -21,6 +23,7 @@ HARMS: dict[HarmKind, Callable[[Case], Iterator[Harm | Refusal]]] = {
     "takeover": takeover.takeovers,
     "forgery": forgery.forgeries,
     "lock": shortfall.locks,
+    "property": violations,
 }
 """In the order in which they are looked for."""
 KINDS: tuple[HarmKind, ...] = (*HARMS, "denial")
@@ -32,7 +35,7 @@ _AFTER_LEAVING = ("theft", "lock")
 def judge(scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = KINDS) -> Proof | Refusal:
     """Accept an attack only for harm that the same story without it does not show."""
     check_scenario(scenario)
-    if refusal := conduct(scenario):
+    if refusal := conduct(scenario) or misused(scenario):
         return refusal
     draws = late_binding.draws(scenario, seed)
     try:
@@ -84,6 +87,8 @@ def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) ->
 def _possible(scenario: Scenario) -> Sequence[HarmKind]:
     if not scenario.attack:
         return ("lock",)
+    if panicking(scenario.steps) and not grants(scenario):
+        return ("property",)
     # Only of an amount can it be said that it exceeds a grant.
     return ("theft",) if grants(scenario) else KINDS
 

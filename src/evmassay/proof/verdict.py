@@ -6,7 +6,7 @@ from typing import Literal
 from evmassay.world.expressions import BigInt, Expr
 from evmassay.world.scenario import Scenario
 
-HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery", "denial"]
+HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery", "denial", "property"]
 
 
 @dataclass(frozen=True)

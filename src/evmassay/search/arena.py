@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from evmassay.proof.case import Case
+from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import HarmKind
 from evmassay.search.signs import Sign, Signs
 from evmassay.search.stories import Story
@@ -110,7 +111,7 @@ class Arena:
                 if step is self.tactics.stretched:
                     step, self.tactics.stretched = self._stretched(step), None
                     plan[at] = gap, step
-                ok = self._call(step, bout)
+                ok = self._call(step, bout, played)
                 if ok:
                     bout.novel |= self._novelty.of_order(previous, step, told < len(acts))
                     previous = step.function
@@ -144,7 +145,7 @@ class Arena:
         working = bisect_left(_ROUND, True, key=fails)
         return sized(_ROUND[working - 1]) if working else call
 
-    def _call(self, call: Call, bout: Bout) -> bool:
+    def _call(self, call: Call, bout: Bout, played: list[Step]) -> bool:
         stage = self.stage
         try:
             sender, to, data, value = stage.transaction(call)
@@ -159,6 +160,8 @@ class Arena:
         if call.label:
             stage.receipts[call.label] = receipt
         if not receipt.ok and receipt.gas:
+            if panic := self.signs.watch.failed_assert(call, receipt):
+                bout.signs.append((Sign("property", 1), (*played, panic)))
             seen = self.reverts[door]
             # An error that quotes its arguments has endless forms.
             seen[receipt.output[: REASON_BYTES if len(seen) < 200 else 4]] += 1
@@ -201,6 +204,8 @@ class Arena:
             self.stage.play(steps)
         elif not self.stage.succeeds(steps):
             return None
+        if kind == "property" and panicking(steps) and not lenient:
+            return Sign("property", 1)
         if kind not in ("theft", "lock"):
             return next((s for s in self.signs.before_leaving(set(self.attackers)) if s.kind == kind), None)
         self.stage.play(self.story.way_out)

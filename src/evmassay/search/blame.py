@@ -9,6 +9,7 @@ from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.verdict import Proof
 from evmassay.search import clues
 from evmassay.search.clues import Door
+from evmassay.search.properties import breakers
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
 from evmassay.world.draw import Draw
 from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps
@@ -32,6 +33,8 @@ TITLES = {
     "arithmetic": "Arithmetic in {function} wraps or truncates",
     "access-control": "{function} does not check its caller",
     "accounting": "{function} keeps wrong accounts",
+    "broken-invariant": "{function} breaks one of the project's own invariants",
+    "failed-assert": "An assert fails in {function}",
 }
 
 
@@ -85,6 +88,12 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         yield _destroyer(case, proof, hers)
     if any(isinstance(step, Callback) for step in scenario.attack):
         yield from (Blame("reentrancy", call) for call in clues.calling_back(case))
+    if proof.harm.kind == "property":
+        for call in breakers(case, proof.harm):
+            yield Blame("failed-assert" if call.panics else "broken-invariant", call)
+        # A gift of a stand-in's token calls no audited function, so the first that there is gets named.
+        for name, function in stage.services():
+            yield Blame("forced-balance", Call(scenario.honest[0], name, function.signature))
     if any(isinstance(step, Reject) for step in scenario.attack):
         yield from (Blame("rejecting-recipient", call) for call in clues.newly_failing(case))
     if proof.harm.kind in ("theft", "lock") and (gift := clues.donation(case)) is not None:

@@ -19,8 +19,9 @@ from evmassay.search.leads import Leads
 from evmassay.search.unreached import unreached
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world.deploy.builder import Undeployable
-from evmassay.world.deploy.planner import VARIANTS, plan
+from evmassay.world.deploy.planner import VARIANTS, Deployment, plan
 from evmassay.world.draw import Draw
+from evmassay.world.setup.world import OwnWorld
 from evmassay.world.stage import staged
 
 _REPORT_EVERY = 0.25
@@ -29,14 +30,15 @@ _REPORT_EVERY = 0.25
 class Searcher:
     """A process can have only one, since it counts coverage with process-wide tables."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, world: OwnWorld | None = None) -> None:
+        self._project, self._world = project, world
         self._coverage = Coverage(project)
 
     def run(self, task: Task, emit: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
         target = next(artifact for artifact in self._project.artifacts if artifact.key == task.target)
         with ExitStack() as chains:
-            shard = Shard(self._project, target, task, stopped, chains)
+            given = self._world and self._world.deployment(target)
+            shard = Shard(self._project, target, task, stopped, chains, given)
             try:
                 for event in shard.events():
                     emit(event)
@@ -56,8 +58,15 @@ class Searcher:
 
 class Shard:
     def __init__(
-        self, project: Project, target: Artifact, task: Task, stopped: Callable[[], bool], chains: ExitStack
+        self,
+        project: Project,
+        target: Artifact,
+        task: Task,
+        stopped: Callable[[], bool],
+        chains: ExitStack,
+        given: Deployment | None = None,
     ) -> None:
+        self._given = given
         self.project, self.target, self.task, self.stopped, self.chains = (
             project,
             target,
@@ -115,7 +124,7 @@ class Shard:
     def _open_world(self, variant: int) -> None:
         draw = Draw(f"search/{self.task.seed}/{self.task.shard}")
         try:
-            deployment = plan(self.project, self.target, variant, draw)
+            deployment = self._given or plan(self.project, self.target, variant, draw)
         except Undeployable:
             if self.hunts:
                 return

@@ -7,6 +7,7 @@ from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.harms.forgery import balances, supply
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.verdict import HarmKind
+from evmassay.search.properties import Watch
 from evmassay.search.stories import Story
 from evmassay.world.assets import Asset
 from evmassay.world.stage import Stage
@@ -41,6 +42,7 @@ class Signs:
             (asset, self._held(asset), sum(balances(stage, asset, self.everyone))) for asset in ledgers
         ]
         self.rights = story.rights[:6]
+        self.watch = Watch(stage)
 
     def _held(self, asset: Asset) -> int:
         return sum(balances(self.stage, asset, self.attackers))
@@ -56,7 +58,7 @@ class Signs:
         for asset, held, total in self.ledgers:
             if self._held(asset) > held or stage.asset(asset.name) == asset:
                 found += self._forged(asset, held, total)
-        return found
+        return found + [Sign("property", 1)] * self.watch.is_broken()
 
     def _forged(self, asset: Asset, held: int, total: int) -> list[Sign]:
         stage = self.stage

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 
 from evmassay.chain.machine import Account, Genesis
-from evmassay.world.scenario import Scenario
+from evmassay.world.scenario import Actor, Scenario
 
 ETHER_EACH = 10**7 * 10**18
 """What every actor starts with. It stands for whatever an attacker could borrow: only net gains count."""
@@ -22,6 +22,10 @@ class Draw:
     def key(self, actor: str) -> bytes:
         return self.derive(f"key/{actor}")
 
+    def keys(self, actors: tuple[Actor, ...]) -> dict[str, bytes]:
+        drawn = {a.name: self.key(a.name) for a in actors if a.operator is None and a.address is None}
+        return drawn | {a.name: a.key.to_bytes(32) for a in actors if a.key is not None}
+
     def genesis(self, scenario: Scenario) -> Genesis:
         state = scenario.state
         accounts = {
@@ -33,7 +37,7 @@ class Draw:
         writes = sum(3 + len(account.storage) for account in accounts.values())
         drawn = self.derive("time")
         return Genesis(
-            keys=tuple(self.key(a.name) for a in scenario.actors if a.operator is None and a.address is None),
+            keys=tuple(self.keys(scenario.actors).values()),
             # An operator passes one share on to her contract.
             balance=2 * ETHER_EACH,
             timestamp=(

@@ -196,6 +196,14 @@ class Stored:
     kind: Literal["stored"] = "stored"
 
 
+@dataclass(frozen=True, slots=True)
+class Broken:
+    """1 if this property of the user's test fails now, and 0 if it holds or can't be read."""
+
+    function: str
+    kind: Literal["broken"] = "broken"
+
+
 Expr = Annotated[
     Num
     | Blob
@@ -215,7 +223,8 @@ Expr = Annotated[
     | Noted
     | Worked
     | CodeSize
-    | Stored,
+    | Stored
+    | Broken,
     Field(discriminator="kind"),
 ]
 

@@ -10,6 +10,7 @@ from evmassay.world import expressions as x
 from evmassay.world.codes import ATTACKER, built_in
 from evmassay.world.draw import ETHER_EACH, Draw
 from evmassay.world.expressions import MAX_WORD, Expr
+from evmassay.world.properties import BROKEN, FAILED_ASSERT, failed_assert, verdicts
 from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
 
 ACT = "act(address,uint256,bytes)"
@@ -39,8 +40,9 @@ class Player:
         self.scenario = scenario
         self.machine = machine
         self.draw = draw
+        self._keys = draw.keys(scenario.actors)
         self.addresses = {
-            a.name: address_of(draw.key(a.name)) if a.address is None else a.address
+            a.name: address_of(self._keys[a.name]) if a.address is None else a.address
             for a in scenario.actors
             if not a.operator
         }
@@ -61,6 +63,10 @@ class Player:
             if type(step) is Call:
                 send = self.machine.send
                 receipt = send(*self.transaction(step)) if step.times == 1 else self._repeat(step)
+                if step.panics:
+                    panicked = not receipt.ok and receipt.output == failed_assert()
+                    receipt = Result(panicked, b"" if receipt.ok else receipt.output, receipt.gas)
+                    self.receipts[FAILED_ASSERT] = receipt
                 if step.label:
                     self.receipts[step.label] = receipt
                 return receipt
@@ -223,6 +229,8 @@ class Player:
                 return len(self.machine.code(self.addresses[expr.of]))
             case x.Stored():
                 return self.machine.storage(self.addresses[expr.of], expr.slot)
+            case x.Broken() if origin := self.scenario.state.origin:
+                return int(verdicts(self.machine, origin, (expr.function,)) == [BROKEN])
         raise TypeError(f"{expr.kind} is not a word")
 
     def _packed(self, abi_type: str, expr: Expr) -> bytes:
@@ -238,7 +246,9 @@ class Player:
         return receipt
 
     def _signature(self, expr: x.Sign) -> bytes:
-        return sign_hash(self.draw.key(expr.signer), self.word(expr.digest).to_bytes(32))
+        if expr.signer not in self._keys:
+            raise Unanswered
+        return sign_hash(self._keys[expr.signer], self.word(expr.digest).to_bytes(32))
 
 
 def narrowed(abi_type: str, word: int) -> int:

@@ -96,7 +96,17 @@ def rewrite_expr(expr: Expr, change: Change) -> Expr:
 def rewrite_call(call: Call, change: Change) -> Call:
     arguments = tuple(rewrite_expr(e, change) for e in call.arguments)
     value = rewrite_expr(call.value, change)
-    return Call(call.actor, call.target, call.function, arguments, value, call.label, call.joined, call.times)
+    return Call(
+        call.actor,
+        call.target,
+        call.function,
+        arguments,
+        value,
+        call.label,
+        call.joined,
+        call.times,
+        call.panics,
+    )
 
 
 def rewrite(step: Step, change: Change) -> Step:

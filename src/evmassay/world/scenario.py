@@ -19,7 +19,9 @@ class Actor:
     operator: str | None = None
     """Set for an attacker's programmable contract: the attacker whose key deploys and drives it."""
     address: BigInt | None = None
-    """Set for an honest party that the starting state knows. Nobody has its key."""
+    """Set for an honest party that the starting state knows."""
+    key: BigInt | None = None
+    """The key of `address`, if the user's set-up made the address from one. Otherwise nobody has it."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,24 @@ class Preset:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """The user's own test or script, which made the starting state."""
+
+    source: str
+    """Its file, relative to its project."""
+    contract: str
+    address: BigInt
+    """Where it ran. Its storage is still there, but not its code, so that nobody can call it."""
+    is_script: bool = False
+    code: Hex = b""
+    properties: tuple[Function, ...] = ()
+    handlers: tuple[BigInt, ...] = ()
+    """The contracts through which the test has its fuzzer make calls."""
+    calls: tuple[tuple[str, str], ...] = ()
+    """The calls, by contract and signature, under which the properties are meant to hold."""
+
+
+@dataclass(frozen=True)
 class State:
     """Where every run starts. It was made before any key was drawn, so it can't favour an attacker."""
 
@@ -41,6 +61,7 @@ class State:
     timestamp: int | None = None
     """Its clock, if it has one. A run starts a drawn few seconds later."""
     number: int = 0
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +87,7 @@ class Code:
     links: tuple[LibrarySlot, ...] = ()
     compiler: str = ""
     stand_in: bool = False
-    """One of our own tokens, in place of an outside one."""
+    """One of our own tokens or the user's mocks, in place of an outside contract."""
     durations: tuple[int, ...] = ()
     """Spans of time that the source mentions: where honest users look for their moment."""
 
@@ -109,6 +130,8 @@ class Call:
     """Indivisible from the step before it: no attacker may come between them."""
     times: int = 1
     """How often it is made in a row, its arguments evaluated each time."""
+    panics: bool = False
+    """It counts as a success if, and only if, an `assert` fails in it."""
     kind: Literal["call"] = "call"
 
     @property
@@ -207,6 +230,12 @@ class Scenario:
 
     def is_stand_in(self, name: str) -> bool:
         return name in self.contracts and self.contracts[name].stand_in
+
+    @cached_property
+    def mocks(self) -> frozenset[str]:
+        """The stand-ins that the user's own set-up deployed."""
+        adopted = (step.name for step in self.setup if isinstance(step, Adopt))
+        return frozenset(filter(self.is_stand_in, adopted) if self.state.origin else ())
 
     def is_attack(self, step: Step) -> bool:
         return actor_of(step) in self.attackers

@@ -70,7 +70,7 @@ class Teller:
             case Call():
                 verb, rest = self._deed(step)
                 deed = f"tries to {verb} {rest}" if tries else f"{verb}s {rest}"
-                deed += how_often(step.times)
+                deed += how_often(step.times) + ", and an assert fails" * step.panics
             case Note():
                 did = (
                     "signs" if isinstance(step.value, x.Sign) and x.is_signature(step.value) else "works out"
@@ -186,6 +186,8 @@ class Teller:
                 return f"the size of {self._name(expr.of)}'s code"
             case x.Stored():
                 return f"slot {number(expr.slot)} of {self._name(expr.of)}"
+            case x.Broken():
+                return f"whether {abi.function_name(expr.function)} fails"
         return "now"
 
     def _operand(self, expr: Expr) -> str:

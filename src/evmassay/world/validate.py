@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from evmassay.chain.engine import address_of
 from evmassay.errors import InputError
 from evmassay.world import abi
 from evmassay.world import expressions as x
@@ -31,6 +32,7 @@ MOST_BLOCKS = 100_000
 MOST_TIMES = 5_000
 
 _DEEPEST = 48
+_KEYS = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 _NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
 _ARRAYS = re.compile(r"(\[([1-9][0-9]{0,8})?\])*")
 _PLAIN_TYPES = frozenset(
@@ -90,6 +92,9 @@ def _check_cast(scenario: Scenario) -> None:
         if actor.address is not None:
             _require(actor.role != "attacker", f"{actor.name} is an attacker, so her address is drawn")
             _require(0 <= actor.address < 2**160, f"the address of {actor.name} is out of range")
+        if actor.key is not None:
+            opens = 0 < actor.key < _KEYS and address_of(actor.key.to_bytes(32)) == actor.address
+            _require(opens, f"the key of {actor.name} is not that of her address")
         if actor.operator is not None:
             _require(actor.role == "attacker", f"{actor.name} has an operator, but is no attacker")
             _require(actor.operator in with_keys, f"the operator of {actor.name} is no attacker with a key")
@@ -105,6 +110,12 @@ def _check_state(state: State) -> None:
         words = (account.balance, *(word for pair in account.storage for word in pair))
         fits = 0 <= account.address < 2**160 and 0 <= account.nonce < 2**63
         _require(fits and all(0 <= word <= MAX_WORD for word in words), "a preset account is out of range")
+    if origin := state.origin:
+        _check_name(origin.contract)
+        fits = all(0 <= address < 2**160 for address in (origin.address, *origin.handlers))
+        _require(fits, "an address of its test is out of range")
+        for function in origin.properties:
+            _require(function.name and not _types_of(function.signature), "a property takes arguments")
 
 
 @lru_cache(maxsize=4096)
@@ -155,6 +166,8 @@ class _Checker:
             case Call():
                 self._call(step)
                 _require(1 <= step.times <= MOST_TIMES, f"a call is made 1 to {MOST_TIMES:,} times")
+                is_attack = not self._in_control and step.times == 1
+                _require(is_attack or not step.panics, "only one call of an attack can be meant to panic")
                 if step.label is not None:
                     self._labels.add(self._new_label(step.label))
             case Note():
@@ -183,6 +196,7 @@ class _Checker:
                         call.actor == step.actor, f"a callback of {step.actor} has a call by {call.actor!r}"
                     )
                     _require(call.times == 1, "a call in a callback is made once each time")
+                    _require(not call.panics, "a call in a callback can't be meant to panic")
                     self._call(call)
             case Reject():
                 self._programmable(step.actor)
@@ -312,6 +326,8 @@ class _Checker:
                 self._hash(expr, depth)
             case x.Sign() if expr.part != "bytes":
                 self._signature(expr, depth)
+            case x.Broken():
+                raise _Malformed("only the prover reads a property")
             case x.Now():
                 pass
             case _:
@@ -330,7 +346,8 @@ class _Checker:
 
     def _signature(self, expr: x.Sign, depth: int) -> None:
         self._key_holder(expr.signer, "sign")
-        _require(self._actors[expr.signer].address is None, f"nobody has the key of {expr.signer}")
+        signer = self._actors[expr.signer]
+        _require(signer.address is None or signer.key, f"nobody has the key of {expr.signer}")
         if self._by_attacker and expr.signer not in self._scenario.attackers:
             raise _Malformed(f"an attacker can't sign with the key of {expr.signer}")
         self._value("bytes32", expr.digest, depth + 1)

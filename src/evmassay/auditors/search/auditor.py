@@ -26,6 +26,8 @@ from evmassay.search.searcher import Searcher
 from evmassay.toolchain.cache import cache_dir
 from evmassay.workers import Emitted, Fault, Job, LocalPool, Pool
 from evmassay.world.codes import ATTACKER, built_in
+from evmassay.world.setup.named import named
+from evmassay.world.setup.world import OwnWorld, own_world
 
 _TICK = 0.05
 _STATUS_EVERY = 0.5
@@ -51,6 +53,8 @@ class SearchAuditor:
     def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
         built_in(ATTACKER)  # Compiled once here, for every worker to find.
         warm_up()  # Before any thread starts, because it changes the environment while it runs.
+        setup = self.settings.setup
+        world = own_world(scope.project, named(setup, self.settings.paths)) if setup else None
         with counting_interrupts() as interrupts:
             # Even if nothing is found, so that the next audit works offline.
             installer = threading.Thread(target=install_foundry, daemon=True)
@@ -58,11 +62,12 @@ class SearchAuditor:
             proving, memory = Proving(scope, out, progress), Memory(scope, out, self.settings)
             run = _Run(self.settings, scope, proving, memory, progress, interrupts)
             with closing(self.pool):
-                run.search(self.pool)
+                run.search(self.pool, world)
             run.settle()
             while installer.is_alive() and not interrupts.count:
                 installer.join(_TICK)
-            return run.outcome()
+            outcome = run.outcome()
+        return replace(outcome, notes=(*world.notes_for(scope.targets), *outcome.notes)) if world else outcome
 
 
 class _Run:
@@ -86,10 +91,11 @@ class _Run:
         self._samples = deque([(time.monotonic(), 0)], maxlen=6)
         self._stopped = False
 
-    def search(self, pool: Pool[Task, Event]) -> None:
+    def search(self, pool: Pool[Task, Event], world: OwnWorld | None) -> None:
         tasks = (replace(task, seeds=self._memory.seeds_for(task)) for task in self._schedule)
         jobs = (Job(task, 60 + 2 * (task.seconds or math.inf)) for task in tasks)
-        pool.start(partial(Searcher, self._scope.project), jobs, self._schedule.workers)
+        project = world.project if world else self._scope.project
+        pool.start(partial(Searcher, project, world), jobs, self._schedule.workers)
         while pool.busy and self._interrupts.count < 2:
             if self._interrupts.count and not self._stopped:
                 self._stopped = True

@@ -78,7 +78,9 @@ def _loss(proof: Proof) -> str | None:
 
 def _stand_ins(proof: Proof) -> list[str]:
     return [
-        f"{name} is a standard contract of ours that stands in for the real one."
+        f"{name} comes from the set-up, is not audited, and stands in for the real one."
+        if name in proof.scenario.mocks
+        else f"{name} is a standard contract of ours that stands in for the real one."
         for name, code in proof.scenario.contracts.items()
         if code.stand_in
     ]

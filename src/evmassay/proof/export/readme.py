@@ -22,6 +22,7 @@ _FILES = {
     "test/StandInNft.sol": "a plain ERC-721, in place of an outside collection",
     "test/StandInFeed.sol": "a price feed, in place of an outside one",
     "test/State.sol": "the accounts that exist before the story starts",
+    "test/Properties.sol": "reads the project's own properties, from its compiled test",
     "test/Harness.sol": "helpers and cheatcodes, the same in every proof",
     "audited/": "the audited source, to read; forge does not compile it",
     "proof.json": "the same proof as data, for `assay prove`",

@@ -8,6 +8,7 @@ from evmassay.proof.verdict import Proof
 from evmassay.world import expressions as x
 from evmassay.world.abi import Function, Parameter
 from evmassay.world.codes import BUILT_IN, built_in
+from evmassay.world.properties import FAILED_ASSERT
 from evmassay.world.rewrite import expressions, walk
 from evmassay.world.scenario import (
     Adopt,
@@ -26,7 +27,10 @@ from evmassay.world.story import tell
 
 
 class Statements:
-    def __init__(self, proof: Proof, values: Values) -> None:
+    def __init__(self, proof: Proof, values: Values, *, on_own_code: bool = False) -> None:
+        """`on_own_code` is for code that may have changed, and that forge links by itself."""
+        self._on_own_code = on_own_code
+        self._libraries = {link.library for code in proof.scenario.codes for link in code.links}
         self.embedded: dict[str, tuple[str, Code]] = {}
         """Each code that is deployed from its bytecode, with the name of the function that returns it."""
         self.stand_ins: set[str] = set()
@@ -61,6 +65,7 @@ class Statements:
                 for expr, by_attacker in (*uses, *((expr, False) for expr in in_gauges))
                 if isinstance(expr, x.Returned) and expr.step == call.label
             )
+            is_plain = is_plain and not (self._on_own_code and call in scenario.steps)
             if is_plain and call.label and (returned := word_returned(function)):
                 values.results[call.label] = (
                     values.scope.variable(f"{call.actor} {function.name} result"),
@@ -78,7 +83,9 @@ class Statements:
         return function if is_regular and (function.payable or _is_zero(call.value)) else None
 
     def lines(self, steps: Steps, *, may_fail: bool = False) -> list[str]:
-        return paragraphs(self._told(step, may_fail) for step in steps)
+        linked = self._libraries if self._on_own_code else set()
+        kept = (step for step in steps if not (isinstance(step, Deploy) and step.name in linked))
+        return paragraphs(self._told(step, may_fail) for step in kept)
 
     def _told(self, step: Step, may_fail: bool) -> list[str]:
         block = Block(self._values.scope)
@@ -93,6 +100,10 @@ class Statements:
     def _step(self, step: Step, block: Block, may_fail: bool) -> list[str]:
         values = self._values
         match step:
+            case Call(panics=True):
+                data = values.calldata(step.target, step.function, step.arguments, block)
+                sent = values.routed(step.actor, step.target, values.payment(step.value, block), data)
+                return [*invocation("panic", *sent), f'keep("{FAILED_ASSERT}");']
             case Call():
                 is_kept = step.label in self._returned or step.label in self._kept
                 return self._call(step, block, may_fail) + [f'keep("{step.label}");'] * is_kept
@@ -125,7 +136,7 @@ class Statements:
             return [f"by({values.address(call.actor)});", *invocation(callee, *arguments)]
         data = values.calldata(call.target, call.function, call.arguments, block)
         is_regular = (call.target, call.function) not in values.irregular.calls
-        if call.actor in values.operators and is_regular and not needs_output:
+        if call.actor in values.operators and is_regular and not (needs_output or may_fail):
             return self._instruction(call.actor, "act", values.address(call.target), payment, data)
         return invocation(
             "attempt" if may_fail else "transact", *values.routed(call.actor, call.target, payment, data)
@@ -150,7 +161,7 @@ class Statements:
         values = self._values
         code = values.contracts[step.name]
         creation = self._creation(code)
-        if code.links:
+        if code.links and not self._on_own_code:
             linked = block.scope.variable("code")
             block.lines.append(f"bytes memory {linked} = {creation};")
             block.lines += (

@@ -44,8 +44,14 @@ def is_usable(name: str) -> bool:
 
 
 def names_in_templates() -> set[str]:
-    declared = _DECLARED.findall(template("Harness.sol") + template("Proof.t.sol"))
-    return {name for groups in declared for name in groups if name} | {"deployed", "built"}
+    declared = _DECLARED.findall("".join(map(template, ("Harness.sol", "Proof.t.sol", "Properties.sol"))))
+    return {name for groups in declared for name in groups if name} | {
+        "deployed",
+        "built",
+        "harmed",
+        "lenient",
+        "start",
+    }
 
 
 class Scope:

@@ -223,6 +223,8 @@ class Values:
                 data = self.calldata(expr.target, expr.function, expr.arguments, None)
                 sender, target, _, data = self.routed(expr.actor, expr.target, "0", data)
                 return f"succeeds({sender}, {target}, {data})", "bool"
+            case x.Broken():
+                return f"broken({quoted(expr.function)})", "bool"
             case x.CodeSize():
                 return f"codeSize({self.address(expr.of)})", "uint256"
             case x.Stored():

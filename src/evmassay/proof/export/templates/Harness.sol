@@ -39,14 +39,19 @@ abstract contract Harness {
     mapping(string => bytes) private keptLogs;
     /// Set when a value that a step or a reading needs does not exist in this run.
     bool private unanswered;
+    /// Set while an attack is played on code that may stop some of its steps.
+    bool internal lenient;
 
     event log_named_uint(string key, uint256 val);
     event log_named_decimal_uint(string key, uint256 val, uint256 decimals);
 
     // Actors and time
 
-    function newActor(string memory name, uint256 funds) internal returns (address account) {
-        uint256 key = uint256(keccak256(bytes(name)));
+    function newActor(string memory name, uint256 funds) internal returns (address) {
+        return keyedActor(uint256(keccak256(bytes(name))), name, funds);
+    }
+
+    function keyedActor(uint256 key, string memory name, uint256 funds) internal returns (address account) {
         account = knownActor(vm.addr(key), name, funds);
         keys[account] = key;
     }
@@ -71,7 +76,8 @@ abstract contract Harness {
 
     /// The next call is a transaction from `sender`, in a block of its own.
     function by(address sender) internal {
-        require(!unanswered, "an argument of a step has no value");
+        require(!unanswered || lenient, "an argument of a step has no value");
+        unanswered = false;
         lastFailed = false;
         wait(1, 1);
         vm.recordLogs();
@@ -114,6 +120,13 @@ abstract contract Harness {
             vm.getRecordedLogs(); // Drops them.
         }
         unanswered = false;
+    }
+
+    /// A transaction that has worked if an `assert` fails in it.
+    function panic(address sender, address target, uint256 value, bytes memory data) internal {
+        by(sender);
+        (bool ok, bytes memory output) = target.call{value: value, gas: GAS_LIMIT}(data);
+        lastFailed = ok || keccak256(output) != keccak256(abi.encodeWithSignature("Panic(uint256)", 1));
     }
 
     // Values that steps look up
@@ -291,13 +304,17 @@ abstract contract Harness {
         emit log_named_uint(string.concat(what, ", in the control"), inControl);
     }
 
+    function exceeds(uint256 more, uint256 less, uint256 margin) internal pure returns (bool) {
+        return more >= less && more - less >= margin;
+    }
+
     function assertLower(string memory what, uint256 inAttack, uint256 inControl, uint256 margin) internal pure {
-        bool shown = inAttack <= inControl && inControl - inAttack >= margin;
+        bool shown = exceeds(inControl, inAttack, margin);
         require(shown, string.concat("the attack does not lower this enough: ", what));
     }
 
     function assertHigher(string memory what, uint256 inAttack, uint256 inControl, uint256 margin) internal pure {
-        bool shown = inAttack >= inControl && inAttack - inControl >= margin;
+        bool shown = exceeds(inAttack, inControl, margin);
         require(shown, string.concat("the attack does not raise this enough: ", what));
     }
 }

@@ -4,7 +4,7 @@ pragma solidity ^0.8.20;
 $imports
 
 $heading
-contract ProofTest is Harness {
+contract $name is $base {
 $variables
 
     /// The deployment, which the attack and the control both start from.
@@ -34,8 +34,8 @@ $fields
 $readings
     }
 
-    /// Passes while the bug is there.
-    function test_attack_causes_the_harm() public {
+    /// $passes
+    function $test() public {
 $start
         control();
         wayOut();
@@ -52,7 +52,7 @@ $assertions
     }
 
     /// Passes with or without the bug: a fix must keep honest use working.
-    function test_control_runs() public {
+    function test_control_runs() public {$before_control
         control();
         wayOut();$still_works
     }

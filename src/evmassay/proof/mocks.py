@@ -1,0 +1,41 @@
+"""A mock lets anyone mint or set a price. The real contract does not, so an attacker may not either."""
+
+from collections.abc import Iterator
+
+from evmassay.proof.gates.conduct import names_in
+from evmassay.proof.verdict import Refusal
+from evmassay.world import abi
+from evmassay.world.assets import TOKEN_PLUMBING
+from evmassay.world.expressions import Blob, Encode, Num
+from evmassay.world.rewrite import expressions
+from evmassay.world.scenario import Call, Callback, Scenario, Step
+
+_OPEN_TO_ALL = TOKEN_PLUMBING | {"", "deposit()", "withdraw(uint256)"}
+"""With the functions of wrapped ether."""
+
+
+def misused(scenario: Scenario) -> Refusal | None:
+    found = next((name for step in scenario.attack for name in _reserved(scenario, step)), None)
+    if found is None:
+        return None
+    return Refusal("ordinary path", f"the attacker uses {found}, which only a mock leaves open")
+
+
+def _reserved(scenario: Scenario, step: Step) -> Iterator[str]:
+    """The mocks' functions that a step calls, or has another contract call."""
+    for call in step.calls if isinstance(step, Callback) else (step,):
+        if isinstance(call, Call) and call.target in scenario.mocks and call.function not in _OPEN_TO_ALL:
+            yield call.name
+    carried = b""
+    for expr in expressions(step):
+        if isinstance(expr, Encode):
+            carried += abi.selector(expr.function)
+        elif isinstance(expr, Blob | Num):
+            carried += expr.value if isinstance(expr, Blob) else (expr.value % 2**256).to_bytes(32)
+    ours = {signature for code in scenario.codes if not code.stand_in for signature in code.by_signature}
+    for mock in sorted(scenario.mocks):
+        for signature, function in scenario.contracts[mock].by_signature.items():
+            is_meant = signature not in ours or mock in names_in(step)
+            is_reserved = signature not in _OPEN_TO_ALL and not function.is_view
+            if is_meant and is_reserved and abi.selector(signature) in carried:
+                yield f"{mock}.{function.name}"

@@ -1,0 +1,1 @@
+"""A deployment taken from the user's own Foundry test or deploy script."""
