@@ -32,9 +32,10 @@ def paid_off_the_books(
         if max(flows[at]) > 0:
             views = list(knowledge.own_views(case.at(steps[:at]), call.actor))
             before, after = (list(map(case.at(steps[:n]).maybe, views)) for n in (at, at + 1))
-            has_paid = any(min(flows[n]) < 0 for n, _ in calls if n < at)
-            is_unrecorded = paying.count(call) > 1 or (any(before) and before == after)
-            yield from [call] * (has_paid and is_unrecorded and class_of(case, call) == "accounting")
+            paid = sum(max(-min(flows[n]), 0) for n, _ in calls if n < at)
+            is_refund = max(flows[at]) <= paid
+            is_unrecorded = paying.count(call) > 1 or (is_refund and any(before) and before == after)
+            yield from [call] * (paid > 0 and is_unrecorded and class_of(case, call) == "accounting")
             return
         if (call.target, call.function) not in ordinary or is_unlike_theirs(case, call, honest):
             return
