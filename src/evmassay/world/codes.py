@@ -17,8 +17,25 @@ STAND_IN_NFT = "StandInNft"
 STAND_IN_FEE_TOKEN = "StandInFeeToken"
 STAND_IN_QUIET_TOKEN = "StandInQuietToken"
 STAND_IN_FEED = "StandInFeed"
-BUILT_IN = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_FEED)
-BASES = {STAND_IN_FEE_TOKEN: STAND_IN_TOKEN, STAND_IN_QUIET_TOKEN: STAND_IN_TOKEN}
+STAND_IN_WETH = "StandInWeth"
+STAND_IN_VAULT = "StandInVault"
+STAND_IN_MULTI_TOKEN = "StandInMultiToken"
+STAND_IN_FACTORY = "StandInFactory"
+STAND_IN_PAIR = "StandInPair"
+STAND_IN_ROUTER = "StandInRouter"
+STAND_IN_PROXY_MAKER = "StandInProxyMaker"
+EVERYDAY = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_FEED)
+"""These are compiled together, before any audit. Each of the others waits until it is needed."""
+RARE = (
+    *(STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_MULTI_TOKEN),
+    *(STAND_IN_FACTORY, STAND_IN_ROUTER, STAND_IN_PROXY_MAKER),
+)
+BUILT_IN = EVERYDAY
+"""The contracts that have a source file of their name. A pair is in its factory's."""
+BASES = dict.fromkeys(
+    (STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_FACTORY),
+    STAND_IN_TOKEN,
+)
 """What a built-in contract's source imports."""
 OLDEST_HARDFORK = "shanghai"
 
@@ -56,12 +73,14 @@ def built_in_source(name: str) -> str:
 
 
 @cache
-def _built_in_artifacts() -> tuple[Artifact, ...]:
-    sources = {f"{name}.sol": built_in_source(name) for name in BUILT_IN}
+def _compiled(names: tuple[str, ...]) -> tuple[Artifact, ...]:
+    sources = {f"{name}.sol": built_in_source(name) for name in names}
     return compile_sources(sources, version=NEWEST, evm_version=OLDEST_HARDFORK, optimize=True)
 
 
 @cache
 def built_in(name: str) -> Code:
-    artifact = next(a for a in _built_in_artifacts() if a.name == name)
+    home = STAND_IN_FACTORY if name == STAND_IN_PAIR else name
+    together = EVERYDAY if home in EVERYDAY else (home, *filter(None, [BASES.get(home)]))
+    artifact = next(a for a in _compiled(together) if a.name == name)
     return replace(code_of(artifact, name, {}), stand_in=name != ATTACKER)

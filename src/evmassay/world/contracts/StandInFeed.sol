@@ -22,6 +22,14 @@ contract StandInFeed {
         round++;
     }
 
+    function latestRound() external view returns (uint256) {
+        return round;
+    }
+
+    function latestTimestamp() external view returns (uint256) {
+        return block.timestamp;
+    }
+
     function latestRoundData() external view returns (uint80, int256, uint256, uint256, uint80) {
         return (round, latestAnswer, block.timestamp, block.timestamp, round);
     }

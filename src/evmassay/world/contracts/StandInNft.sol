@@ -9,7 +9,8 @@ interface INftReceiver {
 contract StandInNft {
     string public constant name = "Stand-in NFT";
     string public constant symbol = "NFT";
-    address private immutable minter = msg.sender;
+    /// At a fixed address no constructor runs, and the deployer is the first to mint.
+    address private minter = msg.sender;
 
     mapping(uint256 => address) private owners;
     mapping(address => uint256) public balanceOf;
@@ -21,6 +22,7 @@ contract StandInNft {
     event ApprovalForAll(address indexed owner, address indexed operator, bool approved);
 
     function mint(address to, uint256 id) external {
+        if (minter == address(0)) minter = msg.sender;
         require(msg.sender == minter && owners[id] == address(0), "can't mint");
         owners[id] = to;
         balanceOf[to]++;

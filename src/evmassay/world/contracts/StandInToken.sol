@@ -6,20 +6,20 @@ contract StandInToken {
     string public constant name = "Stand-in token";
     string public constant symbol = "TOKEN";
     uint8 public constant decimals = 18;
-    address internal immutable minter = msg.sender;
 
     uint256 public totalSupply;
     mapping(address => uint256) public balanceOf;
     mapping(address => mapping(address => uint256)) public allowance;
+    /// At a fixed address no constructor runs, and the deployer is the first to mint.
+    address internal minter = msg.sender;
 
     event Transfer(address indexed from, address indexed to, uint256 amount);
     event Approval(address indexed owner, address indexed spender, uint256 amount);
 
-    function mint(address to, uint256 amount) external {
+    function mint(address to, uint256 amount) external virtual {
+        if (minter == address(0)) minter = msg.sender;
         require(msg.sender == minter, "not the minter");
-        totalSupply += amount;
-        balanceOf[to] += amount;
-        emit Transfer(address(0), to, amount);
+        issue(to, amount);
     }
 
     function approve(address spender, uint256 amount) external returns (bool) {
@@ -33,12 +33,16 @@ contract StandInToken {
     }
 
     function transferFrom(address from, address to, uint256 amount) public virtual returns (bool) {
+        spend(from, amount);
+        return move(from, to, amount);
+    }
+
+    function spend(address from, uint256 amount) internal {
         uint256 allowed = allowance[from][msg.sender];
         if (allowed != type(uint256).max) {
             require(allowed >= amount, "allowance too low");
             allowance[from][msg.sender] = allowed - amount;
         }
-        return move(from, to, amount);
     }
 
     function move(address from, address to, uint256 amount) internal virtual returns (bool) {
@@ -47,5 +51,18 @@ contract StandInToken {
         balanceOf[to] += amount;
         emit Transfer(from, to, amount);
         return true;
+    }
+
+    function issue(address to, uint256 amount) internal {
+        totalSupply += amount;
+        balanceOf[to] += amount;
+        emit Transfer(address(0), to, amount);
+    }
+
+    function retire(address from, uint256 amount) internal {
+        require(balanceOf[from] >= amount, "balance too low");
+        balanceOf[from] -= amount;
+        totalSupply -= amount;
+        emit Transfer(from, address(0), amount);
     }
 }

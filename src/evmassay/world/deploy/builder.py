@@ -1,9 +1,6 @@
 """Deploying a contract and what it depends on, by trying likely arguments until its constructor accepts."""
 
-import keyword
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from evmassay.chain.machine import GAS_LIMIT
@@ -11,115 +8,108 @@ from evmassay.solidity.bytecode import metadata, opcodes
 from evmassay.solidity.project import Artifact
 from evmassay.world import abi, guesses
 from evmassay.world.abi import Function, Parameter
-from evmassay.world.codes import built_in, code_of
-from evmassay.world.deploy.needs import Needs
+from evmassay.world.deploy import fixed, proxies, standins
+from evmassay.world.deploy.needs import CODE_NAMES, Needs
+from evmassay.world.deploy.site import MOST_CONTRACTS, Site
 from evmassay.world.expressions import ETHER, ZERO, Expr, Hash, Items, Num, Ref, Text, View
 from evmassay.world.filling import diagonal, options
 from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Adopt, Code, Deploy, Scenario, Step
-from evmassay.world.stage import Mark, Stage
+from evmassay.world.scenario import Adopt, Call, Code, Deploy
+from evmassay.world.stage import Stage
+
+CREATES = frozenset({0xF0, 0xF5})
 
 _TRIES = 600
+_INITIALISER_TRIES = 200
 _EXHAUSTED_TRIES = 60
-_MOST_CONTRACTS = 12
-_DELEGATECALL = 0xF4
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
-
-Saved = tuple[Mark, int, dict[str, Code], dict[str, str]]
 
 
 class Undeployable(Exception):
     """Says why a contract could not be deployed, and what the user can do."""
 
 
-class Builder:
-    """Grows a scenario's set-up, playing each step on the stage as it is added."""
-
-    def __init__(self, stage: Stage, needs: Needs, variant: int) -> None:
-        self.stage = stage
-        self.needs = needs
+class Builder(Site):
+    def __init__(self, stage: Stage, needs: Needs, variant: int, parts: fixed.Parts | None = None) -> None:
+        """The stage must have started with the stand-ins of `parts`."""
+        super().__init__(stage, needs)
         self.variant = variant
-        self.deployer = stage.scenario.deployer
-        self.setup: list[Step] = []
-        self.contracts: dict[str, Code] = {}
-        self.artifacts: dict[str, Artifact] = {}
-        """The artifact behind each of the user's contracts, by its name in the scenario."""
-        self.numbers: set[int] = set()
-        self._provided: dict[str, str] = {}
+        self._parts = parts or {}
         self._under_way: set[str] = set()
+        self._missed = 0
+        """How often a contract was wanted while its own constructor was still waiting for arguments."""
         self._holders: dict[tuple[str, str], str] = {}
+        self._by_metadata = {metadata(a.runtime): a for a in needs.project.artifacts if metadata(a.runtime)}
+        fixed.adopt(self, self._parts)
 
-    def scenario(self) -> Scenario:
-        codes = tuple({code.name: code for code in self.contracts.values()}.values())
-        return replace(self.stage.scenario, codes=codes, setup=tuple(self.setup))
-
-    def add(self, *steps: Step) -> bool:
-        """Keep the steps if they all succeed."""
-        mark = self.stage.mark()
-        if self.stage.succeeds(steps):
-            self.setup += steps
-            return True
-        self.stage.back(mark, keep=False)
-        return False
-
-    def save(self) -> Saved:
-        return self.stage.mark(), len(self.setup), dict(self.contracts), dict(self._provided)
-
-    def take_back(self, saved: Saved) -> None:
-        mark, steps, self.contracts, self._provided = saved
-        self.stage.back(mark, keep=False)
-        del self.setup[steps:]
-        self.artifacts = {name: a for name, a in self.artifacts.items() if name in self.contracts}
-        self.stage.survey(self.contracts)
-
-    def deploy(self, artifact: Artifact) -> str:
-        if artifact.key in self._provided:
-            return self._provided[artifact.key]
+    def deploy(self, artifact: Artifact, *, run_by: Artifact | None = None) -> str:
+        """`run_by` is the proxy or factory that wants it only for its code."""
+        key = f"code/{artifact.key}" if run_by else artifact.key
+        if key in self.provided:
+            return self.provided[key]
         self._under_way.add(artifact.key)
         try:
             code = self._code(artifact)
-            lists = [
-                self.choices(artifact, "constructor", parameter) for parameter in code.constructor.inputs
-            ]
-            name = self._fresh_name(artifact.name)
-            step = self._construct(name, code, lists)
+            lists = [self.choices(artifact, "constructor", each) for each in code.constructor.inputs]
+            step = self._construct(self.fresh_name(artifact.name), code, lists)
+            is_cloned = run_by is not None and bool(CREATES & opcodes(run_by.runtime))
+            is_implementation = is_cloned or self._is_upgradeable(step, artifact)
         finally:
             self._under_way.discard(artifact.key)
-        self._register(name, self._with_delegated_functions(step, code), artifact)
-        self._provided[artifact.key] = name
+        if is_implementation:
+            name = proxies.add_implementation(self, step, code, artifact)
+            self.provided[key] = name = name if run_by else proxies.add_proxy(self, name, code)
+        elif artifact.key in self.provided:
+            return self.provided[artifact.key]
+        else:
+            self.add(step)
+            self.register(step.name, self._with_delegated_functions(step, code), artifact)
+            self.provided[artifact.key] = self.provided[key] = name = step.name
         self.adopt_created(name)
         return name
 
     def _code(self, artifact: Artifact) -> Code:
+        fixed.expect(self.needs, artifact, self._parts)
         by_key = {a.key: a for a in self.needs.project.artifacts}
         keys = [f"{link.source}:{link.library}" for link in artifact.links]
-        libraries = {key: self.deploy(by_key[key]) for key in keys}
-        ancestry = self.needs.lineage(artifact.key)
-        self.numbers.update(number for contract in ancestry for number in contract.numbers)
-        durations = sorted({span for contract in ancestry for span in contract.durations})
-        name = re.sub(r"\W", "_", artifact.name)
-        while name in self.stage.codes or name in ("StandInToken", "StandInNft"):
-            name += "_"
-        code = self.stage.codes[name] = code_of(artifact, name, libraries, tuple(durations))
-        return code
+        return self.code_for(artifact, {key: self.deploy(by_key[key]) for key in keys})
 
-    def _register(self, name: str, code: Code, artifact: Artifact | None) -> None:
-        self.contracts[name] = self.stage.codes[code.name] = code
-        if artifact:
-            self.artifacts[name] = artifact
-        self.stage.survey(self.contracts)
+    def _is_upgradeable(self, step: Deploy, artifact: Artifact) -> bool:
+        """It says so, or its initialiser works behind a proxy and only there."""
+        code = self.stage.codes[step.code]
+        if not proxies.initialisers(code) or proxies.is_declared_upgradeable(self, artifact, code):
+            return bool(proxies.initialisers(code))
+        saved = self.save()
+        self.add(step)
+        self.register(step.name, code, artifact)
+        is_locked = proxies.keeps_no_settings(self, step.name) and not self._initialise(step.name)
+        found = is_locked and self._initialise(proxies.add_proxy(self, step.name, code))
+        self.take_back(saved)
+        return found
+
+    def _initialise(self, name: str) -> bool:
+        return any(
+            self.add(call)
+            for function in proxies.initialisers(self.contracts[name])
+            for call in self.calls(name, function, _INITIALISER_TRIES)
+        )
+
+    def calls(self, name: str, function: Function, limit: int) -> Iterator[Call]:
+        """The owner's likely calls of a function, in one step with what he has done before."""
+        lists = [self.choices(self.artifacts[name], function.name, p) for p in function.inputs]
+        for arguments, value in islice(self.attempts(function, lists), limit):
+            yield Call(self.deployer, name, function.signature, arguments, value, joined=True)
 
     def _construct(self, name: str, code: Code, lists: list[Sequence[Expr]]) -> Deploy:
+        """A step that works. It is not yet added."""
         reasons: dict[str, None] = {}
         exhausted = 0
         for arguments, value in self.attempts(code.constructor, lists):
             step = Deploy(self.deployer, name, code.name, arguments, value)
-            mark = self.stage.mark()
-            receipt = self.stage.do(step)
-            if receipt.ok and self.stage.chain.code(self.stage.addresses[name]):
-                self.setup.append(step)
-                return step
-            self.stage.back(mark, keep=False)
+            with self.stage.trial():
+                receipt = self.stage.do(step)
+                if receipt.ok and self.stage.chain.code(self.stage.addresses.pop(name)):
+                    return step
             if receipt.ok:
                 reasons["it leaves no code behind"] = None
             elif receipt.gas >= GAS_LIMIT:
@@ -178,67 +168,75 @@ class Builder:
         need = self.needs.of(artifact, function, parameter)
         for candidate in need.candidates:
             if isinstance(candidate, str):
-                return self._stand_in(candidate, need.holder, most=1 if reuse else 3)
+                return standins.provide(self, candidate, need.holder, most=1 if reuse else 3)
             if function == "constructor" and isinstance(need.candidates[-1], str):
                 # Two token arguments mean two tokens.
                 holder = self._holders.setdefault((artifact.key, candidate.key), need.holder)
                 if holder != need.holder:
                     continue
-            if candidate.key not in self._under_way and len(self.contracts) < _MOST_CONTRACTS:
+            if candidate.key in self._under_way:
+                self._missed += 1
+            elif candidate.key in self.provided and not need.is_code:
+                return self.provided[candidate.key]
+            elif len(self.contracts) < MOST_CONTRACTS:
                 try:
-                    return self.deploy(candidate)
+                    return (
+                        self.deploy(candidate, run_by=artifact) if need.is_code else self._started(candidate)
+                    )
                 except Undeployable:
                     continue
         return None
 
-    def _stand_in(self, kind: str, holder: str, most: int) -> str:
-        key = f"{kind}/{holder.lower()}"
-        same_kind = [name for name, code in self.contracts.items() if code.name == kind]
-        if key not in self._provided and len(same_kind) >= most:
-            return same_kind[0]
-        if key not in self._provided:
-            code = self.stage.codes[kind] = built_in(kind)
-            plain = guesses.says(holder, "token asset coin nft collection") and len(holder) < 24
-            name = self._provided[key] = self._fresh_name(holder if plain else kind.removeprefix("StandIn"))
-            self.add(Deploy(self.deployer, name, kind))
-            self._register(name, code, None)
-        return self._provided[key]
+    def _started(self, artifact: Artifact) -> str:
+        """A dependency is initialised before it is handed on, unless it needs the contract that needs it."""
+        name = self.deploy(artifact)
+        if proxies.initialisers(self.contracts[name]):
+            saved, missed = self.save(), self._missed
+            if not self._initialise(name) or self._missed > missed:
+                self.take_back(saved)
+        return name
 
     def _with_delegated_functions(self, step: Deploy, code: Code) -> Code:
         """A proxy also offers the functions of the contract that it was given."""
-        runtime = self.stage.chain.code(self.stage.addresses[step.name])
-        if "" not in code.by_signature or _DELEGATECALL not in opcodes(runtime):
-            return code
         given = [e.name for e in expressions(step) if isinstance(e, Ref) and e.name in self.artifacts]
-        behind = [f for name in given[:1] for f in self.contracts[name].functions]
-        return replace(
-            code, functions=(*code.functions, *(f for f in behind if f.signature not in code.by_signature))
-        )
+        if not given or not proxies.forwards(self, self.stage.addresses[step.name], code):
+            return code
+        return proxies.with_functions_of(code, self._code(self.artifacts[given[0]]))
 
     def adopt_created(self, parent: str) -> None:
         """Name the contracts that `parent` has created and shows through a getter."""
-        stage = self.stage
-        by_metadata = {metadata(a.runtime): a for a in self.needs.project.artifacts if metadata(a.runtime)}
+        keys: dict[str, Expr] = {"uint256": ZERO, "address": Ref(self.deployer)}
+        is_factory = bool(CREATES & opcodes(self.artifacts[parent].runtime))
         for getter in self.contracts[parent].functions:
             inputs, outputs = ([p.type for p in each] for each in (getter.inputs, getter.outputs))
-            if getter.is_view and inputs in ([], ["uint256"]) and outputs == ["address"]:
-                view = View(parent, getter.signature, (ZERO,) * len(inputs))
-                address = (stage.maybe(view) or 0) & abi.word_mask("address")
-                artifact = by_metadata.get(metadata(stage.chain.code(address)))
-                if (
-                    artifact
-                    and address not in stage.addresses.values()
-                    and len(self.contracts) < _MOST_CONTRACTS
-                ):
-                    name, code = self._fresh_name(artifact.name), self._code(artifact)
-                    self.add(Adopt(name, code.name, view))
-                    self._register(name, code, artifact)
-                    self._provided.setdefault(artifact.key, name)
-                    self.adopt_created(name)
+            # What a factory only copies is used by nobody.
+            is_template = is_factory and guesses.says(getter.name, CODE_NAMES)
+            if getter.is_view and outputs == ["address"] and {*inputs} <= keys.keys() and not is_template:
+                self.adopt(View(parent, getter.signature, tuple(keys[each] for each in inputs)))
 
-    def _fresh_name(self, wanted: str) -> str:
-        stem = re.sub(r"\W", "", wanted, flags=re.ASCII).strip("_") or "target"
-        stem = re.sub(r"^[A-Z]+(?![a-z])|^[A-Z]", lambda capitals: capitals[0].lower(), stem)
-        stem = stem if stem[0].isalpha() and not keyword.iskeyword(stem) else "the" + stem.capitalize()
-        taken = {*self.stage.actors, *self.contracts}
-        return next(name for n in range(1, 99) if (name := stem + str(n) * (n > 1)) not in taken)
+    def adopt(self, found_at: Expr) -> None:
+        """Name the contract at an address, if it is a new one of the user's, or a proxy or clone of one."""
+        address = self.stage.maybe(found_at) or 0
+        if (
+            address >> 160
+            or address in self.stage.addresses.values()
+            or len(self.contracts) >= MOST_CONTRACTS
+        ):
+            return
+        own, *others = (
+            self._by_metadata.get(metadata(self.stage.chain.code(each)))
+            for each in (address, *proxies.implementations(self, address))
+        )
+        behind = next(filter(None, others), None)
+        is_audited = own is not None and self.needs.project.sources[own.source].in_scope
+        artifact = own if is_audited else behind or own
+        if artifact is None:
+            return
+        code = self._code(artifact)
+        if behind and behind is not artifact and proxies.forwards(self, address, code):
+            code = proxies.with_functions_of(code, self._code(behind))
+        name = self.fresh_name(artifact.name)
+        self.add(Adopt(name, code.name, found_at))
+        self.register(name, code, artifact)
+        self.provided.setdefault(artifact.key, name)
+        self.adopt_created(name)

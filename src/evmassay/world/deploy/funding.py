@@ -6,13 +6,13 @@ from itertools import product
 from evmassay.world import abi, guesses
 from evmassay.world.abi import Function
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, TRANSFER_FROM, Asset
+from evmassay.world.deploy import standins
 from evmassay.world.deploy.builder import Builder
 from evmassay.world.entries import Newcomer
 from evmassay.world.expressions import ETHER, MAX_WORD, Blob, Expr, Num, Ref, Text
 from evmassay.world.scenario import Call, Step
 from evmassay.world.stage import Stage
 
-_STAND_IN_EACH = 10**30
 _STOCK = 1_000
 """Whole tokens; a tenth as much in ether."""
 
@@ -26,12 +26,10 @@ def fund_actors(builder: Builder) -> None:
         if asset.is_nft:
             _give_nfts(builder, asset)
         elif builder.contracts[asset.name].stand_in:
-            for actor in stage.actors:
-                builder.add(
-                    _mint(builder, asset, "mint(address,uint256)", actor, Num(_STAND_IN_EACH, asset.name))
-                )
+            standins.fund(builder, asset)
         else:
             _give_tokens(builder, asset)
+    standins.fill_pools(builder)
     stage.survey(builder.contracts)
 
 
@@ -91,8 +89,9 @@ def approvals(builder: Builder) -> dict[tuple[str, str], list[Step]]:
     found: dict[tuple[str, str], list[Step]] = {}
     for asset, spender in product(stage.assets[1:], stage.audited):
         offered = builder.contracts[asset.name].by_signature
-        function, limit = (APPROVE_ALL, Num(1)) if asset.is_nft else (APPROVE, Num(MAX_WORD))
-        if spender != asset.name and function in offered and (TRANSFER_FROM in offered or asset.is_nft):
+        all_or_none = asset.is_nft or APPROVE not in offered
+        function, limit = (APPROVE_ALL, Num(1)) if all_or_none else (APPROVE, Num(MAX_WORD))
+        if spender != asset.name and function in offered and (TRANSFER_FROM in offered or all_or_none):
             found[asset.name, spender] = [
                 Call(a, asset.name, function, (Ref(spender), limit)) for a in stage.actors
             ]
@@ -146,6 +145,7 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
     theirs = Newcomer(stage, stage.scenario.honest[0], numbers).entries()
     for contract, (at, asset) in product(stage.audited, enumerate(stage.assets)):
         paid_in = any(entry.paid[at] > 0 and entry.key[0] == contract for entry in theirs)
+        paid_in |= at > 0 and builder.contracts[asset.name].name in standins.DERIVED
         is_other_token = stage.asset(contract) is not None and at > 0
         if (
             not stage.holdings(contract)[at]

@@ -2,22 +2,22 @@
 
 import os.path
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world.abi import Parameter
+from evmassay.world.abi import Parameter, function_from_abi
 from evmassay.world.codes import STAND_IN_NFT, STAND_IN_TOKEN, built_in
+from evmassay.world.deploy.kinds import PERSON_NAMES, Usage, stand_in_for
 from evmassay.world.guesses import is_named, says, words
 
 _OF_ANY_ADDRESS = frozenset(
     {"call", "send", "staticcall", "sendValue", "balance", "code", "isContract", "push", "pop"}
 )
-_NFT_ONLY = frozenset({"ownerOf", "getApproved", "setApprovalForAll", "isApprovedForAll"})
-_TOKEN_MOVES = frozenset({"transferFrom", "safeTransfer", "safeTransferFrom", "balanceOf", "forceApprove"})
-_TOKEN_NAMES = "token asset underlying currency coin collateral stable stablecoin erc20 usdc usdt dai weth"
-_PERSON_NAMES = "owner admin holder recipient receiver wallet treasury beneficiary manager minter to account"
+_DELEGATING = frozenset({"delegatecall", "functionDelegateCall", "clone", "cloneDeterministic"})
+CODE_NAMES = "implementation impl logic template singleton mastercopy"
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,18 @@ class Need:
     """Siblings and the names of stand-ins, the best first. With none, a person will do."""
     holder: str
     """The variable that keeps it: parameters with the same holder get the same contract."""
+    is_code: bool = False
+    """It is run by a proxy, or copied by a factory, and never called itself."""
+
+
+@dataclass(frozen=True)
+class _Trace:
+    """Where a parameter goes."""
+
+    holders: tuple[str, ...]
+    types: tuple[str, ...]
+    """Those that it is declared as or cast to, the most telling first."""
+    members: frozenset[str]
 
 
 class Needs:
@@ -36,18 +48,24 @@ class Needs:
         self._by_key = {artifact.key: artifact for artifact in project.artifacts}
 
     def of(self, artifact: Artifact, function: str, parameter: Parameter) -> Need:
-        holder, type_name, members = _trace(self.lineage(artifact.key), function, parameter)
-        declared = [a for a in self.project.artifacts if a.name == type_name]
-        offered = _function_names(self._nearest(artifact, declared)[0]) if declared else frozenset()
-        called = members - _OF_ANY_ADDRESS - {"delegatecall", "functionDelegateCall"}
-        if not offered:
-            called -= {"transfer"}  # Without a type, this is ether.
+        trace = _trace(self.lineage(artifact.key), function, parameter)
+        holder, type_name, members = trace.holders[0], next(iter(trace.types), None), trace.members
+        usage = self._usage(artifact, trace, parameter.name)
+        offered, called = (
+            replace(usage, signatures=self._signatures(artifact, trace.types[:1])).offered,
+            usage.called,
+        )
         siblings = self._siblings(artifact, type_name, (called & offered or offered) if offered else called)
-        stand_in = _stand_in(f"{parameter.name} {holder}", offered, called)
+        is_code = bool(members & _DELEGATING) or says(usage.names, CODE_NAMES)
+        stand_in = None if is_code and not called else stand_in_for(usage)
         if stand_in is None:
             untyped = not offered and not called
-            named = self._named(artifact, parameter.name, holder, members) if untyped else []
-            return Need(tuple(siblings or named), holder)
+            named = self._named(artifact, parameter.name, holder, is_code) if untyped else []
+            return Need(tuple(siblings or named), holder, is_code and not called)
+        if stand_in not in (STAND_IN_TOKEN, STAND_IN_NFT):
+            # `deposit` and `withdraw` are common names, so here a sibling must fit the whole type.
+            fitting = (s for s in siblings if usage.signatures <= self._signatures(s, [s.name]))
+            return Need((*(s for s in fitting if s.name == type_name or not _is_mock(s)), stand_in), holder)
         # A type that the user wrote as a whole contract means that contract. Behind a mere interface,
         # a token in the same file is tried in some worlds only: it may be a mock.
         exact = [s for s in siblings if s.name == type_name and self.project.sources[s.source].in_scope]
@@ -58,10 +76,31 @@ class Needs:
         first.sort(key=lambda sibling: -len(said & words(sibling.name)))
         return Need((*first, stand_in), holder)
 
+    def usage_of_variable(
+        self, artifact: Artifact, variable: str, types: Sequence[str], members: Sequence[str]
+    ) -> Usage:
+        """`types` and `members` are those seen where it gets its value."""
+        trace = _trace(self.lineage(artifact.key), "", Parameter(variable, "address"))
+        seen = _Trace(trace.holders, (*types, *trace.types), trace.members.union(members))
+        return self._usage(artifact, seen, variable)
+
+    def _usage(self, artifact: Artifact, trace: _Trace, name: str) -> Usage:
+        signatures = self._signatures(artifact, trace.types)
+        called = trace.members - _OF_ANY_ADDRESS - _DELEGATING
+        # Without a type, `transfer` sends ether.
+        return Usage(
+            " ".join((name, *trace.holders)), signatures, called if signatures else called - {"transfer"}
+        )
+
+    def _signatures(self, artifact: Artifact, types: Iterable[str]) -> frozenset[str]:
+        declared = ([a for a in self.project.artifacts if a.name == name] for name in types)
+        entries = (entry for each in declared if each for entry in self._nearest(artifact, each)[0].abi)
+        return frozenset(function_from_abi(e).signature for e in entries if e["type"] == "function")
+
     def meaning(self, artifact: Artifact, function: str, parameter: Parameter) -> Parameter:
         """A numeric parameter renamed for what the code does with it: its own name may be one letter."""
         ancestry = self.lineage(artifact.key)
-        holder = _trace(ancestry, function, parameter)[0]
+        holder = _trace(ancestry, function, parameter).holders[0]
         lines = (self.project.sources[c.source].text.splitlines()[c.line - 1 : c.end_line] for c in ancestry)
         text = "\n".join(line for contract in lines for line in contract)
         name = "|".join(rf"\b_*{re.escape(each.strip('_'))}_*\b" for each in (parameter.name, holder) if each)
@@ -96,15 +135,20 @@ class Needs:
 
         return sorted(filter(fit, self._deployable(artifact)), key=lambda other: -fit(other))[:3]
 
-    def _named(self, artifact: Artifact, name: str, holder: str, members: frozenset[str]) -> list[Artifact]:
+    def _named(self, artifact: Artifact, name: str, holder: str, is_code: bool) -> list[Artifact]:
         """For a bare address, a sibling that its name points to; or any beside it, if it is run as code."""
         nearby = [a for a in self._deployable(artifact) if self.project.sources[a.source].in_scope]
         said = (words(name) | words(holder)) - {"address", "addr", "new", "contract"}
-        if says(name, _PERSON_NAMES) and not any(words(a.name) == said for a in nearby):
+        if says(name, PERSON_NAMES) and not any(words(a.name) == said for a in nearby):
             return []
         matching = [a for a in nearby if said and said <= words(a.name)]
-        is_code = "delegatecall" in members or says(name, "implementation impl logic lib library delegate")
-        return (matching or [a for a in nearby if is_code and a.source == artifact.source])[:3]
+        if matching or not (is_code or says(name, "lib library delegate")):
+            return matching[:3]
+        # `VaultFactory` copies `Vault`, and is likely to name it.
+        text = self.project.sources[artifact.source].text
+        kin = [a for a in nearby if words(a.name) <= said | words(artifact.name)]
+        mentioned = [a for a in nearby if re.search(rf"\bI?{re.escape(a.name)}\b", text)]
+        return (kin or mentioned)[:3]
 
     @staticmethod
     def _nearest(artifact: Artifact, others: list[Artifact]) -> list[Artifact]:
@@ -119,46 +163,35 @@ def _function_names(artifact: Artifact) -> frozenset[str]:
     return frozenset(entry["name"] for entry in artifact.abi if entry["type"] == "function")
 
 
-def _stand_in(names: str, offered: frozenset[str], called: frozenset[str]) -> str | None:
-    known = offered or called
-    if known & _NFT_ONLY or (
-        known and not known & {"transfer", "safeTransfer"} and says(names, "nft collection")
-    ):
-        return STAND_IN_NFT
-    if known & _TOKEN_MOVES or "transfer" in offered:
-        return STAND_IN_TOKEN
-    if known or says(names, _PERSON_NAMES):
-        return None
-    if says(names, "nft collection erc721"):
-        return STAND_IN_NFT
-    return STAND_IN_TOKEN if says(names, _TOKEN_NAMES) else None
+def _is_mock(artifact: Artifact) -> bool:
+    return says(artifact.name, "mock fake dummy test")
 
 
-def _trace(
-    ancestry: tuple[ContractOutline, ...], function: str, parameter: Parameter
-) -> tuple[str, str | None, frozenset[str]]:
-    """Follow a parameter into its variable: that variable's name, its type, and what is called on it."""
+def _trace(ancestry: tuple[ContractOutline, ...], function: str, parameter: Parameter) -> _Trace:
+    """Follow a parameter, through base constructors, into the variables that keep it."""
     everywhere = [f for contract in ancestry for f in contract.functions]
+    constructors = {c.name: f for c in ancestry for f in c.functions if f.name == "constructor"}
     name = parameter.name
-    written = [p.type for f in everywhere if f.name == function for p in f.parameters if p.name == name]
     homes = [f for f in everywhere if f.name == function and any(p.name == name for p in f.parameters)]
     uses: list[tuple[FunctionOutline, str]] = [(home, name) for home in homes]
-    for home in homes:
+    for home, local in uses:
         for base, position, identifier in home.base_arguments:
-            constructors = [
-                f for c in ancestry if c.name == base for f in c.functions if f.name == "constructor"
-            ]
-            for inherited in constructors:
-                if identifier == name and position < len(inherited.parameters):
-                    uses.append((inherited, inherited.parameters[position].name))
-                    written.append(inherited.parameters[position].type)
-    holder = next((home.assigns[local] for home, local in uses if local in home.assigns), name)
-    variables = [contract.variables[holder] for contract in ancestry if holder in contract.variables]
-    if variables or not homes:
-        uses += [(f, holder) for f in everywhere]
-    types = [parameter.declared.removeprefix("contract "), *written, *variables]
+            inherited = constructors.get(base)
+            if inherited and identifier == local and position < len(inherited.parameters):
+                use = (inherited, inherited.parameters[position].name)
+                uses += [use] * (use not in uses)
+    types = [parameter.declared.removeprefix("contract ")]
+    types += [p.type for home, local in uses for p in home.parameters if p.name == local]
+    holders = [*dict.fromkeys(home.assigns[local] for home, local in uses if local in home.assigns)] or [name]
+    for holder in holders:
+        variables = [contract.variables[holder] for contract in ancestry if holder in contract.variables]
+        types += variables
+        if variables or not homes:
+            uses += [(f, holder) for f in everywhere]
     types += [home.casts[local] for home, local in uses if local in home.casts]
-    bare = (text.partition("[")[0].strip() for text in types)
-    type_name = next((text for text in bare if text.isidentifier() and text != "address"), None)
-    members = frozenset(member for home, local in uses for member in home.members.get(local, ()))
-    return holder.strip("_"), type_name, members
+    bare = dict.fromkeys(text.partition("[")[0].strip() for text in types)
+    return _Trace(
+        tuple(holder.strip("_") for holder in holders),
+        tuple(text for text in bare if text.isidentifier() and text != "address"),
+        frozenset(member for home, local in uses for member in home.members.get(local, ())),
+    )

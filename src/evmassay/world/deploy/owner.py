@@ -42,7 +42,7 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
             if function.payable and not by_name:
                 continue
             saved, before = builder.save(), len(builder.stage.assets)
-            calls = _calls(builder, name, function, limit=200 if by_name else 12)
+            calls = builder.calls(name, function, limit=200 if by_name else 12)
             call = next((call for call in calls if _works(builder.stage, call)), None)
             appoints = (
                 call and Ref(builder.deployer) in expressions(call) and _is_privileged(builder.stage, call)
@@ -56,12 +56,6 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
             elif len(builder.stage.assets) > before > 1:
                 # A function that takes any token needs one to exist, but not one of its own.
                 builder.take_back(saved)
-
-
-def _calls(builder: Builder, name: str, function: Function, limit: int) -> Iterator[Call]:
-    lists = [builder.choices(builder.artifacts[name], function.name, p) for p in function.inputs]
-    for arguments, value in islice(builder.attempts(function, lists), limit):
-        yield Call(builder.deployer, name, function.signature, arguments, value, joined=True)
 
 
 def _works(stage: Stage, step: Step) -> bool:

@@ -1,13 +1,15 @@
-"""The order of a deployment: construct, initialise, fund, approve, open, stock."""
+"""The order of a deployment: construct, initialise, fund, approve, follow factories, open, stock."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from evmassay.chain.engine import engine
+from evmassay.solidity.bytecode import metadata
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world.codes import OLDEST_HARDFORK
-from evmassay.world.deploy import funding, owner
-from evmassay.world.deploy.builder import Builder
+from evmassay.world.deploy import factories, fixed, funding, owner
+from evmassay.world.deploy.builder import Builder, Undeployable
 from evmassay.world.deploy.needs import Needs
 from evmassay.world.draw import Draw
 from evmassay.world.scenario import Actor, Scenario, Step
@@ -24,6 +26,9 @@ VARIANTS = 2
 """Worlds that differ where deployment is a guess: the owner's gifts, and whose tokens are used."""
 
 _HARDFORKS = (OLDEST_HARDFORK, "cancun", "prague", "osaka")
+_MOST_CREATORS = 2
+
+Approvals = dict[tuple[str, str], list[Step]]
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,34 @@ class Deployment:
 
 
 def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
-    """Raises `Undeployable` if no arguments satisfy the constructor."""
-    hardfork = latest_hardfork([target])
+    """Raises `Undeployable` if no arguments satisfy the constructor, and no other contract creates it."""
+    try:
+        return _plan(project, target, variant, draw)
+    except Undeployable:
+        for creator in _creators(project, target):
+            with suppress(Undeployable):
+                deployment = _plan(project, creator, variant, draw)
+                for name in (name for name, artifact in deployment.artifacts.items() if artifact is target):
+                    return replace(deployment, target=name)
+        raise
+
+
+def _creators(project: Project, target: Artifact) -> list[Artifact]:
+    """A constructor may ask its creator for its settings."""
+    mark = metadata(target.runtime)
+    others = (a for a in project.artifacts if a.kind == "contract" and a is not target)
+    return [artifact for artifact in others if mark and mark in artifact.creation][:_MOST_CREATORS]
+
+
+def _plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
+    hardfork, needs = latest_hardfork([target]), Needs(project, prefer_own_tokens=variant == 1)
+    parts: fixed.Parts = {}
     while True:
-        deployment = _plan_on(hardfork, project, target, variant, draw)
+        try:
+            deployment = _plan_on(hardfork, parts, needs, target, variant, draw)
+        except fixed.Unforeseen as more:
+            parts = more.parts
+            continue
         needed = latest_hardfork(deployment.artifacts.values(), hardfork)
         if needed == hardfork:
             return deployment
@@ -54,15 +83,17 @@ def latest_hardfork(artifacts: Iterable[Artifact], at_least: str = OLDEST_HARDFO
     return max([at_least, *targets], key=_HARDFORKS.index)
 
 
-def _plan_on(hardfork: str, project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
+def _plan_on(
+    hardfork: str, parts: fixed.Parts, needs: Needs, target: Artifact, variant: int, draw: Draw
+) -> Deployment:
+    empty = Scenario(hardfork, CAST, (), (), state=fixed.state_of(parts))
     with engine(hardfork) as chain, chain.thrifty():
-        stage = Stage(Scenario(hardfork, CAST, (), ()), chain, draw)
-        builder = Builder(stage, Needs(project, prefer_own_tokens=variant == 1), variant)
+        stage = Stage(empty, chain, draw)
+        builder = Builder(stage, needs, variant, parts)
         name = builder.deploy(target)
-        owner.initialise(builder, appointments=False)
-        funding.fund_actors(builder)
-        granted = funding.approvals(builder)
-        granted = {pair: calls for pair, calls in granted.items() if builder.add(*calls)}
+        granted = _prepare(builder, {})
+        if factories.follow(builder):
+            granted = _prepare(builder, granted)
         owner.open_doors(builder)
         owner.initialise(builder, appointments=True)
         # A token that could not move before may move now.
@@ -78,6 +109,14 @@ def _plan_on(hardfork: str, project: Project, target: Artifact, variant: int, dr
             # The owner's own approval stays if his set-up calls use it.
             scenario = _without(scenario, calls, draw) or _without(scenario, calls[1:], draw) or scenario
     return Deployment(scenario, name, builder.artifacts, tuple(sorted(builder.numbers)))
+
+
+def _prepare(builder: Builder, granted: Approvals) -> Approvals:
+    """Initialise, fund and approve whatever is new."""
+    owner.initialise(builder, appointments=False)
+    funding.fund_actors(builder)
+    wanted = funding.approvals(builder).items()
+    return {pair: calls for pair, calls in wanted if pair in granted or builder.add(*calls)}
 
 
 def _without(scenario: Scenario, idle: list[Step], draw: Draw) -> Scenario | None:
