@@ -1,5 +1,8 @@
 import pytest
-from support_prover import ETHER, NO_HARM, proof, refused
+from support_prover import ETHER, NO_HARM, proof, refused, told
+
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Refusal
 
 JAMMED = """
 setup:
@@ -73,3 +76,20 @@ def test_the_prize_that_an_open_bet_sets_aside_is_not_locked():
         "ordinary path",
         "her payment ties the assets up as any open bet, loan or order does",
     )
+
+
+def test_a_way_out_that_throws_her_deposit_away_is_not_taken():
+    story = """
+    setup:
+        bank = new GivingBank()
+        jars = new Jars()
+    attack:
+        alice: bank.deposit{value: 5 ether}()
+        mallory: jars.open()
+    way out:
+        alice: bank.withdraw()
+        alice: jars.open()
+        alice: jars.fill{value: 5 ether}(0)
+        alice: jars.empty(0)
+    """
+    assert judge(told(story), kinds=["lock"]) == Refusal(*NO_HARM)

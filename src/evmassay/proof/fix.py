@@ -155,7 +155,8 @@ def _replaced(code: Code, artifact: Artifact, libraries: dict[str, str]) -> Code
         )
     # A proxy's code also lists the functions behind it.
     behind = [f for f in code.functions if "" in new.by_signature and f.signature not in new.by_signature]
-    return replace(new, functions=(*new.functions, *behind))
+    # One that lists none is only ever called through its proxy.
+    return replace(new, functions=(*new.functions, *behind) if code.functions else ())
 
 
 def _what_still_runs(scenario: Scenario) -> tuple[Scenario, str]:

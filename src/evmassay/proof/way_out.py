@@ -26,12 +26,13 @@ def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:
     usual = extended(case.control_steps, written, "a").steps
     story = case.scenario.steps
     best = extended(story, usual, "b")
-    # The usual way may be the worst one now: it may pay a penalty that waiting would avoid.
+    # The usual way may be the worst one now: it may pay a penalty, or pay in again.
     for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
         if _loss(case, best.steps) > MATERIAL / 2:
             fresh = extended(story, start, tag)
-            if _loss(case, fresh.steps + usual) < _loss(case, best.steps) - 0.01:
-                best = WayOut(fresh.steps + usual, fresh.unfinished)
+            for steps in (fresh.steps + usual, fresh.steps):
+                if _loss(case, steps) < _loss(case, best.steps) - 0.01:
+                    best = WayOut(steps, fresh.unfinished)
     return case.varied(way_out=best.steps), best.unfinished
 
 

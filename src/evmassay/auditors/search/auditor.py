@@ -52,17 +52,19 @@ class SearchAuditor:
 
     def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
         built_in(ATTACKER)  # Compiled once here, for every worker to find.
-        warm_up()  # Before any thread starts, because it changes the environment while it runs.
         setup = self.settings.setup
         world = own_world(scope.project, named(setup, self.settings.paths)) if setup else None
         with counting_interrupts() as interrupts:
             # Even if nothing is found, so that the next audit works offline.
             installer = threading.Thread(target=install_foundry, daemon=True)
-            installer.start()
             proving, memory = Proving(scope, out, progress), Memory(scope, out, self.settings)
             run = _Run(self.settings, scope, proving, memory, progress, interrupts)
             with closing(self.pool):
-                run.search(self.pool, world)
+                run.begin(self.pool, world)
+                # While the workers search, but before any thread of ours: it changes the environment.
+                warm_up()
+                installer.start()
+                run.search(self.pool)
             run.settle()
             while installer.is_alive() and not interrupts.count:
                 installer.join(_TICK)
@@ -88,14 +90,21 @@ class _Run:
         }
         self._schedule = Schedule(list(self._tallies), settings)
         self._faults: list[str] = []
-        self._samples = deque([(time.monotonic(), 0)], maxlen=6)
+        self._samples = deque([(time.monotonic() - _STATUS_EVERY, 0)], maxlen=6)
         self._stopped = False
 
-    def search(self, pool: Pool[Task, Event], world: OwnWorld | None) -> None:
+    def begin(self, pool: Pool[Task, Event], world: OwnWorld | None) -> None:
+        """Returns once every worker has a task."""
         tasks = (replace(task, seeds=self._memory.seeds_for(task)) for task in self._schedule)
         jobs = (Job(task, 60 + 2 * (task.seconds or math.inf)) for task in tasks)
         project = world.project if world else self._scope.project
         pool.start(partial(Searcher, project, world), jobs, self._schedule.workers)
+        while pool.busy and not self._interrupts.count and self._schedule.is_starting:
+            for news in pool.poll(_TICK):
+                self._take(news)
+        self._show(self._schedule.running)
+
+    def search(self, pool: Pool[Task, Event]) -> None:
         while pool.busy and self._interrupts.count < 2:
             if self._interrupts.count and not self._stopped:
                 self._stopped = True

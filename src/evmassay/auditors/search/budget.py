@@ -53,6 +53,10 @@ class Schedule:
         self._ends.pop(task, None)
 
     @property
+    def is_starting(self) -> bool:
+        return self.size - len(self._waiting) < self.workers and not self.ran_out
+
+    @property
     def running(self) -> list[Task]:
         return list(self._ends)
 

@@ -92,4 +92,5 @@ def _sources(project: Project, targets: Sequence[Artifact]) -> list[Source]:
 
 
 def _settings(target: Artifact) -> CompilerSettings:
-    return CompilerSettings(target.compiler, target.evm_version, target.optimize, target.via_ir)
+    plain = CompilerSettings(target.compiler, target.evm_version, target.optimize, target.via_ir)
+    return target.settings or plain

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from evmassay.auditors.slither.answer import Answer, Results
 from evmassay.errors import ToolError
-from evmassay.solidity.build import _remappings
+from evmassay.solidity.build import remappings_for
 from evmassay.solidity.project import Source
 from evmassay.solidity.settings import Settings
 from evmassay.solidity.syntax import header
@@ -100,11 +100,10 @@ def _lay_out(sources: Sequence[Source], folder: Path) -> None:
 
 
 def _request(sources: Sequence[Source], settings: Settings) -> dict[str, object]:
-    remappings = [remapping for source in sources for remapping in _remappings(source)]
     return {
         "language": "Solidity",
         "sources": {source.name: {"content": source.text} for source in sources},
-        "settings": {**settings.standard_json(), "remappings": remappings},
+        "settings": {**settings.standard_json(), "remappings": remappings_for(sources, settings)},
     }
 
 

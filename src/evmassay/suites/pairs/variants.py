@@ -12,7 +12,7 @@ from evmassay.suites.pairs import reshaping
 from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, laid_out
 from evmassay.suites.pairs.label import LABEL
 from evmassay.suites.pairs.names import Dice, Role, new_names, vocabulary
-from evmassay.world.codes import BUILT_IN, built_in_source
+from evmassay.world.codes import EVERYDAY, built_in_source
 from evmassay.world.script.tokens import tokens
 
 
@@ -79,7 +79,7 @@ def _outside(entry: Entry) -> _Outside:
         sources = read_graph(folders).sources
     theirs = {name for name in sources if name.startswith("node_modules/")}
     return _Outside(
-        (*(sources[name].text for name in sorted(theirs)), *map(built_in_source, BUILT_IN)),
+        (*(sources[name].text for name in sorted(theirs)), *map(built_in_source, EVERYDAY)),
         frozenset(path for s in sources.values() for path, target in s.imports.items() if target in theirs),
     )
 
