@@ -193,3 +193,26 @@ contract Linked {
 contract Parent {
     Rates public child = new Rates();
 }
+
+contract Dated {
+    uint256 public constant OPENS = 1_530_000_123;
+
+    constructor() {
+        require(block.timestamp < OPENS);
+    }
+}
+
+contract Till {
+    mapping(address => uint256) public held;
+
+    function deposit(IERC20 token, uint256 amount) external {
+        require(token.transferFrom(msg.sender, address(this), amount));
+        held[address(token)] += amount;
+    }
+}
+
+contract TwoTokenTill is Till {
+    constructor(IERC20 oneToken, IERC20 otherToken) {
+        require(oneToken != otherToken);
+    }
+}

@@ -417,3 +417,33 @@ contract Outlet {
         zap = zap_;
     }
 }
+
+// A proxy of the project's own
+
+contract Counter is Initializable {
+    uint256 public step;
+
+    constructor() {
+        _disableInitializers();
+    }
+
+    function initialize(uint256 step_) external initializer {
+        step = step_;
+    }
+}
+
+contract CounterProxy {
+    address private immutable release;
+
+    constructor(address release_, bytes memory firstCall) {
+        release = release_;
+        (bool ok,) = release_.delegatecall(firstCall);
+        require(ok && release_.code.length > 0);
+    }
+
+    fallback(bytes calldata data) external returns (bytes memory answer) {
+        bool ok;
+        (ok, answer) = release.delegatecall(data);
+        require(ok);
+    }
+}

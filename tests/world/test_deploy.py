@@ -2,6 +2,7 @@ import pytest
 from support_search import ETH, deployed, deployment, names
 
 from evmassay.world.deploy.builder import Undeployable
+from evmassay.world.entries import Newcomer
 from evmassay.world.expressions import Num, Ref, View
 from evmassay.world.scenario import Call
 from evmassay.world.validate import check_scenario
@@ -34,6 +35,16 @@ def test_a_constructor_gets_the_value_that_its_source_asks_for():
 def test_a_constructor_that_always_fails_gives_the_cause_and_the_cure(name, cause):
     with pytest.raises(Undeployable, match=f"constructor of {name} failed.*{cause}.*inherits from {name}"):
         deployment(f"Deploying.{name}")
+
+
+def test_the_clock_starts_earlier_for_a_constructor_that_needs_a_past_date_to_be_ahead():
+    with deployed("Deploying.Dated") as stage:
+        assert 0 < read(stage, "dated", "OPENS()") - stage.chain.now() <= 86_400
+
+
+def test_a_function_that_takes_any_token_has_one_approved():
+    with deployed("Deploying.TwoTokenTill") as stage:
+        assert Newcomer(stage, "alice").entries()
 
 
 def test_an_address_that_is_used_as_a_token_gets_one_whatever_its_name():

@@ -46,6 +46,13 @@ def test_a_contract_whose_initialiser_works_as_it_is_keeps_what_its_constructor_
         assert read(stage, "guarded", "unlocked()") == 1
 
 
+def test_the_projects_own_proxy_gets_an_implementation_and_the_call_that_initialises_it():
+    check_scenario(deployment("Systems.CounterProxy").scenario)
+    with deployed("Systems.CounterProxy") as stage:
+        assert list(stage.audited) == ["counterProxy"]
+        assert read(stage, "counterProxy", "step()") > 0
+
+
 def test_a_dependency_is_initialised_before_the_constructor_that_reads_it():
     with deployed("Systems.Office") as stage:
         assert read(stage, "office", "fee()") == 7

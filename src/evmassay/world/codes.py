@@ -26,11 +26,11 @@ STAND_IN_ROUTER = "StandInRouter"
 STAND_IN_PROXY_MAKER = "StandInProxyMaker"
 EVERYDAY = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_FEED)
 """These are compiled together, before any audit. Each of the others waits until it is needed."""
-RARE = (
+BUILT_IN = (
+    *EVERYDAY,
     *(STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_MULTI_TOKEN),
     *(STAND_IN_FACTORY, STAND_IN_ROUTER, STAND_IN_PROXY_MAKER),
 )
-BUILT_IN = EVERYDAY
 """The contracts that have a source file of their name. A pair is in its factory's."""
 BASES = dict.fromkeys(
     (STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_FACTORY),

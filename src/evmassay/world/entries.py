@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from evmassay.world import guesses, knowledge
-from evmassay.world.abi import Function, Parameter
+from evmassay.world.abi import Function, Parameter, selector
 from evmassay.world.assets import TRANSFER, Asset, Holdings, is_bare_transfer, minus
 from evmassay.world.expressions import ETHER, ZERO, Expr, Hash, Math, Num, Ref, Text
 from evmassay.world.filling import diagonal, options
@@ -14,6 +14,7 @@ from evmassay.world.stage import Stage
 
 _TRIES = 160
 _PREFIXES = 8
+_REFUSALS = 24
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Newcomer:
         self.actor = actor
         self.numbers = numbers
         self.label = f"{actor}_{label}"
+        self._refusals: dict[tuple[str, str], set[bytes]] = {}
+        """Why each function that never worked failed, when it was first tried."""
 
     def uses(self) -> list[Entry]:
         """For each function that she can call, the most natural call: one that pays in, if any does."""
@@ -91,8 +94,14 @@ class Newcomer:
         others = [*stage.audited, *(name for name in stage.scenario.honest if name != self.actor)]
         theirs = stage.total(others)
         mark = stage.mark()
+        refusals: list[bytes] = []
         for call in calls:
-            if stage.do(call).ok:
+            receipt = stage.do(call)
+            if not receipt.ok:
+                refusals.append(_reason(receipt.output))
+                if len(refusals) == _REFUSALS and not free and self._is_hopeless(call, set(refusals)):
+                    break
+            else:
                 entry = Entry((call,), minus(held, stage.holdings(self.actor)))
                 # Burning her own tokens for nothing is no way in.
                 arrived = entry.pays and max(minus(stage.total(others), theirs)) > 0
@@ -105,7 +114,23 @@ class Newcomer:
             if not tolerated:
                 break
         stage.back(mark, keep=False)
+        if len(refusals) >= _REFUSALS and not free:
+            self._refusals.setdefault((call.target, call.function), set(refusals))
         return free
+
+    def _is_hopeless(self, call: Call, reasons: set[bytes]) -> bool:
+        """Whether she always gets one reason, which no arguments got past before or the owner escapes."""
+        stage, deployer = self.stage, self.stage.scenario.deployer
+        if len(reasons) > 1 or b"" in reasons:
+            return False
+        if self._refusals.get((call.target, call.function)) == reasons:
+            return True
+        with stage.trial():
+            his = stage.do(replace(call, actor=deployer))
+        # She may only lack a token that he has more of.
+        more = zip(stage.assets, minus(stage.holdings(deployer), stage.holdings(call.actor)), strict=True)
+        is_richer = any(amount > 0 for asset, amount in more if asset.name in stage.audited)
+        return not is_richer and (his.ok or _reason(his.output) not in reasons)
 
     def _pushed(self, direct: list[Entry]) -> Iterator[Entry]:
         """Ways in by which she sends tokens and then, in one indivisible step, has them credited."""
@@ -133,6 +158,11 @@ class Newcomer:
                     paid = tuple(map(sum, zip(sent, entry.paid, strict=True)))
                     if min(paid) < 0 < max(paid):
                         yield Entry((*pushes, replace(entry.calls[0], joined=True)), paid)
+
+
+def _reason(revert_data: bytes) -> bytes:
+    """A custom error without its arguments, which differ from call to call."""
+    return revert_data if revert_data[:4] == selector("Error(string)") else revert_data[:4]
 
 
 class _Known:

@@ -8,6 +8,7 @@ from itertools import product
 from evmassay.world import abi, guesses, knowledge
 from evmassay.world.abi import Function, Parameter
 from evmassay.world.assets import TRANSFER, Holdings, minus
+from evmassay.world.codes import STAND_IN_WETH
 from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text, View
 from evmassay.world.filling import fillings
 from evmassay.world.rewrite import expressions, recast, rewrite
@@ -74,6 +75,8 @@ class _Leaving:
         self.at_stake = stage.total(stage.audited)
         self._limit = 0
         self._trickles = False
+        wrapped = (name for name, code in stage.contracts.items() if code.name == STAND_IN_WETH)
+        self._ether = {0, *(at for name in wrapped for at, a in enumerate(stage.assets) if a.name == name)}
         self.services = list(stage.services())
         self.waits = [wait for wait in waits(stage) if wait.seconds <= effort.longest_wait]
 
@@ -83,7 +86,9 @@ class _Leaving:
         short = minus(stage.start[actor], stage.holdings(actor))
         if actor == stage.scenario.deployer:
             short = stage.total(stage.audited)
-        return tuple(max(amount, 0) for amount in short)
+        # Whoever pays in wrapped ether may be repaid in ether, and the other way round.
+        either = sum(short[at] for at in self._ether)
+        return tuple(max(either if at in self._ether else amount, 0) for at, amount in enumerate(short))
 
     def recover(self, actor: str) -> None:
         at_first = self.at_stake if actor == self.stage.scenario.deployer else self.owed(actor)

@@ -11,7 +11,7 @@ from evmassay.world.abi import Function, Parameter
 from evmassay.world.deploy import fixed, proxies, standins
 from evmassay.world.deploy.needs import CODE_NAMES, Needs
 from evmassay.world.deploy.site import MOST_CONTRACTS, Site
-from evmassay.world.expressions import ETHER, ZERO, Expr, Hash, Items, Num, Ref, Text, View
+from evmassay.world.expressions import ETHER, ZERO, Encode, Expr, Hash, Items, Num, Ref, Text, View
 from evmassay.world.filling import diagonal, options
 from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Adopt, Call, Code, Deploy
@@ -21,6 +21,7 @@ CREATES = frozenset({0xF0, 0xF5})
 
 _TRIES = 600
 _INITIALISER_TRIES = 200
+_ENCODED_TRIES = 20
 _EXHAUSTED_TRIES = 60
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
 
@@ -50,7 +51,7 @@ class Builder(Site):
         self._under_way.add(artifact.key)
         try:
             code = self._code(artifact)
-            lists = [self.choices(artifact, "constructor", each) for each in code.constructor.inputs]
+            lists = self._constructor_choices(artifact, code)
             step = self._construct(self.fresh_name(artifact.name), code, lists)
             is_cloned = run_by is not None and bool(CREATES & opcodes(run_by.runtime))
             is_implementation = is_cloned or self._is_upgradeable(step, artifact)
@@ -73,6 +74,22 @@ class Builder(Site):
         by_key = {a.key: a for a in self.needs.project.artifacts}
         keys = [f"{link.source}:{link.library}" for link in artifact.links]
         return self.code_for(artifact, {key: self.deploy(by_key[key]) for key in keys})
+
+    def _constructor_choices(self, artifact: Artifact, code: Code) -> list[Sequence[Expr]]:
+        """A proxy may insist on an encoded call to the initialiser of what it is given."""
+        inputs = code.constructor.inputs
+        lists = [self.choices(artifact, "constructor", each) for each in inputs]
+        given = [e.name for e, *_ in lists if isinstance(e, Ref) and e.name in self.artifacts]
+        if not given or "" not in code.by_signature or all(each.type != "bytes" for each in inputs):
+            return lists
+        encoded = [
+            Encode(call.function, call.arguments)
+            for function in proxies.initialisers(self._code(self.artifacts[given[0]]))
+            for call in self.calls(given[0], function, _ENCODED_TRIES)
+        ]
+        return [
+            [*each, *encoded] if p.type == "bytes" else each for p, each in zip(inputs, lists, strict=True)
+        ]
 
     def _is_upgradeable(self, step: Deploy, artifact: Artifact) -> bool:
         """It says so, or its initialiser works behind a proxy and only there."""

@@ -15,7 +15,7 @@ from evmassay.world.deploy.needs import Needs
 from evmassay.world.deploy.site import Site
 from evmassay.world.expressions import Num
 from evmassay.world.guesses import words
-from evmassay.world.scenario import Adopt, Preset, State
+from evmassay.world.scenario import Adopt, Preset
 
 _LITERAL = re.compile(r"\b0x[0-9a-fA-F]{40}\b")
 _HOLDER = re.compile(r"(?:\b(\w+)\s+(?:\w+\s+){0,2}?)?\b(\w+)\s*=\s*((?:\w+\s*\(\s*)*)$")
@@ -110,9 +110,8 @@ def completed(parts: Parts) -> Parts:
     return done
 
 
-def state_of(parts: Parts) -> State:
-    accounts = (Preset(at, 0, 1, *_constructed(p.kind, p.arguments)) for at, p in completed(parts).items())
-    return State(tuple(accounts))
+def presets(parts: Parts) -> tuple[Preset, ...]:
+    return tuple(Preset(at, 0, 1, *_constructed(p.kind, p.arguments)) for at, p in completed(parts).items())
 
 
 @cache

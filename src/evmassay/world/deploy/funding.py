@@ -5,10 +5,10 @@ from itertools import product
 
 from evmassay.world import abi, guesses
 from evmassay.world.abi import Function
-from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, TRANSFER_FROM, Asset
+from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, TRANSFER_FROM, Asset, minus
 from evmassay.world.deploy import standins
 from evmassay.world.deploy.builder import Builder
-from evmassay.world.entries import Newcomer
+from evmassay.world.entries import Entry, Newcomer
 from evmassay.world.expressions import ETHER, MAX_WORD, Blob, Expr, Num, Ref, Text
 from evmassay.world.scenario import Call, Step
 from evmassay.world.stage import Stage
@@ -103,17 +103,23 @@ def needed_approvals(builder: Builder, granted: dict[tuple[str, str], list[Step]
     stage, numbers = builder.stage, sorted(builder.numbers)
     payers = (stage.scenario.honest[0], builder.deployer)
 
-    def ways_in() -> int:
-        return sum(len(Newcomer(stage, payer, numbers).entries()) for payer in payers)
+    ways_in = [entry for payer in payers if granted for entry in Newcomer(stage, payer, numbers).entries()]
+
+    def still_works(entry: Entry) -> bool:
+        payer = entry.calls[0].actor
+        held = stage.holdings(payer)
+        with stage.trial():
+            # A price may move with the clock, so only which assets she pays is compared.
+            paid = minus(held, stage.holdings(payer)) if stage.succeeds(entry.calls) else ()
+        return [amount > 0 for amount in paid] == [amount > 0 for amount in entry.paid]
 
     needed = set()
-    everything = ways_in() if granted else 0
     for (token, spender), calls in granted.items():
         with stage.trial():
             for call in calls:
                 if isinstance(call, Call):
                     stage.do(Call(call.actor, token, call.function, (Ref(spender), Num(0))))
-            if ways_in() < everything or _is_receipt_of(stage, token, spender):
+            if not all(map(still_works, ways_in)) or _is_receipt_of(stage, token, spender):
                 needed.add((token, spender))
     return needed
 

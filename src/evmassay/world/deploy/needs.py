@@ -17,6 +17,7 @@ _OF_ANY_ADDRESS = frozenset(
     {"call", "send", "staticcall", "sendValue", "balance", "code", "isContract", "push", "pop"}
 )
 _DELEGATING = frozenset({"delegatecall", "functionDelegateCall", "clone", "cloneDeterministic"})
+INITIALISER_NAMES = "init initialize initialise initializer setup configure"
 CODE_NAMES = "implementation impl logic template singleton mastercopy"
 
 
@@ -148,7 +149,8 @@ class Needs:
         text = self.project.sources[artifact.source].text
         kin = [a for a in nearby if words(a.name) <= said | words(artifact.name)]
         mentioned = [a for a in nearby if re.search(rf"\bI?{re.escape(a.name)}\b", text)]
-        return (kin or mentioned)[:3]
+        is_proxy = any(entry["type"] == "fallback" for entry in artifact.abi)
+        return (kin or mentioned or sorted(nearby, key=lambda a: not _is_initialised(a)) * is_proxy)[:3]
 
     @staticmethod
     def _nearest(artifact: Artifact, others: list[Artifact]) -> list[Artifact]:
@@ -161,6 +163,10 @@ class Needs:
 
 def _function_names(artifact: Artifact) -> frozenset[str]:
     return frozenset(entry["name"] for entry in artifact.abi if entry["type"] == "function")
+
+
+def _is_initialised(artifact: Artifact) -> bool:
+    return any(says(name, INITIALISER_NAMES) for name in _function_names(artifact))
 
 
 def _is_mock(artifact: Artifact) -> bool:

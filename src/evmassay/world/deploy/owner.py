@@ -8,7 +8,8 @@ from evmassay.world import guesses, knowledge
 from evmassay.world.abi import Function
 from evmassay.world.assets import minus
 from evmassay.world.deploy.builder import Builder
-from evmassay.world.entries import Newcomer
+from evmassay.world.deploy.needs import INITIALISER_NAMES
+from evmassay.world.entries import Entry, Newcomer
 from evmassay.world.expressions import Expr, Num, Ref, View
 from evmassay.world.filling import diagonal
 from evmassay.world.leaving import AT_ONCE, find_way_out
@@ -17,7 +18,6 @@ from evmassay.world.scenario import Call, Step
 from evmassay.world.stage import Stage
 from evmassay.world.timing import waits
 
-_INITIALISERS = "init initialize initialise initializer setup configure"
 _APPOINTING = "set owner ownership admin governor governance manager operator authority constructor"
 _LOW_SLOTS = 24
 _ROUNDS = 4
@@ -36,9 +36,11 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
     done = {(step.target, step.function) for step in builder.setup if isinstance(step, Call)}
     # Calls can deploy more contracts, which have initialisers of their own.
     while pending := [(n, f) for n, f in builder.stage.services() if f.name and (n, f.signature) not in done]:
-        for name, function in sorted(pending, key=lambda each: not guesses.says(each[1].name, _INITIALISERS)):
+        for name, function in sorted(
+            pending, key=lambda each: not guesses.says(each[1].name, INITIALISER_NAMES)
+        ):
             done.add((name, function.signature))
-            by_name = guesses.says(function.name, _INITIALISERS)
+            by_name = guesses.says(function.name, INITIALISER_NAMES)
             if function.payable and not by_name:
                 continue
             saved, before = builder.save(), len(builder.stage.assets)
@@ -117,24 +119,30 @@ def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
     return bool(addresses & {*named, stage.addresses[call.actor]}) or (once_only and bool(filled & given))
 
 
-def doors(stage: Stage, user: str, numbers: Sequence[int]) -> frozenset[Door]:
-    """What a user can do: each call that works, each way in, and whether she can leave by it."""
-    found: set[Door] = set()
+def doors(
+    stage: Stage, user: str, numbers: Sequence[int], to_beat: frozenset[Door] | None = None
+) -> frozenset[Door]:
+    """What a user can do: each call that works, each way in, and whether she can leave by it.
+
+    Ways out cost the most to find, so they are taken from `to_beat` where they can't make this the better.
+    """
     uses = Newcomer(stage, user, numbers).uses()
-    for entry in uses:
-        found.add(entry.key)
-    for entry in [entry for entry in uses if entry.pays][:3]:
-        found.add((*entry.key, "pays"))
-        with stage.trial():
-            stage.start[user] = stage.holdings(user)
-            stage.play(entry.calls)
-            if find_way_out(stage, entry.calls, AT_ONCE, [user]).steps:
-                found.add((*entry.key, "leaves"))
+    ways_in = [entry for entry in uses if entry.pays][:3]
+    found: set[Door] = {*(entry.key for entry in uses), *((*entry.key, "pays") for entry in ways_in)}
     for asset in stage.assets[1:]:
         if asset.name in stage.audited and not asset.is_nft:
             other = Ref(stage.scenario.deployer)
             if _works(stage, Call(user, asset.name, "transfer(address,uint256)", (other, Num(1)))):
                 found.add((asset.name, "transfer"))
+    exits: dict[Door, Entry] = {(*entry.key, "leaves"): entry for entry in ways_in}
+    if to_beat is not None and not found.union(exits) > to_beat:
+        return frozenset(found | (to_beat & exits.keys()))
+    for door, entry in exits.items():
+        with stage.trial():
+            stage.start[user] = stage.holdings(user)
+            stage.play(entry.calls)
+            if find_way_out(stage, entry.calls, AT_ONCE, [user]).steps:
+                found.add(door)
     return frozenset(found)
 
 
@@ -147,7 +155,7 @@ def open_doors(builder: Builder) -> None:
         before = doors(stage, users[0], numbers)
         idle: list[Step] = []
         for step in islice((s for s in _candidates(builder, before) if s not in rejected), _MOST_CANDIDATES):
-            after = _doors_after(builder, [step])
+            after = _doors_after(builder, [step], before)
             if after > before and (steps := _for_all_users(step, users, after - before)):
                 break
             if after == before:
@@ -163,11 +171,11 @@ def open_doors(builder: Builder) -> None:
             builder.adopt_created(name)
 
 
-def _doors_after(builder: Builder, steps: Sequence[Step]) -> frozenset[Door]:
+def _doors_after(builder: Builder, steps: Sequence[Step], before: frozenset[Door]) -> frozenset[Door]:
     stage = builder.stage
     with stage.trial():
         stage.play(steps)
-        return doors(stage, stage.scenario.honest[0], sorted(builder.numbers))
+        return doors(stage, stage.scenario.honest[0], sorted(builder.numbers), before)
 
 
 def _lets_users_pay(open_now: frozenset[Door]) -> bool:
@@ -178,7 +186,7 @@ def _opening_together(builder: Builder, idle: list[Step], before: frozenset[Door
     """The fewest calls that change nothing alone, and together let users pay in: listing and launching."""
 
     def opens(steps: Sequence[Step]) -> bool:
-        after = _doors_after(builder, steps)
+        after = _doors_after(builder, steps, before)
         return after > before and _lets_users_pay(after)
 
     # One call may undo another, so all at once is tried both ways round.

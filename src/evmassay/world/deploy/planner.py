@@ -12,7 +12,8 @@ from evmassay.world.deploy import factories, fixed, funding, owner
 from evmassay.world.deploy.builder import Builder, Undeployable
 from evmassay.world.deploy.needs import Needs
 from evmassay.world.draw import Draw
-from evmassay.world.scenario import Actor, Scenario, Step
+from evmassay.world.guesses import DAY
+from evmassay.world.scenario import Actor, Scenario, State, Step
 from evmassay.world.stage import SetupFailed, Stage, staged
 
 CAST = (
@@ -27,6 +28,8 @@ VARIANTS = 2
 
 _HARDFORKS = (OLDEST_HARDFORK, "cancun", "prague", "osaka")
 _MOST_CREATORS = 2
+_PAST = range(1_438_000_000, 1_820_000_000)
+"""From Ethereum's first block to the latest time at which a run starts."""
 
 Approvals = dict[tuple[str, str], list[Step]]
 
@@ -44,15 +47,25 @@ class Deployment:
 
 def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
     """Raises `Undeployable` if no arguments satisfy the constructor, and no other contract creates it."""
+    needs = Needs(project, prefer_own_tokens=variant == 1)
     try:
-        return _plan(project, target, variant, draw)
+        return _plan(needs, target, variant, draw)
     except Undeployable:
+        if start := _before_its_dates(needs, target):
+            with suppress(Undeployable):
+                return _plan(needs, target, variant, draw, start)
         for creator in _creators(project, target):
             with suppress(Undeployable):
-                deployment = _plan(project, creator, variant, draw)
+                deployment = _plan(needs, creator, variant, draw)
                 for name in (name for name, artifact in deployment.artifacts.items() if artifact is target):
                     return replace(deployment, target=name)
         raise
+
+
+def _before_its_dates(needs: Needs, target: Artifact) -> int | None:
+    """A constructor may insist that a date in the source is still to come."""
+    dates = (n for contract in needs.lineage(target.key) for n in contract.numbers if n in _PAST)
+    return min((date - DAY for date in dates), default=None)
 
 
 def _creators(project: Project, target: Artifact) -> list[Artifact]:
@@ -62,12 +75,13 @@ def _creators(project: Project, target: Artifact) -> list[Artifact]:
     return [artifact for artifact in others if mark and mark in artifact.creation][:_MOST_CREATORS]
 
 
-def _plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
-    hardfork, needs = latest_hardfork([target]), Needs(project, prefer_own_tokens=variant == 1)
+def _plan(needs: Needs, target: Artifact, variant: int, draw: Draw, start: int | None = None) -> Deployment:
+    hardfork = latest_hardfork([target])
     parts: fixed.Parts = {}
     while True:
+        empty = Scenario(hardfork, CAST, (), (), state=State(fixed.presets(parts), start))
         try:
-            deployment = _plan_on(hardfork, parts, needs, target, variant, draw)
+            deployment = _plan_on(empty, parts, needs, target, variant, draw)
         except fixed.Unforeseen as more:
             parts = more.parts
             continue
@@ -84,10 +98,9 @@ def latest_hardfork(artifacts: Iterable[Artifact], at_least: str = OLDEST_HARDFO
 
 
 def _plan_on(
-    hardfork: str, parts: fixed.Parts, needs: Needs, target: Artifact, variant: int, draw: Draw
+    empty: Scenario, parts: fixed.Parts, needs: Needs, target: Artifact, variant: int, draw: Draw
 ) -> Deployment:
-    empty = Scenario(hardfork, CAST, (), (), state=fixed.state_of(parts))
-    with engine(hardfork) as chain, chain.thrifty():
+    with engine(empty.hardfork) as chain, chain.thrifty():
         stage = Stage(empty, chain, draw)
         builder = Builder(stage, needs, variant, parts)
         name = builder.deploy(target)

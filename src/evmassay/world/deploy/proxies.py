@@ -8,6 +8,7 @@ from evmassay.solidity.bytecode import instructions, opcodes
 from evmassay.solidity.project import Artifact
 from evmassay.world import abi, codes, guesses
 from evmassay.world.abi import Function
+from evmassay.world.deploy.needs import INITIALISER_NAMES
 from evmassay.world.deploy.site import Site
 from evmassay.world.expressions import Ref, View
 from evmassay.world.scenario import Adopt, Code, Deploy
@@ -21,8 +22,7 @@ def initialisers(code: Code) -> list[Function]:
     return [
         function
         for function in code.functions
-        if not function.is_view
-        and guesses.says(function.name, "init initialize initialise initializer setup")
+        if not function.is_view and guesses.says(function.name, INITIALISER_NAMES)
     ]
 
 

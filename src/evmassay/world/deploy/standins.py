@@ -130,7 +130,7 @@ def fill_pools(site: Site) -> None:
         tokens = [a for a in _tradable(site) if site.contracts[a.name].name != codes.STAND_IN_WETH]
         for pool in (*combinations(tokens[:_MOST_POOLED], 1), *combinations(tokens[:_MOST_POOLED], 2)):
             key = "pool/" + "/".join(token.name for token in pool)
-            arguments = (
+            arguments: tuple[Expr, ...] = (
                 *(Ref(token.name) for token in pool),
                 *(_spare(site, token) for token in pool),
                 *(ZERO, ZERO, Ref(site.deployer), Num(MAX_WORD)),
