@@ -418,6 +418,14 @@ contract Outlet {
     }
 }
 
+contract CounterMaker {
+    address public immutable base = address(new Counter());
+
+    function make() external returns (address) {
+        return address(new CounterProxy(base, abi.encodeCall(Counter.initialize, (3))));
+    }
+}
+
 // A proxy of the project's own
 
 contract Counter is Initializable {

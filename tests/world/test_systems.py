@@ -73,6 +73,12 @@ def test_a_factorys_clone_is_audited_and_its_template_is_not():
         assert read(stage, "purse", "owner()") == stage.addresses["deployer"]
 
 
+def test_a_locked_implementation_that_a_factory_shows_is_not_audited():
+    with deployed("Systems.CounterMaker") as stage:
+        assert list(stage.audited) == ["counterMaker", "counterProxy"]
+        assert read(stage, "counterProxy", "step()") == 3
+
+
 def test_a_contract_that_only_its_factory_can_create_is_created_by_it():
     with deployed("Systems.Stall") as stage:
         assert read(stage, deployment("Systems.Stall").target, "rent()") == 9

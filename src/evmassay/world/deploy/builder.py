@@ -94,13 +94,15 @@ class Builder(Site):
     def _is_upgradeable(self, step: Deploy, artifact: Artifact) -> bool:
         """It says so, or its initialiser works behind a proxy and only there."""
         code = self.stage.codes[step.code]
-        if not proxies.initialisers(code) or proxies.is_declared_upgradeable(self, artifact, code):
-            return bool(proxies.initialisers(code))
+        if not proxies.initialisers(code):
+            return False
+        if proxies.is_locked(self, artifact) or "proxiableUUID()" in code.by_signature:
+            return True
         saved = self.save()
         self.add(step)
         self.register(step.name, code, artifact)
-        is_locked = proxies.keeps_no_settings(self, step.name) and not self._initialise(step.name)
-        found = is_locked and self._initialise(proxies.add_proxy(self, step.name, code))
+        fails = proxies.keeps_no_settings(self, step.name) and not self._initialise(step.name)
+        found = fails and self._initialise(proxies.add_proxy(self, step.name, code))
         self.take_back(saved)
         return found
 
@@ -240,16 +242,17 @@ class Builder(Site):
             or len(self.contracts) >= MOST_CONTRACTS
         ):
             return
-        own, *others = (
-            self._by_metadata.get(metadata(self.stage.chain.code(each)))
-            for each in (address, *proxies.implementations(self, address))
-        )
-        behind = next(filter(None, others), None)
+        own = self._artifact_at(address)
+        may_forward = own is None or any(entry["type"] == "fallback" for entry in own.abi)
+        others = proxies.implementations(self, address) if may_forward else ()
+        behind = next(filter(None, map(self._artifact_at, others)), None)
         is_audited = own is not None and self.needs.project.sources[own.source].in_scope
         artifact = own if is_audited else behind or own
         if artifact is None:
             return
         code = self._code(artifact)
+        if not behind and proxies.is_locked(self, artifact):
+            return
         if behind and behind is not artifact and proxies.forwards(self, address, code):
             code = proxies.with_functions_of(code, self._code(behind))
         name = self.fresh_name(artifact.name)
@@ -257,3 +260,6 @@ class Builder(Site):
         self.register(name, code, artifact)
         self.provided.setdefault(artifact.key, name)
         self.adopt_created(name)
+
+    def _artifact_at(self, address: int) -> Artifact | None:
+        return self._by_metadata.get(metadata(self.stage.chain.code(address)))

@@ -100,10 +100,8 @@ class Needs:
 
     def meaning(self, artifact: Artifact, function: str, parameter: Parameter) -> Parameter:
         """A numeric parameter renamed for what the code does with it: its own name may be one letter."""
-        ancestry = self.lineage(artifact.key)
-        holder = _trace(ancestry, function, parameter).holders[0]
-        lines = (self.project.sources[c.source].text.splitlines()[c.line - 1 : c.end_line] for c in ancestry)
-        text = "\n".join(line for contract in lines for line in contract)
+        holder = _trace(self.lineage(artifact.key), function, parameter).holders[0]
+        text = self._text(artifact)
         name = "|".join(rf"\b_*{re.escape(each.strip('_'))}_*\b" for each in (parameter.name, holder) if each)
         for clock, span, moment in (
             (r"(?:block\.timestamp|\bnow\b)", "duration", "deadline"),
@@ -115,6 +113,12 @@ class Needs:
             if name and moment and re.search(compared, text) and not is_named(parameter.name + " " + holder):
                 return replace(parameter, name=moment)
         return parameter if is_named(parameter.name) else replace(parameter, name=holder)
+
+    def _text(self, artifact: Artifact) -> str:
+        """Of the contract and its ancestors, without the others in their files."""
+        sources, ancestry = self.project.sources, self.lineage(artifact.key)
+        lines = (sources[each.source].text.splitlines()[each.line - 1 : each.end_line] for each in ancestry)
+        return "\n".join(line for contract in lines for line in contract)
 
     def _deployable(self, artifact: Artifact) -> list[Artifact]:
         others = [
@@ -146,11 +150,12 @@ class Needs:
         if matching or not (is_code or says(name, "lib library delegate")):
             return matching[:3]
         # `VaultFactory` copies `Vault`, and is likely to name it.
-        text = self.project.sources[artifact.source].text
+        text = self._text(artifact)
         kin = [a for a in nearby if words(a.name) <= said | words(artifact.name)]
         mentioned = [a for a in nearby if re.search(rf"\bI?{re.escape(a.name)}\b", text)]
         is_proxy = any(entry["type"] == "fallback" for entry in artifact.abi)
-        return (kin or mentioned or sorted(nearby, key=lambda a: not _is_initialised(a)) * is_proxy)[:3]
+        others = [a for a in nearby if is_proxy or a.source == artifact.source]
+        return sorted(kin or mentioned or others, key=lambda other: not _is_initialised(other))[:3]
 
     @staticmethod
     def _nearest(artifact: Artifact, others: list[Artifact]) -> list[Artifact]:

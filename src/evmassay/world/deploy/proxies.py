@@ -15,7 +15,6 @@ from evmassay.world.scenario import Adopt, Code, Deploy
 
 _DELEGATECALL = 0xF4
 _LOW_SLOTS = 64
-_CLONE_BYTES = 64
 
 
 def initialisers(code: Code) -> list[Function]:
@@ -26,12 +25,10 @@ def initialisers(code: Code) -> list[Function]:
     ]
 
 
-def is_declared_upgradeable(site: Site, artifact: Artifact, code: Code) -> bool:
-    constructors = (
-        f for c in site.needs.lineage(artifact.key) for f in c.functions if f.name == "constructor"
-    )
-    locks = any("_disableInitializers" in constructor.calls for constructor in constructors)
-    return bool(initialisers(code)) and (locks or "proxiableUUID()" in code.by_signature)
+def is_locked(site: Site, artifact: Artifact) -> bool:
+    """Its constructor disables its initialisers, so it is of use only as the code of a proxy."""
+    functions = (f for contract in site.needs.lineage(artifact.key) for f in contract.functions)
+    return any(f.name == "constructor" and "_disableInitializers" in f.calls for f in functions)
 
 
 def keeps_no_settings(site: Site, name: str) -> bool:
@@ -71,7 +68,7 @@ def with_functions_of(proxy: Code, behind: Code) -> Code:
 
 
 def implementations(site: Site, address: int) -> Iterator[int]:
-    """The addresses whose code may be what runs here: by ERC-1967, its beacons, or as in a minimal clone."""
+    """Where the code that runs here may be: by ERC-1967, a beacon, or written in, as in a clone."""
     chain = site.stage.chain
     runtime = chain.code(address)
     if _DELEGATECALL in opcodes(runtime):
@@ -81,6 +78,5 @@ def implementations(site: Site, address: int) -> Iterator[int]:
         )
         yield direct
         yield int.from_bytes((chain.read(beacon, abi.selector("implementation()")) or b"")[12:32])
-        yield from (
-            int.from_bytes(data) for *_, data in instructions(runtime[:_CLONE_BYTES]) if len(data) == 20
-        )
+        written = (int.from_bytes(data) for *_, data in instructions(runtime) if len(data) >= 20)
+        yield from (each for each in written if each < 2**160 and each != address)
