@@ -93,8 +93,7 @@ def _written(trial: Retrial, test: Path | None) -> str:
     if test is None:
         return "No test was written."
     state = "fails until the bug is fixed" if trial.outcome == "works" else "fails if the bug comes back"
-    run_it = f"Run it in the project with: forge test --match-contract {test.parent.name}Test"
-    return f"{terminal(f'Wrote {os.path.relpath(test)}, which {state}.')}\n{run_it}"
+    return terminal(f"Wrote {os.path.relpath(test)}, which {state}. Run it with forge test.")
 
 
 def _json(trial: Retrial, told: tuple[str, ...], test: Path | None) -> str:

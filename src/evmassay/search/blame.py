@@ -125,11 +125,13 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
 
 
 def _destroyer(case: Case, proof: Proof, hers: list[Call]) -> Blame:
+    # Paying in only lets her in.
+    first = next((call for call in hers if call in case.without_payments), hers[0])
     stage, slot = case.at(()), hijacked_slot()
     for step in case.scenario.steps:
         stage.do(step)
         if isinstance(step, Call) and proof.harm.contract in damaged(stage, slot):
             if not stage.chain.code(stage.addresses[proof.harm.contract]):
-                return Blame("selfdestruct", hers[0])
+                return Blame("selfdestruct", first)
             break
-    return Blame("delegatecall", hers[0])
+    return Blame("delegatecall", first)

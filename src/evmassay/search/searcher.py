@@ -37,7 +37,7 @@ class Searcher:
     def run(self, task: Task, emit: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
         target = next(artifact for artifact in self._project.artifacts if artifact.key == task.target)
         with ExitStack() as chains:
-            given = self._world and self._world.deployment(target)
+            given = self._world.deployment(target) if self._world else None
             shard = Shard(self._project, target, task, stopped, chains, given)
             try:
                 for event in shard.events():

@@ -41,6 +41,8 @@ class Signs:
         self.ledgers = [
             (asset, self._held(asset), sum(balances(stage, asset, self.everyone))) for asset in ledgers
         ]
+        self._covered = {asset for asset, _, total in self.ledgers if total <= (supply(stage, asset) or 0)}
+        """The tokens whose supply covers the balances after honest use."""
         self.rights = story.rights[:6]
         self.watch = Watch(stage)
 
@@ -68,7 +70,8 @@ class Signs:
         now = sum(balances(stage, asset, self.everyone))
         size = max(now - stated if stated is not None else 0, min(gain, now - total))
         paid = any(a < b for a, b in zip(stage.total(self.attackers), self.purse, strict=True) if gain > 0)
-        return [Sign("forgery", size)] if size >= dust(asset) and not paid else []
+        outgrows = stated is not None and now - stated >= dust(asset) and asset in self._covered
+        return [Sign("forgery", size)] if size >= dust(asset) and (outgrows or not paid) else []
 
     def after_leaving(self) -> Sign | None:
         stage = self.stage

@@ -23,7 +23,7 @@ def failed_assert() -> bytes:
 def verdicts(machine: Machine, origin: Origin, signatures: tuple[str, ...]) -> list[int]:
     # A handler keeps its own books of the calls that it made, and no call of ours goes through it.
     absent = b"\x63" + abi.selector("Unavailable()") + bytes.fromhex("5f526004601cfd")
-    codes = {**dict.fromkeys(origin.handlers, absent), origin.address: origin.code, CHEATCODES: _asserts()}
+    codes = {**dict.fromkeys(origin.handlers, absent), origin.address: origin.code, CHEATCODES: asserts()}
     answering = {each.signature for each in origin.properties if each.outputs}
     head = abi.selector("check(address,bytes4,bool)") + origin.address.to_bytes(32)
     calls = [head + abi.selector(s).ljust(32, b"\0") + (s in answering).to_bytes(32) for s in signatures]
@@ -32,6 +32,6 @@ def verdicts(machine: Machine, origin: Origin, signatures: tuple[str, ...]) -> l
 
 
 @cache
-def _asserts() -> bytes:
+def asserts() -> bytes:
     sources = {"Asserts.sol": built_in_source("Asserts")}
     return compile_sources(sources, version=NEWEST, evm_version=OLDEST_HARDFORK, optimize=True)[0].runtime

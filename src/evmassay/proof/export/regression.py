@@ -11,14 +11,15 @@ from evmassay.errors import InputError
 from evmassay.proof.export import literals, write_files
 from evmassay.proof.export.solidity import START, Writer, embedded, solidity_file
 from evmassay.proof.export.statements import invocation
-from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted
+from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted, template
 from evmassay.proof.fix import counterpart, on_new_code
 from evmassay.proof.verdict import Gauge, Proof
+from evmassay.solidity.bytecode import opcodes
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project
 from evmassay.toolchain.releases import numbers
 from evmassay.toolchain.solc import NEWEST
-from evmassay.world.codes import ATTACKER, built_in, built_in_source
+from evmassay.world.codes import ATTACKER, OLDEST_HARDFORK, built_in, built_in_source
 from evmassay.world.draw import ETHER_EACH
 from evmassay.world.expressions import Broken, CodeSize, Num, View
 from evmassay.world.rewrite import expressions
@@ -26,6 +27,8 @@ from evmassay.world.setup.simulation import SENDER_KEY, made_up_key
 
 OLDEST_COMPILER = "0.8.13"
 FOLDER = "regression"
+
+_SELFDESTRUCT = 0xFF
 
 
 def write_regression(proof: Proof, title: str, project: Project) -> Path:
@@ -90,13 +93,19 @@ class _Regression(Writer):
         """Files that make forge build what the test can't import."""
         self._project, self._folder = project, folder
         self._types = Scope(("Bytecode", "Artifacts"))
+        # A contract that relied on the destroyed one is harmed too, whatever the gauges read.
+        self._destroys = (
+            self.scenario.hardfork == OLDEST_HARDFORK
+            and any(_SELFDESTRUCT in opcodes(a.runtime) for a in project.artifacts)
+            or any(isinstance(gauge.value, CodeSize) for gauge in proof.harm.gauges)
+        )
 
     def heading(self) -> list[str]:
         about = "Each step is a transaction of its own."
-        settings = [f"/// {about}", "/// forge-config: default.isolate = true"]
-        if any(isinstance(gauge.value, CodeSize) for _, gauge in self.readings):
-            settings.append(f'/// forge-config: default.evm_version = "{self.scenario.hardfork}"')
-        return [*super().heading(), *settings]
+        return [*super().heading(), f"/// {about}", "/// forge-config: default.isolate = true"]
+
+    def helpers(self) -> dict[str, str]:
+        return {"Destructions.sol": template("Destructions.sol")} if self._destroys else {}
 
     def attack(self) -> list[str]:
         steps = (*self.scenario.steps, *self.scenario.way_out)
@@ -105,8 +114,10 @@ class _Regression(Writer):
         return [
             *comment("A fix may stop any of these steps. The rest go on, in case they are enough."),
             "lenient = true;",
+            *["Destructions.watch();"] * self._destroys,
             "",
             *self.statements.lines(self.scenario.steps, may_fail=True),
+            *["Destructions.carryOut();"] * self._destroys,
         ]
 
     def assertions(self) -> list[str]:

@@ -66,6 +66,7 @@ class Writer:
             "Harness.sol": template("Harness.sol"),
             "Interfaces.sol": solidity_file(values.declarations.lines()),
             **{f"{name}.sol": built_in_source(name) for name in ours},
+            **self.helpers(),
         }
         if scenario.state.accounts:
             files["State.sol"] = self.state()
@@ -85,7 +86,7 @@ class Writer:
             base="Properties" if "Properties.sol" in files else "Harness",
             test=self.test,
             passes=self.passes,
-            variables=_text(_variables(scenario, values), 1),
+            variables=_text(_variables(scenario, values, statements.left_to_forge), 1),
             control_is=f"The same story {control_in_words(scenario)}.",
             before_control="".join(f"\n{line}" for line in indented(before, 2)),
             still_works="".join(f"\n{line}" for line in indented(after, 2)),
@@ -95,6 +96,10 @@ class Writer:
 
     def heading(self) -> list[str]:
         return [*comment(self.title), "//", *comment(self.proof.harm.summary), *_assumed(self.scenario)]
+
+    def helpers(self) -> dict[str, str]:
+        """More files for the test to import."""
+        return {}
 
     def attack(self) -> list[str]:
         return self.statements.lines(self.scenario.steps)
@@ -202,7 +207,7 @@ def solidity_file(lines: list[str]) -> str:
     return f"{licence_and_pragma}\n\n{_text(lines)}\n"
 
 
-def _variables(scenario: Scenario, values: Values) -> list[str]:
+def _variables(scenario: Scenario, values: Values, unnamed: set[str]) -> list[str]:
     names, interface = values.names, values.declarations.interface
     return paragraphs(
         [
@@ -210,7 +215,11 @@ def _variables(scenario: Scenario, values: Values) -> list[str]:
                 f"{ATTACKER if actor.operator else 'address'} {names[actor.name]};"
                 for actor in scenario.actors
             ],
-            [f"{interface(code)} {names[name]};" for name, code in values.contracts.items()],
+            [
+                f"{interface(code)} {names[name]};"
+                for name, code in values.contracts.items()
+                if name not in unnamed
+            ],
             [f"{abi_type} {name};" for name, abi_type in (*values.results.values(), *values.notes.values())],
         ]
     )

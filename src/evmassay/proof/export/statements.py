@@ -30,7 +30,8 @@ class Statements:
     def __init__(self, proof: Proof, values: Values, *, on_own_code: bool = False) -> None:
         """`on_own_code` is for code that may have changed, and that forge links by itself."""
         self._on_own_code = on_own_code
-        self._libraries = {link.library for code in proof.scenario.codes for link in code.links}
+        libraries = {link.library for code in proof.scenario.codes for link in code.links}
+        self.left_to_forge = libraries if on_own_code else set()
         self.embedded: dict[str, tuple[str, Code]] = {}
         """Each code that is deployed from its bytecode, with the name of the function that returns it."""
         self.stand_ins: set[str] = set()
@@ -83,8 +84,7 @@ class Statements:
         return function if is_regular and (function.payable or _is_zero(call.value)) else None
 
     def lines(self, steps: Steps, *, may_fail: bool = False) -> list[str]:
-        linked = self._libraries if self._on_own_code else set()
-        kept = (step for step in steps if not (isinstance(step, Deploy) and step.name in linked))
+        kept = (step for step in steps if not (isinstance(step, Deploy) and step.name in self.left_to_forge))
         return paragraphs(self._told(step, may_fail) for step in kept)
 
     def _told(self, step: Step, may_fail: bool) -> list[str]:

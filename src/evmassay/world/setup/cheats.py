@@ -1,9 +1,10 @@
 """What the calls of a set-up tell: keys, labels, and what is off or can't carry over."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from evmassay.chain.engine import address_of
 from evmassay.solidity.project import Artifact
 from evmassay.world import abi
 from evmassay.world.properties import CHEATCODES
@@ -77,6 +78,31 @@ def _cure(frames: Sequence[Frame], reason: str) -> str:
     if "non-contract address" in reason or (not frames[-1].output and frames[-1].ok):
         return " If it expects contracts from a fork, name a set-up that deploys mocks of them."
     return ""
+
+
+def with_true_callers(frames: Sequence[Frame], broadcaster: int) -> Iterator[Frame]:
+    """A trace gives the contract that made a call, and not the account that it posed as."""
+    forms = [
+        f"{name}({types})" for name in ("prank", "startPrank") for types in ("address", "address,address")
+    ]
+    forms += [
+        f"{name}({types})" for name in ("broadcast", "startBroadcast") for types in ("", "address", "uint256")
+    ]
+    posing = {abi.selector(form): form for form in (*forms, "stopPrank()", "stopBroadcast()")}
+    poses: dict[int, tuple[int, bool]] = {}
+    for frame in frames:
+        if frame.address != CHEATCODES and frame.caller in poses:
+            sender, lasts = poses[frame.caller]
+            if not lasts:
+                del poses[frame.caller]
+            frame = replace(frame, caller=sender)
+        elif frame.address == CHEATCODES and frame.ok and (form := posing.get(frame.data[:4])):
+            sender = frame.word(0) if frame.data[4:] else broadcaster
+            sender = address_of(sender.to_bytes(32)) if "uint256" in form else sender
+            poses[frame.caller] = sender, form.startswith("start")
+            if form.startswith("stop"):
+                del poses[frame.caller]
+        yield frame
 
 
 def keys(frames: Sequence[Frame]) -> list[int]:

@@ -41,7 +41,7 @@ def variables(
 def fresh(wanted: str, taken: Iterable[str]) -> str:
     """A plain identifier that is not taken."""
     first, *rest = re.findall(r"[A-Za-z0-9]+", wanted) or ["account"]
-    stem = (first.lower() if first.isupper() else first[0].lower() + first[1:]) + "".join(
+    stem: str = (first.lower() if first.isupper() else first[0].lower() + first[1:]) + "".join(
         word.capitalize() if word.isupper() else word[0].upper() + word[1:] for word in rest
     )
     stem = stem[:40] if stem[0].isalpha() and not keyword.iskeyword(stem) else "the" + stem[:40].capitalize()

@@ -23,7 +23,7 @@ from evmassay.toolchain.process import TimedOut, run
 from evmassay.toolchain.progress import working
 from evmassay.world.scenario import Preset
 from evmassay.world.setup import confine
-from evmassay.world.setup.cheats import Frame, why_it_failed
+from evmassay.world.setup.cheats import Frame, why_it_failed, with_true_callers
 from evmassay.world.setup.named import offers
 
 _FORMAT = 1
@@ -153,4 +153,5 @@ def _read(output: Mapping[str, Any], variables: tuple[str, ...]) -> Simulation:
         for address, account in sorted(output["state"].items())
     )
     timestamp, number, chain = (int(output["ended"][at : at + 64], 16) for at in (2, 66, 130))
-    return Simulation(accounts, _frames(output["traces"]), timestamp, number, chain, variables)
+    frames = tuple(with_true_callers(_frames(output["traces"]), _place(SENDER_KEY)))
+    return Simulation(accounts, frames, timestamp, number, chain, variables)

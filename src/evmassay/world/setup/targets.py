@@ -110,7 +110,7 @@ class _Targets:
         for name, code in self._stage.contracts.items():
             address = self._stage.addresses[name]
             is_target = address not in self._excluded and (not self._named or address in self._named)
-            for function in (f for f in code.functions if not f.is_view):
+            for function in (f for f in code.functions if not f.is_view and name not in self.handlers):
                 selector = abi.selector(function.signature)
                 is_chosen = selector in self._only.get(address, {selector}) - self._never.get(address, set())
                 if (is_target and is_chosen) or function.name in by_handlers:
