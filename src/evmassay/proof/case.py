@@ -150,8 +150,17 @@ class Case:
         return tuple(step for step, flow in flows if not (is_attack(step) and min(flow) < 0))
 
     @property
+    def only_payments(self) -> Steps:
+        """The story without the attacker's other steps."""
+        run, is_attack = self.attacked, self.scenario.is_attack
+        flows = zip(run.steps, run.flows, strict=True)
+        return tuple(step for step, flow in flows if not is_attack(step) or min(flow) < 0)
+
+    @property
     def honest_results(self) -> list[int]:
-        return [self.net(self.control, (name,), at) for name in self.honest for at in range(len(self.assets))]
+        """What each of them pays in, and ends with, in the control."""
+        each = [((name,), at) for name in self.honest for at in range(len(self.assets))]
+        return [measure(self.control, *which) for which in each for measure in (self.paid_in, self.net)]
 
     def readings(self, steps: Steps, values: list[Expr]) -> list[int]:
         stage = self.at((*steps, *self.scenario.way_out))

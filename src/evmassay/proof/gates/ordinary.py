@@ -62,10 +62,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
         return
     gain = case.gain(run, loss.asset)
     if any(case.gain(run, other) < 0 for other in range(len(case.assets))):
-        paying = tuple(
-            s for s, flow in zip(run.steps, run.flows, strict=True) if _keeps(case, s, min(flow) < 0)
-        )
-        if case.gain(then_leaving(case, paying), loss.asset) > gain / 100:
+        if case.gain(then_leaving(case, case.only_payments), loss.asset) > gain / 100:
             yield f"{who} buys it at the going price"
     if not _grows_with_time(case, loss, gain):
         yield from fixed_handout(case, loss)
@@ -89,10 +86,6 @@ def _could_be_borrowed(case: Case, loss: Loss) -> bool:
     steps, first = case.scenario.steps, case.first_attack
     is_one_turn = steps[first : first + len(case.scenario.attack)] == case.scenario.attack
     return is_one_turn and loss.recurs_in(case, case.run(steps, frozen_from=first), share=0.9)
-
-
-def _keeps(case: Case, step: Step, wanted: bool) -> bool:
-    return wanted or not case.scenario.is_attack(step)
 
 
 def _grows_with_time(case: Case, loss: Loss, gain: int) -> bool:
@@ -221,13 +214,21 @@ def is_repeated(case: Case, loss: Loss) -> bool:
     )
 
 
-def not_bought_or_awaited(case: Case, harm: Harm) -> Refusal | None:
+def not_bought_or_awaited(case: Case, harm: Harm, *, is_hijack: bool = False) -> Refusal | None:
     """A right that is for sale, or that opens to all with time, is not taken."""
-    if any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets))) or _paid_for(case, harm):
+    pays = any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets)))
+    if (pays or _paid_for(case, harm)) and not (is_hijack and _is_refundable(case)):
         return Refusal(_GATE, f"{case.attacker_name} pays for it")
     if not case.without_waits.shows(harm):
         return Refusal(_GATE, "it opens to everyone with time")
     return _not_guessed(case, harm)
+
+
+def _is_refundable(case: Case) -> bool:
+    """Whether what she pays is a deposit. That may buy a say, but never the run of a contract's storage."""
+    run = case.attacked
+    left = then_leaving(case, case.only_payments)
+    return all(-case.gain(left, at) <= MATERIAL * case.outlay(run, at) for at in range(len(case.assets)))
 
 
 def _not_guessed(case: Case, harm: Harm) -> Refusal | None:
@@ -245,6 +246,10 @@ def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
     run = case.attacked
     if any(case.gain(run, at) < 0 for at, asset in enumerate(case.assets) if asset != forged):
         return Refusal(_GATE, f"{case.attacker_name} pays for it")
+    return instant(case, harm)
+
+
+def instant(case: Case, harm: Harm) -> Refusal | None:
     if not case.shown_frozen(harm.gauges, 0):
         return Refusal(_GATE, "it is earned over time")
     return _not_guessed(case, harm)

@@ -102,7 +102,8 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
         for changed in _other_settings(scenario, step):
             setup = (*scenario.setup[:at], changed, *scenario.setup[at + 1 :])
             with restaged(case, replace(scenario, setup=setup)) as other:
-                if other and other.honest_results == case.honest_results and not is_shown(other):
+                is_like = other and other.honest_results == case.honest_results
+                if other and is_like and not is_shown(other) and not _shuts_her_out(case, other):
                     where = (
                         step.name
                         if isinstance(step, Deploy)
@@ -112,6 +113,18 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
                         f"it depends on a number that was guessed for {where}, which the real owner chooses"
                     )
     return None
+
+
+def _shuts_her_out(case: Case, other: Case) -> bool:
+    """Whether she can't even pay in as a user did: a cap of one seat says nothing about the bug."""
+    run, failure = case.attacked, other.attacked.failure
+    paying = [
+        s for s, flow in zip(run.steps, run.flows, strict=True) if isinstance(s, Call) and min(flow) < 0
+    ]
+    doors = {(step.target, step.function) for step in paying if not case.scenario.is_attack(step)}
+    return failure is not None and any(
+        step == failure[0] and (step.target, step.function) in doors for step in paying
+    )
 
 
 def _other_settings(scenario: Scenario, step: Step) -> Iterator[Step]:

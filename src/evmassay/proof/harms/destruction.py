@@ -41,4 +41,6 @@ def destructions(case: Case) -> Iterator[Harm | Refusal]:
             )
         if gauge.attack != gauge.control:
             harm = Harm("destruction", summary, (gauge,), name)
-            yield ordinary.not_bought_or_awaited(case, harm) or harm
+            yield (
+                ordinary.not_bought_or_awaited(case, harm, is_hijack=isinstance(gauge.value, Stored)) or harm
+            )

@@ -64,7 +64,10 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
         if stated is not None and usual_supply is not None and sum(usual.values()) <= usual_supply:
             if total - stated >= dust(asset):
                 harm = _beyond_supply(case, asset, held, stated)
-                yield ordinary.unpaid_and_instant(case, harm, asset) or harm
+                # She may buy tokens to multiply them, as long as buying alone keeps the supply right.
+                is_bought = case.varied(case.only_payments).shows(harm)
+                refusal = ordinary.unpaid_and_instant(case, harm, asset) if is_bought else None
+                yield refusal or ordinary.instant(case, harm) or harm
                 continue
         elif stated is None and min(made, gain) >= dust(asset) and _only_transfers(case):
             harm = _unpaid(case, asset, richest, gain)
