@@ -61,9 +61,9 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
             yield "her payment ties the assets up as any open bet, loan or order does"
         return
     gain = case.gain(run, loss.asset)
-    if any(case.gain(run, other) < 0 for other in range(len(case.assets))):
-        if case.gain(then_leaving(case, case.only_payments), loss.asset) > gain / 100:
-            yield f"{who} buys it at the going price"
+    spends = any(case.gain(run, other) < 0 for other in range(len(case.assets)))
+    if spends and case.gain(then_leaving(case, case.only_payments), loss.asset) > gain / 100:
+        yield f"{who} buys it at the going price"
     if not _grows_with_time(case, loss, gain):
         yield from fixed_handout(case, loss)
     elif gain < 1.5 * case.gain(then_leaving(case, _once_each(case)), loss.asset):
