@@ -2,13 +2,17 @@ import json
 import socket
 
 import pytest
-from command import assay, write
+from command import ROOT, assay, write
 from support_setup import PROJECT, change, copied, world, world_of
 
 from evmassay.chain.engine import address_of
 from evmassay.errors import InputError
+from evmassay.proof.export.regression import check_fits
+from evmassay.proof.fix import check_fix, load_for
+from evmassay.proof.prover import judge
 from evmassay.world.draw import Draw
-from evmassay.world.expressions import Now, Ref, View
+from evmassay.world.expressions import Now, Num, Ref, View
+from evmassay.world.scenario import Call
 from evmassay.world.setup.named import named
 from evmassay.world.stage import staged
 
@@ -54,12 +58,42 @@ def test_a_clone_a_handler_and_what_cannot_carry_over():
     assert noted(found, "vm.mockCall can't carry over, so oracle") and noted(found, "18,000,000 can't carry")
 
 
+def test_a_beacon_target_selectors_a_flag_and_an_owner_with_no_key():
+    found = world_of(PROJECT, "test/Limits.t.sol:SelectorsTest")
+    assert set(found.scenario.state.origin.calls) == {
+        ("savings", "deposit(uint256)"),
+        ("savings", "book(uint8)"),
+    }
+    assert found.scenario.actors[0].address == 0xAD314 and noted(found, "Nobody has the key of the owner")
+    one, four = (Call("mallory", "savings", "book(uint8)", (Num(count),)) for count in (1, 4))
+    assert "invariant_flagged fails" in judge(found.scenario.with_steps((four, one))).harm.summary
+    assert judge(found.scenario.with_steps((one,))).gate == "negation"
+
+
+@pytest.mark.slow
+def test_a_test_that_keeps_its_own_books_gives_no_property():
+    found = world_of(PROJECT, "test/Limits.t.sol:WrappersTest")
+    assert not found.scenario.state.origin.properties and noted(found, "through the test's own functions")
+
+
+@pytest.mark.slow
+def test_a_set_up_that_deploys_nothing_is_explained():
+    with pytest.raises(InputError, match="deploys none of the audited contracts"):
+        world_of(PROJECT, "test/Limits.t.sol:EmptyTest")
+
+
 @pytest.mark.slow
 def test_a_script_runs_with_a_made_up_key_and_not_the_users(monkeypatch):
     monkeypatch.setenv("PRIVATE_KEY", "0x1234")
     found = world_of(PROJECT, "script/Deploy.s.sol")
     assert list(found.artifacts) == ["bank"] and found.scenario.actors[0].key not in (None, 0x1234)
     assert noted(found, "A made-up key stands in for PRIVATE_KEY")
+    proof = judge(
+        found.scenario.with_steps((Call("mallory", "bank", "divide(uint256)", (Num(3),), panics=True),))
+    )
+    assert check_fix(proof, load_for(proof.scenario, PROJECT)).outcome == "still works"
+    with pytest.raises(InputError, match="starts from the script Deploy"):
+        check_fits(proof, load_for(proof.scenario, PROJECT))
 
 
 @pytest.mark.parametrize(
@@ -141,6 +175,36 @@ def test_forks_are_off_and_nothing_connects(tmp_path):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+LEFT_LYING = """pragma solidity ^0.8.20;
+import {IERC20, SkimPair} from "../src/SkimPair.sol";
+import {MockToken} from "./Support.sol";
+contract PairTest {
+    MockToken gold = new MockToken();
+    MockToken silver = new MockToken();
+    SkimPair pair = new SkimPair(IERC20(address(gold)), IERC20(address(silver)));
+    function setUp() public {
+        gold.mint(address(pair), 100e18);
+        silver.mint(address(pair), 100e18);
+        pair.mint(address(1));
+        gold.mint(address(pair), 50e18);
+    }
+}"""
+
+
+@pytest.mark.slow
+def test_what_the_set_up_leaves_uncredited_is_nobodys(tmp_path):
+    project = copied(tmp_path)
+    pair = (ROOT / "examples/sound/SkimPair.sol").read_text()
+    write(project, {"src/SkimPair.sol": pair, "test/Pair.t.sol": LEFT_LYING})
+    scenario = world_of(project, "test/Pair.t.sol").scenario
+    skim, sync = (
+        Call("mallory", "pair", "skim(address)", (Ref("mallory"),)),
+        Call("mallory", "pair", "sync()"),
+    )
+    for step in (skim, sync):
+        assert "without their being credited" in judge(scenario.with_steps((step,))).reason
 
 
 def audited(project, test="BankTest"):

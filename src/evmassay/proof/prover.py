@@ -8,6 +8,7 @@ from evmassay.proof.gates import careful, conservation, framing, late_binding
 from evmassay.proof.gates.conduct import conduct, grants
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
 from evmassay.proof.harms.property import panicking, violations
+from evmassay.proof.leftovers import only_leftovers
 from evmassay.proof.mocks import misused
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
@@ -113,5 +114,5 @@ def _proof(case: Case, harm: Harm) -> Proof | Refusal:
     units = {asset.name: Unit(asset.name, asset.decimals) for asset in case.assets}
     if harm.unit:
         units.setdefault(harm.unit, Unit(harm.unit, 18))
-    refusal = careful.too_slow(case, harm) or framing.framed(case, harm)
+    refusal = careful.too_slow(case, harm) or framing.framed(case, harm) or only_leftovers(case, harm)
     return refusal or Proof(replace(case.scenario), harm, tuple(units.values()))

@@ -97,8 +97,7 @@ class _Regression(Writer):
         self._destroys = (
             self.scenario.hardfork == OLDEST_HARDFORK
             and any(_SELFDESTRUCT in opcodes(a.runtime) for a in project.artifacts)
-            or any(isinstance(gauge.value, CodeSize) for gauge in proof.harm.gauges)
-        )
+        ) or any(isinstance(gauge.value, CodeSize) for gauge in proof.harm.gauges)
 
     def heading(self) -> list[str]:
         about = "Each step is a transaction of its own."
