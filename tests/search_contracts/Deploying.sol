@@ -194,6 +194,14 @@ contract Parent {
     Rates public child = new Rates();
 }
 
+contract Mute {
+    function transfer(address, uint256) external {}
+
+    function balanceOf(address) external pure returns (uint256) {
+        revert("not yet");
+    }
+}
+
 contract Dated {
     uint256 public constant OPENS = 1_530_000_123;
 

@@ -42,6 +42,10 @@ def test_the_clock_starts_earlier_for_a_constructor_that_needs_a_past_date_to_be
         assert 0 < read(stage, "dated", "OPENS()") - stage.chain.now() <= 86_400
 
 
+def test_a_token_whose_balances_cannot_be_read_deploys():
+    assert names(deployment("Deploying.Mute").scenario.setup) == ["deploy"]
+
+
 def test_a_function_that_takes_any_token_has_one_approved():
     with deployed("Deploying.TwoTokenTill") as stage:
         assert Newcomer(stage, "alice").entries()

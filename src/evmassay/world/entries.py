@@ -43,7 +43,11 @@ def usual_amount(asset: Asset, held: int) -> int:
 class Newcomer:
     """Tries each function as a well-meaning user would, on the stage's present state."""
 
-    def __init__(self, stage: Stage, actor: str, numbers: Sequence[int] = (), label: str = "in") -> None:
+    def __init__(
+        self, stage: Stage, actor: str, numbers: Sequence[int] = (), label: str = "in", tries: int = _TRIES
+    ) -> None:
+        """`tries` is how many sets of arguments she tries for each function."""
+        self.tries = tries
         self.stage = stage
         self.actor = actor
         self.numbers = numbers
@@ -84,7 +88,7 @@ class Newcomer:
         found: list[Entry] = []
         for contract, function in stage.services():
             if (contract, function.signature) not in skip:
-                calls = known.calls(contract, function, label)
+                calls = islice(known.calls(contract, function, label), self.tries)
                 with stage.chain.thrifty():
                     found += filter(None, [self._first_that_works(calls, held)])
         return found
@@ -182,7 +186,7 @@ class _Known:
     def calls(self, contract: str, function: Function, label: str) -> Iterator[Call]:
         lists = [options(parameter, self.choices) for parameter in function.inputs]
         values = self._values() if function.payable else [ZERO]
-        for *arguments, value in islice(diagonal([*lists, values]), _TRIES):
+        for *arguments, value in diagonal([*lists, values]):
             yield Call(self.actor, contract, function.signature, tuple(arguments), value, label)
 
     def _values(self) -> list[Expr]:

@@ -15,6 +15,7 @@ def words(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name))
 
 
+@cache
 def says(name: str, hints: str) -> bool:
     """Whether a word of the name is one of the hints, or its plural."""
     return any(word in words(name) or word + "s" in words(name) for word in hints.split())

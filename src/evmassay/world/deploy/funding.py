@@ -21,7 +21,7 @@ def fund_actors(builder: Builder) -> None:
     """Attackers get what users get: they could buy it, and only net gains count."""
     stage = builder.stage
     for asset in stage.assets[1:]:
-        if stage.word(asset.held_by(stage.scenario.honest[0])) and builder.contracts[asset.name].stand_in:
+        if stage.maybe(asset.held_by(stage.scenario.honest[0])) and builder.contracts[asset.name].stand_in:
             continue
         if asset.is_nft:
             _give_nfts(builder, asset)
@@ -137,7 +137,7 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
     """
     stage, numbers = builder.stage, sorted(builder.numbers)
     theirs = Newcomer(stage, stage.scenario.honest[0], numbers).entries()
-    open_to_users = {entry.key for entry in theirs}
+    open_to_users, unstocked = {entry.key for entry in theirs}, len(builder.setup)
     for entry in Newcomer(stage, builder.deployer, numbers, label="stock").entries(deep=False):
         name = abi.function_name(entry.calls[-1].function)
         meant_for_owner = guesses.says(name, "fund reward notify stock top refill bankroll") and generous
@@ -148,7 +148,8 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
                     for c in entry.calls
                 )
             )
-    theirs = Newcomer(stage, stage.scenario.honest[0], numbers).entries()
+    if len(builder.setup) > unstocked:
+        theirs = Newcomer(stage, stage.scenario.honest[0], numbers).entries()
     for contract, (at, asset) in product(stage.audited, enumerate(stage.assets)):
         paid_in = any(entry.paid[at] > 0 and entry.key[0] == contract for entry in theirs)
         paid_in |= at > 0 and builder.contracts[asset.name].name in standins.DERIVED

@@ -23,6 +23,10 @@ _LOW_SLOTS = 24
 _ROUNDS = 4
 _MOST_CANDIDATES = 40
 _MOST_PAIRS = 15
+_TRIES = 40
+_TRANSACTIONS = 10_000
+"""What may be spent on finding the calls that open doors. A large contract could take a whole budget."""
+_GLANCE = replace(AT_ONCE, transactions=300)
 
 Door = tuple[str, ...]
 
@@ -126,7 +130,7 @@ def doors(
 
     Ways out cost the most to find, so they are taken from `to_beat` where they can't make this the better.
     """
-    uses = Newcomer(stage, user, numbers).uses()
+    uses = Newcomer(stage, user, numbers, tries=_TRIES).uses()
     ways_in = [entry for entry in uses if entry.pays][:3]
     found: set[Door] = {*(entry.key for entry in uses), *((*entry.key, "pays") for entry in ways_in)}
     for asset in stage.assets[1:]:
@@ -141,7 +145,7 @@ def doors(
         with stage.trial():
             stage.start[user] = stage.holdings(user)
             stage.play(entry.calls)
-            if find_way_out(stage, entry.calls, AT_ONCE, [user]).steps:
+            if find_way_out(stage, entry.calls, _GLANCE, [user]).steps:
                 found.add(door)
     return frozenset(found)
 
@@ -151,10 +155,13 @@ def open_doors(builder: Builder) -> None:
     stage, numbers = builder.stage, sorted(builder.numbers)
     users = stage.scenario.honest[:-1]
     rejected: set[Step] = set()
+    limit = stage.chain.sent + _TRANSACTIONS
     for _ in range(_ROUNDS):
         before = doors(stage, users[0], numbers)
         idle: list[Step] = []
         for step in islice((s for s in _candidates(builder, before) if s not in rejected), _MOST_CANDIDATES):
+            if stage.chain.sent > limit:
+                return
             after = _doors_after(builder, [step], before)
             if after > before and (steps := _for_all_users(step, users, after - before)):
                 break
@@ -185,8 +192,10 @@ def _lets_users_pay(open_now: frozenset[Door]) -> bool:
 def _opening_together(builder: Builder, idle: list[Step], before: frozenset[Door]) -> list[Step]:
     """The fewest calls that change nothing alone, and together let users pay in: listing and launching."""
 
+    limit = builder.stage.chain.sent + _TRANSACTIONS // 2
+
     def opens(steps: Sequence[Step]) -> bool:
-        after = _doors_after(builder, steps, before)
+        after = _doors_after(builder, steps, before) if builder.stage.chain.sent < limit else before
         return after > before and _lets_users_pay(after)
 
     # One call may undo another, so all at once is tried both ways round.
