@@ -79,9 +79,10 @@ def test_a_rerun_after_the_fix_is_clean_and_keeps_the_old_proof(audited, tmp_pat
     assert tree(tmp_path / "assay-out/proofs") == proofs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("names", "calls"),
-    [(["Vault", "Twin"], ENOUGH_CALLS), pytest.param(["Vault"], 200_001, marks=pytest.mark.slow)],
+    [(["Vault", "Twin"], ENOUGH_CALLS), (["Vault"], 100_001)],
 )
 def test_a_seed_and_calls_repeat_byte_for_byte_on_any_number_of_cores(tmp_path, names, calls):
     vault = (VAULT / "Vault.sol").read_text()

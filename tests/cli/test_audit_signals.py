@@ -60,10 +60,12 @@ def test_no_process_outlives_a_command_that_is_killed_in_mid_climb(auditing):
 
 def test_a_worker_that_dies_costs_only_its_contract(tmp_path):
     write(tmp_path, {"A.sol": COUNTER, "B.sol": COUNTER.replace("Counter", "Later")})
-    process = start("audit", ".", "--budget-each", 4, "--jobs", 1, "--format", "json", cwd=tmp_path)
+    process = start("audit", ".", "--budget-each", 120, "--jobs", 1, "--format", "json", cwd=tmp_path)
     wait_for(process, "Searching Counter")
     for pid in descendants(process.pid, named="workers.py"):
         os.kill(pid, signal.SIGKILL)
+    wait_for(process, "Searching Later")
+    process.send_signal(signal.SIGINT)
     result = finish(process)
     report = json.loads(result.stdout)
     assert (result.returncode, [c["status"] for c in report["contracts"]]) == (3, ["skipped", "searched"])

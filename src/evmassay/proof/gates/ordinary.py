@@ -182,7 +182,7 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     least = max(MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset]))
     if not gifts or beyond >= least or is_repeated(case, loss):
         return None
-    if has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
+    if has_explicit_entry(case.at(()), loss.asset) or can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
 
@@ -192,7 +192,7 @@ def _may_credit(case: Case, step: Step) -> bool:
     return isinstance(step, Call) and (step.target, step.function) in calls
 
 
-def _can_be_credited(case: Case) -> bool:
+def can_be_credited(case: Case) -> bool:
     """Whether some call that anyone can make takes the gift onto the books, out of the attacker's reach."""
     steps, first, contracts = case.scenario.steps, case.first_attack, tuple(case.stage.audited)
     for use in Newcomer(case.at(steps[:first]), case.honest[0], label="credit").uses():
