@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from evmassay.findings import Unreached
 from evmassay.proof.verdict import Proof
 from evmassay.world.scenario import Step, Steps
 
@@ -69,15 +70,6 @@ class Discovery:
 @dataclass(frozen=True)
 class Progress:
     calls: int
-
-
-@dataclass(frozen=True)
-class Unreached:
-    function: str
-    tries: int
-    reason: str
-    """What it most often reverted with."""
-    advice: str
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from evmassay.findings import Unreached
 from evmassay.search.arena import REASON_BYTES
-from evmassay.search.events import Unreached
 from evmassay.search.hunt import Hunt
 from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Artifact, Project
