@@ -7,8 +7,8 @@ from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
-from evmassay.findings import ContractReport, FileCoverage
-from evmassay.search.events import Progress, Searched, Skipped, Task, Unreached
+from evmassay.findings import ContractReport, FileCoverage, Unreached
+from evmassay.search.events import Progress, Searched, Skipped, Task
 
 
 class Clock:

@@ -143,3 +143,19 @@ def test_a_donation_to_a_faucet_is_not_a_deposit():
         alice: faucet.drip()
     """
     assert getattr(verdict(story), "gate", None) == "ordinary path"
+
+
+def test_skimming_is_no_theft_where_only_the_owner_has_a_way_in():
+    story = """
+    setup:
+        token = new StandInToken()
+        pool = new OwnersReserve(token)
+        token.mint(deployer, 2_000e18 token)
+        token.approve(pool, 1e18 token)
+        pool.provide(1e18 token)
+        token.transfer(pool, 1_000e18 token)
+    attack:
+        mallory: pool.skim(mallory)
+    """
+    refusal = judge(told(story))
+    assert refusal.reason == "only assets that were sent without being credited are lost"

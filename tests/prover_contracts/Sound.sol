@@ -167,3 +167,28 @@ contract Bookmaker is Owned {
         payable(owner).transfer(address(this).balance - reserved);
     }
 }
+
+interface Movable {
+    function balanceOf(address holder) external view returns (uint256);
+    function transfer(address to, uint256 amount) external returns (bool);
+    function transferFrom(address from, address to, uint256 amount) external returns (bool);
+}
+
+/// Sound: holds its owner's reserve, and lets anyone skim what is not on its books.
+contract OwnersReserve is Owned {
+    Movable private immutable token;
+    uint256 private reserve;
+
+    constructor(Movable token_) {
+        token = token_;
+    }
+
+    function provide(uint256 amount) external onlyOwner {
+        reserve += amount;
+        token.transferFrom(owner, address(this), amount);
+    }
+
+    function skim(address to) external {
+        token.transfer(to, token.balanceOf(address(this)) - reserve);
+    }
+}

@@ -173,7 +173,8 @@ def _is_pickpocketed(case: Case, loss: Loss) -> bool:
 def _only_gifts(case: Case, loss: Loss) -> str | None:
     """Assets left lying in a contract that has a proper way in belong to whoever picks them up."""
     setup, control, contracts = case.scenario.setup, case.control, case.stage.contracts
-    gifts = sum(n for at, n in funding(case, loss.asset).items() if is_bare_transfer(setup[at], contracts))
+    funded = funding(case, loss.asset)
+    gifts = sum(n for at, n in funded.items() if is_bare_transfer(setup[at], contracts))
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
         if is_bare_transfer(step, contracts) and not any(_may_credit(case, s) for s in joined):
@@ -182,7 +183,9 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     least = max(MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset]))
     if not gifts or beyond >= least or is_repeated(case, loss):
         return None
-    if has_explicit_entry(case.at(()), loss.asset) or can_be_credited(case):
+    # The proper way in may be the owner's alone, or closed by now.
+    owner_pays_in = any(_may_credit(case, setup[at]) for at in funded)
+    if owner_pays_in or has_explicit_entry(case.at(()), loss.asset) or can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
 

@@ -141,7 +141,10 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
     for entry in Newcomer(stage, builder.deployer, numbers, label="stock").entries(deep=False):
         name = abi.function_name(entry.calls[-1].function)
         meant_for_owner = guesses.says(name, "fund reward notify stock top refill bankroll") and generous
-        if entry.key not in open_to_users or meant_for_owner:
+        # A call that pays him out of the stock, as closing down does, is no way to add to it.
+        flows = zip(stage.assets, entry.paid, strict=True)
+        draws_down = any(paid < 0 and asset.name not in stage.audited for asset, paid in flows)
+        if (entry.key not in open_to_users or meant_for_owner) and not draws_down:
             builder.add(
                 *(
                     Call(c.actor, c.target, c.function, c.arguments, c.value, None, c.joined)
