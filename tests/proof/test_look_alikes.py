@@ -159,3 +159,22 @@ def test_skimming_is_no_theft_where_only_the_owner_has_a_way_in():
     """
     refusal = judge(told(story))
     assert refusal.reason == "only assets that were sent without being credited are lost"
+
+
+def test_selling_dust_into_a_pool_that_a_user_has_emptied_is_no_theft():
+    story = """
+    setup:
+        token = new StandInToken()
+        pool = new ProductPool{value: 1000}(token)
+        token.mint(pool, 1000)
+        token.mint(alice, 1e18 token)
+        token.mint(mallory, 1e18 token)
+        alice: token.approve(pool, type(uint256).max)
+        mallory: token.approve(pool, type(uint256).max)
+    attack:
+        alice: pool.buy{value: 5 ether}()
+        mallory: pool.sell(5000)
+    way out:
+        alice: pool.sell(token.balanceOf(alice) - 1e18)
+    """
+    assert judge(told(story)) == Refusal("ordinary path", "Mallory buys it at the going price")

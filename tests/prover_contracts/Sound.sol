@@ -192,3 +192,21 @@ contract OwnersReserve is Owned {
         token.transfer(to, token.balanceOf(address(this)) - reserve);
     }
 }
+
+/// Sound: trades ether and a token on a constant product.
+contract ProductPool {
+    Movable private immutable token;
+
+    constructor(Movable token_) payable {
+        token = token_;
+    }
+
+    function buy() external payable {
+        token.transfer(msg.sender, token.balanceOf(address(this)) * msg.value / address(this).balance);
+    }
+
+    function sell(uint256 amount) external {
+        token.transferFrom(msg.sender, address(this), amount);
+        payable(msg.sender).transfer(address(this).balance * amount / token.balanceOf(address(this)));
+    }
+}

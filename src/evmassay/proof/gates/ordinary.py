@@ -62,7 +62,9 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
         return
     gain = case.gain(run, loss.asset)
     spends = any(case.gain(run, other) < 0 for other in range(len(case.assets)))
-    if spends and case.gain(then_leaving(case, case.only_payments), loss.asset) > gain / 100:
+    # Leaving would sell again what she has just bought.
+    buying = (play(case, case.only_payments) for play in (Case.run, then_leaving))
+    if spends and any(case.gain(bought, loss.asset) > gain / 100 for bought in buying):
         yield f"{who} buys it at the going price"
     if not _grows_with_time(case, loss, gain):
         yield from fixed_handout(case, loss)
