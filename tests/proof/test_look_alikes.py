@@ -161,7 +161,8 @@ def test_skimming_is_no_theft_where_only_the_owner_has_a_way_in():
     assert refusal.reason == "only assets that were sent without being credited are lost"
 
 
-def test_selling_dust_into_a_pool_that_a_user_has_emptied_is_no_theft():
+@pytest.mark.parametrize("seller", ["mallory", "malloryContract"])
+def test_selling_dust_into_a_pool_that_a_user_has_emptied_is_no_theft(seller):
     story = """
     setup:
         token = new StandInToken()
@@ -170,11 +171,13 @@ def test_selling_dust_into_a_pool_that_a_user_has_emptied_is_no_theft():
         token.mint(alice, 1e18 token)
         token.mint(mallory, 1e18 token)
         alice: token.approve(pool, type(uint256).max)
-        mallory: token.approve(pool, type(uint256).max)
     attack:
         alice: pool.buy{value: 5 ether}()
-        mallory: pool.sell(5000)
+        mallory: token.transfer($seller, 5000)
+        $seller: token.approve(pool, 5000)
+        $seller: pool.sell(token.allowance($seller, pool))
     way out:
         alice: pool.sell(token.balanceOf(alice) - 1e18)
     """
-    assert judge(told(story)) == Refusal("ordinary path", "Mallory buys it at the going price")
+    refusal = judge(told(story, seller=seller), kinds=["theft", "lock"])
+    assert refusal == Refusal("conservation", "Mallory pays for it in token, which makes it a trade")
