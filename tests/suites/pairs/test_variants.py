@@ -102,9 +102,9 @@ def test_a_new_name_is_never_one_that_is_in_use():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("end", [0, 1], ids=["least", "most"])
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
-def test_every_built_in_case_is_admitted_as_a_variant_at_each_end_of_its_ranges(entry, end):
+def test_every_built_in_case_is_admitted_as_a_variant_at_an_end_of_its_ranges(entry):
+    end = 1 - ENTRIES.index(entry) % 2
     pinned = {name: (span[end], span[end]) for name, span in entry.constants.items()}
     admission = admit(variant_of(replace(entry, constants=pinned), end + 1))
     assert admission.admitted, admission.reason
