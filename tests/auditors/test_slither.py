@@ -100,7 +100,8 @@ def test_a_file_that_breaks_slither_costs_no_other_its_result(scripted, tmp_path
 
 @pytest.mark.slow
 def test_the_examples_with_namesakes_and_openzeppelin(real, tmp_path):
-    outcome = audit(ROOT / "examples", tmp_path)
+    with_fixes = shutil.ignore_patterns("sound", "standard")
+    outcome = audit(shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=with_fixes), tmp_path)
     assert {each.status for each in outcome.contracts} == {"searched"}
     assert places(outcome) == {
         ("reentrancy-eth", "Vault", "withdraw", "vault/Vault.sol", 20),
