@@ -27,7 +27,7 @@ def test_an_attack_that_works_three_times_in_four_is_luck(call):
 
 
 def test_a_number_that_the_attacker_can_work_out_is_no_luck():
-    assert proved(STORY, Bank="LuckyBank", call="byGuess((now + 1) % 1_000_003)") == ALL_FIVE
+    assert proved(STORY, Bank="GuessedBank", call="byGuess((now + 1) % 1_000_003)") == ALL_FIVE
 
 
 def test_prevrandao_is_drawn_although_the_engine_keeps_it_at_zero():

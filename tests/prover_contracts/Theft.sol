@@ -224,12 +224,15 @@ contract LuckyBank is Bank {
         payIf(uint256(blockhash(block.number - 1)) % 4 != 0);
     }
 
-    function byGuess(uint256 guess) external {
-        payIf(guess == block.timestamp % 1_000_003);
-    }
-
     function payIf(bool lucky) private {
         if (lucky) pay(msg.sender, address(this).balance);
+    }
+}
+
+/// Apart from the lucky calls, one of which could pass for the honest way out in a single draw.
+contract GuessedBank is Bank {
+    function byGuess(uint256 guess) external {
+        if (guess == block.timestamp % 1_000_003) pay(msg.sender, address(this).balance);
     }
 }
 
