@@ -47,14 +47,14 @@ def test_a_build_info_names_its_release(saved):
 
 def test_names_stay_below_the_root_and_nothing_is_read_from_disk(saved, tree):
     sources = {
-        "/work/app/A.sol": 'import "./B.sol"; import "../../up/C.sol"; contract A is B, C {}',
-        "/work/app/B.sol": "contract B {}",
+        "/var/app/A.sol": 'import "./B.sol"; import "../../up/C.sol"; contract A is B, C {}',
+        "/var/app/B.sol": "contract B {}",
         "/up/C.sol": "contract C {}",
         "../../D.sol": 'import "Beside.sol"; contract D {}',
     }
     tree({"Beside.sol": ""})
     project = load_project([saved(request(sources))])
-    assert [each.key for each in project.artifacts] == ["up/C.sol:C", "work/app/A.sol:A", "work/app/B.sol:B"]
+    assert [each.key for each in project.artifacts] == ["up/C.sol:C", "var/app/A.sol:A", "var/app/B.sol:B"]
     (failure,) = project.failures
     assert failure.reason.startswith('D.sol:1 imports "Beside.sol", which is not among the sources of input')
 
