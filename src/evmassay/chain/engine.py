@@ -57,6 +57,10 @@ def abi_encode(types: Sequence[str], values: Sequence[object], *, packed: bool =
     return bytes(encode(list(types), list(values)))
 
 
+_signing = threading.Lock()
+"""wake lets go of the interpreter while it holds its own lock on keys, so two signers would deadlock."""
+
+
 @cache
 def _keyring() -> Any:
     _wake()
@@ -65,17 +69,20 @@ def _keyring() -> Any:
 
 @lru_cache(maxsize=1024)
 def address_of(key: bytes) -> int:
-    _wake()
-    return int(_native.Address.from_key(key))
+    with _signing:
+        _wake()
+        return int(_native.Address.from_key(key))
 
 
 def sign_hash(key: bytes, digest: bytes) -> bytes:
     """A signature as r, s and v."""
-    return bytes(_native.Account.from_key(key, _keyring()).sign_hash(digest))
+    with _signing:
+        return bytes(_native.Account.from_key(key, _keyring()).sign_hash(digest))
 
 
 def sign_transaction(key: bytes, fields: Mapping[str, object]) -> bytes:
-    return bytes(_native.Account.from_key(key, _keyring()).sign_transaction(dict(fields)))
+    with _signing:
+        return bytes(_native.Account.from_key(key, _keyring()).sign_transaction(dict(fields)))
 
 
 class _Mined:
