@@ -18,6 +18,11 @@ COMMANDS = {
     "prove": "run a proof again, or check a fix against it",
     "bench": "score auditors on a benchmark, with intervals and floors",
     "compare": "compare arms in a table of verdicts, or in benchmark runs",
+    "leaks": "find where a benchmark's cases give their answers away",
+    "sanitize": "copy contracts without their comments, or without their identity too",
+    "judge": "measure a judge against gold labels, and correct a score for its errors",
+    "source": "save a deployed contract's verified source, for building sets",
+    "probe": "look inside a local model",
     "doctor": "show the compiler and Foundry tools, or install them ahead of time",
 }
 """Each is a module here with `add_arguments(parser)` and `run(args) -> int`."""

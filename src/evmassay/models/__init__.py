@@ -1,0 +1,1 @@
+"""Access to models, with their prices and budgets."""

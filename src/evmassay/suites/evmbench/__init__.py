@@ -1,0 +1,1 @@
+"""EVMbench's tasks: detect, patch and exploit."""

@@ -1,0 +1,1 @@
+"""Contracts with typed labels."""

@@ -1,0 +1,1 @@
+"""Tasks in words, answered with transactions."""

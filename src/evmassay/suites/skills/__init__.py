@@ -1,0 +1,1 @@
+"""Skill benchmarks in the forefy format."""
