@@ -57,8 +57,8 @@ def abi_encode(types: Sequence[str], values: Sequence[object], *, packed: bool =
     return bytes(encode(list(types), list(values)))
 
 
-_signing = threading.Lock()
-"""wake lets go of the interpreter while it holds its own lock on keys, so two signers would deadlock."""
+_keys = threading.Lock()
+"""wake lets go of the interpreter while it holds its own lock on keys, so a second user would deadlock."""
 
 
 @cache
@@ -69,19 +69,19 @@ def _keyring() -> Any:
 
 @lru_cache(maxsize=1024)
 def address_of(key: bytes) -> int:
-    with _signing:
+    with _keys:
         _wake()
         return int(_native.Address.from_key(key))
 
 
 def sign_hash(key: bytes, digest: bytes) -> bytes:
     """A signature as r, s and v."""
-    with _signing:
+    with _keys:
         return bytes(_native.Account.from_key(key, _keyring()).sign_hash(digest))
 
 
 def sign_transaction(key: bytes, fields: Mapping[str, object]) -> bytes:
-    with _signing:
+    with _keys:
         return bytes(_native.Account.from_key(key, _keyring()).sign_transaction(dict(fields)))
 
 
@@ -311,14 +311,15 @@ def engine(hardfork: str, *, counting: bool = False) -> Iterator[Engine]:
 
 
 def _connected(hardfork: str, counting: bool) -> Any:
-    tables = _wake().testing.native_coverage
-    chain = _native.Chain()
-    tables.collect_coverage = counting  # Read when a chain connects.
-    try:
-        # wake panics without at least one account of its own.
-        chain.connect(accounts=1, chain_id=CHAIN_ID, hardfork=hardfork).__enter__()
-    finally:
-        tables.collect_coverage = False
+    with _keys:
+        tables = _wake().testing.native_coverage
+        chain = _native.Chain()
+        tables.collect_coverage = counting  # Read when a chain connects.
+        try:
+            # wake panics without at least one account of its own.
+            chain.connect(accounts=1, chain_id=CHAIN_ID, hardfork=hardfork).__enter__()
+        finally:
+            tables.collect_coverage = False
     return chain
 
 
