@@ -5,6 +5,7 @@ again and put its folder, which may be the audited one, on their import path.
 """
 
 import ctypes
+import gc
 import importlib.util
 import os
 import pickle
@@ -284,6 +285,7 @@ def _serve() -> None:
         _send(replies, pickle.dumps((kind, body)))
 
     _spawn(listen)
+    gc.disable()  # What getting ready makes is kept for good, and not worth scanning now or later.
     try:
         _import_own_package()
         while True:
@@ -293,6 +295,8 @@ def _serve() -> None:
                 continue
             if kind == "factory":
                 runner = body()
+                gc.freeze()
+                gc.enable()
             else:
                 runner.run(body, lambda event: reply("event", event), stop.is_set)
             reply("ready")

@@ -8,7 +8,7 @@ from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
 
 AUDITORS = {
-    "search": "evmassay.auditors.search.auditor",
+    "search": "evmassay.auditors.search.opening",
     "patterns": "evmassay.auditors.patterns.auditor",
     "slither": "evmassay.auditors.slither.auditor",
 }

@@ -1,11 +1,13 @@
 """The in-process EVM and its codecs. This is the only file that imports wake."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Any
+from types import ModuleType, SimpleNamespace
+from typing import Any, cast
 
 import wake_rs
 
@@ -23,6 +25,9 @@ def _wake() -> Any:
     ours["WAKE_CONFIG"] = str(home / "absent.toml")
     theirs = {name: os.environ.get(name) for name in ours}
     os.environ.update(ours)
+    # Its debugger, which we never open, would bring in IPython: a quarter of the time to start.
+    unused = [name for name in ("ipdb", "ipdb.__main__") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(unused, cast(ModuleType, SimpleNamespace(_init_pdb=None))))
     try:
         import wake.development.core
         import wake.development.errors
@@ -33,6 +38,8 @@ def _wake() -> Any:
         # What is rolled back is freed either way.
         wake.development.globals.get_config().update({"testing": {"block_history": None}}, [])
     finally:
+        for name in unused:
+            del sys.modules[name]
         for name, value in theirs.items():
             if value is None:
                 del os.environ[name]

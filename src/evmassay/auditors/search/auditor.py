@@ -4,16 +4,16 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
 from evmassay.auditors.interrupts import Interrupts, counting_interrupts
-from evmassay.auditors.protocol import Auditor, Status, Update
+from evmassay.auditors.protocol import Status, Update
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.search.attempt import install_foundry
-from evmassay.auditors.search.budget import Schedule, shards_for
+from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.memory import Memory
 from evmassay.auditors.search.proving import Proving
 from evmassay.auditors.search.tally import Tally
@@ -23,26 +23,13 @@ from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
 from evmassay.search.events import Discovery, Event, Progress, Searched, Skipped, Task
 from evmassay.search.searcher import Searcher
-from evmassay.toolchain.cache import cache_dir
-from evmassay.workers import Emitted, Fault, Job, LocalPool, Pool
+from evmassay.workers import Emitted, Fault, Job, Pool
 from evmassay.world.codes import ATTACKER, built_in
 from evmassay.world.setup.named import named
 from evmassay.world.setup.world import OwnWorld, own_world
 
 _TICK = 0.05
 _STATUS_EVERY = 0.5
-
-
-@contextmanager
-def opened(settings: Settings) -> Iterator[Auditor]:
-    # Libraries look for settings in the working folder, so workers get one of ours.
-    cache = cache_dir()
-    audited = [path if path.is_dir() else path.parent for path in settings.paths]
-    with closing(LocalPool[Task, Event](cache, audited, ASSAY_CACHE=str(cache))) as pool:
-        pool.warm(
-            min(settings.jobs, shards_for(settings.calls) if settings.calls else settings.jobs), warm_up
-        )
-        yield SearchAuditor(settings, pool)
 
 
 @dataclass(frozen=True)

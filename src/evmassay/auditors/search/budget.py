@@ -6,18 +6,12 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from evmassay.auditors.search.shards import shards_for
 from evmassay.auditors.settings import DEFAULT_SECONDS_EACH, Settings
 from evmassay.search.events import Task
 
-CALLS_A_SHARD = 100_000
-MOST_SHARDS = 8
 SHORTEST_SHARED_TURN = 10.0
 """Every shard deploys and learns the contract anew, so a shorter turn is better spent on one core."""
-
-
-def shards_for(calls: int) -> int:
-    """It depends on nothing else, or results would vary with the machine."""
-    return min(MOST_SHARDS, math.ceil(calls / CALLS_A_SHARD))
 
 
 class Schedule:
