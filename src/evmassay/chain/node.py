@@ -1,69 +1,32 @@
 """A local node that we start, driven as any user would: by signed transactions that pay for gas."""
 
-import json
-import re
-import threading
-from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from http.client import HTTPConnection, HTTPException
-from typing import IO, Any
+from typing import Any
 
+from evmassay.chain.anvil import Chain, Declined, anvil
 from evmassay.chain.engine import address_of, keccak, sign_transaction
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Account, Genesis, Log, Receipt, Result
 from evmassay.errors import ToolError
-from evmassay.toolchain import foundry
-from evmassay.toolchain.cache import scratch
-from evmassay.toolchain.process import started
 
 GAS_PRICE = 10**9
 """What every transaction pays. The base fee decays over a long wait, which would make gas free."""
 
-_LOOPBACK = "127.0.0.1"
-_LISTENING = re.compile(rb"Listening on 127\.0\.0\.1:(\d+)")
 _BLOCK_HASH_HISTORY = "0x0000f90827f1c53a10cb7a02335b175320002935"  # EIP-2935
-_START_SECONDS = 60
-_ANSWER_SECONDS = 300
 # No transaction fills half a block, so the base fee never rises above our price.
 _BLOCK_GAS = 3 * GAS_LIMIT
 # JSON-RPC's codes for "this call reverts" and "this transaction is invalid", and anvil's for a halt.
 _CALL_FAILED = (3, -32003, -32603)
 _REJECTED = -32003
 
+_Rpc = Callable[..., Any]
+
 
 class CannotSend(Exception):
     """No one could send this transaction on a real chain."""
-
-
-class _Declined(ToolError):
-    def __init__(self, method: str, code: int, reason: str) -> None:
-        super().__init__(f"anvil declined {method}: {reason}")
-        self.code = code
-        self.reason = reason
-
-
-class _Rpc:
-    """`http.client` follows no redirect and reads no proxy from the environment."""
-
-    def __init__(self, port: int) -> None:
-        self._connection = HTTPConnection(_LOOPBACK, port, timeout=_ANSWER_SECONDS)
-
-    def __call__(self, method: str, *params: object) -> Any:
-        request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
-        try:
-            self._connection.request("POST", "/", request.encode(), {"Content-Type": "application/json"})
-            answer = json.loads(self._connection.getresponse().read())
-        except (OSError, HTTPException, ValueError) as error:
-            raise ToolError(f"anvil gave no answer to {method}: {error}") from error
-        if "error" in answer:
-            raise _Declined(method, answer["error"]["code"], answer["error"]["message"])
-        return answer["result"]
-
-    def close(self) -> None:
-        self._connection.close()
 
 
 class _Mined:
@@ -114,7 +77,7 @@ class Node:
         raw = sign_transaction(self._keys[sender], {**fields, **terms, "nonce": self._nonces[sender]})
         try:
             digest = self._rpc("eth_sendRawTransaction", "0x" + raw.hex())
-        except _Declined as declined:
+        except Declined as declined:
             if declined.code != _REJECTED:
                 raise
             return Result(False, declined.reason.encode())
@@ -143,7 +106,7 @@ class Node:
         }
         try:
             return _bytes(self._rpc("eth_call", call, "latest", *overrides))
-        except _Declined as declined:
+        except Declined as declined:
             if declined.code not in _CALL_FAILED:
                 raise
             return None
@@ -170,18 +133,10 @@ class Node:
 @contextmanager
 def node(hardfork: str, genesis: Genesis) -> Iterator[Node]:
     """A fresh anvil that stands at `genesis`, on a loopback port that the system chooses."""
-    with scratch("anvil-") as home:
-        (home / "genesis.json").write_text(json.dumps(_genesis_file(genesis)), encoding="utf-8")
-        options = (
-            f"--host {_LOOPBACK} --port 0 --no-cors --init genesis.json --accounts 0 --no-mining "
-            f"--gas-limit {_BLOCK_GAS} --disable-code-size-limit --prune-history"
-        )
-        argv = [str(foundry.anvil()), *options.split(), "--hardfork", hardfork]
-        with (
-            started(argv, cwd=home, env=foundry.environment(home)) as process,
-            closing(_Rpc(_port(process.stdout))) as rpc,
-        ):
-            yield Node(rpc, genesis)
+    flags = f"--no-mining --gas-limit {_BLOCK_GAS} --disable-code-size-limit --prune-history"
+    chain = Chain(hardfork=hardfork, genesis=_genesis_file(genesis), accounts=0, flags=tuple(flags.split()))
+    with anvil(chain) as started:
+        yield Node(started.rpc, genesis)
 
 
 def _genesis_file(genesis: Genesis) -> dict[str, object]:
@@ -212,30 +167,6 @@ def _allocation(account: Account) -> dict[str, object]:
         "code": "0x" + account.code.hex(),
         "storage": {f"0x{slot:064x}": f"0x{value:064x}" for slot, value in account.storage},
     }
-
-
-def _port(output: IO[bytes] | None) -> int:
-    found: Future[int] = Future()
-
-    def listen() -> None:
-        last: deque[bytes] = deque(maxlen=3)
-        # anvil logs every request, and would stall on a full pipe, so this reads on to the end.
-        try:
-            for line in output or ():
-                if not found.done() and (match := _LISTENING.search(line)):
-                    found.set_result(int(match[1]))
-                last.append(line)
-        except ValueError:  # The pipe was closed under us: the node has been stopped.
-            return
-        if not found.done():
-            said = " ".join(b" ".join(last).decode(errors="replace").split())
-            found.set_exception(ToolError(f"anvil stopped as it started: {said or 'it gave no reason'}"))
-
-    threading.Thread(target=listen, daemon=True).start()
-    try:
-        return found.result(_START_SECONDS)
-    except TimeoutError:
-        raise ToolError(f"anvil did not start within {_START_SECONDS} s.") from None
 
 
 def _address(address: int) -> str:

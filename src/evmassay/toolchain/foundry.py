@@ -1,4 +1,4 @@
-"""Foundry's forge and anvil."""
+"""Foundry's forge, anvil and cast."""
 
 import os
 import platform
@@ -10,7 +10,7 @@ from evmassay.toolchain import npm
 from evmassay.toolchain.programs import environment, on_path, version_of
 from evmassay.toolchain.releases import numbers
 
-__all__ = ["VERSION", "anvil", "environment", "find", "forge"]
+__all__ = ["VERSION", "anvil", "cast", "environment", "find", "forge"]
 
 VERSION = "1.7.1"
 """The release that we install, and the oldest of the user's own that we accept."""
@@ -24,6 +24,10 @@ def forge() -> Path:
 
 def anvil() -> Path:
     return find("anvil") or _install("anvil")
+
+
+def cast() -> Path:
+    return find("cast") or _install("cast")
 
 
 def find(tool: str) -> Path | None:

@@ -1,5 +1,6 @@
 """npm packages, fetched by deno, which checks their integrity and follows the user's registry settings."""
 
+import hashlib
 import json
 import os
 import re
@@ -39,8 +40,25 @@ def package(name: str, version: str) -> Path:
         with installing(target) as draft:
             if draft:
                 with working(f"Installing {name} {version}"):
-                    _download(name, version, draft.parent).rename(draft)
+                    (_download({name: version}, draft.parent) / name).resolve().rename(draft)
     return target
+
+
+def tree(packages: Mapping[str, str]) -> Path:
+    """A node_modules folder that holds these packages, given as name -> version, and all that they need.
+
+    It is installed on first use, with none of their scripts run, and works wherever it is mounted.
+    """
+    names = sorted(location(name, version).name for name, version in packages.items())
+    digest = hashlib.sha256(" ".join(names).encode()).hexdigest()[:8]
+    target = cache_dir() / "trees" / f"{names[0]}-{digest}"
+    if not target.exists():
+        with installing(target) as draft:
+            if draft:
+                with working(f"Installing {_listed(packages)}"):
+                    draft.mkdir()
+                    _download(packages, draft.parent).rename(draft / "node_modules")
+    return target / "node_modules"
 
 
 def lay_out(folder: Path, packages: Mapping[str, str]) -> Path:
@@ -55,8 +73,8 @@ def lay_out(folder: Path, packages: Mapping[str, str]) -> Path:
     return modules
 
 
-def _download(name: str, version: str, folder: Path) -> Path:
-    (folder / "package.json").write_text(json.dumps({"dependencies": {name: version}}))
+def _download(packages: Mapping[str, str], folder: Path) -> Path:
+    (folder / "package.json").write_text(json.dumps({"dependencies": dict(packages)}))
     # A workspace of its own stops deno from taking settings from the folders above the cache.
     (folder / "deno.json").write_text(json.dumps({"workspace": [], "nodeModulesDir": "auto", "lock": False}))
     env = {
@@ -72,14 +90,18 @@ def _download(name: str, version: str, folder: Path) -> Path:
     }
     env.pop("DENO_NO_PACKAGE_JSON", None)
     result = run([deno(), "install", "--quiet"], cwd=folder, env=env, timeout=_INSTALL_SECONDS)
-    installed = folder / "node_modules" / name
-    if result.returncode != 0 or not installed.is_dir():
+    modules = folder / "node_modules"
+    if result.returncode != 0 or not all((modules / name).is_dir() for name in packages):
         raise ToolError(
-            f"{name} {version} is not in the cache and could not be installed from npm: "
+            f"{_listed(packages)} is not in the cache and could not be installed from npm: "
             f"{_cause(result.stderr)}. Check the network and your npm registry settings; "
             "to work offline, run `assay doctor --install PATH` beforehand."
         )
-    return installed.resolve()
+    return modules
+
+
+def _listed(packages: Mapping[str, str]) -> str:
+    return " with ".join(f"{name} {version}" for name, version in packages.items())
 
 
 def _cause(stderr: bytes) -> str:

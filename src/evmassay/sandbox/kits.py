@@ -1,0 +1,82 @@
+"""Our toolchain, laid out so that forge and Hardhat find their compilers with no network."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from evmassay.errors import ToolError
+from evmassay.sandbox.spec import BIN, HOME, TOOLS, Kit
+from evmassay.toolchain import foundry, solc
+from evmassay.toolchain.cache import cache_dir, scratch
+from evmassay.toolchain.process import run
+from evmassay.toolchain.programs import environment, on_path
+from evmassay.toolchain.releases import numbers
+
+_SVM = f"{TOOLS}/svm"
+_HARDHAT = f"{TOOLS}/hardhat"
+_OLDEST_NODE = 20
+
+
+def foundry_kit(releases: Iterable[str] = ()) -> Kit:
+    """forge, cast, anvil and these solc releases, of which the newest is `solc`. Installs what is missing."""
+    programs = {"forge": foundry.forge(), "cast": foundry.cast(), "anvil": foundry.anvil()}
+    kit = Kit(
+        mounts={f"{BIN}/{name}": path for name, path in programs.items()},
+        files={f"{_SVM}/.global-version": ""},
+        links={f"{HOME}/.svm": _SVM},
+        env={"FOUNDRY_OFFLINE": "true", "FOUNDRY_DISABLE_NIGHTLY_WARNING": "1"},
+    )
+    ordered = sorted(set(releases), key=numbers)
+    for release in ordered:
+        kit |= _compiler(release)
+    return kit | _hardhat(ordered)
+
+
+def node_kit() -> Kit:
+    """The user's own Node.js, with npm and npx if they lie beside it."""
+    for node in map(Path.resolve, on_path("node")):
+        with scratch("version-") as home:
+            said = run([node, "--version"], cwd=home, env=environment(home), timeout=60).stdout
+        if (match := re.match(rb"v(\d+)\.", said)) and int(match[1]) >= _OLDEST_NODE:
+            npm = node.parents[1] / "lib/node_modules/npm"
+            kit = Kit({f"{BIN}/node": node}, env={"npm_config_offline": "true"})
+            links = {f"{BIN}/{name}": f"{TOOLS}/npm/bin/{name}-cli.js" for name in ("npm", "npx")}
+            return kit | Kit({f"{TOOLS}/npm": npm}, links=links) if npm.is_dir() else kit
+    raise ToolError(
+        f"This needs Node.js {_OLDEST_NODE} or newer, and there is none on PATH. Install it first."
+    )
+
+
+def _compiler(release: str) -> Kit:
+    program = solc.executable(release)
+    if program.is_relative_to(cache_dir()):
+        # The wrapper's links are relative, so its parts keep their places.
+        parts = [program.parent, *(path.resolve() for path in program.parent.iterdir() if path.is_symlink())]
+        mounts = {_in_cache(part): part for part in parts}
+        inside = _in_cache(program)
+    else:
+        inside = f"{TOOLS}/native/solc-{release}"
+        mounts = {inside: program}
+    launcher = f"{_SVM}/{release}/solc-{release}"
+    return Kit(
+        mounts,
+        files={launcher: f'#!/bin/sh\nexec {inside} "$@"\n'},
+        links=dict.fromkeys((f"{BIN}/solc", f"{BIN}/solc-{release}", f"{_HARDHAT}/solc-{release}"), launcher),
+    )
+
+
+def _in_cache(path: Path) -> str:
+    return f"{TOOLS}/cache/{path.relative_to(cache_dir())}"
+
+
+def _hardhat(releases: list[str]) -> Kit:
+    """Hardhat downloads no compiler that its cache both lists and holds."""
+    builds = [{"path": f"solc-{each}", "version": each, "longVersion": each} for each in releases]
+    listing = {"builds": builds, "releases": {each: f"solc-{each}" for each in releases}}
+    folders = (f"compilers-v{series}/linux-{cpu}" for series in (2, 3) for cpu in ("amd64", "arm64"))
+    return Kit(
+        files={f"{_HARDHAT}/list.json": json.dumps(listing)},
+        links={f"{HOME}/.cache/hardhat-nodejs/{folder}": _HARDHAT for folder in folders},
+        env={"HARDHAT_DISABLE_TELEMETRY_PROMPT": "true"},
+    )
