@@ -51,7 +51,7 @@ class Finding:
     notes: tuple[str, ...] = ()
     """What else the reader should know: stand-ins that it rests on, a rung that could not be tried."""
     detector: str | None = None
-    """The static check that made the claim."""
+    """The static check, or the model auditor, that made the claim."""
     advice: str | None = None
     roles: tuple[Role, ...] = ()
     """One for each sentence of the story."""
@@ -110,6 +110,28 @@ class Refused:
 
 
 @dataclass(frozen=True)
+class Spend:
+    """What one stage asked of one model."""
+
+    stage: str
+    model: str
+    judge: bool = False
+    requests: int = 0
+    """Those that were sent, failed ones included."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    """The part of the input that the provider had cached."""
+    dollars: float | None = 0.0
+    """None when the model's price is unknown."""
+    unconfirmed_dollars: float = 0.0
+    """The most that requests with no bill, such as time-outs, may have cost besides."""
+    cached: int = 0
+    """Saved replies, for which nothing was sent."""
+    saved_dollars: float = 0.0
+
+
+@dataclass(frozen=True)
 class Outcome:
     findings: tuple[Finding, ...]
     contracts: tuple[ContractReport, ...]
@@ -119,8 +141,11 @@ class Outcome:
     faults: tuple[str, ...] = ()
     """Failures of our own or of a tool, which may have cost findings."""
     analyser: str | None = None
-    """The static tool, with its release, if the contracts were only read and nothing was run."""
+    """The static tool with its release, or the model, if the contracts were only read and nothing was run."""
     accepted: tuple[Accepted, ...] = ()
     """These are not among the `findings`."""
     notes: tuple[str, ...] = ()
     """What narrowed or shaped the run, and what was passed over."""
+    suspicions: tuple[Finding, ...] = ()
+    """What an auditor that proves could not prove. They are not among the `findings`, and fail no build."""
+    spend: tuple[Spend, ...] = ()

@@ -5,19 +5,28 @@ from importlib import import_module
 
 from evmassay.auditors.protocol import Auditor
 from evmassay.auditors.settings import Settings
-from evmassay.errors import InputError
 
 AUDITORS = {
-    "search": "evmassay.auditors.search.opening",
+    "search": "evmassay.auditors.search.auditor",
     "patterns": "evmassay.auditors.patterns.auditor",
     "slither": "evmassay.auditors.slither.auditor",
 }
 """The module whose `opened(settings)` gives each auditor. Only the chosen one is imported."""
 
+MODEL_AUDITORS = {
+    "agent": "evmassay.auditors.agent.auditor",
+    "forest": "evmassay.auditors.forest.auditor",
+    "oneshot": "evmassay.auditors.reading.oneshot",
+    "reader": "evmassay.auditors.reading.reader",
+    "cascade": "evmassay.auditors.reading.cascade",
+    "vote": "evmassay.auditors.reading.vote",
+    "hybrid": "evmassay.auditors.reading.hybrid",
+}
+"""Each module is a `ModelAuditor`. Other names are looked for among command-line and users' agents."""
+
 
 def open_auditor(settings: Settings) -> AbstractContextManager[Auditor]:
     """It is opened before compiling, so that it can get ready meanwhile."""
-    if settings.auditor not in AUDITORS:
-        raise InputError(f"There is no auditor {settings.auditor!r}. Choose from: {', '.join(AUDITORS)}.")
-    opened: AbstractContextManager[Auditor] = import_module(AUDITORS[settings.auditor]).opened(settings)
+    module = AUDITORS.get(settings.auditor, "evmassay.auditors.hosting")
+    opened: AbstractContextManager[Auditor] = import_module(module).opened(settings)
     return opened

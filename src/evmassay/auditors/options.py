@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_type_hints
 
-Kind = Literal["seconds", "count", "text", "texts", "path", "switch"]
-Group = Literal["scope", "effort", "verdict", "output", "settings file"]
+Kind = Literal["seconds", "dollars", "count", "text", "texts", "path", "switch"]
+Group = Literal["scope", "effort", "models", "forest", "verdict", "output", "settings file"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Option:
         match self.kind:
             case "seconds":
                 return 0 < number < math.inf, "a number of seconds above 0"
+            case "dollars":
+                return 0 <= number < math.inf, "a number of dollars, 0 or more"
             case "count":
                 fits = isinstance(number, int) and number >= self.least
                 return fits, f"a whole number, {self.least} or more"
@@ -53,6 +55,9 @@ class Option:
                 return _is_text(value) and value in self.choices, f"one of {', '.join(self.choices)}"
             case "text":
                 return _is_text(value), "some text"
+            case "texts" if self.choices:
+                fits = isinstance(value, tuple) and all(each in self.choices for each in value)
+                return fits, f"among {', '.join(self.choices)}"
             case "texts":
                 return isinstance(value, tuple) and all(map(_is_text, value)), "a list of texts"
             case "path":

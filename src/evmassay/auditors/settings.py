@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from evmassay.auditors.model_settings import ModelSettings
 from evmassay.auditors.options import Option, options_of
 from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES
@@ -19,13 +20,13 @@ THRESHOLDS = (*SEVERITIES, "never")
 BUDGETS = ("budget", "budget_each", "calls")
 """At most one of these is set."""
 
-_READERS = ("patterns", "slither")
+_READERS = ("patterns", "slither", "oneshot", "reader", "cascade", "vote")
 
 Texts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(ModelSettings):
     paths: tuple[Path, ...]
 
     # fmt: off
@@ -54,7 +55,8 @@ class Settings:
     )] = Path(DEFAULT_OUT)
     auditor: Annotated[str, Option(
         "--auditor", "text", "effort",
-        f"search proves what it finds; patterns and slither only read the code (default: {DEFAULT_AUDITOR})",
+        "search (the default), agent and forest prove what they find; patterns, slither, oneshot, reader, "
+        "cascade, vote and hybrid make claims, which NAME+agent then proves", "NAME",
     )] = DEFAULT_AUDITOR
 
     include: Annotated[Texts, Option(
@@ -82,7 +84,7 @@ class Settings:
         "FILE:CONTRACT",
     )] = None
     fresh: Annotated[bool, Option(
-        "--fresh", "switch", "effort", "ignore the saved corpus and old proofs",
+        "--fresh", "switch", "effort", "ignore the saved corpus, old proofs, saved replies and earlier spending",
     )] = False
 
     fail_on: Annotated[str, Option(

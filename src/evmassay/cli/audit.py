@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 from typing import Any, get_args
 
-from evmassay.auditors import AUDITORS
 from evmassay.auditors.options import Group, Option
 from evmassay.auditors.settings import BUDGETS, OPTIONS, THRESHOLDS
 from evmassay.cli import discard_stdout
@@ -16,7 +15,7 @@ from evmassay.report import text
 from evmassay.report.formats import FORMATS
 from evmassay.report.model import Report
 
-_TYPES = {"seconds": float, "count": int, "path": Path}
+_TYPES = {"seconds": float, "dollars": float, "count": int, "path": Path}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,10 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, option in OPTIONS.items():
         group = budgets if name in BUDGETS else groups[option.group]
         # With no default, a flag that was not given can be told from one that was.
-        group.add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **_keywords(name, option))
+        group.add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **_keywords(option))
 
 
-def _keywords(name: str, option: Option) -> dict[str, Any]:
+def _keywords(option: Option) -> dict[str, Any]:
     if option.kind == "switch":
         return {
             "help": option.help,
@@ -49,7 +48,7 @@ def _keywords(name: str, option: Option) -> dict[str, Any]:
         "help": option.help,
         "metavar": option.metavar,
         "type": _TYPES.get(option.kind, str),
-        "choices": AUDITORS if name == "auditor" else option.choices,
+        "choices": option.choices,
     }
 
 

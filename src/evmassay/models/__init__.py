@@ -1,1 +1,1 @@
-"""Access to models, with their prices and budgets."""
+"""Model access: providers, prices, budgets and caching. Importing this package does not load Inspect."""

@@ -46,6 +46,14 @@ class OutFolder:
                     (path / MARKER).touch(exist_ok=False)
         return cls(path)
 
+    def subfolder(self, name: str) -> Path:
+        """For transcripts and the like. It is never a link, which an audited repository could have brought."""
+        with _writing(self.path):
+            places = _numbered(self.path / name)
+            folder = next(each for each in places if not each.is_symlink() and not each.is_file())
+            folder.mkdir(exist_ok=True)
+        return folder
+
     def write_proof(self, finding: Finding, files: Mapping[str, bytes], draft: Path | None) -> Path:
         """`draft` is where this run has already put a proof of the same finding."""
         name = "-".join(

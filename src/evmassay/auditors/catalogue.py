@@ -1,0 +1,124 @@
+"""Finds an auditor that uses a model by its name, and runs it so that a failure is never "clean"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from inspect_ai.util import SandboxEnvironmentType
+
+from evmassay.auditors import AUDITORS, MODEL_AUDITORS
+from evmassay.auditors.claims import outcome_of
+from evmassay.auditors.job import Job, ModelAuditor
+from evmassay.auditors.settings import Settings
+from evmassay.errors import InputError
+from evmassay.findings import Outcome
+from evmassay.models.access import Access
+from evmassay.models.errors import CouldNotCheck
+from evmassay.models.plan import Stage
+from evmassay.report.model import explain
+
+_COMMANDS = "evmassay.auditors.commands"
+_PROVER = "+agent"
+
+
+def model_auditor(settings: Settings) -> ModelAuditor:
+    """The one that `settings.auditor` names."""
+    name = settings.auditor
+    if name in MODEL_AUDITORS:
+        module: Any = import_module(MODEL_AUDITORS[name])
+        found: ModelAuditor = module
+        return found
+    if name.endswith(_PROVER):
+        first = replace(settings, auditor=name.removesuffix(_PROVER), allow_claims=True)
+        return _ThenProved(first.auditor, None if first.auditor in AUDITORS else model_auditor(first))
+    others: dict[str, ModelAuditor] = {}
+    if find_spec(_COMMANDS) and hasattr(commands := import_module(_COMMANDS), "auditors"):
+        others = dict(commands.auditors(settings))
+    if name not in others:
+        names = ", ".join((*AUDITORS, *MODEL_AUDITORS, *others))
+        raise InputError(f"There is no auditor {name!r}. Choose from: {names}; or NAME{_PROVER}.")
+    return others[name]
+
+
+def check(auditor: ModelAuditor, settings: Settings, access: Access) -> None:
+    """Raises InputError, with nothing sent, unless each of its models can be used."""
+    for name in dict.fromkeys(stage.model or settings.model for stage in auditor.plan(settings)):
+        if name is None:
+            raise InputError(f"The auditor {settings.auditor} needs a model, as in: --model openai/gpt-5")
+        access.open(name)
+
+
+def sandbox_of(auditor: ModelAuditor | None, settings: Settings) -> SandboxEnvironmentType | None:
+    spec: SandboxEnvironmentType | None = getattr(auditor, "sandbox", lambda settings: None)(settings)
+    return spec
+
+
+async def conduct(auditor: ModelAuditor, job: Job) -> Outcome:
+    """Raises only InputError. What was kept before a failure is reported with it."""
+    try:
+        outcome = await auditor.audit(job)
+    except InputError:
+        raise
+    except Exception as raised:
+        error: BaseException = raised
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, CouldNotCheck):
+            outcome = unfinished(job, str(error))
+        else:
+            outcome = unfinished(job, "The auditor failed; see the faults.")
+            fault = f"{job.settings.auditor} failed: {explain(error)}"
+            outcome = replace(outcome, faults=(*outcome.faults, fault))
+    return replace(outcome, seed=job.settings.seed, spend=job.models.spend())
+
+
+def unfinished(job: Job, reason: str) -> Outcome:
+    """What was found so far, with no contract counted as checked."""
+    nothing = replace(outcome_of("", job.scope, (), {}), analyser=None)
+    outcome = job.kept[-1] if job.kept else nothing
+    contracts = (
+        each if each in job.scope.skipped else replace(each, status="skipped", reason=reason)
+        for each in outcome.contracts
+    )
+    return replace(outcome, contracts=tuple(contracts))
+
+
+@dataclass(frozen=True)
+class _ThenProved:
+    """Hands another auditor's claims to `agent`. What is proved already stays."""
+
+    name: str
+    first: ModelAuditor | None
+    """None for one that uses no model."""
+
+    def plan(self, settings: Settings) -> Sequence[Stage]:
+        first = self.first.plan(self._own(settings)) if self.first else ()
+        return (*first, *import_module(MODEL_AUDITORS["agent"]).plan(settings))
+
+    def sandbox(self, settings: Settings) -> SandboxEnvironmentType | None:
+        return sandbox_of(self.first, self._own(settings))
+
+    async def audit(self, job: Job) -> Outcome:
+        own = replace(job, settings=self._own(job.settings), kept=[])
+        first = await (conduct(self.first, own) if self.first else job.model_free(self.name))
+        claims = (*(each for each in first.findings if each.evidence == "claimed"), *first.suspicions)
+        proved = tuple(each for each in first.findings if each.evidence != "claimed")
+        listed = claims if job.settings.allow_claims else ()
+        job.keep(replace(first, findings=proved, suspicions=listed, analyser=None))
+        if not claims:
+            return replace(first, notes=(*first.notes, f"{self.name} made no claim for agent to prove."))
+        second: Outcome = await import_module(MODEL_AUDITORS["agent"]).prove(job, claims)
+        unread = {(each.file, each.name): each for each in first.contracts if each.status == "skipped"}
+        return replace(
+            second,
+            findings=tuple({each.id: each for each in (*second.findings, *proved)}.values()),
+            contracts=tuple(unread.get((each.file, each.name), each) for each in second.contracts),
+            refused=(*first.refused, *second.refused),
+            faults=(*first.faults, *second.faults),
+            notes=(*first.notes, *second.notes),
+        )
+
+    def _own(self, settings: Settings) -> Settings:
+        return replace(settings, auditor=self.name, allow_claims=True)

@@ -1,0 +1,101 @@
+"""Runs an auditor that uses a model under `assay audit`, as an evaluation of one sample."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from evmassay.auditors.catalogue import check, conduct, model_auditor, sandbox_of, unfinished
+from evmassay.auditors.crew import Crew
+from evmassay.auditors.job import Job, ModelAuditor, crew_work
+from evmassay.auditors.protocol import Auditor, Update
+from evmassay.auditors.scope import Scope
+from evmassay.auditors.settings import Settings
+from evmassay.errors import InputError
+from evmassay.findings import Outcome
+from evmassay.models.access import Access
+from evmassay.models.evaluation import evaluate
+from evmassay.models.ledger import Ledger
+from evmassay.report.folder import OutFolder
+from evmassay.toolchain.cache import cache_dir
+from evmassay.world.setup.named import named
+
+
+@contextmanager
+def opened(settings: Settings) -> Iterator[Auditor]:
+    settings = _anchored(settings)
+    auditor = model_auditor(settings)
+    with _run_of(settings) as file:
+        access = Access(settings.model_options, Ledger(file, settings.max_cost))
+        check(auditor, settings, access)
+        audited = [path if path.is_dir() else path.parent for path in settings.paths]
+        with closing(Crew(settings.jobs, audited)) as crew:
+            yield _Hosted(auditor, settings, access, crew, file)
+
+
+@dataclass(frozen=True)
+class _Hosted:
+    auditor: ModelAuditor
+    settings: Settings
+    access: Access
+    crew: Crew
+    ledger_file: Path
+
+    def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
+        settings, ledger = self.settings, self.access.ledger
+        models = self.access.models(draw=f"seed {settings.seed}")
+        job = Job(scope, settings, out, models, crew_work(self.crew, progress), progress)
+        resumed = "The spending includes that of an unfinished run of this audit; --fresh starts anew."
+        notes = (resumed,) if ledger.spend() else ()
+
+        async def work() -> Outcome:
+            try:
+                return await conduct(self.auditor, job)
+            finally:
+                await self.access.aclose()
+
+        try:
+            outcome = evaluate(work, out.subfolder("logs"), "audit", sandbox_of(self.auditor, settings))
+        except KeyboardInterrupt:
+            outcome = replace(unfinished(job, "The audit was interrupted."), interrupted=True)
+        if not (outcome.interrupted or models.account.stopped or models.account.outage):
+            self.ledger_file.unlink(missing_ok=True)
+        return replace(outcome, spend=ledger.spend(), notes=(*outcome.notes, *notes))
+
+
+def _anchored(settings: Settings) -> Settings:
+    """An evaluation and its workers have working folders of their own."""
+    setup = settings.setup and named(settings.setup, settings.paths)
+    return replace(
+        settings,
+        paths=tuple(path.absolute() for path in settings.paths),
+        out=settings.out.absolute(),
+        agents_file=settings.agents_file and settings.agents_file.absolute(),
+        setup=f"{setup.file.absolute()}:{setup.contract or ''}" if setup else None,
+        no_cache=settings.no_cache or settings.fresh,
+    )
+
+
+@contextmanager
+def _run_of(settings: Settings) -> Iterator[Path]:
+    """The ledger's file. Until an audit has finished, the same audit into the same folder resumes it.
+
+    It is in the cache, since an audited project could bring an output folder with a ledger of its own.
+    """
+    run = (settings.paths, settings.out, settings.auditor, settings.model, settings.base_url)
+    file = cache_dir() / "spending" / f"{hashlib.sha256(ascii(run).encode()).hexdigest()[:16]}.jsonl"
+    file.parent.mkdir(exist_ok=True)
+    lock = FileLock(file.with_suffix(".lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError("The same audit is running already. Wait for it, or give another --out.") from None
+    try:
+        if settings.fresh:
+            file.unlink(missing_ok=True)
+        yield file
+    finally:
+        lock.release()

@@ -1,0 +1,1 @@
+"""Auditors in which a model only reads the code, so that all they report is a claim."""

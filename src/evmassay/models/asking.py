@@ -1,0 +1,85 @@
+"""Three ways to put a question. Each gives a whole answer, or raises `CouldNotCheck`."""
+
+from collections.abc import Callable, Sequence
+
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageUser,
+    GenerateConfig,
+    ModelOutput,
+    ResponseSchema,
+    execute_tools,
+)
+from inspect_ai.tool import Tool, ToolDef
+from inspect_ai.util import json_schema
+
+from evmassay.models.errors import CouldNotCheck, TooLong
+from evmassay.models.metered import MeteredModel
+from evmassay.models.prose import Shape, read_json
+
+Tools = Sequence[Tool | ToolDef]
+
+_TRIES = 2
+_LONGEST_TOOL_OUTPUT = 64 * 1024
+
+
+async def ask(
+    model: MeteredModel, messages: list[ChatMessage], tools: Tools = (), config: GenerateConfig | None = None
+) -> ModelOutput:
+    """A reply that is cut off is asked for once more."""
+    for _ in range(_TRIES):
+        output = await model.generate(messages, tools, config=config or GenerateConfig())
+        if output.stop_reason == "model_length":
+            raise TooLong(f"The request did not fit the context of {model}.")
+        if output.stop_reason == "content_filter":
+            raise CouldNotCheck(f"{model} declined to answer.")
+        if output.stop_reason != "max_tokens":
+            return output
+    raise TooLong(f"The reply of {model} was cut off at {model.reply_tokens:,} tokens (--reply-tokens).")
+
+
+async def ask_json(
+    model: MeteredModel, messages: list[ChatMessage], shape: type[Shape], *, constrained: bool = False
+) -> Shape:
+    """A malformed reply is answered once with what is wrong. `constrained` sends the schema along."""
+    schema = ResponseSchema(name=shape.__name__, json_schema=json_schema(shape)) if constrained else None
+    outputs: list[ModelOutput] = []
+    for _ in range(_TRIES):
+        outputs.append(await ask(model, messages, config=GenerateConfig(response_schema=schema)))
+        try:
+            return read_json(outputs[-1].completion, shape)
+        except ValueError as error:
+            problem = str(error)
+        again = f"That reply could not be read: {problem}. Reply with the one JSON object, and nothing else."
+        messages = [*messages, outputs[-1].message, ChatMessageUser(content=again)]
+    for output in outputs:
+        model.forget(output)
+    raise CouldNotCheck(f"The reply of {model} could not be read: {problem}.")
+
+
+async def converse(
+    model: MeteredModel,
+    messages: list[ChatMessage],
+    tools: Tools,
+    *,
+    steps: int,
+    done: Callable[[], bool],
+    nudge: str,
+) -> None:
+    """Run the model's tool calls until `done()`, for at most `steps` replies. `messages` grows meanwhile.
+
+    `nudge` says how to finish. It answers a reply that calls no tool, and comes before the last step.
+    """
+    output = None
+    for left in reversed(range(steps)):
+        output = await ask(model, messages, tools)
+        messages.append(output.message)
+        if output.message.tool_calls:
+            messages += (await execute_tools(messages, tools, _LONGEST_TOOL_OUTPUT)).messages
+        if done():
+            return
+        if left == 1 or not output.message.tool_calls:
+            messages.append(ChatMessageUser(content=f"{'This is your last step. ' * (left == 1)}{nudge}"))
+    if output:
+        model.forget(output)
+    raise CouldNotCheck(f"{model} did not finish within {steps} steps.")

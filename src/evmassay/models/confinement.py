@@ -1,0 +1,52 @@
+"""Inspect, kept from reading the user's folders and from writing outside ours."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from unittest.mock import patch
+
+from evmassay.toolchain.cache import cache_dir
+
+
+@contextmanager
+def without_user_files() -> Iterator[None]:
+    """Inspect has no settings for these things.
+
+    It loads `.env` from the working folder and its parents, which could send a model's traffic and keys
+    anywhere, and it keeps traces in the home folder. The XDG variables would move those too, but also every
+    other program's files.
+    """
+    home = cache_dir() / "inspect"
+    home.mkdir(exist_ok=True)
+    with (
+        patch("inspect_ai._util.dotenv.find_dotenv", return_value=""),
+        patch("inspect_ai._util.appdirs.user_data_path", return_value=home / "data"),
+        patch("inspect_ai._util.appdirs.user_cache_path", return_value=home / "cache"),
+    ):
+        yield
+
+
+@contextmanager
+def confined() -> Iterator[None]:
+    """For an evaluation, which also runs git in the working folder. Paths used inside must be absolute."""
+    cache = cache_dir()
+    with without_user_files(), patch.dict(os.environ, ASSAY_CACHE=str(cache)), chdir(cache / "inspect"):
+        yield
+
+
+@contextmanager
+def ending_gently() -> Iterator[None]:
+    """asyncio turns Ctrl-C into a cancellation. SIGTERM must go the same way, or Inspect would swallow it."""
+    main = threading.current_thread() is threading.main_thread()
+    if not main or signal.getsignal(signal.SIGTERM) is not signal.default_int_handler:
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGINT, before)

@@ -1,0 +1,167 @@
+"""One model at one address: opening it, and what its failures mean."""
+
+import os
+import random
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from json import loads
+from typing import Any
+from urllib.parse import urlsplit
+
+import anyio
+from inspect_ai._util.http import status_code_of
+from inspect_ai.log._samples import _active_model_event
+from inspect_ai.model import ChatMessage, GenerateConfig, ModelOutput, get_model, get_model_info
+from inspect_ai.tool import ToolChoice, ToolInfo
+
+from evmassay.errors import InputError
+from evmassay.models.confinement import without_user_files
+from evmassay.models.options import DEFAULT_REPLY_TOKENS, ModelOptions, provider_of
+from evmassay.models.prices import tariff_of
+from evmassay.models.secrets import Secrets
+
+_UNKNOWN_CONTEXT = 128_000
+_OLLAMA_CONTEXT = 4096
+"""Its default. It drops what does not fit and says nothing, so the model's own window can't be assumed."""
+_LONGEST_PAUSE = 300.0
+_LONGEST_CAUSE = 300
+_OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens", re.IGNORECASE)
+_ADVICE = {401: " Check the key.", 403: " Check the key.", 404: " Check the model's name and the address."}
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+    retry: bool
+    after: float | None = None
+    """The seconds that the server asked us to wait."""
+    rate_limit: bool = False
+    billed: bool = False
+    """The server may have done the work."""
+
+
+class Endpoint:
+    """Raises InputError for an unknown provider, a missing key or a missing package."""
+
+    def __init__(self, name: str, options: ModelOptions) -> None:
+        self.name, self._options = name, options
+        own = options.addresses(name)
+        base_url, key = (options.base_url, options.api_key) if own else (None, None)
+        self.arguments = _arguments(name, base_url, options.model_args if own else ())
+        try:
+            with without_user_files():
+                self.model = get_model(name, base_url=base_url, api_key=key, memoize=False, **self.arguments)
+        except Exception as error:
+            raise InputError(Secrets([key]).without(_unopened(name, error))) from None
+        self._secrets = Secrets([key, self.model.api.api_key])
+        if hasattr(client := getattr(self.model.api, "client", None), "max_retries"):
+            client.max_retries = 0  # type: ignore[union-attr]  # Its retries would go round the ledger.
+        self.tariff = tariff_of(name, options.prices)
+        info = get_model_info(self.model)
+        listed = _OLLAMA_CONTEXT if provider_of(name) == "ollama" else info and info.context_length
+        self.context_tokens = options.context_tokens or listed or _UNKNOWN_CONTEXT
+        longest = (info and info.output_tokens) or DEFAULT_REPLY_TOKENS
+        self.reply_tokens = options.reply_tokens or min(
+            DEFAULT_REPLY_TOKENS, longest, self.context_tokens // 4
+        )
+        self._quiet_until = 0.0
+
+    async def send(
+        self, messages: list[ChatMessage], tools: list[ToolInfo], choice: ToolChoice, config: GenerateConfig
+    ) -> ModelOutput | Failure:
+        """One try."""
+        seconds = self._options.request_timeout
+        try:
+            with anyio.move_on_after(seconds):
+                sent = await self.model.api.generate(messages, tools, choice, config)
+                output = sent[0] if isinstance(sent, tuple) else sent
+                if isinstance(output, Exception):
+                    raise output
+                if not output.choices:
+                    return Failure("its answer held no reply.", retry=True, billed=True)
+                return ModelOutput.model_validate(self._secrets.without(output.model_dump()))
+            return Failure(f"no answer within {seconds:g} s (--request-timeout).", retry=True, billed=True)
+        except Exception as error:
+            return self._understood(error)
+        finally:
+            if event := _active_model_event.get():
+                event.call = None  # The raw exchange, which Inspect would log as it is.
+
+    async def ready(self) -> None:
+        """A rate limit holds back every request to this model, not only the one that met it."""
+        while (seconds := self._quiet_until - time.monotonic()) > 0:
+            await anyio.sleep(seconds)
+
+    async def pause(self, failure: Failure, tries: int) -> None:
+        backoff = min(60.0, 2.0 ** (tries - 2)) * random.uniform(1, 1.25)
+        seconds = backoff if failure.after is None else failure.after
+        if failure.rate_limit:
+            self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
+        await anyio.sleep(seconds)
+
+    def _understood(self, error: Exception) -> ModelOutput | Failure:
+        status = status_code_of(error)
+        body = getattr(error, "body", None)
+        said = body.get("message") if isinstance(body, dict) else None
+        text = " ".join(self._secrets.without(str(said or error) or type(error).__name__).split())
+        text = text[:_LONGEST_CAUSE].removesuffix(".")
+        if status == 413 or (status == 400 and _OVERFLOW.search(text)):
+            return ModelOutput.from_content(self.name, text, stop_reason="model_length")
+        decision = self.model.api.should_retry(error)
+        after = getattr(decision, "retry_after", None)
+        if status is None or status < 400:
+            reached = not _never_connected(error)
+            cause = f"its answer could not be read ({text})." if reached else "it could not be reached."
+            return Failure(cause, retry=True, after=after, billed=reached)
+        hopeless = "insufficient_quota" in str(error) or (after or 0) > _LONGEST_PAUSE
+        wait = f" It asks for a wait of {after:.0f} s." if after and hopeless else ""
+        cause = f"status {status}, {text}.{_ADVICE.get(status, wait)}"
+        return Failure(cause, bool(decision) and not hopeless, after, rate_limit=status == 429)
+
+
+def _never_connected(error: BaseException | None) -> bool:
+    """By name, since each provider brings its own HTTP client."""
+    names = ("ConnectError", "ConnectTimeout", "ConnectionRefusedError", "ClientConnectorError")
+    return error is not None and (type(error).__name__ in names or _never_connected(error.__cause__))
+
+
+def _arguments(name: str, base_url: str | None, stated: tuple[str, ...]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    if base_url:
+        _check_address(base_url)
+    if provider_of(name) == "openai" and (base_url or os.environ.get("OPENAI_BASE_URL")):
+        # Every compatible server has chat completions; few have the Responses API.
+        arguments["responses_api"] = False
+    for each in stated:
+        key, equals, value = each.partition("=")
+        if not (key.isidentifier() and equals):
+            raise InputError("--model-arg must be NAME=VALUE, as in responses_api=true.")
+        if key in ("api_key", "base_url"):
+            raise InputError(f"--model-arg can't set {key}. Use --base-url, and the provider's key variable.")
+        arguments[key] = value
+        with suppress(ValueError):
+            arguments[key] = loads(value)
+    return arguments
+
+
+def _check_address(base_url: str) -> None:
+    with suppress(ValueError):
+        parts = urlsplit(base_url)
+        if parts.username or parts.password or parts.query:
+            raise InputError("--base-url must hold no password or query, which would end up in logs.")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return
+    raise InputError("--base-url must be a web address, such as http://127.0.0.1:8080/v1.")
+
+
+def _unopened(name: str, error: Exception) -> str:
+    said = " ".join(re.sub(r"\[/?(bold|blue|red)\]|ERROR:", "", str(error)).split()).removesuffix(".")
+    if "API_KEY" in said:
+        cure = "Set the key in the environment: .env files are not read. A local server takes any value."
+    elif "pip install" in said:
+        cure = "Install it beside evmassay."
+    else:
+        cure = "Name it as PROVIDER/MODEL, as in openai/gpt-5 or ollama/qwen3."
+    return f"The model {name} can't be used: {said}. {cure}"

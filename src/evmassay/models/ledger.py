@@ -1,0 +1,133 @@
+"""What a run has spent, and what it still may.
+
+A request is written down at its highest possible price before it is sent, and again at its real price
+afterwards. So requests in flight can't pass the limit together, and a run that is killed forgets none.
+"""
+
+import os
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, ValidationError
+
+from evmassay.errors import InputError, ToolError
+from evmassay.findings import Spend
+
+
+class Entry(BaseModel):
+    """One request. A later line with the same id replaces an earlier one."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    format: Literal[1] = 1
+    id: str
+    account: str
+    stage: str
+    model: str
+    judge: bool = False
+    state: Literal["reserved", "paid", "failed", "cached"] = "reserved"
+    """One that stays reserved may have been billed: it timed out, was cut off, or reported no usage."""
+    input_tokens: NonNegativeInt = 0
+    output_tokens: NonNegativeInt = 0
+    cache_read_tokens: NonNegativeInt = 0
+    dollars: NonNegativeFloat | None = 0.0
+    """None for a model with no known price. For a saved reply, what it cost at first."""
+
+    @property
+    def charge(self) -> float:
+        return 0.0 if self.state == "cached" else self.dollars or 0.0
+
+
+class Ledger:
+    """The caller sees to it that one process at a time writes to `file`. With none, nothing is kept."""
+
+    def __init__(self, file: Path | None = None, max_cost: float | None = None) -> None:
+        self.max_cost = max_cost
+        self._file = file and file.absolute()
+        self._entries = {entry.id: entry for entry in _read(file)} if file else {}
+        self.committed = sum(entry.charge for entry in self._entries.values())
+        """Dollars paid or reserved."""
+
+    def write(self, entry: Entry) -> None:
+        if self._file:
+            _append(self._file, entry)
+        earlier = self._entries.get(entry.id)
+        self.committed += entry.charge - (earlier.charge if earlier else 0)
+        self._entries[entry.id] = entry
+
+    def spend(self, account: str = "") -> tuple[Spend, ...]:
+        """By stage, for an account and those below it: "arm" covers "arm/case-1"."""
+        return by_stage(e for e in self._entries.values() if not account or _is_below(e.account, account))
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:16]
+
+
+def by_stage(entries: Iterable[Entry]) -> tuple[Spend, ...]:
+    """In the order of first use, judges last."""
+    groups: dict[tuple[str, str, bool], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[entry.stage, entry.model, entry.judge].append(entry)
+    return tuple(sorted((_summed(*key, group) for key, group in groups.items()), key=lambda each: each.judge))
+
+
+def _summed(stage: str, model: str, judge: bool, entries: list[Entry]) -> Spend:
+    paid, cached, reserved = (
+        [entry for entry in entries if entry.state == state] for state in ("paid", "cached", "reserved")
+    )
+
+    def dollars(group: list[Entry]) -> float:
+        return round(sum(entry.dollars or 0.0 for entry in group), 9)
+
+    return Spend(
+        stage,
+        model,
+        judge,
+        requests=len(entries) - len(cached),
+        input_tokens=sum(entry.input_tokens for entry in paid),
+        output_tokens=sum(entry.output_tokens for entry in paid),
+        cache_read_tokens=sum(entry.cache_read_tokens for entry in paid),
+        dollars=None if any(entry.dollars is None for entry in entries) else dollars(paid),
+        unconfirmed_dollars=dollars(reserved),
+        cached=len(cached),
+        saved_dollars=dollars(cached),
+    )
+
+
+def _is_below(account: str, top: str) -> bool:
+    return account == top or account.startswith(f"{top}/")
+
+
+def _read(file: Path) -> Iterator[Entry]:
+    try:
+        content = file.read_bytes()
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"The record of spending {file} can't be read: {error.strerror}.") from None
+    # What follows the last line feed was torn by a kill: a request not yet sent, or one that stays reserved.
+    for number, line in enumerate(content.split(b"\n")[:-1], 1):
+        try:
+            yield Entry.model_validate_json(line)
+        except ValidationError:
+            raise InputError(
+                f"{file}:{number} is not a record of spending in format 1, so what the run has cost is "
+                "unknown. Mend the line, or remove the file to count from nothing."
+            ) from None
+
+
+def _append(file: Path, entry: Entry) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("a+b") as stream:
+            if size := stream.seek(0, os.SEEK_END):
+                stream.seek(size - 1)
+                if stream.read(1) != b"\n":
+                    stream.truncate(file.read_bytes().rfind(b"\n") + 1)
+            stream.write(entry.model_dump_json().encode() + b"\n")
+    except OSError as error:
+        raise ToolError(f"The record of spending {file} can't be written: {error.strerror}.") from None

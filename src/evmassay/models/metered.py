@@ -1,0 +1,135 @@
+"""An Inspect model whose every request is cached, paid for and retried by us.
+
+That happens below `Model.generate`, so it holds for `react()`, for bridged agents and for users' own.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from copy import copy
+
+from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelOutput
+from inspect_ai.tool import ToolChoice, ToolInfo
+
+from evmassay.models import replies
+from evmassay.models.budget import Budget, Payer, Size
+from evmassay.models.endpoint import Endpoint, Failure
+from evmassay.models.errors import Unavailable
+from evmassay.models.options import ModelOptions
+from evmassay.models.prices import Tokens, estimated_tokens
+
+_FRAMING_TOKENS = 600
+"""What a provider adds to a request: its chat template, and its instructions on tools."""
+_CONNECTIONS = 16
+
+
+class MeteredModel(Model):
+    """`generate` raises `CouldNotCheck`. An overflow or a cut-off reply is a stop reason, as in Inspect."""
+
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        budget: Budget,
+        payer: Payer,
+        options: ModelOptions,
+        draw: str,
+        asked: Counter[str],
+    ) -> None:
+        api = copy(endpoint.model.api)
+        api.generate = self._answer  # type: ignore[method-assign]
+        config = GenerateConfig(
+            max_tokens=endpoint.reply_tokens, cache_prompt=True, max_retries=0, max_connections=_CONNECTIONS
+        )
+        super().__init__(api, config)
+        self.context_tokens, self.reply_tokens = endpoint.context_tokens, endpoint.reply_tokens
+        self._endpoint, self._budget, self._payer, self._options = endpoint, budget, payer, options
+        self._draw, self._asked = draw, asked
+        self._keys: dict[str | None, str] = {}
+
+    def forget(self, output: ModelOutput) -> None:
+        """A reply that was of no use must not be the answer for ever."""
+        if key := self._keys.pop(output.message.id, None):
+            replies.forget(key)
+
+    async def _answer(
+        self, input: list[ChatMessage], tools: list[ToolInfo], tool_choice: ToolChoice, config: GenerateConfig
+    ) -> ModelOutput:
+        for message in input:
+            if isinstance(message.content, str):
+                message.content = message.content.encode(errors="replace").decode()
+        text = replies.request_text(input, tools)
+        key = self._key(text, tool_choice, config)
+        output = replies.saved(key) if self._options.cache else None
+        if output and self._budget.replay(self._payer, _tokens(output) or Tokens()):
+            output.usage = None
+        else:
+            # No token is shorter than a byte.
+            most = len(text.encode(errors="replace")) + _FRAMING_TOKENS
+            size = Size(estimated_tokens(text), most, config.max_tokens or self.reply_tokens)
+            output = await self._fetched(input, tools, tool_choice, config, size)
+            if output.stop_reason in ("stop", "tool_calls"):
+                replies.save(key, output)
+        self._keys[output.message.id] = key
+        return output
+
+    def _key(self, text: str, choice: ToolChoice, config: GenerateConfig) -> str:
+        """The same request, made twice in one attempt, is two samples."""
+        endpoint = self._endpoint
+        parts = (
+            (endpoint.name, endpoint.model.api.base_url, endpoint.arguments),
+            (self._draw, self._payer.stage),
+            (text, choice, config.model_dump(exclude_none=True)),
+        )
+        digest = hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()
+        self._asked[digest] += 1
+        return f"{digest}-{self._asked[digest]}"
+
+    async def _fetched(
+        self,
+        messages: list[ChatMessage],
+        tools: list[ToolInfo],
+        choice: ToolChoice,
+        config: GenerateConfig,
+        size: Size,
+    ) -> ModelOutput:
+        payer, tries = self._payer, 0
+        while True:
+            await self._endpoint.ready()
+            tries += 1
+            async with self._budget.reserved(payer, size) as entry:
+                allowed = config.merge(GenerateConfig(max_tokens=entry.output_tokens))
+                answer = await self._endpoint.send(messages, tools, choice, allowed)
+                if isinstance(answer, Failure):
+                    if not answer.billed:
+                        self._budget.release(payer, entry)
+                elif answer.stop_reason in ("model_length", "content_filter") and not answer.usage:
+                    self._budget.release(payer, entry)
+                else:
+                    self._budget.settle(payer, entry, _tokens(answer))
+            if isinstance(answer, ModelOutput):
+                if answer.stop_reason == "max_tokens" and entry.output_tokens < size.reply:
+                    raise self._budget.exhausted(payer, size)
+                return answer
+            if not answer.retry or tries > self._options.retries:
+                times = f" {tries} times" if tries > 1 else ""
+                payer.account.outage = f"{payer.model} failed{times}: {answer.cause}"
+                raise Unavailable(payer.account.outage)
+            await self._endpoint.pause(answer, tries)
+
+
+def _tokens(output: ModelOutput) -> Tokens | None:
+    usage = output.usage
+    if usage is None:
+        return None
+    counts = (
+        usage.input_tokens,
+        usage.output_tokens,
+        usage.input_tokens_cache_read,
+        usage.input_tokens_cache_write,
+    )
+    fresh, written, read, stored = (max(0, count or 0) for count in counts)
+    # Some providers leave reasoning out of the output, and count it in the total alone.
+    tokens = Tokens(
+        fresh + read + stored, max(written, usage.total_tokens - fresh - read - stored), read, stored
+    )
+    return tokens if tokens.total else None
