@@ -20,6 +20,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Generic, Protocol, TypeVar
 
@@ -76,14 +77,25 @@ class Pool(Protocol[T, E]):
         """End every worker now."""
 
 
-class LocalPool(Generic[T, E]):
-    """Workers on this machine, working in `folder`. None imports from the `untrusted` folders."""
+Hear = Callable[[bytes | None], None]
+"""Takes each frame that a worker sends, and None once it has gone."""
 
-    def __init__(self, folder: Path, untrusted: Iterable[Path] = (), **variables: str) -> None:
-        self._folder = folder
-        # With a fixed hash seed, sets have one order in every worker.
-        variables |= {"PYTHONPATH": _import_path(untrusted), "PYTHONHASHSEED": "0"}
-        self._environment = {**os.environ, **variables}
+
+class Line(Protocol):
+    """Our end of one worker, wherever it runs. Nothing here waits for the worker."""
+
+    def send(self, frame: bytes) -> None: ...
+
+    def end(self) -> None: ...
+
+    def last_words(self) -> str: ...
+
+
+class LinePool(Generic[T, E]):
+    """A `Pool` of the workers that `connect` starts."""
+
+    def __init__(self, connect: Callable[[Hear], Line]) -> None:
+        self._connect = connect
         self._inbox: queue.SimpleQueue[tuple[_Worker, str, Any]] = queue.SimpleQueue()
         self._workers: list[_Worker] = []
         self._jobs: Iterator[Job[T]] | None = None
@@ -94,7 +106,7 @@ class LocalPool(Generic[T, E]):
     def warm(self, size: int, prepare: Callable[[], None]) -> None:
         """Have workers run `prepare`, such as slow imports, while the caller gets the work ready."""
         for _ in range(size):
-            self._hire().send(pickle.dumps(("prepare", prepare)))
+            self._hire().line.send(pickle.dumps(("prepare", prepare)))
 
     def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T]], size: int) -> None:
         self._factory, self._jobs = pickle.dumps(("factory", factory)), jobs
@@ -103,7 +115,7 @@ class LocalPool(Generic[T, E]):
         while len(self._workers) < size:
             self._hire()
         for worker in self._workers:
-            worker.send(self._factory)
+            worker.line.send(self._factory)
 
     @property
     def busy(self) -> bool:
@@ -130,7 +142,7 @@ class LocalPool(Generic[T, E]):
         self._draw_no_more()
         for worker in self._workers:
             worker.deadline = min(worker.deadline, self._clock + GRACE_SECONDS)
-            worker.send(b"")
+            worker.line.send(b"")
 
     def close(self) -> None:
         self._jobs = None
@@ -147,13 +159,13 @@ class LocalPool(Generic[T, E]):
             self._assign(worker)
             return []
         self._dismiss(worker)
-        return [self._fault(worker, body or worker.last_words())]
+        return [self._fault(worker, body or worker.line.last_words())]
 
     def _assign(self, worker: "_Worker") -> None:
         worker.job = next(self._jobs, None) if self._jobs else None
         if worker.job:
             worker.deadline = self._clock + worker.job.limit
-            worker.send(pickle.dumps(("task", worker.job.task)))
+            worker.line.send(pickle.dumps(("task", worker.job.task)))
         else:
             self._draw_no_more()
 
@@ -165,27 +177,49 @@ class LocalPool(Generic[T, E]):
     def _fault(self, worker: "_Worker", reason: str) -> Fault[T]:
         # A worker that failed with no task is not replaced: its successor would fail alike, for ever.
         if worker.job and self._jobs:
-            self._hire().send(self._factory)
+            self._hire().line.send(self._factory)
         return Fault(worker.job.task if worker.job else None, reason)
 
     def _hire(self) -> "_Worker":
-        self._workers.append(_Worker(self._folder, self._environment, self._inbox, self._clock))
+        self._workers.append(_Worker(self._connect, self._inbox, self._clock))
         return self._workers[-1]
 
     def _dismiss(self, worker: "_Worker") -> None:
-        worker.end()
+        worker.line.end()
         self._workers.remove(worker)
 
 
-class _Worker:
-    """The parent's end of one process. Threads serve its pipes, so a stuck worker blocks nobody."""
+class LocalPool(LinePool[T, E]):
+    """Workers on this machine, working in `folder`. None imports from the `untrusted` folders."""
 
-    def __init__(
-        self, folder: Path, environment: dict[str, str], inbox: "queue.SimpleQueue[Any]", now: float
-    ) -> None:
+    def __init__(self, folder: Path, untrusted: Iterable[Path] = (), **variables: str) -> None:
+        super().__init__(partial(Process, folder, environment_for(untrusted, **variables)))
+
+
+def environment_for(untrusted: Iterable[Path], **variables: str) -> dict[str, str]:
+    # With a fixed hash seed, sets have one order in every worker.
+    return {**os.environ, **variables, "PYTHONPATH": _import_path(untrusted), "PYTHONHASHSEED": "0"}
+
+
+class _Worker:
+    def __init__(self, connect: Callable[[Hear], Line], inbox: "queue.SimpleQueue[Any]", now: float) -> None:
         self.job: Job[Any] | None = None
         self.deadline = float("inf")
         self.heard = now
+        self._inbox = inbox
+        self.line = connect(self._hear)
+
+    def _hear(self, frame: bytes | None) -> None:
+        try:
+            self._inbox.put((self, *(("fault", None) if frame is None else pickle.loads(frame))))
+        except Exception as error:
+            self._inbox.put((self, "fault", f"a worker's message could not be read: {error!r}"))
+
+
+class Process:
+    """A `Line` to a child process. Threads serve its pipes, so a stuck worker blocks nobody."""
+
+    def __init__(self, folder: Path, environment: dict[str, str], hear: Hear) -> None:
         self._noise: deque[bytes] = deque(maxlen=4)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._process = subprocess.Popen(
@@ -198,7 +232,7 @@ class _Worker:
             start_new_session=True,  # The terminal's Ctrl-C is for the parent alone.
         )
         self._listener = _spawn(self._keep_noise, self._process.stderr)
-        _spawn(self._read, self._process.stdout, inbox)
+        _spawn(self._read, self._process.stdout, hear)
         _spawn(self._write, self._process.stdin)
 
     def send(self, frame: bytes) -> None:
@@ -220,16 +254,13 @@ class _Worker:
         with pipe:
             self._noise.extend(pipe)
 
-    def _read(self, pipe: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
-        try:
-            with pipe:
-                for frame in _frames(pipe):
-                    inbox.put((self, *pickle.loads(frame)))
-        except Exception as error:
-            inbox.put((self, "fault", f"a worker's message could not be read: {error!r}"))
+    def _read(self, pipe: IO[bytes], hear: Hear) -> None:
+        with suppress(OSError, MemoryError, OverflowError), pipe:
+            for frame in _frames(pipe):
+                hear(frame)
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
-        inbox.put((self, "fault", None))
+        hear(None)
 
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:

@@ -1,0 +1,126 @@
+"""Workers on a Ray cluster. Each is an actor that keeps an ordinary worker process on its node."""
+
+import logging
+import os
+import queue
+import socket
+import threading
+from contextlib import chdir, suppress
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+from evmassay.errors import InputError, ToolError
+from evmassay.toolchain.cache import cache_dir
+from evmassay.version import __version__
+from evmassay.workers import Hear, LinePool, Process, environment_for
+
+_LISTEN_SECONDS = 0.05
+_CONNECT_SECONDS = 10
+
+
+def cluster_pool(address: str) -> LinePool[Any, Any]:
+    """Raises InputError if Ray is not installed, or nothing answers at the address."""
+    return LinePool(partial(_Actor, _joined(address).remote(num_cpus=1)(_Host)))
+
+
+def cores(address: str) -> int:
+    return int(_joined(address).cluster_resources().get("CPU", 0))
+
+
+def _joined(address: str) -> Any:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        import ray
+    except ImportError:
+        raise InputError("--cluster needs Ray. Install it with: pip install 'evmassay[cluster]'") from None
+    if ray.is_initialized():
+        return ray
+    _knock(address)
+    # Ray would put our working folder, which may be the audited one, on its workers' import path.
+    with chdir(cache_dir()):
+        try:
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+        except (OSError, RuntimeError, ValueError) as error:
+            raise ToolError(f"The Ray cluster at {address} could not be joined: {error}") from error
+    if not ray.cluster_resources().get("CPU"):
+        raise InputError(f"The Ray cluster at {address} has no CPUs. Start a node that has some.")
+    return ray
+
+
+def _knock(address: str) -> None:
+    """Ray retries a wrong address for minutes, and takes some words as orders to start a cluster."""
+    try:
+        place = urlsplit(address if address.startswith("ray://") else f"//{address}")
+        if not (place.hostname and place.port):
+            raise ValueError(address)
+        socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+    except ValueError:
+        raise InputError(f"--cluster must be HOST:PORT or ray://HOST:PORT, not {address!r}.") from None
+    except OSError as error:
+        raise InputError(
+            f"No Ray cluster answers at {address}: {error.strerror or error}. Start one with: ray start --head"
+        ) from error
+
+
+class _Host:
+    """Runs on a node. The EVM stays out of Ray's own process, where a panic or a setting could reach it."""
+
+    def __init__(self, version: str) -> None:
+        if version != __version__:
+            raise ToolError(f"this node has evmassay {__version__}, and the command has {version}")
+        self._heard: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        cache = cache_dir()
+        self._process = Process(cache, environment_for((), ASSAY_CACHE=str(cache)), self._heard.put)
+
+    def exchange(self, frames: list[bytes]) -> list[bytes | None]:
+        for frame in frames:
+            self._process.send(frame)
+        with suppress(queue.Empty):
+            return [self._heard.get(timeout=_LISTEN_SECONDS), *_drained(self._heard)]
+        return []
+
+    def last_words(self) -> str:
+        self._process.end()
+        return self._process.last_words()
+
+
+class _Actor:
+    """A `Line` to a `_Host`."""
+
+    def __init__(self, hosts: Any, hear: Hear) -> None:
+        self._host = hosts.remote(__version__)
+        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._last_words = ""
+        self._relay = threading.Thread(target=self._serve, args=(hear,), daemon=True)
+        self._relay.start()
+
+    def send(self, frame: bytes) -> None:
+        self._outbox.put(frame)
+
+    def end(self) -> None:
+        import ray
+
+        ray.kill(self._host)
+        self._relay.join(1)
+
+    def last_words(self) -> str:
+        return self._last_words
+
+    def _serve(self, hear: Hear) -> None:
+        import ray
+
+        try:
+            while not self._last_words:
+                for frame in ray.get(self._host.exchange.remote(_drained(self._outbox))):
+                    if frame is None:
+                        self._last_words = ray.get(self._host.last_words.remote())
+                    else:
+                        hear(frame)
+        except Exception as error:
+            self._last_words = f"a worker on the cluster was lost: {' '.join(str(error).split())[-300:]}"
+        hear(None)
+
+
+def _drained(items: "queue.SimpleQueue[Any]") -> list[Any]:
+    return [items.get() for _ in range(items.qsize())]
