@@ -2,7 +2,7 @@
 
 import shutil
 
-from evmassay.suites.pairs.corpus import BUILT_IN, load_corpus
+from evmassay.bench.corpus.load import BUILT_IN, load_corpus
 
 
 def copied(folder, name="reentrancy"):

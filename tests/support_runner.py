@@ -15,6 +15,9 @@ from evmassay.bench.grading import grade_findings
 from evmassay.bench.matrix import matrix_of
 from evmassay.bench.nulls import NULLS
 from evmassay.bench.request import Request
+from evmassay.bench.suite import Suite
+from evmassay.cli import main
+from evmassay.suites import SUITES
 
 NULL_NAMES = [agent.name for agent in NULLS]
 
@@ -107,12 +110,14 @@ class Reader:
         return self.on_bug if "bug" in text_of(assignment) else Answer()
 
 
-class Toy:
+class Toy(Suite):
     """Its files are one word each, so it needs no compiler."""
 
     name, summary, unit = "toy", "a toy", "pair"
+    agents = ()
 
     def __init__(self, *agents, pairs=2, decoys=1, nulls=NULLS[:1]):
+        super().__init__()
         self.agents = (*agents, *nulls)
         self.pairs, self.decoys = pairs, decoys
         self.function = FINDING.function
@@ -138,11 +143,8 @@ class Toy:
         self.admitted.append((group.name, group.variant))
         return self.refusals.get((group.name, group.variant))
 
-    async def prepare(self, folder, worker):
-        pass
-
-    async def grade(self, answer, label, rules):
-        return grade_findings(answer, label, rules)
+    async def grade(self, submission):
+        return grade_findings(submission.answer, submission.case.label, submission.rules)
 
 
 def matrix(suite, **options):
@@ -155,3 +157,15 @@ def run(suite, out, progress=lambda update: None, **options):
     folder = RunFolder(out)
     with folder.locked(progress):
         return runner.run(matrix(suite, **options), folder, progress)
+
+
+def in_process(folder, monkeypatch, capsys):
+    """`assay bench` in this process, with the toy scored suite too. Gives the status and both outputs."""
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr("signal.signal", lambda *arguments: None)
+    monkeypatch.setitem(SUITES, "sums", "support_scored")
+
+    def bench(command, *more):
+        return main(["bench", *command.split(), *more]), *capsys.readouterr()
+
+    return bench

@@ -141,11 +141,11 @@ def test_a_finding_counts_though_another_contract_was_skipped(tmp_path):
 
 def test_a_graders_fault_is_nobodys_zero_and_costs_no_second_answer(tmp_path):
     class Faulty(Toy):
-        async def grade(self, answer, label, rules):
-            if answer.findings and not failed:
-                failed.append(answer)
+        async def grade(self, submission):
+            if submission.answer.findings and not failed:
+                failed.append(submission)
                 raise ZeroDivisionError("oops")
-            return await super().grade(answer, label, rules)
+            return await super().grade(submission)
 
     reader, failed = Reader(), []
     [fault] = run(Faulty(reader.agent), tmp_path)
@@ -160,8 +160,10 @@ def test_a_graders_fault_is_nobodys_zero_and_costs_no_second_answer(tmp_path):
 
 def test_a_missing_compiler_is_not_saved_as_the_agents_answer(tmp_path):
     class Offline(Toy):
-        async def prepare(self, folder, worker):
-            raise ToolError("solc could not be installed.")
+        def setting(self, case, agent, assignment):
+            if agent.kind == "agent":
+                raise ToolError("solc could not be installed.")
+            return super().setting(case, agent, assignment)
 
     faults = run(Offline(Reader().agent), tmp_path)
     assert len(faults) == 5 and all("solc could not be installed" in fault for fault in faults)

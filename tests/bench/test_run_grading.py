@@ -5,10 +5,10 @@ from samples import FINDING
 from support_runner import flag
 
 from evmassay.bench.answers import Rules
-from evmassay.bench.attempt import staged
 from evmassay.bench.auditing import answer_of
-from evmassay.bench.cases import Label
+from evmassay.bench.cases import Case, Label
 from evmassay.bench.grading import grade_findings
+from evmassay.bench.staging import staged
 from evmassay.errors import InputError
 from evmassay.findings import ContractReport, Outcome
 
@@ -56,6 +56,6 @@ def test_an_audit_is_clean_only_if_all_of_it_ran(outcome, flagged, problem):
 
 
 def test_a_case_cannot_write_outside_its_folder(tmp_path):
-    with pytest.raises(InputError, match="outside"), staged({str(tmp_path / "Out.sol"): ""}):
+    with pytest.raises(InputError, match="outside"), staged(Case("a", files={str(tmp_path / "Out.sol"): ""})):
         pass
     assert not any(tmp_path.iterdir())

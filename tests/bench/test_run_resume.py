@@ -8,7 +8,7 @@ from evmassay.bench.answers import Answer
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.outlook import outlook
 from evmassay.bench.request import Effort
-from evmassay.bench.runner import Relabelling, rescore
+from evmassay.bench.rescoring import Relabelling, rescore
 from evmassay.bench.runs import find_run, is_run, read_verdicts
 from evmassay.errors import InputError, ToolError
 
@@ -124,7 +124,7 @@ def test_rescoring_runs_no_agent_and_keeps_the_answers(tmp_path):
 
 def test_a_rescore_that_cannot_be_done_leaves_the_old_grades(tmp_path):
     class Faulty(Toy):
-        async def grade(self, answer, label, rules):
+        async def grade(self, submission):
             raise ZeroDivisionError
 
     run(Toy(Reader().agent), tmp_path)

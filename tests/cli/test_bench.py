@@ -7,9 +7,9 @@ import pytest
 from command import assay, tree, write
 from support_runner import NULL_NAMES, UNFIXED_PAIR, lines, tiny_corpus
 
+from evmassay.bench.corpus.load import load_corpus
 from evmassay.bench.runs import read_verdicts
 from evmassay.cli import main
-from evmassay.suites.pairs.corpus import load_corpus
 from evmassay.toolchain.cache import cache_dir
 
 PLAN = 'format = 1\nsplit = ["leaky"]\narms = ["patterns", "silent"]\nmetric = "mcc"\n[rule]\nmargin = 0.0\n'

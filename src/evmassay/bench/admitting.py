@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from evmassay.bench.cases import Broken, Group
 from evmassay.bench.crew import Crew, Overran, WorkerFailed, within
 from evmassay.bench.standing import Progress, Standing
-from evmassay.bench.suite import Suite
+from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError
 
 _LONGEST_SECONDS = 600
 
 
-def refused(suite: Suite, groups: Sequence[Group], crew: Crew, progress: Progress) -> list[Broken]:
+def refused(suite: AnySuite, groups: Sequence[Group], crew: Crew, progress: Progress) -> list[Broken]:
     """Those that are not admitted. A ToolError is raised, since a missing tool is no fault of a group."""
     return asyncio.run(_refused(suite, groups, crew, progress)) if groups else []
 
 
-async def _refused(suite: Suite, groups: Sequence[Group], crew: Crew, progress: Progress) -> list[Broken]:
+async def _refused(suite: AnySuite, groups: Sequence[Group], crew: Crew, progress: Progress) -> list[Broken]:
     done = 0
 
     def show() -> None:

@@ -15,16 +15,25 @@ from evmassay.bench.verdicts import ArmKind
 
 @dataclass(frozen=True)
 class Assignment:
-    """All that an agent is given. But for the files, nothing in it tells one case from another."""
+    """All that an agent is given. Only the files and the task tell one case from another."""
 
     folder: Path
     """A scratch folder with the case's files."""
     out: Path
     """A scratch folder for what the agent writes. The proofs that its findings name are kept."""
+    kept: Path
+    """What is put here is saved with the run, for the grader."""
     seed: int
     effort: Effort
     worker: Worker
     """A process of its own, for work on the EVM and whatever else may block or crash."""
+    prompt: str = ""
+    task: object = None
+    """Whatever the suite has set up for this attempt."""
+    repeat: int = 0
+    model: str | None = None
+    sandbox: str | None = None
+    """The kind that the user chose."""
     case: Case | None = None
     """For gold alone."""
 
@@ -43,3 +52,6 @@ class Agent:
     model: str | None = None
     """As Inspect names it. `get_model()` gives it inside `solve`."""
     prompt_hash: str | None = None
+    needs_model: bool = False
+    steps: Callable[[Effort], int | None] = field(default=lambda effort: None)
+    """The most requests that it makes for a case."""

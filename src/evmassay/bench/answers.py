@@ -1,6 +1,8 @@
 """What an agent says about a case, and what a grader makes of it. Both are saved."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, JsonValue
 
 from evmassay.findings import Finding, Severity
 
@@ -9,26 +11,64 @@ class Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
+class Spend(Stored):
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+    """US dollars. None if a model has no known price."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(
+            requests=self.requests + other.requests,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+
+class Leak(Stored):
+    """What a case gave away, and where."""
+
+    grade: Literal["severe", "moderate", "identity"]
+    file: str
+    line: int
+    text: str
+
+
 class Answer(Stored):
     findings: tuple[Finding, ...] = ()
     text: str = ""
     """What the agent says in words."""
+    data: JsonValue = None
+    """Whatever else the suite's grader reads."""
     unchecked: str | None = None
     """Why all or part of the case was not checked. Without a finding, such an answer is never "safe"."""
     seconds: float | None = None
     requests: int | None = None
+    tokens: int | None = None
     cost: float | None = None
     """US dollars."""
+    stages: dict[str, Spend] = Field(default_factory=dict)
+    leak: Leak | None = None
+    """The worst in what the agent was shown."""
 
 
 class Grade(Stored):
-    """Each field is as in `Verdict`."""
+    """A verdict, whose fields are as in `Verdict`, or the values that a suite's measures name."""
 
-    flagged: bool | None
+    flagged: bool | None = None
     problem: str | None = None
     on_function: bool | None = None
     proved: bool = False
     detectors: tuple[str, ...] = ()
+    values: dict[str, FiniteFloat] = Field(default_factory=dict)
+    details: JsonValue = None
+    judging: Spend | None = None
 
 
 class Rules(Stored):

@@ -2,59 +2,69 @@
 
 import shutil
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer
 from evmassay.bench.cases import Case
-from evmassay.bench.crew import Crew, within
-from evmassay.bench.request import Effort
-from evmassay.bench.suite import Suite
-from evmassay.errors import InputError
+from evmassay.bench.crew import Worker, within
+from evmassay.bench.folder import Kept
+from evmassay.bench.request import Request
+from evmassay.bench.staging import staged
+from evmassay.bench.suite import AnySuite
 from evmassay.findings import Finding
 from evmassay.report.model import explain
 from evmassay.toolchain.cache import scratch
 
 
 async def attempt(
-    suite: Suite, agent: Agent, case: Case, crew: Crew, *, seed: int, effort: Effort, proofs: Path | None
+    suite: AnySuite, agent: Agent, case: Case, worker: Worker, request: Request, repeat: int, kept: Kept
 ) -> Answer:
     """The agent's failure is an answer. What is raised is our own."""
-    async with crew.borrowed() as worker:
-        with staged(case.files) as folder, scratch("answer-") as out:
-            if agent.kind == "agent":
-                await suite.prepare(folder, worker)
-            assignment = Assignment(folder, out, seed, effort, worker, case if agent.kind == "gold" else None)
+    with staged(case) as folder, scratch("answer-") as out, scratch("kept-") as files:
+        given = Assignment(
+            folder=folder,
+            out=out,
+            kept=files,
+            # Every case has the same seed, which therefore tells an agent nothing.
+            seed=request.seed + repeat,
+            effort=request.effort,
+            worker=worker,
+            prompt=case.prompt,
+            repeat=repeat,
+            model=agent.model,
+            sandbox=request.sandbox,
+            case=case if agent.kind == "gold" else None,
+        )
+        async with suite.setting(case, agent, given) as assignment:
             began = time.monotonic()
             try:
-                answer = await within(effort.deadline, agent.solve(assignment))
+                answer = await within(request.effort.deadline, agent.solve(assignment))
             except Exception as error:
                 answer = Answer(unchecked=f"{agent.name} failed: {explain(error)}")
             seconds = round(time.monotonic() - began, 3)
-            findings = tuple(_with_proof_kept(finding, out, proofs) for finding in answer.findings)
+            answer = await suite.collect(case, assignment, answer)
+        findings = tuple(_with_proof_kept(finding, out, kept.proofs) for finding in answer.findings)
+        _keep(files, kept.files)
     return answer.model_copy(update={"findings": findings, "seconds": seconds})
 
 
-@contextmanager
-def staged(files: Mapping[str, str]) -> Iterator[Path]:
-    """The one way by which a case reaches an agent: as files, in a folder whose name is random."""
-    with scratch("case-") as folder:
-        (folder / "foundry.toml").touch()  # Marks the project's top, so that nothing above it is read.
-        for name, text in sorted(files.items()):
-            path = (folder / name).resolve()
-            if not path.is_relative_to(folder):
-                raise InputError(f"The file {name} of a case lies outside the case's folder.")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode())
-        yield folder
+def _keep(files: Path, place: Path) -> None:
+    """Only plain files: through a link, an agent could have its grader read anything."""
+
+    def odd(parent: str, names: list[str]) -> list[str]:
+        paths = (Path(parent, name) for name in names)
+        return [path.name for path in paths if path.is_symlink() or not (path.is_file() or path.is_dir())]
+
+    shutil.rmtree(place, ignore_errors=True)
+    if any(files.iterdir()):
+        shutil.copytree(files, place, ignore=odd)
 
 
-def _with_proof_kept(finding: Finding, out: Path, proofs: Path | None) -> Finding:
+def _with_proof_kept(finding: Finding, out: Path, proofs: Path) -> Finding:
     """Its path becomes relative to `proofs`, so that a run's folder can be moved."""
-    if not (proofs and finding.proof and finding.proof.resolve().is_relative_to(out)):
+    if not (finding.proof and finding.proof.resolve().is_relative_to(out)):
         return replace(finding, proof=None)
     kept = proofs / finding.proof.name
     shutil.rmtree(kept, ignore_errors=True)

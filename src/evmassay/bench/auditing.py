@@ -76,6 +76,10 @@ def _slither_missing() -> str | None:
     return None
 
 
+def auditing_agents() -> tuple[Agent, ...]:
+    return AUDITING_AGENTS
+
+
 AUDITING_AGENTS = (
     _agent("search", "the model-free attack search, which reports only what it proves", _search_settings),
     _agent("patterns", "static detectors on the syntax tree"),

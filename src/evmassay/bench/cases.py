@@ -4,6 +4,9 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import JsonValue
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,21 @@ class Label:
 class Case:
     name: str
     """For readers of the report. It may give the answer away, so no agent gets it."""
-    label: Label
-    files: Mapping[str, str]
-    """All that an agent sees: text by relative path."""
+    label: Label | None = None
+    """The truth of a suite of verdicts."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """Source for the agent: text by relative path."""
     reference: object = field(default=None, repr=False)
-    """What the suite's gold agent works from."""
+    """What the suite's gold agent and grader work from."""
+    folder: Path | None = None
+    """More source, which `files` are laid over. It need exist only once its group is admitted."""
+    prompt: str = ""
+    """The task in words. It is not sanitized, so it holds no source."""
+    truth: JsonValue = field(default=None, repr=False)
+    """The truth of a scored suite."""
+    category: str = ""
+    answers: tuple[str, ...] = field(default=(), repr=False)
+    """Words that would give the answer away, such as the types of its bugs."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Group:
 
     @property
     def has_bug(self) -> bool:
-        return any(case.label.vulnerable for case in self.cases)
+        return any(case.label and case.label.vulnerable for case in self.cases)
 
 
 @dataclass(frozen=True)

@@ -95,12 +95,17 @@ class Crew:
         loop = asyncio.get_running_loop()
         if self._gate is None or self._gate[0] is not loop:
             self._gate = loop, asyncio.Semaphore(self.size)
-        async with self._gate[1]:
-            worker = self._idle.pop() if self._idle else Worker(self._untrusted, self._variables)
-            try:
-                yield worker
-            finally:
-                self._idle.append(worker)
+        async with self._gate[1], self.unlimited() as worker:
+            yield worker
+
+    @asynccontextmanager
+    async def unlimited(self) -> AsyncIterator[Worker]:
+        """At once, for work that is unlikely to start the worker's process."""
+        worker = self._idle.pop() if self._idle else Worker(self._untrusted, self._variables)
+        try:
+            yield worker
+        finally:
+            self._idle.append(worker)
 
     def close(self) -> None:
         for worker in self._idle:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,13 +12,22 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from evmassay.bench.answers import Answer, Grade
+from evmassay.bench.cases import digest_of
 from evmassay.bench.journal import Journal
-from evmassay.bench.record import FORMAT, Record
+from evmassay.bench.record import FORMAT, Cell, Record
 from evmassay.errors import InputError
 
 RECORD = "run.json"
 _LOCK = ".lock"
-_OURS = ("answers.jsonl", "retried.jsonl", "grades-*.jsonl", "logs", "proofs", "report")
+_OURS = ("answers.jsonl", "retried.jsonl", "grades-*.jsonl", "logs", "proofs", "files", "report")
+
+
+@dataclass(frozen=True)
+class Kept:
+    """Where one attempt's proofs and files are saved."""
+
+    proofs: Path
+    files: Path
 
 
 @dataclass(frozen=True)
@@ -33,10 +43,6 @@ class RunFolder:
         return self.path / "logs"
 
     @property
-    def proofs(self) -> Path:
-        return self.path / "proofs"
-
-    @property
     def reports(self) -> Path:
         return self.path / "report"
 
@@ -48,10 +54,17 @@ class RunFolder:
     def retried(self) -> Journal[Answer]:
         return Journal(self.path / "retried.jsonl", Answer)
 
+    def kept(self, cell: Cell) -> Kept:
+        place = Path(file_name(cell.arm), f"{cell.case}-{cell.repeat}")
+        return Kept(self.path / "proofs" / place, self.path / "files" / place)
+
     def set_unchecked_aside(self, record: Record) -> None:
         """So that they are tried again. In this order, a kill loses no answer and leaves no stale grade."""
         grades, answers = self.grades(record), self.answers.read()
-        cells = {cell for cell, grade in grades.read().items() if grade.flagged is None}
+        if record.measures:  # A wrong answer gets no second try, whatever its grade says of it.
+            cells = {cell for cell, answer in answers.items() if answer.unchecked}
+        else:
+            cells = {cell for cell, grade in grades.read().items() if grade.flagged is None}
         with self._writing():
             self.retried.mend()
             for cell in sorted(cells & answers.keys()):
@@ -120,3 +133,8 @@ class RunFolder:
             raise InputError(
                 f"{self.path} can't be written: {error.strerror}. Give a folder that you can write to."
             ) from error
+
+
+def file_name(arm: str) -> str:
+    plain = re.sub(r"^\W|[^\w.@-]", "_", arm, flags=re.ASCII)[:80]
+    return arm if plain == arm else f"{plain}-{digest_of(arm)[:6]}"

@@ -3,22 +3,25 @@
 import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from evmassay.bench import preregistration
 from evmassay.bench.agents import Agent
+from evmassay.bench.answers import Rules
+from evmassay.bench.arms import arms_of
 from evmassay.bench.cases import Broken, Case, Group, Material, digest_of
 from evmassay.bench.preregistration import Preregistration
-from evmassay.bench.record import ArmRecord, CaseRecord, Record, Registration, versions
+from evmassay.bench.record import ArmRecord, CaseRecord, Grading, Record, Registration, versions
 from evmassay.bench.request import Request
-from evmassay.bench.suite import Suite, agent_of
+from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError
 
 
 @dataclass(frozen=True)
 class Matrix:
-    suite: Suite
+    suite: AnySuite
     request: Request
     agents: tuple[Agent, ...]
     materials: Mapping[int | None, Material]
@@ -49,11 +52,17 @@ class Matrix:
                 group=group.name,
                 variant=group.variant,
                 label=case.label,
+                truth=case.truth,
+                category=case.category,
                 shown=shown(case),
             )
             for group in self.groups
             for case in group.cases
         ]
+        if (
+            not self.suite.ordered
+        ):  # So that an agent with a memory learns nothing from what it is given next.
+            cases.sort(key=lambda case: digest_of(request.seed, case.id))
         return Record(
             suite=self.suite.name,
             unit=self.suite.unit,
@@ -63,10 +72,15 @@ class Matrix:
             seed=request.seed,
             repeats=request.repeats,
             versions=versions(),
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+            options=self.suite.options.recorded("task", "grading"),
+            choices=self.suite.options.recorded("choice"),
+            sanitize=request.sanitize or self.suite.sanitize,
+            measures=tuple(self.suite.measures),
+            grading=Grading(rules=Rules(judge=request.judge or self.suite.default_judge)),
             preregistration=self.registration,
             arms=tuple(map(self._arm, self.agents)),
-            # Shuffled, so that an agent with a memory learns nothing from what it is given next.
-            cases=tuple(sorted(cases, key=lambda case: digest_of(request.seed, case.id))),
+            cases=tuple(cases),
             broken=self.broken,
             notes=tuple(
                 dict.fromkeys(note for key in request.variants for note in self.materials[key].notes)
@@ -82,20 +96,26 @@ class Matrix:
             settings={**agent.settings(effort), **timeout},
             model=agent.model,
             prompt_hash=agent.prompt_hash,
+            steps=agent.steps(effort),
         )
 
 
-def matrix_of(suite: Suite, request: Request) -> Matrix:
+def matrix_of(suite: AnySuite, request: Request) -> Matrix:
     """Runs nothing, and writes nothing."""
     file = request.preregistration
     plan = preregistration.load(file) if file else None
-    nulls = [agent.name for agent in suite.agents if agent.kind == "null"]
-    names = dict.fromkeys([*(request.agents or (plan.arms if plan else ())), *nulls])
-    agents = tuple(agent_of(suite, name) for name in names)
+    if plan and suite.measures:
+        raise InputError(
+            f"--preregister decides between verdicts, and {suite.name} gives scores. Leave it out."
+        )
+    if request.sanitize and request.sanitize not in suite.levels:
+        levels = " or ".join(suite.levels)
+        raise InputError(f"{suite.name} can't run with --sanitize {request.sanitize}. Give {levels}.")
+    agents = arms_of(suite, request, plan.arms if plan else ())
     materials = {key: suite.load(request.path, key) for key in dict.fromkeys([None, *request.variants])}
     chosen = _chosen(materials[None], request, suite.unit)
     if plan:
-        _check_covered(plan, file, names, chosen, materials[None])
+        _check_covered(plan, file, [agent.name for agent in agents], chosen, materials[None])
         chosen = set(plan.split) if plan.split and not request.only else chosen
     asked = [materials[key] for key in dict.fromkeys(request.variants)]
     return Matrix(
@@ -112,7 +132,7 @@ def matrix_of(suite: Suite, request: Request) -> Matrix:
 
 
 def shown(case: Case) -> str:
-    return digest_of(dict(case.files))
+    return digest_of(dict(case.files), *filter(None, [case.prompt]))
 
 
 def _id(group: Group, case: Case) -> str:

@@ -35,7 +35,7 @@ class Outlook:
     preregistration: str | None
     groups: tuple[str, ...]
     cases: int
-    vulnerable: int
+    vulnerable: int | None
     to_admit: int
     broken: tuple[Broken, ...]
     agents: tuple[ArmOutlook, ...]
@@ -45,10 +45,11 @@ class Outlook:
 
     def text(self) -> str:
         width = max(len(arm.name) for arm in self.agents)
+        vulnerable = "" if self.vulnerable is None else f"({self.vulnerable} vulnerable) "
         lines = [
             f"{self.suite}, corpus {self.corpus[:12]}, seed {self.seed}, into {self.out}",
             f"{counted(len(self.agents), 'agent')} x {counted(self.cases, 'case')} "
-            f"({self.vulnerable} vulnerable) x {counted(self.repeats, 'repeat')}",
+            f"{vulnerable}x {counted(self.repeats, 'repeat')}",
             *([f"Pre-registered, with the hash {self.preregistration:.12}"] if self.preregistration else []),
             *([f"To be admitted first: {self.to_admit}"] if self.to_admit else []),
             *(f"Broken: {broken}" for broken in self.broken),
@@ -73,7 +74,9 @@ def outlook(matrix: Matrix, folder: RunFolder) -> Outlook:
         preregistration=record.preregistration.digest if record.preregistration else None,
         groups=tuple(titled(group.name, group.variant) for group in matrix.groups),
         cases=len(record.cases),
-        vulnerable=sum(case.label.vulnerable for case in record.cases),
+        vulnerable=None
+        if record.measures
+        else sum(bool(c.label and c.label.vulnerable) for c in record.cases),
         to_admit=len(to_admit(matrix, earlier)),
         broken=record.broken,
         agents=tuple(

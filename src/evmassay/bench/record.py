@@ -9,7 +9,9 @@ from pydantic import Field, JsonValue
 
 from evmassay.bench.answers import Rules, Stored
 from evmassay.bench.cases import Broken, Label, digest_of, titled
-from evmassay.bench.verdicts import ArmKind
+from evmassay.bench.measures import Measure
+from evmassay.bench.request import Level
+from evmassay.bench.verdicts import Arm, ArmKind
 from evmassay.version import __version__
 
 FORMAT = 1
@@ -28,6 +30,11 @@ class ArmRecord(Stored):
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     model: str | None = None
     prompt_hash: str | None = None
+    steps: int | None = None
+
+    @property
+    def compared(self) -> Arm:
+        return Arm(self.name, self.kind, self.model, self.settings, self.steps)
 
 
 class CaseRecord(Stored):
@@ -36,9 +43,11 @@ class CaseRecord(Stored):
     name: str
     group: str
     variant: int | None
-    label: Label
+    label: Label | None = None
+    truth: JsonValue = None
+    category: str = ""
     shown: str
-    """The hash of the files that agents saw."""
+    """The hash of the files and the prompt that agents were given."""
 
 
 class Registration(Stored):
@@ -68,6 +77,13 @@ class Record(Stored):
     seed: int
     repeats: int = Field(ge=1)
     versions: dict[str, str]
+    started: str = ""
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    """The suite's own, by their flags."""
+    choices: dict[str, JsonValue] = Field(default_factory=dict)
+    """Those of them that may change when the run is resumed."""
+    sanitize: Level = "raw"
+    measures: tuple[Measure, ...] = ()
     preregistration: Registration | None = None
     grading: Grading = Grading()
     arms: tuple[ArmRecord, ...]
@@ -88,7 +104,8 @@ class Record(Stored):
     def fingerprint(self) -> str:
         """The same for commands that mean the same run."""
         arms = sorted(arm.model_dump_json() for arm in self.arms)
-        return digest_of(arms, self.model_dump(mode="json", exclude={"arms", "path", "notes"}))[:8]
+        rest = self.model_dump(mode="json", exclude={"arms", "path", "notes", "started", "choices"})
+        return digest_of(arms, rest)[:8]
 
 
 def versions() -> dict[str, str]:
@@ -101,12 +118,19 @@ def conflicts(old: Record, new: Record) -> Iterator[str]:
     if old.suite != new.suite:
         yield f"it is of the suite {old.suite}"
         return
+    if changed := [key for key in old.options | new.options if old.options.get(key) != new.options.get(key)]:
+        yield from (f"it has --{key} {old.options.get(key)}" for key in changed)
+        return
     if old.corpus != new.corpus:
         yield f"its corpus had the hash {old.corpus[:12]}, and this one has {new.corpus[:12]}"
         return
     if old.seed != new.seed:
         yield f"it has --seed {old.seed}"
         return
+    if old.sanitize != new.sanitize:
+        yield f"it has --sanitize {old.sanitize}"
+    if old.grading.rules.judge != new.grading.rules.judge:
+        yield f"its judge is {old.grading.rules.judge}, which only `assay bench rescore --judge` changes"
     for name in ("evmassay", "eth-wake"):
         if old.versions.get(name) != new.versions[name]:
             yield f"it was made with {name} {old.versions.get(name)}"

@@ -3,8 +3,12 @@
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from evmassay.errors import InputError
+
+Level = Literal["raw", "stripped", "anon"]
+LEVELS: tuple[Level, ...] = ("raw", "stripped", "anon")
 
 DEFAULT_CALLS = 20_000
 DEFAULT_TIMEOUT = 600.0
@@ -48,6 +52,19 @@ class Request:
     retry_unchecked: bool = False
     jobs: int = 1
     """How many cases are worked on at once."""
+    groups: tuple[str, ...] = ()
+    """Of agents."""
+    models: tuple[str, ...] = ()
+    """For the agents that are not given their own."""
+    base_url: str | None = field(default=None, repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    judge: str | None = None
+    judge_base_url: str | None = field(default=None, repr=False)
+    sandbox: str | None = None
+    sanitize: Level | None = None
+    """None for the suite's default."""
+    max_cost: float | None = None
+    stop_on_failure: bool = False
 
     def __post_init__(self) -> None:
         _at_least(1, "--limit", self.limit)

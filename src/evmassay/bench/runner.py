@@ -1,30 +1,19 @@
-"""Starting, resuming and rescoring a run."""
+"""Starting and resuming a run."""
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from pathlib import Path
 
 from evmassay.bench.admitting import refused
-from evmassay.bench.answers import Answer
-from evmassay.bench.attempt import attempt
 from evmassay.bench.cases import Group, titled
 from evmassay.bench.crew import Crew
+from evmassay.bench.examining import Examiner
 from evmassay.bench.folder import RunFolder
-from evmassay.bench.matrix import Matrix, shown
-from evmassay.bench.record import CaseRecord, Cell, Grading, Record, conflicts
-from evmassay.bench.sitting import Fault, Sitting, Solve
+from evmassay.bench.matrix import Matrix
+from evmassay.bench.record import Record, conflicts
+from evmassay.bench.sitting import Fault, Sitting
 from evmassay.bench.standing import Progress
-from evmassay.bench.suite import Suite
-from evmassay.errors import InputError, ToolError
-from evmassay.findings import Severity
+from evmassay.errors import InputError
 from evmassay.report.model import counted
-
-
-@dataclass(frozen=True)
-class Relabelling:
-    path: Path | None
-    """None for the corpus that the run was made on, as it is now."""
 
 
 def run(matrix: Matrix, folder: RunFolder, progress: Progress) -> list[str]:
@@ -52,11 +41,14 @@ def sit(
     folder.write(record)
     if earlier and matrix.request.retry_unchecked:
         folder.set_unchecked_aside(record)
-    sitting = Sitting(matrix.suite, folder, record, solver_of(matrix, crew), progress)
+    sitting = Sitting(examiner_of(matrix, record, folder, crew), progress)
     if earlier:
         total = sum(1 for _ in record.cells())
         progress(f"Resuming: {total - len(sitting.pending)} of {counted(total, 'answer')} are saved already")
-    return _told(sitting.hold(crew.size), record)
+    try:
+        return told(sitting.hold(crew.size), record)
+    finally:
+        sitting.write()
 
 
 def continued(matrix: Matrix, folder: RunFolder) -> Record | None:
@@ -82,66 +74,18 @@ def crew_for(matrix: Matrix) -> Crew:
     return Crew(request.jobs, [request.path.resolve()] if request.path else [])
 
 
-def solver_of(matrix: Matrix, crew: Crew) -> Solve:
-    agents, cases, request = {agent.name: agent for agent in matrix.agents}, matrix.cases, matrix.request
-
-    async def solve(cell: Cell, proofs: Path | None) -> Answer:
-        # Every case has the same seed, which therefore tells an agent nothing.
-        seed = request.seed + cell.repeat
-        agent, case = agents[cell.arm], cases[cell.case]
-        return await attempt(matrix.suite, agent, case, crew, seed=seed, effort=request.effort, proofs=proofs)
-
-    return solve
-
-
-def rescore(
-    suite: Suite, folder: RunFolder, severity: Severity | None, labels: Relabelling | None, progress: Progress
-) -> None:
-    """Grade every saved answer again. The old grades stand until all the new ones are in."""
-    record = folder.read()
-    old = record.grading
-    cases, source = _relabelled(suite, record, labels) if labels else (record.cases, old.labels)
-    rules = old.rules.model_copy(update={"severity": severity or old.rules.severity})
-    grading = Grading(round=old.round + 1, rules=rules, labels=source)
-    record = record.model_copy(update={"grading": grading, "cases": cases})
-    folder.grades(record).path.unlink(missing_ok=True)
-    if faults := _told(Sitting(suite, folder, record, None, progress).hold(1), record):
-        raise ToolError(
-            f"{faults[0]}\n{counted(len(faults), 'answer')} got no new grade, so the old ones stand."
-        )
-    folder.write(record)
-
-
-def _relabelled(
-    suite: Suite, record: Record, labels: Relabelling
-) -> tuple[tuple[CaseRecord, ...], str | None]:
-    path = labels.path or (Path(record.path) if record.path else None)
-    materials = {variant: suite.load(path, variant) for variant in [None, *record.variants]}
-    now = {
-        (case.name, variant): case
-        for variant, material in materials.items()
-        for group in material.groups
-        for case in group.cases
-    }
-    cases = []
-    for case in record.cases:
-        same = now.get((case.name, case.variant))
-        if same is None or shown(same) != case.shown:
-            raise InputError(
-                f"{titled(case.name, case.variant)} is gone, or its files are not those that the agents saw. "
-                "Only labels can change in a rescore: for new code, start a new run."
-            )
-        cases.append(case.model_copy(update={"label": same.label}))
-    return tuple(cases), record.grading.labels if tuple(cases) == record.cases else materials[None].digest
+def examiner_of(matrix: Matrix, record: Record, folder: RunFolder, crew: Crew) -> Examiner:
+    agents = {agent.name: agent for agent in matrix.agents}
+    return Examiner(matrix.suite, matrix.request, record, folder, crew, matrix.cases, agents)
 
 
 def _carried_over(earlier: Record, record: Record) -> Record:
     """With the grading that the saved grades were given by."""
     before = {case.id: case for case in earlier.cases}
     cases = tuple(before.get(case.id, case) for case in record.cases)
-    return record.model_copy(update={"grading": earlier.grading, "cases": cases})
+    return record.model_copy(update={"grading": earlier.grading, "started": earlier.started, "cases": cases})
 
 
-def _told(faults: Sequence[Fault], record: Record) -> list[str]:
+def told(faults: Sequence[Fault], record: Record) -> list[str]:
     names = {case.id: titled(case.name, case.variant) for case in record.cases}
     return [f"{fault.cell.arm} on {names[fault.cell.case]}: {fault.reason}" for fault in faults]

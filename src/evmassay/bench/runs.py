@@ -7,7 +7,7 @@ from pathlib import Path
 from evmassay.bench.answers import Rules
 from evmassay.bench.folder import RECORD, RunFolder
 from evmassay.bench.record import Record, Registration, described
-from evmassay.bench.verdicts import Arm, Verdict, Verdicts
+from evmassay.bench.verdicts import Verdict, Verdicts
 from evmassay.errors import InputError
 from evmassay.report.model import counted
 
@@ -40,11 +40,14 @@ def read_verdicts(folder: Path) -> Verdicts:
             arm=cell.arm,
             case=case.name,
             group=case.group,
-            vulnerable=case.label.vulnerable,
+            vulnerable=bool(case.label and case.label.vulnerable),
             repeat=cell.repeat,
             variant=case.variant,
-            **dict(grades[cell]),
-            **answers[cell].model_dump(include={"requests", "cost", "seconds"}),
+            **grades[cell].model_dump(exclude={"details", "judging"}),
+            judging=grades[cell].judging,
+            stages=answers[cell].stages,
+            category=case.category,
+            **answers[cell].model_dump(include={"requests", "tokens", "cost", "seconds"}),
         )
         for cell in record.cells()
         if (case := cases[cell.case]).group not in left_out
@@ -66,10 +69,11 @@ def read_verdicts(folder: Path) -> Verdicts:
     return Verdicts(
         title=record.suite,
         unit=record.unit,
-        arms=tuple(Arm(arm.name, arm.kind) for arm in record.arms),
+        arms=tuple(arm.compared for arm in record.arms),
         rows=tuple(sorted(rows, key=lambda row: (row.group, row.case, row.variant or 0, row.repeat))),
         about=dict(_about(record)),
         notes=(*notes, *_notes(record)),
+        measures=record.measures,
     )
 
 
@@ -82,7 +86,7 @@ def registration_of(folder: Path) -> Registration | None:
 
 
 def _regraded(record: Record) -> bool:
-    return record.grading.rules != Rules() or record.grading.labels is not None
+    return record.grading.rules.severity != Rules().severity or record.grading.labels is not None
 
 
 def _about(record: Record) -> Iterator[tuple[str, str]]:
@@ -90,7 +94,12 @@ def _about(record: Record) -> Iterator[tuple[str, str]]:
     yield from ((f"variant {variant}", digest) for variant, digest in record.variants.items())
     yield "seed", str(record.seed)
     yield "repeats", str(record.repeats)
-    yield "severity", record.grading.rules.severity
+    yield "sanitize", record.sanitize
+    for key, value in record.options.items():
+        if value not in (None, []) and value is not False:
+            yield f"--{key}", ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    if not record.measures:
+        yield "severity", record.grading.rules.severity
     if record.grading.rules.judge:
         yield "judge", record.grading.rules.judge
     if record.preregistration:

@@ -4,25 +4,22 @@ import signal
 import threading
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import inspect_ai
 
 from evmassay.bench.answers import Answer, Grade
 from evmassay.bench.confinement import confined
-from evmassay.bench.folder import RunFolder
-from evmassay.bench.record import Cell, Record
+from evmassay.bench.examining import Examiner
+from evmassay.bench.folder import file_name
+from evmassay.bench.record import Cell
+from evmassay.bench.results import results_of
 from evmassay.bench.standing import Progress, Standing
-from evmassay.bench.suite import Suite
-from evmassay.bench.tasks import arm_task
+from evmassay.bench.tasks import NO_MODEL, arm_task
 from evmassay.errors import ToolError
 from evmassay.report.model import explain
-
-Solve = Callable[[Cell, Path | None], Awaitable[Answer]]
-"""Runs a cell's agent, and keeps its proofs in the folder given."""
 
 _FREE_AT_ONCE = 32
 _LOG_BUFFER = 25
@@ -37,27 +34,26 @@ class Fault:
 
 
 class Sitting:
-    """The caller holds the folder's lock. With no `solve`, only saved answers are graded."""
+    """The caller holds the folder's lock. With no agents, only saved answers are graded."""
 
-    def __init__(
-        self, suite: Suite, folder: RunFolder, record: Record, solve: Solve | None, progress: Progress
-    ) -> None:
-        self._suite, self._folder, self._record = suite, folder, record
-        self._solve, self._progress = solve, progress
-        self._cases = {case.id: case for case in record.cases}
+    def __init__(self, examiner: Examiner, progress: Progress) -> None:
+        self._examiner, self._progress = examiner, progress
+        self._folder, self._record = folder, record = examiner.folder, examiner.record
+        self._solve = bool(examiner.agents)
         self._grades = folder.grades(record)
         folder.answers.mend()
         self._grades.mend()
         self._answers = folder.answers.read()
-        graded = self._grades.read().keys()
+        self._graded = self._grades.read()
+        graded = self._graded.keys()
         if orphans := graded - self._answers.keys():
             self._grades.drop(orphans)  # Or one could pass for the grade of the next answer.
-        finished = graded - orphans
-        self._cells = [cell for cell in record.cells() if solve or cell in self._answers]
-        self.pending = [cell for cell in self._cells if cell not in finished]
+        self._graded = {cell: grade for cell, grade in self._graded.items() if cell not in orphans}
+        self._cells = [cell for cell in record.cells() if self._solve or cell in self._answers]
+        self.pending = [cell for cell in self._cells if cell not in self._graded]
         self._left = set(self.pending)
         self._faults: list[Fault] = []
-        self._began = time.monotonic()
+        self._began = self._write_due = time.monotonic()
         # Null agents take no time, so they would only spoil the estimate.
         self._shown = [arm.name for arm in record.arms if arm.kind != "null"]
 
@@ -73,8 +69,8 @@ class Sitting:
                     arm,
                     cells,
                     self,
-                    name=f"{self._suite.name}-{arm.name}",
-                    model=arm.model if self._solve else None,
+                    name=f"{self._record.suite}-{file_name(arm.name)}",
+                    model=(self._solve and arm.model) or NO_MODEL,
                     at_once=jobs if self._solve and arm.kind != "null" else _FREE_AT_ONCE,
                 )
                 for arm in self._record.arms
@@ -102,11 +98,8 @@ class Sitting:
 
     async def answer(self, cell: Cell) -> Answer:
         if cell not in self._answers:
-            assert self._solve
             try:
-                answer = await self._solve(
-                    cell, self._folder.proofs / cell.arm / f"{cell.case}-{cell.repeat}"
-                )
+                answer = await self._examiner.answer(cell)
                 self._folder.answers.add(cell, answer)
             except Exception as error:
                 self._faults.append(Fault(cell, f"it could not be set up or saved: {explain(error)}"))
@@ -116,15 +109,26 @@ class Sitting:
 
     async def grade(self, cell: Cell, answer: Answer) -> Grade:
         try:
-            grade = await self._suite.grade(answer, self._cases[cell.case].label, self._record.grading.rules)
+            grade = await self._examiner.grade(cell, answer)
             self._grades.add(cell, grade)
         except Exception as error:
             self._faults.append(Fault(cell, f"its answer could not be graded: {explain(error)}"))
             raise
         self._left.discard(cell)
+        self._graded[cell] = grade
         if cell.arm in self._shown:
             self._show()
+            if self._solve and time.monotonic() >= self._write_due:
+                with suppress(Exception):  # It is tried again at the end, where a failure is told.
+                    self.write()
         return grade
+
+    def write(self) -> None:
+        """The suite's own files, which may take no more than a tenth of the time."""
+        began = time.monotonic()
+        results = results_of(self._folder, self._record, self._answers, self._graded)
+        self._examiner.suite.write(results, self._folder.path)
+        self._write_due = began + 10 * (time.monotonic() - began)
 
     def _show(self) -> None:
         total, asked, left = (

@@ -1,43 +1,145 @@
 """What every suite offers the runner."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
-from evmassay.bench.agents import Agent
+from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer, Grade, Rules
-from evmassay.bench.cases import Group, Label, Material
+from evmassay.bench.cases import Case, Group, Material
 from evmassay.bench.crew import Worker
-from evmassay.errors import InputError
+from evmassay.bench.flags import SuiteOptions
+from evmassay.bench.measures import Measure
+from evmassay.bench.record import Record
+from evmassay.bench.request import LEVELS, Level, Request
+from evmassay.bench.results import Results
+from evmassay.bench.verdicts import ArmKind, Table
+
+if TYPE_CHECKING:
+    from inspect_ai.model import Model
+
+__all__ = ["AnySuite", "Check", "Submission", "Suite", "Table"]
+
+OptionsT = TypeVar("OptionsT", bound=SuiteOptions)
 
 
-class Suite(Protocol):
+@dataclass(frozen=True)
+class Submission:
+    """All that a grader is given."""
+
+    case: Case
+    answer: Answer
+    files: Path
+    """What was kept of the agent's files. It does not exist if nothing was."""
+    agent: str
+    kind: ArmKind
+    repeat: int
+    seed: int
+    rules: Rules
+    worker: Worker
+    judge: "Model | None" = None
+    """What it spends is counted apart from the agents'."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One of a suite's own checks in `validate`."""
+
     name: str
-    summary: str
-    unit: str
-    """What a group is called."""
-    agents: Sequence[Agent]
-    """With one gold agent and the null agents."""
+    passed: bool
+    detail: str = ""
+    warning: bool = False
+    """Whether the suite is valid even if it fails."""
 
+
+class Suite(ABC, Generic[OptionsT]):
+    """What `setting`, `collect` or `grade` raises is our failure: it counts against no agent."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    unit: ClassVar[str]
+    """What a group is called."""
+    Options: ClassVar[type[SuiteOptions]] = SuiteOptions
+
+    def __init__(self, options: OptionsT | None = None, request: Request | None = None) -> None:
+        self.options = options or cast(OptionsT, self.Options())
+        self.request = request or Request()
+
+    @property
+    @abstractmethod
+    def agents(self) -> Sequence[Agent]:
+        """With one gold agent and the null agents."""
+
+    @property
+    def default_agents(self) -> Sequence[str]:
+        return ()
+
+    @property
+    def groups(self) -> Mapping[str, Sequence[str]]:
+        """Agents that `--group` names together."""
+        return {}
+
+    @property
+    def measures(self) -> Sequence[Measure]:
+        """The first is the headline. With none, each grade is a verdict on the case's label."""
+        return ()
+
+    @property
+    def sanitize(self) -> Level:
+        return "raw"
+
+    @property
+    def levels(self) -> Sequence[Level]:
+        return LEVELS
+
+    @property
+    def default_judge(self) -> str | None:
+        return None
+
+    @property
+    def ordered(self) -> bool:
+        """Whether cases are run in the suite's order, rather than shuffled."""
+        return False
+
+    @abstractmethod
     def load(self, path: Path | None, variant: int | None) -> Material:
         """With no path, the built-in corpus."""
 
     async def admit(self, group: Group, worker: Worker) -> str | None:
         """Why the group is not fit to score agents on, if it is not."""
+        return None
 
-    async def prepare(self, folder: Path, worker: Worker) -> None:
-        """Get a case ready before an agent's clock starts. A failure here is ours, not the agent's."""
+    @asynccontextmanager
+    async def setting(self, case: Case, agent: Agent, assignment: Assignment) -> AsyncIterator[Assignment]:
+        """Surrounds one attempt. The agent's clock starts once it has yielded."""
+        yield assignment
 
-    async def grade(self, answer: Answer, label: Label, rules: Rules) -> Grade:
-        """A failure here is ours too."""
+    async def collect(self, case: Case, assignment: Assignment, answer: Answer) -> Answer:
+        """Take what the agent left in the setting, even if it failed."""
+        return answer
+
+    @abstractmethod
+    async def grade(self, submission: Submission) -> Grade:
+        """Of every answer, also one that failed, which thus stays in the denominator."""
+
+    async def checks(self, material: Material, results: Results, worker: Worker) -> Sequence[Check]:
+        """After gold and the null agents have run."""
+        return ()
+
+    def planned(self, record: Record, folder: Path) -> None:
+        """Write the suite's own files at `plan`."""
+        return
+
+    def write(self, results: Results, folder: Path) -> None:
+        """Write the suite's own files, as the run goes and with each report."""
+        return
+
+    def tables(self, results: Results) -> Sequence[Table]:
+        """More for the reports to show."""
+        return ()
 
 
-def agent_of(suite: Suite, name: str) -> Agent:
-    """Raises InputError if there is none, or if it can't run here."""
-    agent = next((agent for agent in suite.agents if agent.name == name), None)
-    if agent is None:
-        names = ", ".join(agent.name for agent in suite.agents)
-        raise InputError(f"The suite {suite.name} has no agent {name!r}. Choose from: {names}.")
-    if reason := agent.missing():
-        raise InputError(f"The agent {name} can't run here: {reason}")
-    return agent
+AnySuite = Suite[Any]

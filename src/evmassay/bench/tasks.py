@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import product
-from typing import Protocol
+from typing import Protocol, cast
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
@@ -15,10 +15,11 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from evmassay.bench.answers import Answer, Grade
 from evmassay.bench.record import ArmRecord, Cell, Record
 
-_NO_MODEL = "none/none"
+NO_MODEL = "none/none"
+_SAID = {True: "vulnerable", False: "safe", None: "could not check"}
 
 
-class Examiner(Protocol):
+class Examining(Protocol):
     """Gets each cell answered and graded. What either raises leaves its sample with an error and no score."""
 
     async def answer(self, cell: Cell) -> Answer: ...
@@ -30,23 +31,19 @@ def arm_task(
     record: Record,
     arm: ArmRecord,
     cells: Iterable[Cell],
-    examiner: Examiner,
+    examiner: Examining,
     *,
     name: str | None = None,
     model: str | None = None,
     at_once: int,
 ) -> Task:
-    cases = {case.id: case for case in record.cases}
+    truths = {case.id: case.label.vulnerable for case in record.cases if case.label}
     samples = [
         Sample(
             id=f"{cell.case}-{cell.repeat}",
-            input=f"Audit case {cell.case}.",
-            target="vulnerable" if cases[cell.case].label.vulnerable else "safe",
-            metadata={
-                "case": cell.case,
-                "repeat": cell.repeat,
-                "vulnerable": cases[cell.case].label.vulnerable,
-            },
+            input=f"Case {cell.case}.",
+            target=_SAID[truths[cell.case]] if cell.case in truths else "",
+            metadata={"case": cell.case, "repeat": cell.repeat, "vulnerable": truths.get(cell.case)},
         )
         for cell in cells
     ]
@@ -70,7 +67,7 @@ def arm_task(
     def grading() -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
             grade = await examiner.grade(cell_of(state), Answer.model_validate_json(state.output.completion))
-            said = {True: "vulnerable", False: "safe", None: "could not check"}[grade.flagged]
+            said = _SAID[grade.flagged]
             return Score(
                 value=float(said == target.text),
                 answer=said,
@@ -80,12 +77,28 @@ def arm_task(
 
         return score
 
+    @metric(name="measures")
+    def pooling() -> Metric:
+        def compute(scores: list[SampleScore]) -> dict[str, float]:
+            grades = [cast(dict[str, float], sample.score.value) for sample in scores]
+            return {measure.key: measure.of(*grades) for measure in record.measures}
+
+        return compute
+
+    @scorer(name="grade", metrics=[pooling()])
+    def measuring() -> Scorer:
+        async def score(state: TaskState, target: Target) -> Score:
+            grade = await examiner.grade(cell_of(state), Answer.model_validate_json(state.output.completion))
+            return Score(value=grade.values, explanation=grade.problem, metadata={"details": grade.details})
+
+        return score
+
     provenance = record.model_dump(mode="json", exclude={"arms", "cases"})
     return Task(
         dataset=MemoryDataset(samples, name=record.suite),
         solver=answering(),
-        scorer=grading(),
-        model=model or _NO_MODEL,
+        scorer=measuring() if record.measures else grading(),
+        model=model,
         fail_on_error=False,
         name=name,
         version=record.format,

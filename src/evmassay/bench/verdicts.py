@@ -1,8 +1,13 @@
 """Graded answers: what runs and users' tables become, and all that statistics and reports read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
+
+from pydantic import JsonValue
+
+from evmassay.bench.answers import Leak, Spend
+from evmassay.bench.measures import Measure
 
 ArmKind = Literal["agent", "gold", "null"]
 
@@ -12,11 +17,15 @@ class Arm:
     name: str
     kind: ArmKind = "agent"
     """Null agents set the floor, and gold the ceiling. Only agents are compared with each other."""
+    model: str | None = None
+    settings: Mapping[str, JsonValue] = field(default_factory=dict, compare=False)
+    steps: int | None = None
+    """The most requests that it makes for a case."""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """One arm's answer on one case, in one repeat."""
+    """One arm's answer on one case, in one repeat. In a scored suite, `values` stands for the verdict."""
 
     arm: str
     case: str
@@ -39,6 +48,11 @@ class Verdict:
     cost: float | None = None
     """US dollars."""
     seconds: float | None = None
+    tokens: int | None = None
+    stages: Mapping[str, Spend] = field(default_factory=dict, hash=False)
+    judging: Spend | None = None
+    category: str = ""
+    values: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -52,3 +66,18 @@ class Verdicts:
     """Provenance to show with the scores: versions, seed, the corpus's hash."""
     notes: tuple[str, ...] = ()
     """What the reader must know: a development set, broken cases, an unfinished run."""
+    warnings: tuple[str, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    """Of a scored suite."""
+    leaks: Mapping[str, Leak] = field(default_factory=dict)
+    """By case, the worst that agents were shown."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A suite's own, for its reports."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    remark: str = ""

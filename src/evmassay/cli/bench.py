@@ -3,27 +3,31 @@
 import argparse
 import itertools
 import json
+import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.auditors.settings import DEFAULT_OUT
-from evmassay.bench import preregistration
-from evmassay.bench.reports import render, write_all
+from evmassay.bench.flags import parsed
+from evmassay.bench.reports import render
 from evmassay.bench.standing import Progress, Standing
-from evmassay.bench.statistics import Analysis, analyse
+from evmassay.bench.statistics import Scores
 from evmassay.cli.bench_options import add_arguments, request_from
 from evmassay.cli.compare import options_from
 from evmassay.errors import InputError, ToolError
 from evmassay.report.escape import terminal
 from evmassay.report.model import from_here
-from evmassay.suites import SUITES, open_suite
+from evmassay.suites import ACTIONS, SUITES, suite_class
 
 if TYPE_CHECKING:
     from evmassay.bench.matrix import Matrix
+    from evmassay.bench.suite import AnySuite
 
 __all__ = ["add_arguments", "run"]
 
@@ -40,28 +44,29 @@ def run(args: argparse.Namespace) -> int:
         "report": _report,
         "rescore": _rescore,
     }
+    if args.action in ACTIONS:
+        status: int = import_module(ACTIONS[args.action][0]).run(args)
+        return status
     return actions[args.action](args)
 
 
 def _list(args: argparse.Namespace) -> int:
     from evmassay.bench.listing import listing_of
 
-    suites = map(open_suite, [args.suite] if args.suite else SUITES)
-    listings = [listing_of(suite, args.path) for suite in suites]
+    kinds = map(suite_class, [args.suite] if args.suite else SUITES)
+    suites = (kind(kind.Options.given(parsed(args)), request_from(args)) for kind in kinds)
+    listings = [listing_of(suite, args.path, with_cases=bool(args.suite)) for suite in suites]
     if args.format == "json":
         print(json.dumps({"schema": 1, "suites": [listing.fields() for listing in listings]}, indent=2))
     else:
-        print("\n".join(listing.text(with_groups=bool(args.suite)) for listing in listings), end="")
+        print("\n".join(listing.text() for listing in listings), end="")
     return 0
 
 
 def _validate(args: argparse.Namespace) -> int:
     from evmassay.bench.folder import RunFolder
-    from evmassay.bench.matrix import matrix_of
 
-    suite = open_suite(args.suite)
-    gold = [agent.name for agent in suite.agents if agent.kind == "gold"]
-    matrix = matrix_of(suite, request_from(args, [*args.agents, *gold]))
+    matrix = _chosen(args, gold=True)
 
     from evmassay.bench.validation import validate
 
@@ -81,8 +86,9 @@ def _plan(args: argparse.Namespace) -> int:
     from evmassay.bench.folder import RunFolder
     from evmassay.bench.outlook import outlook
 
-    matrix = _matrix(args)
+    matrix = _chosen(args)
     planned = outlook(matrix, RunFolder(_out(args, matrix)))
+    matrix.suite.planned(matrix.record(), planned.out)
     print(planned.json() if args.format == "json" else planned.text(), end="")
     return 0
 
@@ -91,10 +97,11 @@ def _run(args: argparse.Namespace) -> int:
     from evmassay.bench.folder import RunFolder
 
     options_from(args)  # A bad option is refused before the work, not after it.
-    matrix = _matrix(args)
+    matrix = _chosen(args)
     folder = RunFolder(_out(args, matrix))
 
     from evmassay.bench import runner
+    from evmassay.bench.reporting import report
 
     with _progress() as progress, folder.locked(progress):
         try:
@@ -103,7 +110,7 @@ def _run(args: argparse.Namespace) -> int:
             progress(f"What was finished is saved in {folder.path}. The same command resumes it.")
             raise
         try:
-            analysis = _written(folder.path, folder.reports, args)
+            analysis = report(matrix.suite, folder.path, options_from(args), folder.reports, folder.path)
         except InputError as error:
             raise _failed(faults) if faults else error from None
     _show(analysis, args, folder.reports)
@@ -113,9 +120,13 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _report(args: argparse.Namespace) -> int:
+    from evmassay.bench.reporting import report
     from evmassay.bench.runs import find_run
 
-    _show(_written(find_run(args.run), args.out, args), args, args.out)
+    run = find_run(args.run).absolute()
+    # A run that is only read may lie in a folder that is not the reader's.
+    own = args.out or (run if os.access(run, os.W_OK) else None)
+    _show(report(_reopened(run, args), run, options_from(args), args.out, own), args, args.out)
     return 0
 
 
@@ -125,26 +136,48 @@ def _rescore(args: argparse.Namespace) -> int:
 
     options_from(args)
     folder = RunFolder(find_run(args.run).absolute())
-    suite = open_suite(folder.read().suite)
+    suite = _reopened(folder.path, args)
 
-    from evmassay.bench.runner import Relabelling, rescore
+    from evmassay.bench.reporting import report
+    from evmassay.bench.rescoring import Relabelling, rescore
 
     labels = None if args.relabel is False else Relabelling(args.relabel)
     with _progress() as progress, folder.locked(progress):
         rescore(suite, folder, args.severity, labels, progress)
-        analysis = _written(folder.path, folder.reports, args)
+        analysis = report(suite, folder.path, options_from(args), folder.reports, folder.path)
     _show(analysis, args, folder.reports)
     return 0
 
 
-def _matrix(args: argparse.Namespace) -> "Matrix":
+def _chosen(args: argparse.Namespace, gold: bool = False) -> "Matrix":
     from evmassay.bench.matrix import matrix_of
 
-    suite = open_suite(args.suite)
-    if not args.agents and not args.preregister:
-        names = ", ".join(agent.name for agent in suite.agents if agent.kind != "null")
-        raise InputError(f"Name an agent to run, with --agent. Choose from: {names}.")
-    return matrix_of(suite, request_from(args, args.agents))
+    kind, request = suite_class(args.suite), request_from(args)
+    suite = kind(kind.Options.given(parsed(args)), request)
+    if gold:
+        names = (agent.name for agent in suite.agents if agent.kind == "gold")
+        request = replace(request, agents=(*request.agents, *names))
+    elif not (request.agents or request.groups or request.preregistration or suite.default_agents):
+        known = ", ".join(agent.name for agent in suite.agents if agent.kind != "null")
+        raise InputError(f"Name an agent to run, with --agent. Choose from: {known}.")
+    return matrix_of(suite, request)
+
+
+def _reopened(run: Path, args: argparse.Namespace) -> "AnySuite":
+    """The run's suite, with the options that it recorded and those that this command changes."""
+    from evmassay.bench.folder import RunFolder
+
+    record = RunFolder(run).read()
+    kind = suite_class(record.suite)
+    request = replace(
+        request_from(args),
+        path=Path(record.path) if record.path else None,
+        seed=record.seed,
+        repeats=record.repeats,
+        sanitize=record.sanitize,
+    )
+    request = replace(request, judge=request.judge or record.grading.rules.judge)
+    return kind(kind.Options.given({**record.options, **record.choices, **parsed(args)}), request)
 
 
 def _out(args: argparse.Namespace, matrix: "Matrix") -> Path:
@@ -162,19 +195,7 @@ def _outside(out: Path, corpus: Path | None) -> Path:
     return out.absolute()
 
 
-def _written(run: Path, reports: Path | None, args: argparse.Namespace) -> Analysis:
-    """The run's analysis, written in every format if there is a folder for `reports`."""
-    from evmassay.bench.runs import read_verdicts, registration_of
-
-    verdicts, registered = read_verdicts(run), registration_of(run)
-    plan = preregistration.parse(registered.text, registered.name) if registered else None
-    analysis = analyse(verdicts, options_from(args), plan)
-    if reports:
-        write_all(analysis, reports)
-    return analysis
-
-
-def _show(analysis: Analysis, args: argparse.Namespace, reports: Path | None) -> None:
+def _show(analysis: Scores, args: argparse.Namespace, reports: Path | None) -> None:
     print(render(analysis, args.format), end="", flush=True)
     if reports:
         print(terminal(f"Reports are in {from_here(reports.absolute())}"), file=sys.stderr)

@@ -2,14 +2,22 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields
+from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from evmassay.auditors.settings import DEFAULT_OUT, usable_cores
+from evmassay.bench.folder import RunFolder
 from evmassay.bench.reports import FORMATS
-from evmassay.bench.request import DEFAULT_CALLS, DEFAULT_TIMEOUT, Effort, Request
+from evmassay.bench.request import DEFAULT_CALLS, DEFAULT_TIMEOUT, LEVELS, Effort, Request
+from evmassay.bench.runs import find_run
 from evmassay.cli.compare import add_statistics_arguments
+from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES
-from evmassay.suites import SUITES
+from evmassay.suites import ACTIONS, SUITES, suite_class
 
 _PLAIN_FORMATS = ("text", "json")
 _AS_WRITTEN = "none"
@@ -19,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Exit status: 0 done; 1 the suite is not valid; 2 bad input; 3 a failure of ours or of a tool."
     )
-    actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION", required=True)
+    actions = parser.add_subparsers(
+        title="actions", dest="action", metavar="ACTION", required=True, parser_class=_Action
+    )
 
     def action(name: str, summary: str, formats: Sequence[str]) -> argparse.ArgumentParser:
         each = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -30,14 +40,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     validate = action("validate", "admit every case, and check gold and the null agents", _PLAIN_FORMATS)
     _add_matrix(validate, f"where to keep the validation's run (default: {DEFAULT_OUT})")
-    validate.set_defaults(preregister=None, retry_unchecked=False)
 
     plan = action("plan", "show what a run would do, and run nothing", _PLAIN_FORMATS)
     run = action("run", "run agents on a suite and score them, or resume a run", list(FORMATS))
     for each in (plan, run):
         _add_matrix(each, f"the run's folder (default: one in {DEFAULT_OUT}, named after the options)")
-        each.add_argument("--preregister", type=Path, metavar="FILE", help="fix the decision rule beforehand")
-    plan.set_defaults(retry_unchecked=False)
+        each.add_argument(
+            "--preregister",
+            dest="preregistration",
+            type=Path,
+            metavar="FILE",
+            help="fix the decision rule beforehand",
+        )
     run.add_argument(
         "--retry-unchecked", action="store_true", help="when resuming, try again what could not be checked"
     )
@@ -58,24 +72,58 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         each.add_argument(
             "run", nargs="?", type=Path, default=Path(DEFAULT_OUT), metavar="RUN", help="the run's folder"
         )
+    _add_grading(rescore)
     for each in (run, report, rescore):
         add_statistics_arguments(each)
+    for name, (_, summary) in ACTIONS.items():
+        actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
 
 
-def request_from(args: argparse.Namespace, agents: Sequence[str]) -> Request:
-    return Request(
-        path=args.path,
-        agents=tuple(agents),
-        only=tuple(args.only),
-        limit=args.limit,
-        variants=tuple(args.variants or [None]),
-        repeats=args.repeats,
-        seed=args.seed,
-        effort=Effort(args.budget, args.calls, args.timeout),
-        preregistration=args.preregister,
-        retry_unchecked=args.retry_unchecked,
-        jobs=args.jobs,
-    )
+def request_from(args: argparse.Namespace) -> Request:
+    """An action has only some of the options."""
+
+    def given(kind: type) -> dict[str, Any]:
+        values = {field.name: getattr(args, field.name, None) for field in fields(kind)}
+        return {k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None}
+
+    return Request(**given(Request), effort=Effort(**given(Effort)))
+
+
+class _Action(argparse.ArgumentParser):
+    """It learns which suite is meant, or imports a suite's own action, only when it is chosen."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        name = self.prog.split()[-1]
+        if name in ACTIONS:
+            import_module(ACTIONS[name][0]).add_arguments(self)
+        elif name != "report":
+            taking = {flag for each in self._actions if each.nargs is None for flag in each.option_strings}
+            words = [word for before, word in pairwise(["", *args]) if before not in taking]
+            suite = (
+                _suite_of_run(words) if name == "rescore" else next((w for w in words if w in SUITES), None)
+            )
+            if suite:
+                group = self.add_argument_group(f"options of {suite}")
+                suite_class(suite).Options.add_arguments(group, "grading" if name == "rescore" else None)
+        return super().parse_known_args(args, namespace)
+
+
+def _suite_of_run(words: Sequence[str]) -> str | None:
+    for folder in (*words, DEFAULT_OUT):
+        with suppress(InputError, OSError):
+            return RunFolder(find_run(Path(folder))).read().suite
+    return None
+
+
+def _add_grading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("models and sandboxes").add_argument
+    add("--judge", "--judge-model", metavar="MODEL", help="the model that grades, where a suite has one")
+    add("--base-url", metavar="URL", help="of the models' server, in place of their provider's")
+    add("--judge-base-url", metavar="URL", help="of the judge's server (default: --base-url)")
+    add("--api-key", metavar="KEY", help="in place of the provider's variable; it is never recorded")
+    add("--max-cost", type=float, metavar="DOLLARS", help="for the whole run, with its judge and its resumes")
+    add("--sandbox", metavar="KIND", help="bubblewrap (the default), docker, modal or k8s")
+    add("--jobs", type=int, default=usable_cores(), metavar="N", help="cases at once (default: %(default)s)")
 
 
 def _add_suite(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
@@ -88,7 +136,10 @@ def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help=out)
 
     matrix = parser.add_argument_group("what is run").add_argument
-    matrix("--agent", action="append", default=[], dest="agents", metavar="NAME", help="may be repeated")
+    several: dict[str, Any] = {"action": "append", "default": []}
+    matrix("--agent", **several, dest="agents", metavar="NAME[@MODEL]", help="may be repeated")
+    matrix("--group", **several, dest="groups", metavar="NAME", help="a named group of agents")
+    matrix("--model", **several, dest="models", metavar="MODEL", help="for agents with no @MODEL; repeatable")
     matrix(
         "--only",
         action="append",
@@ -108,6 +159,9 @@ def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
     matrix("--repeats", type=int, default=1, metavar="N", help="tries at each case (default: %(default)s)")
     matrix("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
 
+    matrix("--sanitize", choices=LEVELS, help="what to remove from the source (default: the suite's)")
+    matrix("--stop-on-failure", action="store_true", help="start nothing more once an attempt has failed")
+
     effort = parser.add_argument_group("effort")
     limit = effort.add_mutually_exclusive_group().add_argument
     limit("--budget", type=float, metavar="SECONDS", help="search time for each case")
@@ -125,9 +179,7 @@ def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
         metavar="SECONDS",
         help="when to stop an agent on a case, beyond --budget (default: %(default)g)",
     )
-    effort.add_argument(
-        "--jobs", type=int, default=usable_cores(), metavar="N", help="cases at once (default: %(default)s)"
-    )
+    _add_grading(parser)
 
 
 def _variant(text: str) -> int | None:

@@ -88,6 +88,8 @@ def run(args: argparse.Namespace) -> int:
     if plan and plan.digest not in verdicts.about.values():
         note = "These verdicts don't record the pre-registration's hash, so nothing shows that it came first."
         verdicts = replace(verdicts, notes=(*verdicts.notes, note))
+    if plan and verdicts.measures:
+        raise InputError("--preregister decides between verdicts, and these runs give scores. Leave it out.")
     analysis = analyse(verdicts, options, plan)
     if args.out:
         written = reports.write_all(analysis, args.out)

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from support_pairs import only_entry
 
+from evmassay.bench.corpus.admission import admit, attack
+from evmassay.bench.corpus.load import BUILT_IN, Half, load_corpus
 from evmassay.proof.verdict import Proof, Refusal
-from evmassay.suites.pairs.admission import admit, attack
-from evmassay.suites.pairs.corpus import BUILT_IN, Half, load_corpus
 
 PAIR = only_entry(BUILT_IN / "reentrancy")
 VULNERABLE, FIXED = PAIR.halves

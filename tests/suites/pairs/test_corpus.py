@@ -3,9 +3,9 @@ import re
 import pytest
 from support_pairs import copied, edit, only_entry
 
+from evmassay.bench.corpus.load import load_corpus
 from evmassay.errors import InputError
 from evmassay.solidity.syntax import header
-from evmassay.suites.pairs.corpus import load_corpus
 
 CORPUS = load_corpus()
 PAIRS = [entry for entry in CORPUS.entries if entry.kind == "pair"]

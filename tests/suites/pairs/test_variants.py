@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from support_pairs import copied, edit, only_entry
 
+from evmassay.bench.corpus import reshaping
+from evmassay.bench.corpus.admission import admit
+from evmassay.bench.corpus.load import BUILT_IN, load_corpus
+from evmassay.bench.corpus.names import Dice, new_names
+from evmassay.bench.corpus.variants import variant_of
 from evmassay.solidity.syntax import parse, text_of, walk
-from evmassay.suites.pairs import reshaping
-from evmassay.suites.pairs.admission import admit
-from evmassay.suites.pairs.corpus import BUILT_IN, load_corpus
-from evmassay.suites.pairs.names import Dice, new_names
-from evmassay.suites.pairs.variants import variant_of
 
 ENTRIES = load_corpus().entries
 OWN_CASE = Path(__file__).parent / "own_case"
@@ -45,7 +45,7 @@ def test_a_variant_has_other_names_and_a_fix_of_the_same_size(entry):
 
 
 def test_a_seed_gives_the_same_copy_in_every_process():
-    code = "from evmassay.suites.pairs.corpus import *; print(load_corpus(BUILT_IN / 'tx-origin', 7).digest)"
+    code = "from evmassay.bench.corpus.load import *; print(load_corpus(BUILT_IN / 'tx-origin', 7).digest)"
     other = subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": "3"})
     digests = [load_corpus(BUILT_IN / "tx-origin", seed).digest for seed in (7, 8, None)]
     assert other.decode().strip() == digests[0] and len(set(digests)) == 3

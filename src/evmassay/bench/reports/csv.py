@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 
 from evmassay.bench.reports.wording import SIGNATURE
-from evmassay.bench.statistics.results import Analysis, Estimate, Score
+from evmassay.bench.statistics.results import Analysis, ArmScore, Estimate, Floor, Measured, Score, Scores
 from evmassay.report.escape import terminal
 
 _COLUMNS = (
@@ -27,7 +27,7 @@ _COLUMNS = (
 _Row = Mapping[str, str | float]
 
 
-def render(analysis: Analysis) -> str:
+def render(analysis: Scores) -> str:
     out = io.StringIO()
     # Quoted, so that a reader which splits on semicolons finds no cell beginning inside a name.
     writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
@@ -45,7 +45,7 @@ def _cell(value: str | float) -> str | float:
     return "" if math.isnan(value) else value if isinstance(value, int) else float(f"{value:.6g}")
 
 
-def _rows(analysis: Analysis) -> Iterator[_Row]:
+def _rows(analysis: Scores) -> Iterator[_Row]:
     for item, text in (("tool", SIGNATURE), ("title", analysis.title), *analysis.about.items()):
         yield {"table": "about", "item": item, "text": text}
     if decision := analysis.decision:
@@ -62,24 +62,55 @@ def _rows(analysis: Analysis) -> Iterator[_Row]:
     yield from ({**row, "status": "exploratory"} for row in _figures(analysis))
     for row in analysis.unchecked:
         yield {"table": "unchecked", "arm": row.arm, "item": row.case, "text": row.problem or ""}
+    for table in analysis.tables:
+        for name, *cells in table.rows:
+            for title, text in zip(table.header[1:], cells, strict=True):
+                yield {"table": table.title, "item": name, "metric": title, "text": text}
+    for case, leak in analysis.leaks.items():
+        where = f"{leak.file}:{leak.line}: {leak.text}"
+        yield {"table": "leak", "item": case, "metric": leak.grade, "text": where}
     yield from ({"table": "note", "text": text} for text in analysis.notes)
     yield from ({"table": "warning", "text": text} for text in analysis.warnings)
 
 
-def _figures(analysis: Analysis) -> Iterator[_Row]:
-    def score(table: str, arm: str, item: str, one: Score) -> Iterator[_Row]:
-        place = {"table": table, "arm": arm, "item": item}
-        yield from ({**place, "metric": name, "value": value} for name, value in asdict(one.counts).items())
-        for key, estimate in one.metrics.items():
-            floor = analysis.floors[key].value if key in analysis.floors else math.nan
-            yield {**place, "metric": key, **_estimate(estimate), "floor": floor}
-
+def _figures(analysis: Scores) -> Iterator[_Row]:
     for arm in analysis.arms:
-        yield from score("score", arm.name, arm.kind, arm)
+        yield from _score("score", arm.name, arm.kind, arm, analysis.floors)
+    for one in analysis.comparisons:
+        for key, estimate in one.differences.items():
+            yield {"table": "difference", "arm": one.a, "versus": one.b, "metric": key, **_estimate(estimate)}
+    if isinstance(analysis, Analysis):
+        yield from _of_verdicts(analysis)
+    elif isinstance(analysis, Measured):
+        yield from _of_measures(analysis)
+    for each in analysis.spending:
+        place = {"table": "judging" if each.judge else "spending", "arm": each.arm, "item": each.stage}
+        for key in ("requests", "input_tokens", "output_tokens", "cost"):
+            yield {**place, "metric": key, "value": math.nan if (n := getattr(each, key)) is None else n}
+
+
+def _score(table: str, arm: str, item: str, one: ArmScore, floors: Mapping[str, Floor]) -> Iterator[_Row]:
+    place = {"table": table, "arm": arm, "item": item}
+    if isinstance(one, Score):
+        yield from ({**place, "metric": name, "value": value} for name, value in asdict(one.counts).items())
+    for key, estimate in one.metrics.items():
+        floor = floors[key].value if key in floors else math.nan
+        yield {**place, "metric": key, **_estimate(estimate), "floor": floor}
+
+
+def _of_measures(analysis: Measured) -> Iterator[_Row]:
+    for category in analysis.categories:
+        for arm in category.arms:
+            yield from _score("category", arm.name, category.name, arm, category.floors)
+    key = analysis.measures[0].key
+    for each in analysis.repeats:
+        for repeat, value in enumerate(each.values):
+            yield {"table": "repeat", "arm": each.arm, "item": str(repeat), "metric": key, "value": value}
+
+
+def _of_verdicts(analysis: Analysis) -> Iterator[_Row]:
     for one in analysis.comparisons:
         pair = {"arm": one.a, "versus": one.b}
-        for key, estimate in one.differences.items():
-            yield {"table": "difference", **pair, "metric": key, **_estimate(estimate)}
         for unit, test in (("case", one.mcnemar), ("group", one.mcnemar_by_group)):
             for key, value in asdict(test).items():
                 yield {"table": "mcnemar", **pair, "item": unit, "metric": key, "value": value}
@@ -88,9 +119,9 @@ def _figures(analysis: Analysis) -> Iterator[_Row]:
             yield {"table": "crossover", **arms, "metric": "minute", **_estimate(cross.minute)}
     for found in analysis.detectors:
         for threshold, swept in found.thresholds.items():
-            yield from score("threshold", found.arm, str(threshold), swept)
+            yield from _score("threshold", found.arm, str(threshold), swept, analysis.floors)
         for detector in found.each:
-            yield from score("detector", found.arm, detector.name, detector)
+            yield from _score("detector", found.arm, detector.name, detector, analysis.floors)
 
 
 def _estimate(estimate: Estimate) -> _Row:

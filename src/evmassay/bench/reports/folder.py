@@ -8,14 +8,14 @@ from pathlib import Path
 
 from evmassay.bench.reports.formats import FORMATS
 from evmassay.bench.reports.plots import plots
-from evmassay.bench.statistics import Analysis
+from evmassay.bench.statistics import Scores
 from evmassay.errors import InputError
 
 _SIGNED = re.compile(rb"evmassay \S+ scores, format \d")
 _PLOTS = ("intervals", "differences", "cost")
 
 
-def write_all(analysis: Analysis, folder: Path) -> list[Path]:
+def write_all(analysis: Scores, folder: Path) -> list[Path]:
     files = {f"scores.{kind.suffix}": kind.render(analysis) for kind in FORMATS.values()}
     files |= {f"{plot.name}.svg": plot.svg for plot in plots(analysis)}
     try:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from evmassay.bench.reports import csv, html, json, latex, markdown, text
-from evmassay.bench.statistics import Analysis
+from evmassay.bench.statistics import Scores
 
 
 @dataclass(frozen=True)
 class Format:
     suffix: str
-    render: Callable[[Analysis], str]
+    render: Callable[[Scores], str]
     """It holds `wording.SIGNATURE` near the top, by which a later run knows the file as ours."""
 
 
@@ -24,5 +24,5 @@ FORMATS = {
 }
 
 
-def render(analysis: Analysis, format: str) -> str:
+def render(analysis: Scores, format: str) -> str:
     return FORMATS[format].render(analysis)

@@ -2,12 +2,16 @@
 
 import base64
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 
+from evmassay.bench.measures import Measure
 from evmassay.bench.reports import sections, wording
 from evmassay.bench.reports.plots import plots
+from evmassay.bench.reports.table import Section
 from evmassay.bench.statistics.cases import by_group, is_right
-from evmassay.bench.statistics.results import Analysis, Case
+from evmassay.bench.statistics.measured import pooled_value
+from evmassay.bench.statistics.results import Case, Measured, Scores
 from evmassay.report.escape import terminal
 
 
@@ -20,7 +24,7 @@ class Square:
     detail: str
 
 
-def render(analysis: Analysis) -> str:
+def render(analysis: Scores) -> str:
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
@@ -39,7 +43,8 @@ def render(analysis: Analysis) -> str:
         plots={plot.name: plot for plot in plots(analysis)},
         base64=lambda text: base64.b64encode(text.encode()).decode(),
         groups=by_group(analysis.cases),
-        square=_square,
+        scored=isinstance(analysis, Measured),
+        square=partial(_scored, analysis.measures[0]) if isinstance(analysis, Measured) else _square,
         with_intervals=_with_intervals,
     )
 
@@ -49,10 +54,19 @@ def _visible(value: object) -> object:
     return terminal(value) if type(value) is str and not value.isprintable() else value
 
 
-def _with_intervals(table: sections.Section) -> list[bool]:
+def _with_intervals(table: Section) -> list[bool]:
     """Such a column becomes two, so that values line up with values."""
     columns = zip(*table.rows, strict=True)
     return [any(isinstance(cell, wording.Figure) and cell.interval for cell in cells) for cells in columns]
+
+
+def _scored(headline: Measure, case: Case, arm: str) -> Square:
+    rows = case.answers[arm]
+    value = pooled_value(headline, [rows])
+    problems = [row.problem for row in rows if row.problem is not None]
+    kind = "right" if value == headline.gold else "wrong" if value == 0 else "mixed" if value > 0 else ""
+    words, detail = wording.number(value, headline.digits), "; ".join(dict.fromkeys(problems))
+    return Square("unchecked" if len(problems) == len(rows) else kind, words, detail)
 
 
 def _square(case: Case, arm: str) -> Square:

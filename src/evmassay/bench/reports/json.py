@@ -5,12 +5,14 @@ import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 
+from pydantic import BaseModel
+
 from evmassay.bench.reports.wording import SCHEMA, SIGNATURE
 from evmassay.bench.statistics.cases import is_right
-from evmassay.bench.statistics.results import Analysis, Case
+from evmassay.bench.statistics.results import Case, Measured, Scores
 
 
-def render(analysis: Analysis) -> str:
+def render(analysis: Scores) -> str:
     document = {
         "schema": SCHEMA,
         "tool": SIGNATURE,
@@ -20,7 +22,7 @@ def render(analysis: Analysis) -> str:
             for metric in analysis.metrics
         },
         "exploratory": ["arms", "comparisons", "detectors"],
-        "cases": list(map(_case, analysis.cases)),
+        "cases": [_case(analysis, case) for case in analysis.cases],
         "unchecked": [
             {name: getattr(row, name) for name in ("arm", "case", "variant", "repeat", "problem")}
             for row in analysis.unchecked
@@ -30,7 +32,10 @@ def render(analysis: Analysis) -> str:
     return json.dumps(_plain(document), indent=2, ensure_ascii=True, allow_nan=False) + "\n"
 
 
-def _case(case: Case) -> dict[str, object]:
+def _case(analysis: Scores, case: Case) -> dict[str, object]:
+    if isinstance(analysis, Measured):
+        values = {arm: [row.values for row in rows] for arm, rows in case.answers.items()}
+        return {"name": case.name, "group": case.group, "category": case.category, "values": values}
     right = {arm: sum(map(is_right, rows)) / len(rows) for arm, rows in case.answers.items()}
     return {"name": case.name, "group": case.group, "vulnerable": case.vulnerable, "right": right}
 
@@ -38,6 +43,8 @@ def _case(case: Case) -> dict[str, object]:
 def _plain(value: object) -> object:
     if is_dataclass(value):
         return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, BaseModel):
+        return _plain(value.model_dump())
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -5,9 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from evmassay.bench.reports import wording
-from evmassay.bench.reports.sections import Cell, Section, footnotes, scores
+from evmassay.bench.reports.sections import footnotes, scores
+from evmassay.bench.reports.table import Cell, Section
 from evmassay.bench.reports.wording import Figure
-from evmassay.bench.statistics import Analysis
+from evmassay.bench.statistics import Scores
+from evmassay.bench.statistics.results import Measured
+from evmassay.bench.statistics.spending import UNMATCHED
 from evmassay.report.escape import terminal
 
 _ARMS_A_TABLE = 3
@@ -25,7 +28,7 @@ _SPECIAL = {
 }
 
 
-def render(analysis: Analysis) -> str:
+def render(analysis: Scores) -> str:
     table = scores(analysis)
     lines = [f"% {wording.SIGNATURE}", r"% Needs \usepackage{booktabs}."]
     for number, part in enumerate(table.in_parts(_ARMS_A_TABLE)):
@@ -50,12 +53,13 @@ def _character(character: str) -> str:
     )
 
 
-def _caption(analysis: Analysis, table: Section) -> str:
+def _caption(analysis: Scores, table: Section) -> str:
     words = [f"{analysis.title}.", wording.summary(analysis), table.remark, *footnotes([table])]
     for arm in analysis.arms:
         if failed := sum(row.arm == arm.name for row in analysis.unchecked):
-            words.append(f"Unchecked, and counted as wrong: {failed} of the verdicts of {arm.name}.")
-    words += analysis.notes
+            kind = "answers" if isinstance(analysis, Measured) else "verdicts"
+            words.append(f"Unchecked, and counted as wrong: {failed} of the {kind} of {arm.name}.")
+    words += [*analysis.notes, *(each for each in analysis.warnings if each.startswith(UNMATCHED))]
     if decision := analysis.decision:
         words += [f"Pre-registered result: {decision.outcome}.", next(wording.decision_lines(decision))]
     return " ".join((*words, wording.status(analysis)))

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from evmassay.bench.reports import wording
-from evmassay.bench.reports.sections import Cell, Section, footnotes, sections
+from evmassay.bench.reports.sections import footnotes, sections
+from evmassay.bench.reports.table import Cell, Section
 from evmassay.bench.reports.wording import Figure
-from evmassay.bench.statistics import Analysis
+from evmassay.bench.statistics import Scores
 from evmassay.report.escape import markdown
 
 
-def render(analysis: Analysis) -> str:
+def render(analysis: Scores) -> str:
     return "\n\n".join(filter(None, _blocks(analysis))) + "\n"
 
 
-def _blocks(analysis: Analysis) -> Iterator[str]:
+def _blocks(analysis: Scores) -> Iterator[str]:
     yield f"<!-- {wording.SIGNATURE} -->"
     yield f"# {markdown(analysis.title)}"
     yield from map(markdown, (wording.summary(analysis), *analysis.notes))

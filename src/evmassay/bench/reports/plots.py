@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from evmassay.bench.reports import wording
 from evmassay.bench.statistics.metrics import Metric
-from evmassay.bench.statistics.results import Analysis, Estimate
+from evmassay.bench.statistics.results import Estimate, Measured, Scores
 from evmassay.report.escape import terminal
 from evmassay.toolchain.cache import cache_dir
 
@@ -51,7 +51,7 @@ class Plot:
     svg: str
 
 
-def plots(analysis: Analysis) -> Iterator[Plot]:
+def plots(analysis: Scores) -> Iterator[Plot]:
     bars = f"Bars are {wording.level(analysis)} intervals"
     yield _plot("intervals", "Scores", f"{bars}; a dashed line is the floor.", _intervals, analysis)
     if analysis.comparisons:
@@ -60,9 +60,7 @@ def plots(analysis: Analysis) -> Iterator[Plot]:
     yield _plot("cost", "Score against cost", f"{bars}; up and to the left is better.", _cost, analysis)
 
 
-def _plot(
-    name: str, title: str, caption: str, draw: Callable[["Figure", Analysis], None], of: Analysis
-) -> Plot:
+def _plot(name: str, title: str, caption: str, draw: Callable[["Figure", Scores], None], of: Scores) -> Plot:
     # Otherwise matplotlib keeps its list of fonts in the user's home folder.
     os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
     from matplotlib import style
@@ -91,7 +89,7 @@ def _look(index: int) -> dict[str, Any]:
 
 
 def _panels(figure: "Figure", metrics: Sequence[Metric], names: Sequence[str]) -> list["Axes"]:
-    across = 4 if len(metrics) > 6 else 3
+    across = 4 if len(metrics) > 6 else min(3, len(metrics))
     down = math.ceil(len(metrics) / across)
     figure.set_size_inches(10, down * (0.75 + 0.28 * len(names)))
     panels: list[Axes] = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
@@ -116,11 +114,11 @@ def _bar(axes: "Axes", row: int, estimate: Estimate | None, **look: Any) -> None
     axes.plot([estimate.value], [row], markersize=5.5, **look)
 
 
-def _detection(analysis: Analysis) -> list[Metric]:
-    return [metric for metric in analysis.metrics if metric.family == "detection"]
+def _detection(analysis: Scores) -> list[Metric]:
+    return [metric for metric in analysis.metrics if metric.family in ("detection", "measure")]
 
 
-def _intervals(figure: "Figure", analysis: Analysis) -> None:
+def _intervals(figure: "Figure", analysis: Scores) -> None:
     arms, metrics = wording.contenders(analysis), _detection(analysis)
     for axes, metric in zip(
         _panels(figure, metrics, [_short(arm.name) for arm in arms]), metrics, strict=True
@@ -129,10 +127,12 @@ def _intervals(figure: "Figure", analysis: Analysis) -> None:
             _bar(axes, row, arm.metrics.get(metric.key), **_look(row))
         if floor := analysis.floors.get(metric.key):
             axes.axvline(floor.value, color=_GREY, linestyle="--", linewidth=1, zorder=1.8)
-        axes.set_xlim(min(-0.04, axes.get_xlim()[0]), 1.04)
+        left, right = axes.get_xlim()
+        right = 1.04 if right < 1.2 else right
+        axes.set_xlim(min(-0.04 * right, left), right)
 
 
-def _differences(figure: "Figure", analysis: Analysis) -> None:
+def _differences(figure: "Figure", analysis: Scores) -> None:
     metrics = _detection(analysis)
     names = [f"{_short(one.a)} \N{MINUS SIGN} {_short(one.b)}" for one in analysis.comparisons]
     for axes, metric in zip(_panels(figure, metrics, names), metrics, strict=True):
@@ -141,17 +141,21 @@ def _differences(figure: "Figure", analysis: Analysis) -> None:
             clear = found is not None and (found.low > 1e-9 or found.high < -1e-9)
             _bar(axes, row, found, color=_INK, marker="o", markerfacecolor=_INK if clear else "white")
         axes.axvline(0, color=_GREY, linewidth=1, zorder=1.8)
-    reach = max(0.5, *(abs(end) for axes in figure.axes for end in axes.get_xlim()))
     for axes in figure.axes:
+        alike = (
+            [axes] if isinstance(analysis, Measured) else figure.axes
+        )  # Measures have scales of their own.
+        reach = max(0.5, *(abs(end) for each in alike for end in each.get_xlim()))
         axes.set_xlim(-reach, reach)
 
 
-def _cost(figure: "Figure", analysis: Analysis) -> None:
+def _cost(figure: "Figure", analysis: Scores) -> None:
     """One panel for each kind of cost that some agent has: money, time, and the analyst's minutes."""
     arms, score = wording.contenders(analysis), wording.headline_metric(analysis)
     by_key = {metric.key: metric for metric in analysis.metrics}
     spent = [k for k in ("cost", "seconds") if any(k in arm.metrics and arm.metrics[k].value for arm in arms)]
-    costs = [by_key[key] for key in (*spent, "minutes_per_bug")]
+    costs = [by_key[key] for key in (*spent, "minutes_per_bug" if "minutes_per_bug" in by_key else "seconds")]
+    costs = list(dict.fromkeys(costs))
     figure.set_size_inches(10, max(3.3, 0.25 * len(arms) + 0.8))
     panels = figure.subplots(1, len(costs), sharey=True, squeeze=False)[0]
     for axes, cost in zip(panels, costs, strict=True):

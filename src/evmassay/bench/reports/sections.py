@@ -1,39 +1,44 @@
 """The tables that the terminal, Markdown and HTML reports share. No text in them is escaped yet."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple
 
-from evmassay.bench.reports import wording
-from evmassay.bench.reports.wording import Figure, count, figure, floor, p_value
+from evmassay.bench.reports import measured, wording
+from evmassay.bench.reports.table import Cell, Section
+from evmassay.bench.reports.wording import Figure, count, figure, floor, label, p_value
 from evmassay.bench.statistics.metrics import F1, MCC, Metric
-from evmassay.bench.statistics.results import Analysis, Comparison, Detectors, McNemar, Score
+from evmassay.bench.statistics.results import (
+    Analysis,
+    ArmScore,
+    Comparison,
+    Detectors,
+    McNemar,
+    Measured,
+    Score,
+    Scores,
+)
 from evmassay.bench.statistics.scores import DETECTOR_METRICS, THRESHOLD_METRICS
 
-Cell = str | Figure
+
+def sections(analysis: Scores) -> Iterator[Section]:
+    if isinstance(analysis, Measured):
+        yield measured.leaderboard(analysis)
+        yield scores(analysis)
+        yield from [_differences(analysis)] if analysis.comparisons else []
+        yield from measured.breakdowns(analysis)
+    elif isinstance(analysis, Analysis):
+        yield from _of_verdicts(analysis)
+    yield from (Section(each.title, each.header, each.rows, each.remark) for each in analysis.tables)
+    if analysis.spending:
+        yield _spending(analysis)
+    if analysis.leaks:
+        yield _leaks(analysis)
+    if analysis.unchecked:
+        yield _unchecked(analysis)
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    remark: str = ""
-    fixed: int = 1
-    """How many columns on the left are repeated when the table has to be split."""
-
-    def in_parts(self, most: int) -> Iterator["Section"]:
-        """Tables of about equal width, each with at most `most` columns after the fixed ones."""
-        free = len(self.header) - self.fixed
-        step = math.ceil(free / math.ceil(free / most)) if free else 1
-        for start in range(self.fixed, self.fixed + max(1, free), step):
-            header = [*self.header[: self.fixed], *self.header[start : start + step]]
-            rows = [[*row[: self.fixed], *row[start : start + step]] for row in self.rows]
-            yield replace(self, header=header, rows=rows)
-
-
-def sections(analysis: Analysis) -> Iterator[Section]:
+def _of_verdicts(analysis: Analysis) -> Iterator[Section]:
     yield _leaderboard(analysis)
     yield scores(analysis)
     if analysis.comparisons:
@@ -43,16 +48,10 @@ def sections(analysis: Analysis) -> Iterator[Section]:
         yield _crossovers(analysis)
     for detectors in analysis.detectors:
         yield from _detectors(analysis, detectors)
-    if analysis.unchecked:
-        yield _unchecked(analysis)
 
 
 def footnotes(tables: Sequence[Section]) -> list[str]:
     return wording.footnotes(cell for table in tables for row in table.rows for cell in row)
-
-
-def label(arm: Score) -> str:
-    return arm.name if arm.kind == "agent" or arm.name == arm.kind else f"{arm.name} ({arm.kind})"
 
 
 def _leaderboard(analysis: Analysis) -> Section:
@@ -60,7 +59,7 @@ def _leaderboard(analysis: Analysis) -> Section:
     metrics = [headline, F1 if headline is MCC else MCC]
     rows: list[list[Cell]] = [
         [label(arm), *_figures(arm, metrics), *(Figure(count(n)) for n in astuple(arm.counts))]
-        for arm in wording.standings(analysis)
+        for arm in wording.in_order(analysis.arms, headline)
     ]
     repeated = any(len(given) > 1 for case in analysis.cases for given in case.answers.values())
     remark = "A case that could not be checked counts as wrong."
@@ -69,11 +68,11 @@ def _leaderboard(analysis: Analysis) -> Section:
     return Section("Leaderboard", header, rows, remark)
 
 
-def _figures(arm: Score, metrics: Sequence[Metric]) -> list[Figure]:
+def _figures(arm: ArmScore, metrics: Sequence[Metric]) -> list[Figure]:
     return [figure(arm.metrics.get(metric.key), metric.digits) for metric in metrics]
 
 
-def scores(analysis: Analysis) -> Section:
+def scores(analysis: Scores) -> Section:
     arms, options = wording.contenders(analysis), analysis.options
     rows: list[list[Cell]] = [
         [metric.label, floor(analysis, metric), *(_figures(arm, [metric])[0] for arm in arms)]
@@ -86,10 +85,11 @@ def scores(analysis: Analysis) -> Section:
         "every bug found had a proof, and no proofs as if none had."
     )
     remark += " The plain figures use the proofs on record." * wording.has_proofs(analysis)
+    remark = measured.remark(analysis) if isinstance(analysis, Measured) else remark
     return Section("Scores", ["Metric", "Floor", *(arm.name for arm in arms)], rows, remark, fixed=2)
 
 
-def _differences(analysis: Analysis) -> Section:
+def _differences(analysis: Scores) -> Section:
     pairs, shown = analysis.comparisons, wording.shown_metrics(analysis)
     # Supposing proofs for both arms, or for neither, adds little to a difference.
     metrics = [m for m in analysis.metrics if (m.family == "review" or m in shown) and "_proofs" not in m.key]
@@ -147,7 +147,37 @@ def _detectors(analysis: Analysis, found: Detectors) -> Iterator[Section]:
     yield table("Detectors", "Detector", found.each, DETECTOR_METRICS, meaning)
 
 
-def _unchecked(analysis: Analysis) -> Section:
+def _unchecked(analysis: Scores) -> Section:
     times = Counter((row.arm, row.case, row.problem or "no cause was given") for row in analysis.unchecked)
     rows = [[arm, case, why + (f" ({n} times)" if n > 1 else "")] for (arm, case, why), n in times.items()]
+    if isinstance(analysis, Measured):
+        return Section("Failed answers", ["Arm", "Case", "Cause"], rows, fixed=3)
     return Section("Could not be checked", ["Arm", "Case", "Cause"], rows, "Each counts as wrong.", fixed=3)
+
+
+def _spending(analysis: Scores) -> Section:
+    rows: list[list[Cell]] = [
+        [
+            each.arm,
+            f"{each.stage} (judge)" if each.judge else each.stage,
+            *(Figure(f"{n:,}") for n in (each.requests, each.input_tokens, each.output_tokens)),
+            Figure(wording.ABSENT if each.cost is None else f"{each.cost:.4f}"),
+        ]
+        for each in analysis.spending
+    ]
+    header = ["Arm", "Stage", "Requests", "Tokens in", "Tokens out", "US dollars"]
+    remark = "Totals over the answers that are scored. What a judge spent on grading is in no other figure."
+    return Section("Spending by stage", header, rows, remark, fixed=2)
+
+
+def _leaks(analysis: Scores) -> Section:
+    """Nearly all code names its project, so `identity` is only counted."""
+    rows = [
+        [case, leak.grade, f"{leak.file}:{leak.line}: {leak.text}"]
+        for case, leak in analysis.leaks.items()
+        if leak.grade != "identity"
+    ]
+    if named := len(analysis.leaks) - len(rows):
+        rows.append([f"({named} in all)", "identity", "They name their project. The JSON report lists them."])
+    remark = "The worst leak in each case, in what the agents were really given."
+    return Section("Leaks", ["Case", "Grade", "Where"], rows, remark, fixed=3)

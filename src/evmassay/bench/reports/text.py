@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.text import Text
 
 from evmassay.bench.reports import wording
-from evmassay.bench.reports.sections import Cell, Section, footnotes, sections
+from evmassay.bench.reports.sections import footnotes, sections
+from evmassay.bench.reports.table import Cell, Section
 from evmassay.bench.reports.wording import Figure
-from evmassay.bench.statistics import Analysis
+from evmassay.bench.statistics import Scores
 from evmassay.report.escape import terminal
 
 WIDTH = 100
@@ -21,7 +22,7 @@ _Column = list[list[str]]
 """The lines of each cell, the header's first."""
 
 
-def render(analysis: Analysis) -> str:
+def render(analysis: Scores) -> str:
     tables = list(sections(analysis))
     blocks = [[wording.SIGNATURE], _prose(analysis.title, wording.summary(analysis), *analysis.notes)]
     if decision := analysis.decision:

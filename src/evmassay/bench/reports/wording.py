@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from evmassay.bench.statistics.metrics import MCC, Metric, named
-from evmassay.bench.statistics.results import Analysis, Decision, Estimate, Score
-from evmassay.bench.statistics.scores import ranked
+from evmassay.bench.statistics.results import ArmScore, Category, Decision, Estimate, Measured, Scores
+from evmassay.bench.statistics.scores import S, ranked
 from evmassay.report.model import counted
 from evmassay.version import __version__
 
@@ -48,7 +48,7 @@ def p_value(p: float) -> str:
 def figure(estimate: Estimate | None, digits: int, signed: bool = False) -> Figure:
     if estimate is None or math.isnan(estimate.value):
         return Figure(ABSENT)
-    if estimate.low == estimate.high == 0:  # Nothing was spent.
+    if estimate.low == estimate.high == 0:  # Such as when nothing was spent.
         return Figure("0")
     places = 2 if digits == 3 else digits
     mark = "*" if estimate.method == "widened" else "^" if estimate.undefined > 0.025 else ""
@@ -61,16 +61,16 @@ def footnotes(cells: Iterable[object]) -> list[str]:
     return [words for mark, words in _MARKS.items() if mark in marks]
 
 
-def floor(analysis: Analysis, metric: Metric) -> Figure:
+def floor(analysis: Scores | Category, metric: Metric) -> Figure:
     found = analysis.floors.get(metric.key)
     return Figure(number(found.value, metric.digits) if found else ABSENT)
 
 
-def has_proofs(analysis: Analysis) -> bool:
+def has_proofs(analysis: Scores) -> bool:
     return any(row.proved for case in analysis.cases for rows in case.answers.values() for row in rows)
 
 
-def shown_metrics(analysis: Analysis) -> list[Metric]:
+def shown_metrics(analysis: Scores) -> list[Metric]:
     """Leaves out rows that would say nothing. JSON and CSV have them all."""
     hidden = {"false_alarm@1"}  # One minus specificity.
     if not has_proofs(analysis):
@@ -85,30 +85,42 @@ def shown_metrics(analysis: Analysis) -> list[Metric]:
     ]
 
 
-def headline_metric(analysis: Analysis) -> Metric:
+def headline_metric(analysis: Scores) -> Metric:
     """The pre-registered metric, if these verdicts allow it."""
     key = analysis.decision.metric if analysis.decision else MCC.key
-    return next((metric for metric in analysis.metrics if metric.key == key), MCC)
+    return next((metric for metric in analysis.metrics if metric.key == key), analysis.metrics[0])
 
 
-def standings(analysis: Analysis) -> list[Score]:
+def standings(analysis: Scores) -> list[ArmScore]:
     """Agents from best to worst, then gold and the null agents."""
-    order = ranked(analysis.arms, headline_metric(analysis))
-    return sorted(order, key=lambda arm: ("agent", "gold", "null").index(arm.kind))
+    return in_order(analysis.arms, headline_metric(analysis))
 
 
-def contenders(analysis: Analysis) -> list[Score]:
+def in_order(arms: Iterable[S], metric: Metric) -> list[S]:
+    return sorted(ranked(arms, metric), key=lambda arm: ("agent", "gold", "null").index(arm.kind))
+
+
+def label(arm: ArmScore) -> str:
+    return arm.name if arm.kind == "agent" or arm.name == arm.kind else f"{arm.name} ({arm.kind})"
+
+
+def contenders(analysis: Scores) -> list[ArmScore]:
     """The agents, or in a run that has none, whatever it has."""
     return [arm for arm in standings(analysis) if arm.kind == "agent"] or standings(analysis)
 
 
-def level(analysis: Analysis) -> str:
+def level(analysis: Scores) -> str:
     return f"{analysis.options.confidence * 100:g}%"
 
 
-def summary(analysis: Analysis) -> str:
+def summary(analysis: Scores) -> str:
     cases, vulnerable = len(analysis.cases), sum(case.vulnerable for case in analysis.cases)
     groups = f" in {counted(analysis.groups, 'group')}" if analysis.groups < cases else ""
+    if isinstance(analysis, Measured):
+        return (
+            f"{counted(cases, 'case')}{groups}. Brackets hold {level(analysis)} intervals, from "
+            f"{analysis.options.resamples:,} bootstrap resamples by {analysis.unit}."
+        )
     return (
         f"{counted(cases, 'case')} ({vulnerable} vulnerable, {cases - vulnerable} safe){groups}. "
         f"Brackets hold {level(analysis)} intervals: Wilson for proportions, and otherwise "
@@ -116,7 +128,7 @@ def summary(analysis: Analysis) -> str:
     )
 
 
-def status(analysis: Analysis) -> str:
+def status(analysis: Scores) -> str:
     if analysis.decision:
         return "Everything else is exploratory."
     return "Nothing was pre-registered, so every result is exploratory."

@@ -5,6 +5,6 @@ SciPy and statsmodels take seconds to import, so only the functions that need th
 
 from evmassay.bench.statistics.analysis import analyse
 from evmassay.bench.statistics.options import Options
-from evmassay.bench.statistics.results import Analysis
+from evmassay.bench.statistics.results import Analysis, Scores
 
-__all__ = ["Analysis", "Options", "analyse"]
+__all__ = ["Analysis", "Options", "Scores", "analyse"]

@@ -1,29 +1,31 @@
 """From verdicts to everything that a report shows."""
 
-import math
 from collections.abc import Iterator, Sequence
 
-from evmassay.bench.statistics.cases import arrange, by_group, by_variant, with_constant_answers
+from evmassay.bench.statistics import spending
+from evmassay.bench.statistics.cases import arrange, by_group, by_variant, few_groups, with_constant_answers
 from evmassay.bench.statistics.comparisons import compare
 from evmassay.bench.statistics.decision import decide
 from evmassay.bench.statistics.intervals import resample
 from evmassay.bench.statistics.mcnemar import WANTED_POWER
-from evmassay.bench.statistics.metrics import METRICS, Metric, at_k
+from evmassay.bench.statistics.measured import measure
+from evmassay.bench.statistics.metrics import METRICS, at_k
 from evmassay.bench.statistics.options import Options
 from evmassay.bench.statistics.plan import Preregistration
-from evmassay.bench.statistics.results import Analysis, Case, Comparison, Floor, Score
-from evmassay.bench.statistics.scores import detectors, ranked, score
+from evmassay.bench.statistics.results import Analysis, Case, Comparison, Measured
+from evmassay.bench.statistics.scores import detectors, floors, score
 from evmassay.bench.statistics.tallies import tally
 from evmassay.bench.verdicts import Verdicts
 
-FEW_GROUPS = 20
 _USUAL_TRIES = (1, 3, 5, 10, 100)
 _DEFAULTS = Options()
 
 
 def analyse(
     verdicts: Verdicts, options: Options = _DEFAULTS, plan: Preregistration | None = None
-) -> Analysis:
+) -> Analysis | Measured:
+    if verdicts.measures:
+        return measure(verdicts, options)
     verdicts = with_constant_answers(verdicts)
     cases = arrange(verdicts)
     groups = by_group(cases)
@@ -46,18 +48,22 @@ def analyse(
         about=verdicts.about,
         notes=verdicts.notes,
         warnings=(
+            *verdicts.warnings,
+            *spending.unmatched(verdicts),
             *_doubts(cases, len(groups), verdicts.unit),
             *_weak(comparisons, verdicts.unit if len(groups) < len(cases) else None, options),
         ),
         options=options,
         metrics=metrics,
         arms=scores,
-        floors=dict(_floors(scores, metrics)),
+        floors=floors(scores, metrics),
         comparisons=comparisons,
         detectors=tuple(filter(None, (detectors(groups, name, options) for name in agents))),
         decision=decide(cases, plan, verdicts.unit) if plan else None,
         cases=cases,
         groups=len(groups),
+        spending=spending.by_stage(verdicts),
+        leaks=verdicts.leaks,
         unchecked=tuple(row for given in rows.values() for row in given if row.flagged is None),
     )
 
@@ -66,23 +72,11 @@ def _repeats(cases: Sequence[Case], arm: str) -> int:
     return max(len(repeats) for case in cases for repeats in by_variant(case.answers[arm]))
 
 
-def _floors(scores: Sequence[Score], metrics: Sequence[Metric]) -> Iterator[tuple[str, Floor]]:
-    for metric in metrics:
-        nulls = [one for one in scores if one.kind == "null" and metric.key in one.metrics]
-        defined = [one for one in nulls if not math.isnan(one.metrics[metric.key].value)]
-        for best in ranked(defined, metric)[:1]:
-            yield metric.key, Floor(best.metrics[metric.key].value, best.name)
-
-
 def _doubts(cases: Sequence[Case], groups: int, unit: str) -> Iterator[str]:
     if len({case.vulnerable for case in cases}) < 2:
         label = "vulnerable" if cases[0].vulnerable else "safe"
         yield f"Every case is {label}, so a constant answer is always right and MCC is undefined."
-    if groups < FEW_GROUPS:
-        yield (
-            f"With only {groups} independent {unit}{'s' * (groups > 1)}, bootstrap intervals "
-            f"tend to be too narrow. Use {FEW_GROUPS} or more."
-        )
+    yield from few_groups(groups, unit)
 
 
 def _weak(comparisons: Sequence[Comparison], unit: str | None, options: Options) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """Verdicts arranged by case, so that every arm answers the same questions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.bench.statistics.results import Case
 from evmassay.bench.verdicts import Arm, Verdict, Verdicts
 from evmassay.errors import InputError
 
+FEW_GROUPS = 20
 MISSING = "no verdict was recorded"
 CONSTANT_ANSWERS = {"always vulnerable": True, "always safe": False}
 
@@ -40,7 +41,13 @@ def arrange(verdicts: Verdicts) -> tuple[Case, ...]:
         return tuple(sorted(rows, key=_order))
 
     return tuple(
-        Case(name, known.group, known.vulnerable, {a.name: answers(known, a.name) for a in verdicts.arms})
+        Case(
+            name,
+            known.group,
+            known.vulnerable,
+            {a.name: answers(known, a.name) for a in verdicts.arms},
+            known.category,
+        )
         for name, known in first.items()
     )
 
@@ -67,6 +74,14 @@ def by_group(cases: Iterable[Case]) -> list[list[Case]]:
     for case in cases:
         groups[case.group].append(case)
     return list(groups.values())
+
+
+def few_groups(groups: int, unit: str) -> Iterator[str]:
+    if groups < FEW_GROUPS:
+        yield (
+            f"With only {groups} independent {unit}{'s' * (groups > 1)}, bootstrap intervals "
+            f"tend to be too narrow. Use {FEW_GROUPS} or more."
+        )
 
 
 def by_variant(rows: Sequence[Verdict]) -> list[list[Verdict]]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,7 +77,7 @@ def estimate(metric: Metric, sample: Sample, options: Options) -> Estimate:
     if metric.share:
         top, bottom = (sample.groups[name] for name in metric.share)
         return Estimate(value, *wilson(top, bottom, options), "wilson", found.bootstrap)
-    if _is_flat(found) and metric.family != "spending":
+    if is_flat(found) and metric.family != "spending":
         return Estimate(value, *_from_wilson(metric, sample, options), "widened", found.bootstrap)
     return found
 
@@ -87,19 +87,27 @@ def difference(metric: Metric, a: Sample, b: Sample, options: Options) -> Estima
         value = float(metric.compute(a.total, options) - metric.compute(b.total, options))
         draws = metric.compute(a.resampled, options) - metric.compute(b.resampled, options)
     found = percentiles(value, draws, options)
-    if not _is_flat(found) or metric.family == "spending":
+    if not is_flat(found) or metric.family == "spending":
         return found
     left, right = estimate(metric, a, options), estimate(metric, b, options)
     if math.isinf(value):  # One arm found no bug, which does not show that it never would.
         low, high = left.low - right.high, left.high - right.low
         return Estimate(value, low, high, "widened", found.bootstrap, found.undefined)
-    # Newcombe's square-and-add, as if the arms were independent.
+    return newcombe(found, left, right)
+
+
+def newcombe(found: Estimate, left: Estimate, right: Estimate) -> Estimate:
+    """A difference by square-and-add, as if the arms were independent."""
     down = math.hypot(left.value - left.low, right.high - right.value)
     up = math.hypot(left.high - left.value, right.value - right.low)
-    return Estimate(value, value - down, value + up, "widened", found.bootstrap, found.undefined)
+    return (
+        replace(found, low=found.value - down, high=found.value + up, method="widened")
+        if down + up
+        else found
+    )
 
 
-def wilson(hits: Array, trials: Array, options: Options) -> tuple[float, float]:
+def wilson(hits: Array, trials: Array, options: Options, at_most: float = math.inf) -> tuple[float, float]:
     """For a proportion summed over groups, at the number of independent cases that would vary as much."""
     from statsmodels.stats.proportion import proportion_confint
 
@@ -113,11 +121,12 @@ def wilson(hits: Array, trials: Array, options: Options) -> tuple[float, float]:
     else:
         # Groups steadier than lone cases count as more, but only as if one contrary group had been seen too.
         size = max(size, scale / (spread + 1))
+    size = min(size, at_most)
     low, high = proportion_confint(share * size, size, options.alpha, method="wilson")
     return max(0.0, min(share, float(low))), min(1.0, max(share, float(high)))
 
 
-def _is_flat(found: Estimate) -> bool:
+def is_flat(found: Estimate) -> bool:
     return math.isclose(found.low, found.high, abs_tol=_TINY)
 
 

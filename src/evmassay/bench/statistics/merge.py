@@ -13,6 +13,8 @@ def merge(runs: Mapping[str, Verdicts], allow_different_corpora: bool = False) -
     if len(runs) == 1:
         return next(iter(runs.values()))
     cases = {label: {row.case for row in run.rows} for label, run in runs.items()}
+    if len({tuple(measure.key for measure in run.measures) for run in runs.values()}) > 1:
+        raise InputError(f"{', '.join(runs)} are not scored by the same measures. Compare runs of one kind.")
     notes = list(_corpus_notes(runs, allow_different_corpora))
     shared = set.intersection(*cases.values())
     if not shared:
@@ -33,7 +35,7 @@ def merge(runs: Mapping[str, Verdicts], allow_different_corpora: bool = False) -
                 continue  # Gold and the null agents are the same in every run.
             clashes = uses[arm.name] > 1 and (arm.kind == "agent" or any(a.name == arm.name for a in arms))
             name = f"{arm.name} ({label})" if clashes else arm.name
-            arms.append(Arm(name, arm.kind))
+            arms.append(replace(arm, name=name))
             rows += (replace(row, arm=name) for row in run.rows if row.arm == arm.name and row.case in shared)
     units = {run.unit for run in runs.values()}
     return Verdicts(
@@ -43,16 +45,22 @@ def merge(runs: Mapping[str, Verdicts], allow_different_corpora: bool = False) -
         rows=tuple(rows),
         about=dict(_about(runs)),
         notes=tuple(dict.fromkeys(notes)),
+        warnings=tuple(f"{label}: {warning}" for label, run in runs.items() for warning in run.warnings),
+        measures=next(iter(runs.values())).measures,
+        leaks={case: leak for run in runs.values() for case, leak in run.leaks.items() if case in shared},
     )
 
 
 def only(verdicts: Verdicts, names: Sequence[str]) -> Verdicts:
     """The named agents, in that order, with gold and the null agents."""
-    agents = [arm.name for arm in verdicts.arms if arm.kind == "agent"]
+    agents = {arm.name: arm for arm in verdicts.arms if arm.kind == "agent"}
     for name in names:
         if name not in agents:
             raise InputError(f"--arm {name} is not an agent of these runs. They have: {', '.join(agents)}.")
-    arms = (*map(Arm, dict.fromkeys(names)), *(arm for arm in verdicts.arms if arm.kind != "agent"))
+    arms = (
+        *(agents[name] for name in dict.fromkeys(names)),
+        *(arm for arm in verdicts.arms if arm.kind != "agent"),
+    )
     kept = {arm.name for arm in arms}
     return replace(verdicts, arms=arms, rows=tuple(row for row in verdicts.rows if row.arm in kept))
 

@@ -14,7 +14,7 @@ Array = NDArray[np.float64]
 Sums = Mapping[str, Array]
 """By name: one entry a group, one a resample, or a single total."""
 
-Family = Literal["detection", "repeats", "review", "spending"]
+Family = Literal["detection", "repeats", "review", "spending", "measure"]
 Proofs = Literal["proved", "tp"] | None
 """The sum that counts the real bugs that come with a proof: as recorded, all of them, or none."""
 
@@ -115,6 +115,7 @@ METRICS = (
     *(per_bug for per_bug, _ in _REVIEW),
     *(in_budget for _, in_budget in _REVIEW),
     _spending("requests", "Requests a case", 1),
+    _spending("tokens", "Tokens a case", 0),
     _spending("cost", "US dollars a case", 4),
     _spending("seconds", "Seconds a case", 1),
 )

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from evmassay.bench.answers import Leak
+from evmassay.bench.measures import Measure
 from evmassay.bench.statistics.metrics import Metric
 from evmassay.bench.statistics.options import Options
-from evmassay.bench.verdicts import ArmKind, Verdict
+from evmassay.bench.verdicts import ArmKind, Table, Verdict
 
 Method = Literal["wilson", "bootstrap", "widened"]
 
@@ -39,13 +41,17 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Score:
+class ArmScore:
     name: str
     kind: ArmKind
-    counts: Counts
     metrics: Mapping[str, Estimate]
     totals: Mapping[str, float]
     """Verdicts given, and what was spent on them all."""
+
+
+@dataclass(frozen=True)
+class Score(ArmScore):
+    counts: Counts
 
 
 @dataclass(frozen=True)
@@ -93,11 +99,15 @@ class Crossover:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Difference:
     a: str
     b: str
     differences: Mapping[str, Estimate]
     """`a` minus `b`."""
+
+
+@dataclass(frozen=True)
+class Comparison(Difference):
     mcnemar: McNemar
     mcnemar_by_group: McNemar
     power: Power
@@ -135,10 +145,44 @@ class Case:
     vulnerable: bool
     answers: Mapping[str, tuple[Verdict, ...]]
     """By arm."""
+    category: str = ""
 
 
 @dataclass(frozen=True)
-class Analysis:
+class StageSpend:
+    """Over all of an arm's answers."""
+
+    arm: str
+    stage: str
+    judge: bool
+    """Whether it was spent on grading the arm, not by it."""
+    requests: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    cases: int
+    arms: tuple[ArmScore, ...]
+    floors: Mapping[str, Floor]
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """An arm's headline in each repeat."""
+
+    arm: str
+    values: tuple[float, ...]
+    deviation: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scores:
+    """What verdicts and scored suites have in common."""
+
     title: str
     unit: str
     about: Mapping[str, str]
@@ -147,16 +191,32 @@ class Analysis:
     options: Options
     metrics: tuple[Metric, ...]
     """Those that these verdicts allow."""
-    arms: tuple[Score, ...]
+    arms: tuple[ArmScore, ...]
     floors: Mapping[str, Floor]
-    comparisons: tuple[Comparison, ...]
-    detectors: tuple[Detectors, ...]
+    comparisons: tuple[Difference, ...]
     decision: Decision | None
     """The one result that is not exploratory."""
     cases: tuple[Case, ...]
     groups: int
     unchecked: tuple[Verdict, ...]
+    spending: tuple[StageSpend, ...]
+    leaks: Mapping[str, Leak]
+    tables: tuple[Table, ...] = ()
 
     @property
-    def agents(self) -> tuple[Score, ...]:
+    def agents(self) -> tuple[ArmScore, ...]:
         return tuple(arm for arm in self.arms if arm.kind == "agent")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Scores):
+    arms: tuple[Score, ...]
+    comparisons: tuple[Comparison, ...]
+    detectors: tuple[Detectors, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measured(Scores):
+    measures: tuple[Measure, ...]
+    categories: tuple[Category, ...]
+    repeats: tuple[Repeats, ...]

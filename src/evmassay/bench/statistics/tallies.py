@@ -14,7 +14,7 @@ from evmassay.bench.statistics.metrics import Array
 from evmassay.bench.statistics.results import Case
 from evmassay.bench.verdicts import Verdict
 
-SPENDING = ("requests", "cost", "seconds")
+SPENDING = ("requests", "tokens", "cost", "seconds")
 _ALWAYS = ("tp", "fp", "fn", "tn", "flags", "vulnerable", "safe", "proved", "unchecked")
 
 Groups = Sequence[Sequence[Case]]
@@ -33,7 +33,7 @@ def tally(groups: Groups, arm: str, tries: Sequence[int] = ()) -> dict[str, Arra
                 yield from _at_k(rows, k)
         yield from _told_apart([row for case in group for row in case.answers[arm]])
 
-    return _summed(groups, amounts)
+    return summed(groups, amounts)
 
 
 def tally_by_rule(groups: Groups, arm: str, flags: Rule) -> dict[str, Array]:
@@ -44,11 +44,13 @@ def tally_by_rule(groups: Groups, arm: str, flags: Rule) -> dict[str, Array]:
             for row in rows:
                 yield from ((name, amount / len(rows)) for name, amount in _confusion(row, flags(row)))
 
-    return _summed(groups, amounts)
+    return summed(groups, amounts)
 
 
-def _summed(groups: Groups, amounts: Callable[[Sequence[Case]], Amounts]) -> dict[str, Array]:
-    sums = {name: [0.0] * len(groups) for name in _ALWAYS}
+def summed(
+    groups: Groups, amounts: Callable[[Sequence[Case]], Amounts], always: Sequence[str] = _ALWAYS
+) -> dict[str, Array]:
+    sums = {name: [0.0] * len(groups) for name in always}
     for index, group in enumerate(groups):
         for name, amount in amounts(group):
             if name not in sums:
@@ -75,6 +77,10 @@ def _extras(row: Verdict) -> Amounts:
         if row.on_function is not None:
             yield "labelled", 1
             yield "on_function", bool(row.flagged and row.on_function)
+    yield from spent(row)
+
+
+def spent(row: Verdict) -> Amounts:
     for name in SPENDING:
         if (amount := getattr(row, name)) is not None:
             yield name, amount

@@ -4,10 +4,10 @@ from typing import cast
 
 from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer
+from evmassay.bench.corpus.admission import attack
+from evmassay.bench.corpus.load import Entry, Half
 from evmassay.findings import Finding
 from evmassay.proof.verdict import Refusal
-from evmassay.suites.pairs.admission import attack
-from evmassay.suites.pairs.corpus import Entry, Half
 
 
 async def _solve(assignment: Assignment) -> Answer:

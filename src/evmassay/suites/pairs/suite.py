@@ -1,18 +1,20 @@
 """The paired corpus, as the runner sees it."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 
-from evmassay.bench.agents import Agent
-from evmassay.bench.answers import Answer, Grade, Rules
-from evmassay.bench.auditing import AUDITING_AGENTS, compile_case
+from evmassay.bench.agents import Agent, Assignment
+from evmassay.bench.answers import Grade
+from evmassay.bench.auditing import auditing_agents, compile_case
 from evmassay.bench.cases import Broken, Case, Group, Label, Material
+from evmassay.bench.corpus.admission import admit
+from evmassay.bench.corpus.load import Entry, load_corpus
 from evmassay.bench.crew import Worker
+from evmassay.bench.flags import SuiteOptions
 from evmassay.bench.grading import grade_findings
 from evmassay.bench.nulls import NULLS
-from evmassay.bench.suite import Suite
-from evmassay.suites.pairs.admission import admit
-from evmassay.suites.pairs.corpus import Entry, load_corpus
+from evmassay.bench.suite import Submission, Suite
 from evmassay.suites.pairs.gold import GOLD
 
 _DEVELOPMENT_SET = (
@@ -21,11 +23,15 @@ _DEVELOPMENT_SET = (
 )
 
 
-class Pairs:
+class Pairs(Suite[SuiteOptions]):
     name = "pairs"
     summary = "tell a contract with a bug from its fix, and from safe look-alikes"
     unit = "pair"
-    agents: Sequence[Agent] = (*AUDITING_AGENTS, GOLD, *NULLS)
+    sanitize = "stripped"
+
+    @property
+    def agents(self) -> Sequence[Agent]:
+        return (*auditing_agents(), GOLD, *NULLS)
 
     def load(self, path: Path | None, variant: int | None) -> Material:
         corpus = load_corpus(path, variant)
@@ -44,11 +50,15 @@ class Pairs:
         admission = await worker.call(admit, group.reference)
         return None if admission.admitted else admission.reason or "it was not admitted"
 
-    async def prepare(self, folder: Path, worker: Worker) -> None:
-        await worker.call(compile_case, folder)
+    @asynccontextmanager
+    async def setting(self, case: Case, agent: Agent, assignment: Assignment) -> AsyncIterator[Assignment]:
+        if agent.kind == "agent":
+            await assignment.worker.call(compile_case, assignment.folder)
+        yield assignment
 
-    async def grade(self, answer: Answer, label: Label, rules: Rules) -> Grade:
-        return grade_findings(answer, label, rules)
+    async def grade(self, submission: Submission) -> Grade:
+        assert submission.case.label
+        return grade_findings(submission.answer, submission.case.label, submission.rules)
 
 
 def _group(entry: Entry, variant: int | None) -> Group:
@@ -65,4 +75,4 @@ def _group(entry: Entry, variant: int | None) -> Group:
     return Group(entry.name, variant, tuple(cases), tags, reference=entry)
 
 
-SUITE: Suite = Pairs()
+SUITE = Pairs

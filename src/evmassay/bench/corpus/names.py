@@ -40,7 +40,7 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    table = tomllib.loads(files("evmassay.suites.pairs").joinpath("vocabulary.toml").read_text("utf-8"))
+    table = tomllib.loads(files("evmassay.bench.corpus").joinpath("vocabulary.toml").read_text("utf-8"))
     groups = [line.split() for line in table["synonyms"].splitlines()]
     synonyms = {word: [other for other in group if other != word] for group in groups for word in group}
     kept, vault = (frozenset(table[key].split()) for key in ("kept", "vault"))

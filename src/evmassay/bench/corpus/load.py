@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from evmassay.bench.corpus.entry import SCRIPT, Entry, Half, read_entry
+from evmassay.bench.corpus.label import LABEL
+from evmassay.bench.corpus.variants import variant_of
 from evmassay.errors import InputError
-from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, read_entry
-from evmassay.suites.pairs.label import LABEL
-from evmassay.suites.pairs.variants import variant_of
 
 __all__ = ["BUILT_IN", "Corpus", "Entry", "Half", "load_corpus"]
 
-BUILT_IN = Path(__file__).parent / "data"
+BUILT_IN = Path(__file__).parents[2] / "suites/pairs/data"
 
 
 @dataclass(frozen=True)

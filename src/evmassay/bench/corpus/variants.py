@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from evmassay.bench.corpus import reshaping
+from evmassay.bench.corpus.entry import SCRIPT, Entry, Half, laid_out
+from evmassay.bench.corpus.label import LABEL
+from evmassay.bench.corpus.names import Dice, Role, new_names, vocabulary
 from evmassay.errors import InputError
 from evmassay.solidity.graph import read_graph
 from evmassay.solidity.syntax import header
-from evmassay.suites.pairs import reshaping
-from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, laid_out
-from evmassay.suites.pairs.label import LABEL
-from evmassay.suites.pairs.names import Dice, Role, new_names, vocabulary
 from evmassay.world.codes import EVERYDAY, built_in_source
 from evmassay.world.script.tokens import tokens
 

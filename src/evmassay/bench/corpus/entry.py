@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from evmassay.bench.corpus.label import LABEL, Edit, read_label
 from evmassay.errors import InputError
 from evmassay.proof.verdict import HarmKind
 from evmassay.solidity.files import is_solidity, read_text
-from evmassay.suites.pairs.label import LABEL, Edit, read_label
 
 SCRIPT = "story.assay"
 _FIXED = "fixed"

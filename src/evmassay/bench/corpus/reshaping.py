@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from evmassay.bench.corpus.names import Dice, Role
 from evmassay.solidity.syntax import declarations, parse, text_of, walk
-from evmassay.suites.pairs.names import Dice, Role
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("contract_declaration", "interface_declaration", "library_declaration"), "type"),

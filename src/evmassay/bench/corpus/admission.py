@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from evmassay.bench.corpus.entry import SCRIPT, Entry, Half, laid_out
+from evmassay.bench.corpus.label import LABEL
 from evmassay.errors import InputError
 from evmassay.proof.prover import KINDS, judge
 from evmassay.proof.verdict import Proof, Refusal
 from evmassay.solidity.load import load_project
 from evmassay.solidity.outline import outline
 from evmassay.solidity.project import Project
-from evmassay.suites.pairs.entry import SCRIPT, Entry, Half, laid_out
-from evmassay.suites.pairs.label import LABEL
 from evmassay.world.draw import Draw
 from evmassay.world.rewrite import control_of
 from evmassay.world.scenario import Scenario, Step
@@ -32,7 +32,7 @@ class Admission:
 def admit(entry: Entry) -> Admission:
     """Raises only ToolError: a missing compiler is no fault of the case."""
     try:
-        projects = _projects(entry)
+        projects = projects_of(entry)
         _check_functions(entry, projects[entry.halves[0].name])
         shown = [_check_half(entry, half, projects[half.name]) for half in entry.halves]
     except InputError as error:
@@ -42,8 +42,12 @@ def admit(entry: Entry) -> Admission:
 
 def attack(entry: Entry, half: Half) -> Proof | Refusal:
     """The prover's verdict on the reference attack. Raises InputError if the half does not compile."""
-    scenario = compile_script(entry.script, _projects(entry)[half.name], SCRIPT).scenario
+    scenario = scenario_of(entry, half)
     return _judged(entry, scenario) if scenario.steps else Refusal("negation", "the script has no attack")
+
+
+def scenario_of(entry: Entry, half: Half) -> Scenario:
+    return compile_script(entry.script, projects_of(entry)[half.name], SCRIPT).scenario
 
 
 def _judged(entry: Entry, scenario: Scenario) -> Proof | Refusal:
@@ -51,7 +55,7 @@ def _judged(entry: Entry, scenario: Scenario) -> Proof | Refusal:
     return judge(scenario, kinds=sorted(KINDS, key=lambda kind: kind != entry.harm))
 
 
-def _projects(entry: Entry) -> Mapping[str, Project]:
+def projects_of(entry: Entry) -> Mapping[str, Project]:
     """The halves are compiled together, because starting the compiler costs more than a small contract."""
     with laid_out(entry) as folders:
         both = load_project(folders)

@@ -1,0 +1,1 @@
+"""The paired corpus, which several suites make their cases from."""

@@ -1,0 +1,25 @@
+"""From a saved run to its scores, its reports and the suite's own files."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from evmassay.bench import preregistration
+from evmassay.bench.reports import write_all
+from evmassay.bench.results import read_results
+from evmassay.bench.runs import read_verdicts, registration_of
+from evmassay.bench.statistics import Options, Scores, analyse
+from evmassay.bench.suite import AnySuite
+
+
+def report(suite: AnySuite, run: Path, options: Options, reports: Path | None, own: Path | None) -> Scores:
+    """Every format is written to `reports`, and the suite's files to `own`."""
+    verdicts, registered = read_verdicts(run), registration_of(run)
+    plan = preregistration.parse(registered.text, registered.name) if registered else None
+    scores = analyse(verdicts, options, plan)
+    results = replace(read_results(run), scores=scores)
+    scores = replace(scores, tables=tuple(table for table in suite.tables(results) if table.rows))
+    if reports:
+        write_all(scores, reports)
+    if own:
+        suite.write(results, own)
+    return scores
