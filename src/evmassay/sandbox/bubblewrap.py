@@ -76,8 +76,9 @@ class Bubblewrap(Sandbox):
         with suppress(OSError):
             if self._control.recv(1):
                 return
+        cause = self.close() or "it gave no reason"
         raise SandboxError(
-            f"bubblewrap could not start a sandbox: {self.close() or 'it gave no reason'}. It needs release 0.5 "
+            f"bubblewrap could not start a sandbox: {cause}. It needs release 0.5 "
             "or newer and user namespaces, which most containers forbid; on Ubuntu from 23.10, AppArmor must "
             f"allow them for bwrap. {OTHER_KINDS}"
         )

@@ -48,8 +48,9 @@ def check(kind: str) -> type[SandboxEnvironment]:
     if kind == "docker":
         clients = on_path("docker")
         if not clients or run([clients[0], "version"], timeout=120).returncode != 0:
+            cause = "its engine is not running" if clients else "it is not on PATH"
             raise SandboxError(
-                f"--sandbox docker needs Docker, and {'its engine is not running' if clients else 'it is not on PATH'}. "
+                f"--sandbox docker needs Docker, and {cause}. "
                 "Install and start Docker or, on Linux, install bubblewrap and leave the option out."
             )
     try:
@@ -65,6 +66,8 @@ def compose(spec: Spec) -> ComposeConfig:
         command=["tail", "-f", "/dev/null"],
         init=True,
         network_mode="none",
+        working_dir=HOME,
+        environment={"HOME": HOME},
         mem_limit=f"{spec.limits.memory // MIB}m",
     )
     if spec.kind == "docker":
@@ -110,7 +113,9 @@ class Container(Sandbox):
             self._env["PATH"] = f"{BIN}:{path}"
             await self._as_root(f'mkdir -p {HOME} && chown "$1" {HOME}', user)
             if self.spec.kit != Kit():
-                packed = await anyio.to_thread.run_sync(archive.pack_kit, self.spec.kit, self.spec.answers())
+                packed = await anyio.to_thread.run_sync(
+                    archive.pack_kit, _on_path(self.spec.kit), self.spec.answers()
+                )
                 await self._environment.write_file("/tmp/kit.tgz", packed)
                 script = (
                     f'tar -xzf /tmp/kit.tgz --no-same-owner -C / && rm /tmp/kit.tgz && chown -hR "$1" {HOME}'
@@ -173,6 +178,14 @@ class Container(Sandbox):
 
     def as_default(self) -> AbstractContextManager[None]:
         return only_sandbox(self._environment)
+
+
+def _on_path(kit: Kit) -> Kit:
+    """Inspect runs its commands with the image's PATH, which we can't add to."""
+    paths = map(PurePosixPath, (*kit.mounts, *kit.files, *kit.links))
+    return kit | Kit(
+        links={f"/usr/local/bin/{path.name}": str(path) for path in paths if str(path.parent) == BIN}
+    )
 
 
 def _absolute(path: str) -> str:

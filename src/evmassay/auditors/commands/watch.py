@@ -1,0 +1,58 @@
+"""Stands between an agent and its model, so that one set of rules holds for every agent."""
+
+from copy import copy
+
+import anyio
+from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelOutput
+from inspect_ai.tool import ToolChoice, ToolInfo, internal_tool_type
+
+from evmassay.errors import AssayError
+
+
+class Watch:
+    """It ends the agent's work through `scope`: a program that is only sent an error tries again for minutes."""
+
+    def __init__(self, model: Model, steps: int, messages: list[ChatMessage]) -> None:
+        self.model = copy(model)
+        self.model.api = copy(model.api)
+        self.model.api.generate = self._generate  # type: ignore[method-assign]
+        # For mini-swe-agent, inspect-swe builds a second model from these. It is never asked.
+        self.model.model_args = {"api_key": "unused"}
+        self.scope = anyio.CancelScope()
+        self.messages = messages
+        """The latest conversation that had tools. Programs also ask on the side, for titles and the like."""
+        self.requests = 0
+        self.exhausted = False
+        self.error: AssayError | None = None
+        self._api = model.api
+        self._steps = steps
+
+    async def _generate(
+        self, input: list[ChatMessage], tools: list[ToolInfo], tool_choice: ToolChoice, config: GenerateConfig
+    ) -> ModelOutput:
+        if self.requests == self._steps:
+            self.exhausted = True
+            self._keep(input, tools)
+            await self._stop()
+        self.requests += 1
+        # A provider's own web search or code runner would be a way out of the sandbox.
+        local = [tool for tool in tools if internal_tool_type(tool) is None]
+        try:
+            answer = await self._api.generate(input, local, tool_choice if local == tools else "auto", config)
+        except AssayError as error:
+            self.error = self.error or error
+            self._keep(input, tools)
+            await self._stop()
+            raise
+        output = answer[0] if isinstance(answer, tuple) else answer
+        if isinstance(output, ModelOutput) and output.choices:
+            self._keep([*input, output.message], tools)
+        return answer  # type: ignore[return-value]
+
+    def _keep(self, conversation: list[ChatMessage], tools: list[ToolInfo]) -> None:
+        if tools or len(conversation) > len(self.messages):
+            self.messages[:] = conversation
+
+    async def _stop(self) -> None:
+        self.scope.cancel()
+        await anyio.sleep_forever()

@@ -1,0 +1,94 @@
+"""Any agent, at work in one sandbox on one prompt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from inspect_ai.agent import run
+from inspect_ai.model import ChatMessage, ChatMessageAssistant, Model, get_model
+from inspect_ai.tool._sandbox_tools_utils.sandbox import SandboxInjectionError
+from inspect_ai.util import LimitExceededError, SandboxUnavailableError
+
+from evmassay.auditors.commands import outside
+from evmassay.auditors.commands.entry import DEFAULT_STEPS, Entry
+from evmassay.auditors.commands.shell import shell
+from evmassay.auditors.commands.watch import Watch
+from evmassay.errors import AssayError
+from evmassay.models.access import acting
+from evmassay.sandbox import HOME, Sandbox, SandboxError
+
+_LONGEST_CAUSE = 600
+
+
+@dataclass(frozen=True)
+class Worked:
+    messages: list[ChatMessage]
+    limit: str | None = None
+    """Why it was stopped before it had finished."""
+    failure: str | None = None
+    """Why the agent's own code broke."""
+
+    @property
+    def text(self) -> str:
+        """Its last reply."""
+        return next(
+            (each.text for each in reversed(self.messages) if isinstance(each, ChatMessageAssistant)), ""
+        )
+
+
+async def work(
+    entry: Entry,
+    box: Sandbox,
+    prompt: str,
+    *,
+    model: Model | None = None,
+    steps: int | None = None,
+    cwd: str = HOME,
+    messages: list[ChatMessage] | None = None,
+) -> Worked:
+    """Within an evaluation. The sandbox must have `entry.kit()`, and no other agent.
+
+    Raises CouldNotCheck for what stopped the model, and SandboxError for our own fault. `messages` holds the
+    conversation even then.
+    """
+    steps = steps or entry.steps or DEFAULT_STEPS
+    watch = Watch(model or get_model(), steps, [] if messages is None else messages)
+    prompt = "\n\n".join(filter(None, (prompt, entry.instructions)))
+    failure = None
+    try:
+        with watch.scope, acting(watch.model), box.as_default():
+            await _start(entry, box, watch.model, prompt, str(PurePosixPath(HOME, cwd)), steps)
+    except Exception as raised:
+        errors = list(_leaves(raised))
+        for error in errors:
+            if isinstance(error, SandboxUnavailableError | SandboxInjectionError):
+                raise SandboxError(f"The sandbox failed: {error}") from error
+            if isinstance(error, AssayError | LimitExceededError):
+                raise error from None
+        said = " ".join(str(errors[0]).split()) or type(errors[0]).__name__
+        failure = said if len(said) <= _LONGEST_CAUSE else f"{said[:100]} ... {said[100 - _LONGEST_CAUSE :]}"
+    if watch.error:
+        raise watch.error
+    if watch.exhausted:
+        return Worked(watch.messages, limit=f"it did not finish within {steps} steps")
+    return Worked(watch.messages, failure=failure)
+
+
+async def _start(entry: Entry, box: Sandbox, model: Model, prompt: str, cwd: str, steps: int) -> None:
+    match entry.kind:
+        case "shell":
+            await shell(box, model, prompt, cwd, steps)
+        case "program":
+            await run(await outside.program_agent(entry, box, model, cwd), prompt, name=entry.name)
+        case "command":
+            await run(outside.command_agent(entry.target, box, cwd), prompt, name=entry.name)
+        case "inspect":
+            await run(outside.inspect_agent(entry), prompt, name=entry.name)
+
+
+def _leaves(error: BaseException) -> Iterator[BaseException]:
+    if isinstance(error, BaseExceptionGroup):
+        for each in error.exceptions:
+            yield from _leaves(each)
+    else:
+        yield error
