@@ -8,6 +8,7 @@ import json
 import os
 import threading
 import traceback
+import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -115,7 +116,8 @@ class Server(ThreadingHTTPServer):
         self.requests, self.failures = [], []
         self.active = self.most_active = 0
         self.lock, self.closing = threading.Lock(), threading.Event()
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        # Saved replies go by the address, and a port comes round again.
+        self.url = f"http://127.0.0.1:{self.server_port}/{uuid.uuid4().hex[:12]}/v1"
         self.options = ["--model", MODEL, "--base-url", self.url]
 
     def handle_error(self, request, client_address):
@@ -144,7 +146,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path != "/v1/chat/completions":
+        if not self.path.endswith("/v1/chat/completions"):
             return self._send(error(404, f"only chat completions are served, not {self.path}"))
         with server.lock:
             request = Request(body, {k.lower(): v for k, v in self.headers.items()}, len(server.requests))

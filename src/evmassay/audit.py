@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from evmassay.auditors import open_auditor
+from evmassay.auditors import AUDITORS, open_auditor
 from evmassay.auditors.baseline import load_baseline
 from evmassay.auditors.changes import narrowed
 from evmassay.auditors.config import settings_for
 from evmassay.auditors.git import fork_point
+from evmassay.auditors.model_settings import MODEL_OPTIONS
 from evmassay.auditors.places import shared_folder, top_of
 from evmassay.auditors.protocol import Update
-from evmassay.auditors.scope import notes_on, scope_of
+from evmassay.auditors.scope import Scope, notes_on, scope_of
 from evmassay.auditors.settings import DEFAULT_AUDITOR, OPTIONS, Settings
 from evmassay.auditors.suppression import suppressed
 from evmassay.findings import Outcome
+from evmassay.models.plan import Planned
 from evmassay.report.folder import OutFolder
 from evmassay.report.model import Report
 from evmassay.solidity.load import LoadOptions, load_project
@@ -42,6 +44,7 @@ def audit(
     changed_since: str | None = None,
     setup: str | None = None,
     fresh: bool = False,
+    cluster: str | None = None,
     baseline: StrPath | None = None,
     update_baseline: bool = False,
     no_suppress: bool = False,
@@ -50,34 +53,32 @@ def audit(
     out: StrPath | None = None,
     auditor: str = DEFAULT_AUDITOR,
     progress: Callable[[Update], None] | None = None,
+    **model_options: object,
 ) -> Outcome:
     """Audit .sol files or folders as `assay audit` does, writing proofs and reports into `out`.
 
     A keyword that is None takes its value from the project's assay.toml, or else its default.
+    `model_options` are the fields of `ModelSettings`, such as `model`, `base_url` and `max_cost`.
     Prints nothing: `progress`, which may be called from another thread, gets updates that `str` words.
     Raises `InputError` when there is nothing to search, and `ToolError` when a tool is missing.
     After Ctrl-C it returns what was found, with `interrupted` set.
     """
-    keywords = {name: value for name, value in locals().items() if name in OPTIONS and value is not None}
+    stated = {**locals(), **model_options}
+    if unknown := sorted(model_options.keys() - MODEL_OPTIONS.keys()):
+        raise TypeError(f"audit() got an unexpected keyword argument {unknown[0]!r}")
+    keywords = {name: value for name, value in stated.items() if name in OPTIONS and value is not None}
     paths = [path_or_paths] if isinstance(path_or_paths, str | os.PathLike) else path_or_paths
     given = {name: OPTIONS[name].typed(value) for name, value in keywords.items()}
     return run(settings_for(tuple(map(Path, paths)), given), progress or (lambda update: None)).outcome
 
 
 def run(settings: Settings, progress: Callable[[Update], None]) -> Report:
-    folder, ref = shared_folder(settings.paths), settings.changed_since
     # What can be wrong with these is said before any time is spent.
     baseline = settings.baseline and load_baseline(settings.baseline, updating=settings.update_baseline)
-    base = fork_point(folder, ref) if ref else None
-    also = (named(settings.setup, settings.paths).file,) if settings.setup and settings.deploys else ()
+    load = _loader(settings)
 
     with reporting(progress), open_auditor(settings) as auditor:
-        options = LoadOptions(settings.include, settings.exclude, settings.remappings, settings.profile, also)
-        scope = scope_of(load_project(settings.paths, options), settings)
-        notes = list(notes_on(scope, settings))
-        if base and ref:
-            scope, left_out = narrowed(scope, base, ref)
-            notes.append(left_out)
+        scope, notes = load()
         out = OutFolder.prepare(settings.out, audited=[*settings.paths, *scope.paths])
         if scope.targets:
             outcome = auditor.audit(scope, out, progress)
@@ -89,4 +90,33 @@ def run(settings: Settings, progress: Callable[[Update], None]) -> Report:
         outcome = suppressed(outcome, scope.sources_by_file)
     if baseline:
         outcome = baseline.applied(outcome, scope, settings)
-    return out.write_reports(Report(outcome, scope.sources_by_file, top_of(folder)))
+    return out.write_reports(Report(outcome, scope.sources_by_file, top_of(shared_folder(settings.paths))))
+
+
+def plan(settings: Settings, progress: Callable[[Update], None]) -> tuple[Planned, ...]:
+    """What the audit may ask of models. Nothing is sent, and nothing written to `out`."""
+    if settings.auditor in AUDITORS:
+        return ()
+    from evmassay.auditors.hosting import budget_of  # It loads Inspect.
+
+    with reporting(progress):
+        scope, _ = _loader(settings)()
+    return budget_of(settings, scope) if scope.targets else ()
+
+
+def _loader(settings: Settings) -> Callable[[], tuple[Scope, list[str]]]:
+    """Checks the options at once, and leaves the compiling for later."""
+    ref = settings.changed_since
+    base = fork_point(shared_folder(settings.paths), ref) if ref else None
+    also = (named(settings.setup, settings.paths).file,) if settings.setup and settings.deploys else ()
+
+    def load() -> tuple[Scope, list[str]]:
+        options = LoadOptions(settings.include, settings.exclude, settings.remappings, settings.profile, also)
+        scope = scope_of(load_project(settings.paths, options), settings)
+        notes = list(notes_on(scope, settings))
+        if base and ref:
+            scope, left_out = narrowed(scope, base, ref)
+            notes.append(left_out)
+        return scope, notes
+
+    return load

@@ -7,7 +7,7 @@ from evmassay.auditors.protocol import Auditor
 from evmassay.auditors.settings import Settings
 
 AUDITORS = {
-    "search": "evmassay.auditors.search.auditor",
+    "search": "evmassay.auditors.search.opening",
     "patterns": "evmassay.auditors.patterns.auditor",
     "slither": "evmassay.auditors.slither.auditor",
 }

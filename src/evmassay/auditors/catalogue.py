@@ -31,8 +31,10 @@ def model_auditor(settings: Settings) -> ModelAuditor:
         found: ModelAuditor = module
         return found
     if name.endswith(_PROVER):
-        first = replace(settings, auditor=name.removesuffix(_PROVER), allow_claims=True)
-        return _ThenProved(first.auditor, None if first.auditor in AUDITORS else model_auditor(first))
+        first = name.removesuffix(_PROVER)
+        return _ThenProved(
+            first, None if first in AUDITORS else model_auditor(replace(settings, auditor=first))
+        )
     others: dict[str, ModelAuditor] = {}
     if find_spec(_COMMANDS) and hasattr(commands := import_module(_COMMANDS), "auditors"):
         others = dict(commands.auditors(settings))
@@ -44,10 +46,16 @@ def model_auditor(settings: Settings) -> ModelAuditor:
 
 def check(auditor: ModelAuditor, settings: Settings, access: Access) -> None:
     """Raises InputError, with nothing sent, unless each of its models can be used."""
-    for name in dict.fromkeys(stage.model or settings.model for stage in auditor.plan(settings)):
-        if name is None:
-            raise InputError(f"The auditor {settings.auditor} needs a model, as in: --model openai/gpt-5")
-        access.open(name)
+    for stage in stages_of(auditor, settings):
+        access.open(stage.model or "")
+
+
+def stages_of(auditor: ModelAuditor, settings: Settings) -> list[Stage]:
+    """Each with its model named."""
+    stages = [replace(stage, model=stage.model or settings.model) for stage in auditor.plan(settings)]
+    if not all(stage.model for stage in stages):
+        raise InputError(f"The auditor {settings.auditor} needs a model, as in: --model openai/gpt-5")
+    return stages
 
 
 def sandbox_of(auditor: ModelAuditor | None, settings: Settings) -> SandboxEnvironmentType | None:
@@ -98,11 +106,13 @@ class _ThenProved:
         return (*first, *import_module(MODEL_AUDITORS["agent"]).plan(settings))
 
     def sandbox(self, settings: Settings) -> SandboxEnvironmentType | None:
-        return sandbox_of(self.first, self._own(settings))
+        return self.first and sandbox_of(self.first, self._own(settings))
 
     async def audit(self, job: Job) -> Outcome:
-        own = replace(job, settings=self._own(job.settings), kept=[])
-        first = await (conduct(self.first, own) if self.first else job.model_free(self.name))
+        if self.first:
+            first = await conduct(self.first, replace(job, settings=self._own(job.settings), kept=[]))
+        else:
+            first = await job.model_free(self.name)
         claims = (*(each for each in first.findings if each.evidence == "claimed"), *first.suspicions)
         proved = tuple(each for each in first.findings if each.evidence != "claimed")
         listed = claims if job.settings.allow_claims else ()

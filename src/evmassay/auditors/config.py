@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from evmassay.auditors import AUDITORS
 from evmassay.auditors.places import read_kept, shared_folder, top_of
 from evmassay.auditors.settings import BUDGETS, DEFAULT_OUT, OPTIONS, Settings, usable_cores
 from evmassay.errors import InputError
@@ -31,7 +32,10 @@ def settings_for(paths: tuple[Path, ...], given: Mapping[str, Any]) -> Settings:
         raise InputError(f"{DEFAULT_OUT} is a link, which could lead anywhere. Remove it, or give --out.")
     configured = tuple(OPTIONS[name].key for name in stated)
     chosen = {"jobs": usable_cores(), **stated, **given, "config": file, "configured": configured}
-    return Settings(paths, **chosen)
+    settings = Settings(paths, **chosen)
+    if settings.model and settings.auditor in AUDITORS:
+        raise InputError(f"The auditor {settings.auditor} uses no model. With --model, add: --auditor agent")
+    return settings
 
 
 def _nearest(folder: Path) -> Path | None:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from inspect_ai.util import SandboxEnvironmentType
 
-from evmassay.auditors.catalogue import check, conduct, model_auditor, sandbox_of, unfinished
+from evmassay.auditors.catalogue import check, conduct, model_auditor, sandbox_of, stages_of, unfinished
 from evmassay.auditors.crew import Crew
 from evmassay.auditors.job import Job, ModelAuditor, crew_work
 from evmassay.auditors.protocol import Auditor, Update
+from evmassay.auditors.reading.parts import Shelf
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
@@ -19,21 +21,30 @@ from evmassay.findings import Outcome
 from evmassay.models.access import Access
 from evmassay.models.evaluation import evaluate
 from evmassay.models.ledger import Ledger
+from evmassay.models.plan import Planned, planned
 from evmassay.report.folder import OutFolder
 from evmassay.toolchain.cache import cache_dir
 from evmassay.world.setup.named import named
+
+_RESUMED = "The spending includes that of an unfinished run of this audit. --fresh starts anew."
 
 
 @contextmanager
 def opened(settings: Settings) -> Iterator[Auditor]:
     settings = _anchored(settings)
     auditor = model_auditor(settings)
-    with _run_of(settings) as file:
-        access = Access(settings.model_options, Ledger(file, settings.max_cost))
-        check(auditor, settings, access)
-        audited = [path if path.is_dir() else path.parent for path in settings.paths]
-        with closing(Crew(settings.jobs, audited)) as crew:
-            yield _Hosted(auditor, settings, access, crew, file)
+    access = Access(settings.model_options, Ledger(max_cost=settings.max_cost))
+    check(auditor, settings, access)
+    audited = [path if path.is_dir() else path.parent for path in settings.paths]
+    with closing(Crew(settings.jobs, audited)) as crew:
+        yield _Hosted(auditor, settings, access, crew, sandbox_of(auditor, settings))
+
+
+def budget_of(settings: Settings, scope: Scope) -> tuple[Planned, ...]:
+    """It opens no model, so it needs no key."""
+    stages, targets = stages_of(model_auditor(settings), settings), scope.targets
+    files = len({target.source for target in targets})
+    return planned(stages, settings.model_options, Shelf(scope).whole.tokens, len(targets), files)
 
 
 @dataclass(frozen=True)
@@ -42,15 +53,22 @@ class _Hosted:
     settings: Settings
     access: Access
     crew: Crew
-    ledger_file: Path
+    sandbox: SandboxEnvironmentType | None
 
     def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
         settings, ledger = self.settings, self.access.ledger
         models = self.access.models(draw=f"seed {settings.seed}")
         job = Job(scope, settings, out, models, crew_work(self.crew, progress), progress)
-        resumed = "The spending includes that of an unfinished run of this audit; --fresh starts anew."
-        notes = (resumed,) if ledger.spend() else ()
+        with _run_of(settings, scope) as file:
+            ledger.resume(file)
+            notes = (_RESUMED,) if ledger.spend() else ()
+            outcome = self._evaluated(job)
+            cut_short = outcome.interrupted or models.account.stopped or models.account.outage
+            if not (cut_short and ledger.committed):
+                file.unlink(missing_ok=True)
+        return replace(outcome, spend=ledger.spend(), notes=(*outcome.notes, *notes))
 
+    def _evaluated(self, job: Job) -> Outcome:
         async def work() -> Outcome:
             try:
                 return await conduct(self.auditor, job)
@@ -58,12 +76,9 @@ class _Hosted:
                 await self.access.aclose()
 
         try:
-            outcome = evaluate(work, out.subfolder("logs"), "audit", sandbox_of(self.auditor, settings))
+            return evaluate(work, job.out.subfolder("logs"), "audit", self.sandbox)
         except KeyboardInterrupt:
-            outcome = replace(unfinished(job, "The audit was interrupted."), interrupted=True)
-        if not (outcome.interrupted or models.account.stopped or models.account.outage):
-            self.ledger_file.unlink(missing_ok=True)
-        return replace(outcome, spend=ledger.spend(), notes=(*outcome.notes, *notes))
+            return replace(unfinished(job, "The audit was interrupted."), interrupted=True)
 
 
 def _anchored(settings: Settings) -> Settings:
@@ -80,12 +95,13 @@ def _anchored(settings: Settings) -> Settings:
 
 
 @contextmanager
-def _run_of(settings: Settings) -> Iterator[Path]:
-    """The ledger's file. Until an audit has finished, the same audit into the same folder resumes it.
+def _run_of(settings: Settings, scope: Scope) -> Iterator[Path]:
+    """The ledger's file. Until an audit ends, one of the same source into the same folder resumes it.
 
     It is in the cache, since an audited project could bring an output folder with a ledger of its own.
     """
-    run = (settings.paths, settings.out, settings.auditor, settings.model, settings.base_url)
+    sources = sorted((name, source.text) for name, source in scope.project.sources.items())
+    run = (sources, settings.out.resolve(), settings.auditor, settings.model, settings.base_url)
     file = cache_dir() / "spending" / f"{hashlib.sha256(ascii(run).encode()).hexdigest()[:16]}.jsonl"
     file.parent.mkdir(exist_ok=True)
     lock = FileLock(file.with_suffix(".lock"))

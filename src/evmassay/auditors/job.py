@@ -49,7 +49,7 @@ class Job:
 
 
 class ModelAuditor(Protocol):
-    """A module or an object. One that has a shell also has `sandbox(settings)`, which gives Inspect's spec."""
+    """A module or an object. One with a shell also has `sandbox(settings)`, which gives Inspect's spec."""
 
     def plan(self, settings: Settings) -> Sequence[Stage]:
         """Every stage that asks a model. It raises InputError for settings that can't work."""

@@ -84,7 +84,14 @@ class Settings(ModelSettings):
         "FILE:CONTRACT",
     )] = None
     fresh: Annotated[bool, Option(
-        "--fresh", "switch", "effort", "ignore the saved corpus, old proofs, saved replies and earlier spending",
+        "--fresh", "switch", "effort", "ignore the saved corpus and replies, old proofs and earlier spending",
+    )] = False
+    cluster: Annotated[str | None, Option(
+        "--cluster", "text", "effort",
+        "search on this Ray cluster (an extra); --jobs then says how many workers to use", "ADDRESS",
+    )] = None
+    plan: Annotated[bool, Option(
+        "--plan", "switch", "models", "print the requests, tokens and dollars that it may take, and stop",
     )] = False
 
     fail_on: Annotated[str, Option(

@@ -1,17 +1,22 @@
 """`assay audit`."""
 
 import argparse
+import json
 import os
 import shutil
 import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
 from evmassay.auditors.options import Group, Option
-from evmassay.auditors.settings import BUDGETS, OPTIONS, THRESHOLDS
+from evmassay.auditors.settings import BUDGETS, OPTIONS, THRESHOLDS, Settings
 from evmassay.cli import discard_stdout
 from evmassay.findings import Outcome
+from evmassay.models.plan import Planned, table
 from evmassay.report import text
+from evmassay.report.escape import terminal
 from evmassay.report.formats import FORMATS
 from evmassay.report.model import Report
 
@@ -28,10 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", type=Path, metavar="PATH", help="a .sol file, or a folder of them"
     )
+    add_options(parser, OPTIONS)
+
+
+def add_options(parser: argparse.ArgumentParser, options: Mapping[str, Option]) -> None:
     groups = {title: parser.add_argument_group(title) for title in get_args(Group)}
-    budgets = groups["effort"].add_mutually_exclusive_group()
-    for name, option in OPTIONS.items():
-        group = budgets if name in BUDGETS else groups[option.group]
+    budgets = groups["effort"].add_mutually_exclusive_group() if options.keys() & BUDGETS else None
+    for name, option in options.items():
+        group = budgets if budgets and name in BUDGETS else groups[option.group]
         # With no default, a flag that was not given can be told from one that was.
         group.add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **_keywords(option))
 
@@ -54,12 +63,18 @@ def _keywords(option: Option) -> dict[str, Any]:
 
 def run(args: argparse.Namespace) -> int:
     # Too slow to import for `--help`.
+    from evmassay.audit import plan
     from evmassay.audit import run as run_audit
     from evmassay.auditors.config import settings_for
     from evmassay.cli.display import progress_display
 
     given = {name: OPTIONS[name].typed(value) for name, value in vars(args).items() if name in OPTIONS}
     settings = settings_for(tuple(args.paths), given)
+    if settings.plan:
+        with progress_display(sys.stderr) as progress:
+            stages = plan(settings, progress)
+        print(_budget(stages, settings))
+        return 0
     with progress_display(sys.stderr) as progress:
         report = run_audit(settings, progress)
     try:
@@ -77,6 +92,17 @@ def exit_status(outcome: Outcome, fail_on: str, allow_skipped: bool) -> int:
         return 3
     unchecked = outcome.interrupted or any(contract.status == "skipped" for contract in outcome.contracts)
     return 2 if unchecked and not allow_skipped else 0
+
+
+def _budget(stages: Sequence[Planned], settings: Settings) -> str:
+    cap = settings.max_cost
+    if settings.format == "json":
+        return json.dumps({"schema": 1, "stages": list(map(asdict, stages)), "max_cost": cap}, indent=2)
+    if not stages:
+        return "No model would be asked, so this audit costs nothing."
+    limit = "Only --max-cost is a limit." if cap is None else f"--max-cost holds the run to ${cap:g}."
+    basis = f"An estimate, as if every step were taken and nothing were cached. {limit}"
+    return "\n".join((*map(terminal, table(stages)), basis))
 
 
 def _rendered(report: Report, name: str) -> str:

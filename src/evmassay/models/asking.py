@@ -15,12 +15,15 @@ from inspect_ai.util import json_schema
 
 from evmassay.models.errors import CouldNotCheck, TooLong
 from evmassay.models.metered import MeteredModel
+from evmassay.models.options import provider_of
 from evmassay.models.prose import Shape, read_json
 
 Tools = Sequence[Tool | ToolDef]
 
 _TRIES = 2
-_LONGEST_TOOL_OUTPUT = 64 * 1024
+_CONSTRAINED_FROM = {"ollama": 0, "llama-cpp-python": 0, "vllm": 0, "sglang": 0, "openai": 1}
+"""The try from which a provider gets the schema. Small models need it, and not every server takes one."""
+_LONGEST_TOOL_OUTPUT = 128 * 1024
 
 
 async def ask(
@@ -35,23 +38,27 @@ async def ask(
             raise CouldNotCheck(f"{model} declined to answer.")
         if output.stop_reason != "max_tokens":
             return output
-    raise TooLong(f"The reply of {model} was cut off at {model.reply_tokens:,} tokens (--reply-tokens).")
+    raise CouldNotCheck(
+        f"The reply of {model} was cut off at {model.reply_tokens:,} tokens (--reply-tokens)."
+    )
 
 
-async def ask_json(
-    model: MeteredModel, messages: list[ChatMessage], shape: type[Shape], *, constrained: bool = False
-) -> Shape:
-    """A malformed reply is answered once with what is wrong. `constrained` sends the schema along."""
-    schema = ResponseSchema(name=shape.__name__, json_schema=json_schema(shape)) if constrained else None
+async def ask_json(model: MeteredModel, messages: list[ChatMessage], shape: type[Shape]) -> Shape:
+    """A malformed reply is answered once with what is wrong."""
+    schema = ResponseSchema(name=shape.__name__, json_schema=json_schema(shape))
+    first = _CONSTRAINED_FROM.get(provider_of(str(model)), _TRIES)
     outputs: list[ModelOutput] = []
-    for _ in range(_TRIES):
-        outputs.append(await ask(model, messages, config=GenerateConfig(response_schema=schema)))
+    for number in range(_TRIES):
+        config = GenerateConfig(response_schema=schema if number >= first else None)
+        outputs.append(await ask(model, messages, config=config))
         try:
             return read_json(outputs[-1].completion, shape)
         except ValueError as error:
             problem = str(error)
         again = f"That reply could not be read: {problem}. Reply with the one JSON object, and nothing else."
-        messages = [*messages, outputs[-1].message, ChatMessageUser(content=again)]
+        # Some providers refuse a message that is empty.
+        said = [outputs[-1].message] if outputs[-1].completion.strip() else []
+        messages = [*messages, *said, ChatMessageUser(content=again)]
     for output in outputs:
         model.forget(output)
     raise CouldNotCheck(f"The reply of {model} could not be read: {problem}.")

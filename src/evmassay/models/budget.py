@@ -71,7 +71,7 @@ class Budget:
 
     @asynccontextmanager
     async def reserved(self, payer: Payer, size: Size) -> AsyncIterator[Entry]:
-        """Its `output_tokens` are the longest reply that can be paid for. Unless settled, it stays charged."""
+        """Its `output_tokens` are the longest reply that can be paid for. Unsettled, it stays charged."""
         while (reply := self._admitted(payer, size)) is None:
             self._landed = self._landed or anyio.Event()
             await self._landed.wait()
@@ -87,13 +87,14 @@ class Budget:
                 self._landed.set()
                 self._landed = None
 
-    def settle(self, payer: Payer, reservation: Entry, tokens: Tokens | None) -> None:
+    def settle(self, payer: Payer, reservation: Entry, size: Size, tokens: Tokens | None) -> None:
         """With no `tokens`, the provider did not say what it will bill."""
         surcharge = self._surcharges.setdefault(payer.model, 0.0)
         if tokens is not None:
             paid = _entry(payer, id=reservation.id, state="paid", **_used(payer, tokens))
             self._write(payer, paid)
-            self._surcharges[payer.model] = surcharge + max(0.0, paid.charge - reservation.charge)
+            due = self._worst(payer, size, min(tokens.output, reservation.output_tokens))
+            self._surcharges[payer.model] = surcharge + max(0.0, paid.charge - due)
 
     def release(self, payer: Payer, reservation: Entry) -> None:
         """The provider turned the request away, so nothing is owed."""

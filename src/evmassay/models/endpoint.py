@@ -13,18 +13,16 @@ from urllib.parse import urlsplit
 import anyio
 from inspect_ai._util.http import status_code_of
 from inspect_ai.log._samples import _active_model_event
-from inspect_ai.model import ChatMessage, GenerateConfig, ModelOutput, get_model, get_model_info
+from inspect_ai.model import ChatMessage, GenerateConfig, ModelOutput, get_model
 from inspect_ai.tool import ToolChoice, ToolInfo
 
 from evmassay.errors import InputError
 from evmassay.models.confinement import without_user_files
-from evmassay.models.options import DEFAULT_REPLY_TOKENS, ModelOptions, provider_of
+from evmassay.models.options import ModelOptions, provider_of
 from evmassay.models.prices import tariff_of
-from evmassay.models.secrets import Secrets
+from evmassay.models.secrets import Secrets, keys_in_environment
+from evmassay.models.windows import window_of
 
-_UNKNOWN_CONTEXT = 128_000
-_OLLAMA_CONTEXT = 4096
-"""Its default. It drops what does not fit and says nothing, so the model's own window can't be assumed."""
 _LONGEST_PAUSE = 300.0
 _LONGEST_CAUSE = 300
 _OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|too many tokens", re.IGNORECASE)
@@ -54,18 +52,18 @@ class Endpoint:
             with without_user_files():
                 self.model = get_model(name, base_url=base_url, api_key=key, memoize=False, **self.arguments)
         except Exception as error:
-            raise InputError(Secrets([key]).without(_unopened(name, error))) from None
-        self._secrets = Secrets([key, self.model.api.api_key])
+            raise InputError(Secrets([key, *keys_in_environment()]).without(_unopened(name, error))) from None
+        key = self.model.api.api_key or ""
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(
+                f"The key for {name} holds a line break or another stray character. Set it anew."
+            )
+        # A reply is cleaned of its own key alone: a variable such as USDC_TOKEN may rightly appear in it.
+        self._key, self._secrets = Secrets([key]), Secrets([key, *keys_in_environment()])
         if hasattr(client := getattr(self.model.api, "client", None), "max_retries"):
             client.max_retries = 0  # type: ignore[union-attr]  # Its retries would go round the ledger.
         self.tariff = tariff_of(name, options.prices)
-        info = get_model_info(self.model)
-        listed = _OLLAMA_CONTEXT if provider_of(name) == "ollama" else info and info.context_length
-        self.context_tokens = options.context_tokens or listed or _UNKNOWN_CONTEXT
-        longest = (info and info.output_tokens) or DEFAULT_REPLY_TOKENS
-        self.reply_tokens = options.reply_tokens or min(
-            DEFAULT_REPLY_TOKENS, longest, self.context_tokens // 4
-        )
+        self.context_tokens, self.reply_tokens = window_of(name, options)
         self._quiet_until = 0.0
 
     async def send(
@@ -81,7 +79,7 @@ class Endpoint:
                     raise output
                 if not output.choices:
                     return Failure("its answer held no reply.", retry=True, billed=True)
-                return ModelOutput.model_validate(self._secrets.without(output.model_dump()))
+                return ModelOutput.model_validate(self._key.without(output.model_dump()))
             return Failure(f"no answer within {seconds:g} s (--request-timeout).", retry=True, billed=True)
         except Exception as error:
             return self._understood(error)

@@ -18,4 +18,4 @@ class OutOfBudget(CouldNotCheck):
 
 
 class TooLong(CouldNotCheck):
-    """The request did not fit the model's context, or the reply its limit. Less input may succeed."""
+    """The request did not fit the model's context. Less input may succeed."""

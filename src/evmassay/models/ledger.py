@@ -46,10 +46,18 @@ class Ledger:
 
     def __init__(self, file: Path | None = None, max_cost: float | None = None) -> None:
         self.max_cost = max_cost
-        self._file = file and file.absolute()
-        self._entries = {entry.id: entry for entry in _read(file)} if file else {}
-        self.committed = sum(entry.charge for entry in self._entries.values())
+        self.committed = 0.0
         """Dollars paid or reserved."""
+        self._entries: dict[str, Entry] = {}
+        self._file: Path | None = None
+        if file:
+            self.resume(file)
+
+    def resume(self, file: Path) -> None:
+        """Before anything is spent."""
+        self._file = file.absolute()
+        self._entries = {entry.id: entry for entry in _read(file)}
+        self.committed = sum(entry.charge for entry in self._entries.values())
 
     def write(self, entry: Entry) -> None:
         if self._file:
@@ -81,7 +89,7 @@ def _summed(stage: str, model: str, judge: bool, entries: list[Entry]) -> Spend:
     )
 
     def dollars(group: list[Entry]) -> float:
-        return round(sum(entry.dollars or 0.0 for entry in group), 9)
+        return round(sum(entry.dollars or 0.0 for entry in group) + 0.0, 9)
 
     return Spend(
         stage,

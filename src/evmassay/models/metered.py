@@ -5,6 +5,7 @@ That happens below `Model.generate`, so it holds for `react()`, for bridged agen
 
 import hashlib
 import json
+import re
 from collections import Counter
 from copy import copy
 
@@ -17,6 +18,7 @@ from evmassay.models.endpoint import Endpoint, Failure
 from evmassay.models.errors import Unavailable
 from evmassay.models.options import ModelOptions
 from evmassay.models.prices import Tokens, estimated_tokens
+from evmassay.models.secrets import Secrets
 
 _FRAMING_TOKENS = 600
 """What a provider adds to a request: its chat template, and its instructions on tools."""
@@ -54,9 +56,11 @@ class MeteredModel(Model):
     async def _answer(
         self, input: list[ChatMessage], tools: list[ToolInfo], tool_choice: ToolChoice, config: GenerateConfig
     ) -> ModelOutput:
-        for message in input:
-            if isinstance(message.content, str):
-                message.content = message.content.encode(errors="replace").decode()
+        # Bytes that were not UTF-8 reach us as lone surrogates, which no request can carry.
+        input = [
+            type(each).model_validate(Secrets(()).without(each.model_dump())) if _torn(each) else each
+            for each in input
+        ]
         text = replies.request_text(input, tools)
         key = self._key(text, tool_choice, config)
         output = replies.saved(key) if self._options.cache else None
@@ -105,7 +109,7 @@ class MeteredModel(Model):
                 elif answer.stop_reason in ("model_length", "content_filter") and not answer.usage:
                     self._budget.release(payer, entry)
                 else:
-                    self._budget.settle(payer, entry, _tokens(answer))
+                    self._budget.settle(payer, entry, size, _tokens(answer))
             if isinstance(answer, ModelOutput):
                 if answer.stop_reason == "max_tokens" and entry.output_tokens < size.reply:
                     raise self._budget.exhausted(payer, size)
@@ -115,6 +119,10 @@ class MeteredModel(Model):
                 payer.account.outage = f"{payer.model} failed{times}: {answer.cause}"
                 raise Unavailable(payer.account.outage)
             await self._endpoint.pause(answer, tries)
+
+
+def _torn(message: ChatMessage) -> bool:
+    return bool(re.search("[\ud800-\udfff]", replies.request_text([message], ())))
 
 
 def _tokens(output: ModelOutput) -> Tokens | None:

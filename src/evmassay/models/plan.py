@@ -1,14 +1,16 @@
 """The budget of an audit, before anything is spent."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from evmassay.models.options import ModelOptions
 from evmassay.models.prices import Tokens, tariff_of
+from evmassay.models.windows import PROMPT_TOKENS, room_for_source, window_of
 
-PROMPT_TOKENS = 1500
-REPLY_TOKENS = 1000
-"""What the estimate takes instructions and one reply to be."""
+_REPLY_TOKENS = 1000
+"""What the estimate takes one reply to be."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Stage:
     steps: int = 1
     """The most replies in each."""
     judge: bool = False
+    each: Literal["audit", "contract", "file", "part"] = "audit"
+    """What it is repeated for. A part is as much source as fits one request."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,13 @@ class Planned:
     dollars: float | None
 
 
-def planned(stages: Sequence[Stage], options: ModelOptions, source_tokens: int) -> tuple[Planned, ...]:
-    """As if every conversation held the whole source and took all its steps, with nothing cached."""
-    return tuple(_planned(stage, options, source_tokens) for stage in stages)
+def planned(
+    stages: Sequence[Stage], options: ModelOptions, source_tokens: int, contracts: int = 1, files: int = 1
+) -> tuple[Planned, ...]:
+    """As if every conversation held all the source that fits and took all its steps, with nothing cached."""
+    return tuple(
+        _planned(stage, options, source_tokens, {"contract": contracts, "file": files}) for stage in stages
+    )
 
 
 def table(plan: Sequence[Planned]) -> Iterator[str]:
@@ -48,11 +56,16 @@ def table(plan: Sequence[Planned]) -> Iterator[str]:
         *((each.stage, each.model, *_figures([each], each.dollars)) for each in plan),
         ("Total", "", *_figures(plan, total)),
     ]
+    yield from aligned(rows)
+    yield f"Requests: {' + '.join(f'{each.formula} ({each.stage})' for each in plan)}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Two columns of names, and then figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = enumerate(zip(row, widths, strict=True))
         yield "  ".join(cell.ljust(width) if n < 2 else cell.rjust(width) for n, (cell, width) in cells)
-    yield f"Requests: {' + '.join(f'{each.formula} ({each.stage})' for each in plan)}"
 
 
 def _figures(plan: Sequence[Planned], dollars: float | None) -> tuple[str, ...]:
@@ -60,15 +73,16 @@ def _figures(plan: Sequence[Planned], dollars: float | None) -> tuple[str, ...]:
     return *(f"{sum(column):,}" for column in counts), "unknown" if dollars is None else f"{dollars:,.2f}"
 
 
-def _planned(stage: Stage, options: ModelOptions, source_tokens: int) -> Planned:
+def _planned(stage: Stage, options: ModelOptions, source_tokens: int, counts: dict[str, int]) -> Planned:
     model = stage.model or options.model or ""
     tariff = tariff_of(model, options.prices)
-    workers = 1
-    for factor in stage.workers:
-        workers *= factor
-    first = PROMPT_TOKENS + source_tokens
-    steps = [Tokens(first + step * REPLY_TOKENS, REPLY_TOKENS) for step in range(stage.steps)]
-    factors = [factor for factor in (*stage.workers, stage.steps) if factor != 1]
+    context, reply = window_of(model, options)
+    parts = max(1, math.ceil(source_tokens / room_for_source(context, reply)))
+    repeats = {**counts, "part": parts}.get(stage.each, 1)
+    workers = repeats * math.prod(stage.workers)
+    first, reply = PROMPT_TOKENS + source_tokens // parts, min(reply, _REPLY_TOKENS)
+    steps = [Tokens(min(context, first + step * reply), reply) for step in range(stage.steps)]
+    factors = [factor for factor in (repeats, *stage.workers, stage.steps) if factor != 1]
     return Planned(
         stage.name,
         model,

@@ -10,10 +10,13 @@ _SHORTEST = 8
 """What is shorter is a placeholder, such as "none", and would blot out ordinary words."""
 
 
+def keys_in_environment() -> list[str]:
+    return [value for name, value in os.environ.items() if _NAMED_LIKE_ONE.search(name)]
+
+
 class Secrets:
-    def __init__(self, known: Iterable[str | None] = ()) -> None:
-        found = (value for name, value in os.environ.items() if _NAMED_LIKE_ONE.search(name))
-        values = {value.strip() for value in (*known, *found) if value}
+    def __init__(self, keys: Iterable[str | None]) -> None:
+        values = {key.strip() for key in keys if key}
         self._values = sorted((value for value in values if len(value) >= _SHORTEST), key=len, reverse=True)
 
     def without(self, value: Any) -> Any:

@@ -47,7 +47,7 @@ class OutFolder:
         return cls(path)
 
     def subfolder(self, name: str) -> Path:
-        """For transcripts and the like. It is never a link, which an audited repository could have brought."""
+        """For transcripts and the like. It is never a link, which an audited repository could bring."""
         with _writing(self.path):
             places = _numbered(self.path / name)
             folder = next(each for each in places if not each.is_symlink() and not each.is_file())

@@ -17,6 +17,7 @@ def render(report: Report) -> str:
         "tool": f"evmassay {__version__}",
         **asdict(outcome),
         "findings": list(map(_finding, outcome.findings)),
+        "suspicions": list(map(_finding, outcome.suspicions)),
         # Each line's coverage is in the LCOV report.
         "contracts": [{k: v for k, v in asdict(each).items() if k != "lines"} for each in outcome.contracts],
         "accepted": [{**asdict(each), "finding": _finding(each.finding)} for each in outcome.accepted],

@@ -1,8 +1,9 @@
 """The report for a pull request or a document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from evmassay.findings import ContractReport, Finding
+from evmassay.findings import ContractReport, Finding, Spend
+from evmassay.report import spending
 from evmassay.report.escape import markdown, markdown_code
 from evmassay.report.model import (
     Report,
@@ -12,6 +13,7 @@ from evmassay.report.model import (
     never_succeeded,
     proof_facts,
     refusal,
+    suspicion,
     tag,
 )
 from evmassay.version import __version__
@@ -31,9 +33,11 @@ def render(report: Report) -> str:
         f"By evmassay {__version__}, with {markdown(report.method)}. {report.summary}",
         *(block for finding in outcome.findings for block in _finding(finding, report)),
         *_listing("Accepted, so they fail no build", list(map(acceptance, outcome.accepted))),
+        *_listing("Suspected, but not proved, so not findings", list(map(suspicion, outcome.suspicions))),
         *(["## Contracts", table] if outcome.contracts else []),
         *_listing("Functions that never succeeded", unreached),
         *_listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused))),
+        *(_spending(outcome.spend) if outcome.spend else []),
         *_listing("Notes", list(outcome.notes)),
         *_listing("Faults", list(outcome.faults)),
     ]
@@ -60,6 +64,14 @@ def _row(contract: ContractReport, report: Report) -> str:
     status = "skipped" if skipped else report.verb
     detail = _one_line(contract.reason or "") if skipped else report.effort(contract)
     return f"| {markdown(contract.name)} | {markdown(contract.file)} | {status} | {detail} |"
+
+
+def _spending(spend: Sequence[Spend]) -> list[str]:
+    head, *rows = (
+        f"| {' | '.join(map(markdown, row))} |" for row in (spending.HEADINGS, *spending.rows(spend))
+    )
+    table = "\n".join([head, "|---|---|--:|--:|--:|--:|", *rows])
+    return ["## Spending", table, markdown(" ".join(spending.remarks(spend)))]
 
 
 def _listing(heading: str, entries: list[str]) -> list[str]:

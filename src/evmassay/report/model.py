@@ -79,7 +79,8 @@ class Report:
     @property
     def method(self) -> str:
         analyser = self.outcome.analyser
-        return f"static analysis by {analyser}" if analyser else f"seed {self.outcome.seed}"
+        kind = "a reading" if self.outcome.spend else "static analysis"
+        return f"{kind} by {analyser}" if analyser else f"seed {self.outcome.seed}"
 
     def effort(self, contract: ContractReport) -> str:
         if self.outcome.analyser:
@@ -101,9 +102,12 @@ class Report:
         accepted = " and ".join(f"{ways[by]} {words}" for by, words in _ACCEPTED.items() if ways[by])
         unreached = sum(len(contract.unreached) for contract in outcome.contracts)
         caveat = "each is an unproved claim" if levels else "this is no sign that the code is safe"
+        claims = 0 if outcome.analyser else sum(each.evidence == "claimed" for each in outcome.findings)
         sentences = [
             f"{found} in {counted(searched, 'contract')} {self.verb}." if searched or levels else "",
             "" if outcome.contracts else "No contract was in scope.",
+            f"Among them: {counted(claims, 'unproved claim')}." if claims else "",
+            f"Listed apart: {counted(len(outcome.suspicions), 'suspicion')}." if outcome.suspicions else "",
             f"Accepted: {accepted}." if accepted else "",
             f"{counted(unreached, 'function')} never succeeded." if unreached else "",
             f"Nothing was run: {caveat}." if outcome.analyser and (searched or levels) else "",
@@ -168,6 +172,11 @@ def why_accepted(accepted: Accepted) -> str:
 def acceptance(accepted: Accepted) -> str:
     finding = accepted.finding
     return f"{finding.title} ({finding.severity}, {finding.id}), {why_accepted(accepted)}"
+
+
+def suspicion(finding: Finding) -> str:
+    place = f"{finding.severity}, {finding.file}:{finding.line}"
+    return " ".join((f"{finding.title} ({place}).", *finding.story, *finding.notes))
 
 
 def never_succeeded(function: Unreached) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from evmassay.findings import SEVERITIES, Finding
 from evmassay.report.escape import markdown, terminal
-from evmassay.report.model import Report, bullets, facts, never_succeeded, proof_facts
+from evmassay.report.model import Report, bullets, facts, never_succeeded, proof_facts, suspicion
 from evmassay.version import __version__
 
 Json = dict[str, Any]
@@ -29,7 +29,7 @@ _PROVED = (
     "The attack was run beside a control without it, and only the attack shows the harm. Its proof is a "
     "Foundry project. After a fix, run: assay prove PROOF --against PATH"
 )
-_CLAIMED = "A static check made this claim. Nothing was run, so it may be a false alarm."
+_CLAIMED = "A static check or a model made this claim. Nothing was run, so it may be a false alarm."
 
 
 def render(report: Report) -> str:
@@ -141,6 +141,8 @@ def _notifications(report: Report, left_out: int) -> Iterator[Json]:
     for each in (each for each in outcome.contracts if each.status == "skipped"):
         yield notice("warning", f"{each.name} could not be checked: {each.reason}", each.file)
     yield from (notice("note", note) for note in outcome.notes)
+    for suspected in outcome.suspicions:
+        yield notice("note", f"Suspected, but not proved: {suspicion(suspected)}", suspected.file)
     for accepted in (each for each in outcome.accepted if each.by == "comment"):
         yield notice("note", f"A comment accepts {accepted.finding.title}: {accepted.reason}")
     for each in outcome.contracts:

@@ -1,10 +1,12 @@
 """The report for a terminal."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from evmassay.findings import ContractReport, Finding
+from evmassay.findings import ContractReport, Finding, Spend
+from evmassay.models.plan import aligned
+from evmassay.report import spending
 from evmassay.report.escape import terminal
 from evmassay.report.model import (
     Report,
@@ -14,6 +16,7 @@ from evmassay.report.model import (
     never_succeeded,
     proof_facts,
     refusal,
+    suspicion,
     tag,
 )
 from evmassay.version import __version__
@@ -51,8 +54,12 @@ def render(report: Report, style: Style | None = None) -> str:
         [style.paint(f"evmassay {__version__}, {terminal(report.method)}", "faint")],
         *(list(_finding(finding, report, style)) for finding in outcome.findings),
         _listing("Accepted, so they fail no build", list(map(acceptance, outcome.accepted)), style),
+        _listing(
+            "Suspected, but not proved, so not findings", list(map(suspicion, outcome.suspicions)), style
+        ),
         list(_contracts(report, style)) if outcome.contracts else [],
         _listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused)), style),
+        list(_spending(outcome.spend, style)) if outcome.spend else [],
         _listing("Notes", list(outcome.notes), style),
         _listing("Faults", list(outcome.faults), style),
         [style.paint(line, "strong") for line in style.lines(report.summary, 0)],
@@ -105,6 +112,13 @@ def _unreached(contract: ContractReport, style: Style) -> Iterator[str]:
         yield from style.hang("    - ", terminal(f"{function.function} {never_succeeded(function)}"))
     if more := contract.unreached[_MOST_UNREACHED:]:
         yield from style.hang("    - ", terminal(f"Also {', '.join(each.function for each in more)}."))
+
+
+def _spending(spend: Sequence[Spend], style: Style) -> Iterator[str]:
+    yield style.paint("Spending", "strong")
+    rows = [list(map(terminal, row)) for row in (spending.HEADINGS, *spending.rows(spend))]
+    yield from (f"  {line}" for line in aligned(rows))
+    yield from (line for remark in spending.remarks(spend) for line in style.hang("  ", remark))
 
 
 def _listing(heading: str, entries: list[str], style: Style) -> list[str]:

@@ -79,7 +79,7 @@ class Library:
         last = min(end_line or len(lines), len(lines))
         if first > last:
             raise ToolError(f"{name} has lines 1 to {len(lines)}.")
-        shown, size = [], 0
+        shown, size = list[str](), 0
         for line in lines[first - 1 : last]:
             size += len(line) + 8
             if shown and size > _MOST_CHARACTERS:
