@@ -61,6 +61,10 @@ def plots(analysis: Scores) -> Iterator[Plot]:
 
 
 def _plot(name: str, title: str, caption: str, draw: Callable[["Figure", Scores], None], of: Scores) -> Plot:
+    return Plot(name, title, caption, svg(title, lambda figure: draw(figure, of)))
+
+
+def svg(title: str, draw: Callable[["Figure"], None]) -> str:
     # Otherwise matplotlib keeps its list of fonts in the user's home folder.
     os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
     from matplotlib import style
@@ -70,12 +74,10 @@ def _plot(name: str, title: str, caption: str, draw: Callable[["Figure", Scores]
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The viewer's fonts draw the text, not ours.
         figure = Figure(layout="constrained")
-        draw(figure, of)
+        draw(figure)
         figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None, "Title": title})
     declaration, rest = out.getvalue().split("\n", 1)
-    return Plot(
-        name, title, caption, f"{declaration}\n<!-- {wording.SIGNATURE} -->\n{rest[rest.index('<svg') :]}"
-    )
+    return f"{declaration}\n<!-- {wording.SIGNATURE} -->\n{rest[rest.index('<svg') :]}"
 
 
 def _short(name: str) -> str:
