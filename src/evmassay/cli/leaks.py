@@ -1,0 +1,85 @@
+"""`assay leaks`: find where a benchmark's cases give their answers away."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evmassay.report.escape import terminal
+
+if TYPE_CHECKING:
+    from evmassay.solidity.leaks.review import Review
+
+_LEAKS_SHOWN = 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        type=Path,
+        metavar="PATH",
+        help="a contract, a folder of cases, a skill benchmark, or a checkout of BRIDGE-bench",
+    )
+    parser.add_argument(
+        "--labels", type=Path, metavar="FILE", help="JSON or CSV; default: the benchmark's own"
+    )
+    parser.add_argument(
+        "--level", choices=("raw", "stripped", "anon"), default="raw", help="sanitize first (default: raw)"
+    )
+    parser.add_argument(
+        "--identity",
+        action="append",
+        default=[],
+        metavar="WORD",
+        help="a word that names a project; repeatable",
+    )
+    parser.add_argument(
+        "--fail-on",
+        choices=("severe", "moderate", "identity", "never"),
+        default="moderate",
+        help="default: moderate",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.epilog = (
+        "Exit status: 1 for a leak at or above --fail-on, or a labelled function that is missing; "
+        "2 for bad input, or if nothing was found while a case could not be checked; else 0."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from evmassay.solidity.leaks import GRADES
+    from evmassay.solidity.leaks.cases import read_cases
+    from evmassay.solidity.leaks.review import review
+
+    found = review(read_cases(args.path, args.labels), args.level, args.identity)
+    print(json.dumps(found.described(), indent=2) if args.format == "json" else _text(found))
+    if args.fail_on in GRADES:
+        failing = GRADES[: GRADES.index(args.fail_on) + 1]
+        if any(graded.grade in failing or graded.missing_functions for _, graded in found.graded):
+            return 1
+    return 2 if found.unchecked else 0
+
+
+def _text(found: Review) -> str:
+    lines = []
+    for case, graded in found.graded:
+        lines.append(f"{graded.grade:<9} {case.name}")
+        worst = [leak for leak in graded.leaks if leak.grade == graded.grade]
+        notes = []
+        for leak in worst[:_LEAKS_SHOWN]:
+            place = leak.file if leak.line is None else f"{leak.file}:{leak.line}"
+            notes += [f"{place}: {leak.reason}", *([f"    {leak.text}"] if leak.line else [])]
+        notes += [
+            f"{name} is said to hold the bug, but is not in the source" for name in graded.missing_functions
+        ]
+        notes += [f"{name} was not read: {reason}" for name, reason in case.unread.items()]
+        if more := len(graded.leaks) - len(worst[:_LEAKS_SHOWN]):
+            notes.append(f"and {more} more, in --format json")
+        lines += [f"{'':<10}{note}" for note in notes]
+    lines += [f"unchecked {name}: {reason}" for name, reason in found.unchecked]
+    counts = ", ".join(f"{count} {grade}" for grade, count in found.counts.items())
+    total = f"{len(found.graded)} case{'s' * (len(found.graded) != 1)} at {found.level}: {counts}."
+    rest = f" {len(found.unchecked)} more could not be checked." if found.unchecked else ""
+    return "\n".join(map(terminal, [*lines, "", total + rest]))

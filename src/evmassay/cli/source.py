@@ -1,0 +1,65 @@
+"""`assay source`: save a deployed contract's verified source and compiler settings."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from evmassay.errors import InputError, ToolError
+from evmassay.report.escape import terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("chain", metavar="CHAIN", help="a chain id, or a name such as ethereum or base")
+    parser.add_argument("address", metavar="ADDRESS")
+    parser.add_argument(
+        "--service",
+        choices=("sourcify", "blockscout", "etherscan"),
+        help="default: each in turn, in this order",
+    )
+    parser.add_argument("--url", help="another server that speaks the API of --service")
+    parser.add_argument("--no-follow", action="store_true", help="don't fetch a proxy's implementations")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: assay-out/source/CHAIN-ADDRESS")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.epilog = (
+        "Keys come from ETHERSCAN_API_KEY and BLOCKSCOUT_API_KEY. Exit status: 0 if all was saved; "
+        "2 for bad input, or if source is not verified; 3 if a service could not be read."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from evmassay.solidity.explorers.lookup import chain_id, clients, look_up
+    from evmassay.solidity.explorers.saving import check_free, save
+
+    chain = chain_id(args.chain)
+    services = clients(chain, args.service, args.url)
+    out = args.out or Path("assay-out/source", f"{chain}-{args.address.lower()}")
+    check_free(out)
+    found = look_up(services, chain, args.address, follow=not args.no_follow)
+    failures = [failure for each in found for failure in each.failures]
+    if not any(each.contract for each in found):
+        if failures:
+            raise ToolError("\n".join((f"Could not check whether {args.address} is verified.", *failures)))
+        asked = ", ".join(each.service for each in services)
+        target = f" It is a proxy for {', '.join(found[0].implementations)}." * bool(found[0].implementations)
+        raise InputError(f"{args.address} on chain {chain} is not verified on {asked}.{target}")
+    record = save(found, chain, out)
+    lines = [*map(_line, record["contracts"]), f"Saved in {out}."]
+    print(json.dumps(record, indent=2) if args.format == "json" else "\n".join(map(terminal, lines)))
+    if failures:
+        return ToolError.exit_status
+    return 0 if all(each.contract or each.implementations for each in found) else InputError.exit_status
+
+
+def _line(contract: dict[str, Any]) -> str:
+    proxy = f"; a proxy for {', '.join(contract['implementations'])}" if contract["implementations"] else ""
+    if contract["status"] != "verified":
+        return f"{contract['address']}  {contract['status']}{proxy}. {contract['reason'] or ''}".rstrip()
+    count = len(contract["files"])
+    moved = sum(not path.endswith(f"sources/{name}") for name, path in contract["files"].items())
+    return (
+        f"{contract['address']}  {contract['name']}: {count} file{'s' * (count != 1)} "
+        f"from {contract['service']} ({contract['match']}), compiler {contract['compiler']}{proxy}"
+        + f"; {moved} saved under a safer name"
+        * bool(moved)
+    )

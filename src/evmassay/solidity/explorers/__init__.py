@@ -1,0 +1,1 @@
+"""Verified source from block explorers. They are only ever read."""
