@@ -78,6 +78,9 @@ class ModelSettings:
     sandbox: Annotated[str | None, Option(
         "--sandbox", "text", "models", "where an agent's shell runs (default: bubblewrap)", choices=SANDBOXES,
     )] = None
+    sandbox_image: Annotated[str | None, Option(
+        "--sandbox-image", "text", "models", "for docker, modal or k8s (default: node:22-bookworm)", "IMAGE",
+    )] = None
     agents_file: Annotated[Path | None, Option(
         "--agents", "path", "models", "a YAML file of your own agents and variants", "FILE",
     )] = None

@@ -94,7 +94,7 @@ def _download(packages: Mapping[str, str], folder: Path) -> Path:
     if result.returncode != 0 or not all((modules / name).is_dir() for name in packages):
         raise ToolError(
             f"{_listed(packages)} is not in the cache and could not be installed from npm: "
-            f"{_cause(result.stderr)}. Check the network and your npm registry settings; "
+            f"{cause(result.stderr)}. Check the network and your npm registry settings; "
             "to work offline, run `assay doctor --install PATH` beforehand."
         )
     return modules
@@ -104,8 +104,8 @@ def _listed(packages: Mapping[str, str]) -> str:
     return " with ".join(f"{name} {version}" for name, version in packages.items())
 
 
-def _cause(stderr: bytes) -> str:
+def cause(stderr: bytes) -> str:
     """The last line of deno's chain of errors is the root cause."""
     lines = stderr.decode(errors="replace").strip().splitlines() or ["deno gave no reason"]
-    cause = re.sub(r"^\s*(error|\d+):\s*", "", lines[-1]).strip().rstrip(".")
-    return re.sub(r"//[^/\s]*@", "//", cause)  # A registry's address may hold a password.
+    last = re.sub(r"^\s*(error|\d+):\s*", "", lines[-1]).strip().rstrip(".")
+    return re.sub(r"//[^/\s]*@", "//", last)  # A registry's address may hold a password.
