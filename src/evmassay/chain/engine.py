@@ -1,66 +1,28 @@
-"""The in-process EVM and its codecs. This is the only file that imports wake."""
+"""The in-process EVM and its codecs."""
 
-import os
-import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from types import ModuleType, SimpleNamespace
-from typing import Any, cast
-
-import wake_rs
+from typing import Any
 
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
-from evmassay.toolchain.cache import cache_dir
-
-_native: Any = wake_rs  # Its stubs omit Chain.
-
-
-@cache
-def _wake() -> Any:
-    """Load wake's Python side without letting it read the audited folder or write to the home folder."""
-    home = cache_dir() / "wake"
-    ours = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), str(home))
-    ours["WAKE_CONFIG"] = str(home / "absent.toml")
-    theirs = {name: os.environ.get(name) for name in ours}
-    os.environ.update(ours)
-    # Its debugger, which we never open, would bring in IPython: a quarter of the time to start.
-    unused = [name for name in ("ipdb", "ipdb.__main__") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(unused, cast(ModuleType, SimpleNamespace(_init_pdb=None))))
-    try:
-        import wake.development.core
-        import wake.development.errors
-        import wake.development.globals
-        import wake.testing.native_coverage
-
-        # With a bounded history, a snapshot from before a long wait can't be read from any more.
-        # What is rolled back is freed either way.
-        wake.development.globals.get_config().update({"testing": {"block_history": None}}, [])
-    finally:
-        for name in unused:
-            del sys.modules[name]
-        for name, value in theirs.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
-    return wake
+from evmassay.chain.native import loaded, native
 
 
 def warm_up() -> None:
     """Pay wake's second of imports now."""
-    _wake()
+    loaded()
 
 
 def keccak(data: bytes) -> bytes:
-    _wake()
-    return bytes(_native.keccak256(data))
+    loaded()
+    return bytes(native.keccak256(data))
 
 
 def abi_encode(types: Sequence[str], values: Sequence[object], *, packed: bool = False) -> bytes:
-    _wake()
-    encode = _native.Abi.encode_packed if packed else _native.Abi.encode
+    loaded()
+    encode = native.Abi.encode_packed if packed else native.Abi.encode
     return bytes(encode(list(types), list(values)))
 
 
@@ -70,26 +32,26 @@ _keys = threading.Lock()
 
 @cache
 def _keyring() -> Any:
-    _wake()
-    return _native.Chain()
+    loaded()
+    return native.Chain()
 
 
 @lru_cache(maxsize=1024)
 def address_of(key: bytes) -> int:
     with _keys:
-        _wake()
-        return int(_native.Address.from_key(key))
+        loaded()
+        return int(native.Address.from_key(key))
 
 
 def sign_hash(key: bytes, digest: bytes) -> bytes:
     """A signature as r, s and v."""
     with _keys:
-        return bytes(_native.Account.from_key(key, _keyring()).sign_hash(digest))
+        return bytes(native.Account.from_key(key, _keyring()).sign_hash(digest))
 
 
 def sign_transaction(key: bytes, fields: Mapping[str, object]) -> bytes:
     with _keys:
-        return bytes(_native.Account.from_key(key, _keyring()).sign_transaction(dict(fields)))
+        return bytes(native.Account.from_key(key, _keyring()).sign_transaction(dict(fields)))
 
 
 class _Mined:
@@ -121,7 +83,7 @@ class _Accounts(dict[int, Any]):
     def __missing__(self, address: int) -> Any:
         if len(self) > 10_000:
             self.clear()
-        account = self[address] = _native.Account(address, self._chain)
+        account = self[address] = native.Account(address, self._chain)
         return account
 
 
@@ -149,7 +111,7 @@ class Engine:
         self._exhausted: dict[tuple[int, bytes, bytes], int] = {}
         self._chain = chain
         self._accounts = _Accounts(chain)
-        errors = _wake().development.errors
+        errors = loaded().development.errors
         self._failures = (errors.RevertError, errors.Halt)
 
     def start(self, genesis: Genesis) -> None:
@@ -245,6 +207,9 @@ class Engine:
     def now(self) -> int:
         return int(self._chain.blocks["latest"].timestamp)
 
+    def number(self) -> int:
+        return int(self._chain.blocks["latest"].number)
+
     def wait(self, seconds: int, blocks: int) -> None:
         until = self.now() + seconds
         for _ in range(blocks - 1):
@@ -319,8 +284,8 @@ def engine(hardfork: str, *, counting: bool = False) -> Iterator[Engine]:
 
 def _connected(hardfork: str, counting: bool) -> Any:
     with _keys:
-        tables = _wake().testing.native_coverage
-        chain = _native.Chain()
+        tables = loaded().testing.native_coverage
+        chain = native.Chain()
         tables.collect_coverage = counting  # Read when a chain connects.
         try:
             # wake panics without at least one account of its own.
@@ -328,48 +293,3 @@ def _connected(hardfork: str, counting: bool) -> Any:
         finally:
             tables.collect_coverage = False
     return chain
-
-
-class BlockCounter:
-    """Counts entries into basic blocks with wake's native coverage, which leaves the bytecode unchanged.
-
-    It sees the chains made by `engine(counting=True)`, which are two to three times slower.
-    wake reads its tables once for each process, so a process can have only one counter.
-    """
-
-    _SPAN = 4
-    _made = False
-
-    def __init__(self, programs: Mapping[bytes, Sequence[int]]) -> None:
-        """`programs` maps the metadata that ends a contract's code to where its blocks start."""
-        if BlockCounter._made:
-            raise RuntimeError("this process already counts blocks")
-        BlockCounter._made = True
-        self._counts: Mapping[str, Mapping[tuple[int, int], int]] = {}
-        tables = _wake().testing.native_coverage
-        tables.pc_map, tables.flattened_ast, tables.deployment_pc_map = {}, {}, {}
-        tables.sync_timeout = 1e9
-        for tail, starts in programs.items():
-            name = tail.hex()
-            _wake().development.core.contracts_by_metadata[tail] = name
-            # wake counts statements inside functions, so each block poses as one of each.
-            spans = [(pc, pc * self._SPAN) for pc in starts]
-            tables.pc_map[name] = {pc: (name, at + 1, at + 2) for pc, at in spans}
-            tables.flattened_ast[name] = [
-                node
-                for _, at in spans
-                for node in (
-                    ("FunctionDefinition", at, at + 3, 0, ""),
-                    ("ExpressionStatement", at + 1, at + 2, 1, ""),
-                )
-            ]
-
-        def keep(counts: Mapping[str, Mapping[tuple[int, int], int]]) -> None:
-            self._counts = counts
-
-        _native.set_coverage_callback(keep)
-
-    def counts(self, tail: bytes) -> dict[int, int]:
-        """How often each block of one program has been entered, by its start."""
-        _native.sync_coverage()
-        return {at // self._SPAN: n for (at, _), n in self._counts.get(tail.hex(), {}).items()}

@@ -11,7 +11,7 @@ from evmassay.world import words
 from evmassay.world.assets import Asset, Holdings, minus
 from evmassay.world.expressions import Expr, Math
 from evmassay.world.rewrite import control_of
-from evmassay.world.scenario import Call, Scenario, Step, Steps, Wait
+from evmassay.world.scenario import Scenario, Step, Steps, Wait, times_of
 from evmassay.world.stage import Mark, Stage
 
 
@@ -112,7 +112,7 @@ class Case:
         """The most that one transaction pays the attackers. All that honest steps hand them counts as one."""
         run = self.attacked
         takes = [
-            (flow[asset], step.times if isinstance(step, Call) else 1)
+            (flow[asset], times_of(step))
             for step, flow in zip(run.steps, run.flows, strict=True)
             if self.scenario.is_attack(step)
         ]
@@ -166,13 +166,16 @@ class Case:
         stage = self.at((*steps, *self.scenario.way_out))
         return [stage.maybe(value) or 0 for value in values]
 
-    def shows(self, harm: Harm) -> bool:
-        """Whether another case's harm is there in this one too."""
-        values = [gauge.value for gauge in harm.gauges]
-        attacked, control = (
-            self.readings(steps, values) for steps in (self.scenario.steps, self.control_steps)
-        )
-        return all(gauge.shown_by(*pair) for gauge, *pair in zip(harm.gauges, attacked, control, strict=True))
+    def shows(self, harm: Harm, *, completely: bool = False) -> bool:
+        """Whether another case's harm is there in this one too. If `completely`, no step may fail."""
+        readings = []
+        for steps in (self.scenario.steps, self.control_steps):
+            stage = self.at(())
+            if not all(receipt.ok for receipt in stage.play(steps)) and completely:
+                return False
+            stage.play(self.scenario.way_out)
+            readings.append([stage.maybe(gauge.value) or 0 for gauge in harm.gauges])
+        return all(gauge.shown_by(*pair) for gauge, *pair in zip(harm.gauges, *readings, strict=True))
 
     def shown_frozen(self, gauges: tuple[Gauge, ...], start: int) -> bool:
         """Whether the gauges still show the harm if no time passes from this step on."""

@@ -98,7 +98,7 @@ def on_new_code(scenario: Scenario, project: Project) -> Scenario:
     """Contracts that the new sources lack stay as they were, so that a fix can be one file."""
     if scenario.state.origin:
         return _set_up_again(scenario, scenario.state.origin, project)
-    matches = {code.name: counterpart(code, project) for code in scenario.codes if not code.stand_in}
+    matches = {code.name: counterpart(code, project) for code in scenario.public_codes if not code.stand_in}
     found = {name: artifact for name, artifact in matches.items() if artifact}
     if not any(project.sources[artifact.source].in_scope for artifact in found.values()):
         wanted = ", ".join(code.contract for code in scenario.codes if not code.stand_in)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates import careful, conservation, framing, late_binding
+from evmassay.proof.gates import careful, conservation, framing, late_binding, ordinary
 from evmassay.proof.gates.conduct import conduct, grants
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
 from evmassay.proof.harms.property import panicking, violations
-from evmassay.proof.leftovers import only_leftovers
 from evmassay.proof.mocks import misused
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.world import abi, words
+from evmassay.world.bets import is_bet
 from evmassay.world.leaving import THOROUGH, Effort
 from evmassay.world.scenario import Call, Scenario, Wait
 from evmassay.world.stage import SetupFailed, staged
@@ -90,8 +90,8 @@ def _possible(scenario: Scenario) -> Sequence[HarmKind]:
         return ("lock",)
     if panicking(scenario.steps) and not grants(scenario):
         return ("property",)
-    # Only of an amount can it be said that it exceeds a grant.
-    return ("theft",) if grants(scenario) else KINDS
+    # Only of an amount can it be said that it exceeds a grant, or that a bet won it.
+    return ("theft",) if grants(scenario) or any(map(is_bet, scenario.steps)) else KINDS
 
 
 def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:
@@ -114,5 +114,7 @@ def _proof(case: Case, harm: Harm) -> Proof | Refusal:
     units = {asset.name: Unit(asset.name, asset.decimals) for asset in case.assets}
     if harm.unit:
         units.setdefault(harm.unit, Unit(harm.unit, 18))
-    refusal = careful.too_slow(case, harm) or framing.framed(case, harm) or only_leftovers(case, harm)
+    refusal = (
+        careful.too_slow(case, harm) or framing.framed(case, harm) or ordinary.only_leftovers(case, harm)
+    )
     return refusal or Proof(replace(case.scenario), harm, tuple(units.values()))

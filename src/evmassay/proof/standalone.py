@@ -1,6 +1,7 @@
 """The standalone rung: the exported project passes under forge."""
 
 import json
+import sys
 from collections.abc import Mapping
 from subprocess import CompletedProcess
 
@@ -11,6 +12,7 @@ from evmassay.proof.verdict import Refusal
 from evmassay.toolchain import foundry, solc
 from evmassay.toolchain.cache import scratch
 from evmassay.toolchain.process import run
+from evmassay.world.setup import confine
 
 ATTACK_TEST = "test_attack_causes_the_harm()"
 TESTS = frozenset({ATTACK_TEST, "test_control_runs()"})
@@ -24,9 +26,15 @@ def run_tests(files: Mapping[str, str]) -> Refusal | None:
     with scratch("forge-") as home:
         root = home / "project"
         write_files(files, root)
-        options = ["--root", str(root), "--offline", "--json", "--use", str(solc.executable(solc.NEWEST))]
+        options = ["--root", str(root), "--offline", "--use", str(solc.executable(solc.NEWEST))]
         env = foundry.environment(home)
-        finished = run([foundry.forge(), "test", *options], cwd=root, env=env, timeout=_FORGE_SECONDS)
+        # Audited code can call forge's cheatcodes. To the compiler, which runs first and free, it is data.
+        finished = run([foundry.forge(), "build", *options], cwd=home, env=env, timeout=_FORGE_SECONDS)
+        if not finished.returncode:
+            argv = [sys.executable, "-I", confine.__file__, str(foundry.forge()), "test", "--json", *options]
+            finished = run(argv, cwd=home, env=env, timeout=_FORGE_SECONDS)
+    if finished.returncode == confine.UNCONFINED:
+        raise ToolError("This system can't keep forge off the network, so a proof can't run under it.")
     outcomes = _outcomes(finished)
     # The attack's test plays the control too, so any other failure is the first cause.
     for test, (status, reason) in sorted(outcomes.items(), key=lambda each: each[0] == ATTACK_TEST):

@@ -26,7 +26,7 @@ def cause_of(blame: Blame, deployment: Deployment, project: Project) -> Cause:
     if own:
         contract, function = own[0]
         line = function.line
-        if blame.bug_class in ("reentrancy", "rejecting-recipient"):
+        if blame.bug_class in ("reentrancy", "rejecting-recipient", "unchecked-call"):
             contract, function = next((place for place in own if place[1].external_call_lines), own[0])
             line = next(iter(function.external_call_lines), function.line)
         source, home = contract.source, f"{contract.name}.{_shared(blame, own, function).name}"

@@ -12,7 +12,7 @@ from evmassay.proof.verdict import Proof
 from evmassay.world import knowledge
 from evmassay.world.assets import is_bare_transfer
 from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
-from evmassay.world.rewrite import recast, rewrite_call, scaled
+from evmassay.world.rewrite import recast, rewrite_call, scaled, walk
 from evmassay.world.scenario import Call, Force
 
 Door = tuple[str, str]
@@ -134,6 +134,11 @@ def class_of(case: Case, call: Call) -> str:
     own = stage.contracts[call.target].by_signature
     if any(isinstance(e, Encode) and (elsewhere or e.function not in own) for e in given):
         return "arbitrary-call"
+    inner = {e.kind for root in given for e in walk(root)}
+    if {"now", "hash"} <= inner:
+        return "weak-randomness"
+    if "stored" in inner:
+        return "exposed-secret"
     puppets: list[Expr] = [Ref(name) for name in stage.operators]
     if any(puppet in given for puppet in puppets):
         account = Ref(scenario.attackers[0])

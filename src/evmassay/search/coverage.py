@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from evmassay.chain.engine import BlockCounter, engine
+from evmassay.chain.blocks import BlockCounter
+from evmassay.chain.engine import engine
 from evmassay.search.events import Line
 from evmassay.solidity.bytecode import Block, blocks, metadata
 from evmassay.solidity.project import Artifact, Project

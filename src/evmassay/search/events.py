@@ -87,6 +87,8 @@ class Searched:
     """How many of the saved plans no longer fit."""
     rechecked: tuple[tuple[str, bool], ...] = ()
     """Each old attack's name, and whether it still works."""
+    attacks: int | None = None
+    """How many were tried, if there is any function to attack."""
 
 
 @dataclass(frozen=True)

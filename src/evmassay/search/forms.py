@@ -15,6 +15,8 @@ from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Callback, Steps, Wait
 
 _LONGEST = 40
+_CLIMBS = 8
+_STRIDES = tuple(map(Fraction, ("4", "3/2", "1/2", "1/10")))
 
 
 def forms(arena: Arena, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
@@ -51,7 +53,29 @@ def _swept(arena: Arena, steps: Steps, sign: Sign) -> Steps | None:
         found = arena.sign_of(past + candidate, "theft") if len(candidate) <= _LONGEST else None
         if found and not found.faint and found.size > size:
             best, size = past + candidate, 1.5 * found.size
-    return best and with_unique_labels(best)
+    climbed = past + _climbed(arena, past, best[first:] if best else attack)
+    found = arena.sign_of(climbed, "theft") if climbed != steps else None
+    return with_unique_labels(climbed) if found and not found.faint else None
+
+
+def _climbed(arena: Arena, past: Steps, attack: Steps) -> Steps:
+    """Resize one step at a time for as long as that takes much more, until the loss is material."""
+    sign = arena.sign_of(past + attack, "theft")
+    for _ in range(_CLIMBS):
+        if sign is None or not sign.small:
+            break
+        resized = (
+            (*attack[:at], *scaled((attack[at],), factor), *attack[at + 1 :])
+            for at, factor in product(range(len(attack)), _STRIDES)
+        )
+        signs = ((arena.sign_of(past + each, "theft"), each) for each in dict.fromkeys(resized))
+        higher = next(
+            ((found, each) for found, each in signs if found and found.size > 1.1 * sign.size), None
+        )
+        if higher is None:
+            break
+        sign, attack = higher
+    return attack
 
 
 def _with_amounts(attack: Steps, amounts: list[Expr]) -> Iterator[Steps]:
@@ -76,6 +100,9 @@ def _larger(attack: Steps, *, small: bool) -> Iterator[Steps]:
     for times in (2, 4, 8, 16) * small:
         yield from ((*attack[:at], *(step,) * times, *attack[at + 1 :]) for at, step in enumerate(attack))
         yield attack * times
+    for times in (50, 400) * small:
+        calls = ((at, step) for at, step in enumerate(attack) if isinstance(step, Call))
+        yield from ((*attack[:at], replace(call, times=times), *attack[at + 1 :]) for at, call in calls)
 
 
 def _with_larger_argument(call: Call) -> Iterator[Call]:

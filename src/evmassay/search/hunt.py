@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import cycle
+from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
 from evmassay.errors import InputError
@@ -11,24 +12,51 @@ from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.search import unaided
 from evmassay.search.arena import Arena
+from evmassay.search.blame import Blame
 from evmassay.search.clues import Door
+from evmassay.search.gambits import GAMBITS, Gambit
 from evmassay.search.leads import Leads
+from evmassay.search.learning import Learning
+from evmassay.search.openings import openings
 from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import learn, plots
-from evmassay.search.tactics import Plan
+from evmassay.search.stories import each_plot, learn
+from evmassay.search.tactics import LAST, Plan
 from evmassay.search.tidy import tidied
+from evmassay.search.tracing.explorer import Explorer
+from evmassay.world.assets import Asset
 from evmassay.world.deploy.planner import Deployment
-from evmassay.world.scenario import Call, Steps
+from evmassay.world.scenario import Call, Steps, Wait
 from evmassay.world.stage import Stage
 from evmassay.world.validate import check_scenario
 
 _BATCH = 120
 _CORPUS = 400
 _WITNESSES = 3_000
+_EXPLORED = 2
+_GAMBITED = 5
+"""How many stories, the first ones, get an explorer, and how many the gambits."""
+_HEARINGS = 4
+_TRACING = (100, 700)
+"""What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
+
+
+Found = tuple[Proof, Blame | None]
+"""A gambit knows its own cause."""
+
+
+@dataclass
+class _Pursuit:
+    """What is still to be tried on purpose in one story."""
+
+    openings: list[Plan]
+    explorer: Explorer | None
+    gambits: list[Gambit]
 
 
 class Hunt:
-    def __init__(self, deployment: Deployment, stage: Stage, random: Random, leads: Leads) -> None:
+    def __init__(
+        self, deployment: Deployment, stage: Stage, random: Random, leads: Leads, learning: Learning
+    ) -> None:
         self.deployment, self.stage, self.random, self.leads = deployment, stage, random, leads
         self.origin = stage.mark()
         self.arenas: list[Arena] = []
@@ -36,10 +64,14 @@ class Hunt:
         """Runs that between them take every path that was seen."""
         self.inherited: dict[int, list[Plan]] = {}
         """For each story, an earlier run's plans that are still to be replayed."""
-        self._ledgers = forgeable(stage)
-        self._plots = plots(stage, self.origin, deployment.numbers)
-        # The simplest story comes round every other turn: most bugs show in it.
-        self._turns = cycle([each for at in range(len(self._plots)) for each in (0, at)][1:])
+        self.attacks = 0
+        self._learning = learning
+        self._pursuits: list[_Pursuit] = []
+        self._gambits = dict.fromkeys(GAMBITS, _HEARINGS)
+        """How many more of its proposals each may put before the prover."""
+        self._ledgers: list[Asset] | None = None
+        self._plots = each_plot(stage, self.origin, deployment.numbers)
+        self._batches = self._latest = 0
 
     @property
     def ordinary(self) -> set[Door]:
@@ -49,33 +81,74 @@ class Hunt:
             (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
         }
 
-    def _open_next_arena(self) -> Iterator[Proof]:
+    def _open_next_arena(self) -> Iterator[Found]:
         """A story is learned when its turn first comes, so that a short budget goes to the search."""
-        numbers = self.deployment.numbers
-        story = learn(self.stage, self.origin, self._plots[len(self.arenas)], numbers)
-        self.arenas.append(Arena(self.stage, self.origin, story, self._ledgers, numbers, self.random))
+        stage, numbers = self.stage, self.deployment.numbers
+        self.rewind()
+        with self._learning.turn(stage):
+            self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
+            plot = next(self._plots, None)
+        if plot is None:
+            return
+        with self._learning.turn(stage):
+            story = learn(stage, self.origin, plot, numbers)
+            arena = Arena(stage, self.origin, story, self._ledgers, numbers, self.random)
+            first = openings(arena.tactics)
+        explorer = None
+        if len(self.arenas) < _EXPLORED:
+            explorer = Explorer(arena.tactics.words, arena.tactics.waits)
+            for way_in in list(dict.fromkeys(story.ways_in[arena.tactics.account]))[:3]:
+                explorer.start_from(way_in)
+        self._pursuits.append(_Pursuit(first[::-1], explorer, list(GAMBITS) * (len(self.arenas) < _GAMBITED)))
+        self.arenas.append(arena)
         self.witnesses += [(*story.steps, *story.way_out), *((*story.steps, r.call) for r in story.rights)]
-        for scenario in unaided.suspects(self.stage, self.origin, story):
+        for scenario in unaided.suspects(stage, self.origin, story):
             if isinstance(verdict := judge(scenario, self.leads.seed), Proof):
-                yield tidied(verdict, self.leads.seed)
+                yield tidied(verdict, self.leads.seed), None
                 return
 
-    def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Proof]:
-        turn = next(self._turns)
-        if turn == len(self.arenas):
+    def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
+        # The simplest story comes round every other turn: most bugs show in it.
+        turn = self._latest + 1 if self._batches % 2 else 0
+        if turn == len(self.arenas) and (not turn or not self._learning.is_spent):
             yield from self._open_next_arena()
-        arena = self.arenas[turn]
+        turn = turn if turn < len(self.arenas) else min(1, len(self.arenas) - 1)
+        self._batches, self._latest = self._batches + 1, turn or self._latest
+        arena, pursuit = self.arenas[turn], self._pursuits[turn]
         arena.go_to_start()
-        for _ in range(_BATCH):
+        for plan in self._plans(turn):
             if spent():
                 return
-            plan = self._inherit(turn) or arena.tactics.next_plan(arena.corpus)
             bout = arena.run(plan)
+            self.attacks += 1
             if bout.novel:
                 self._keep(arena, plan, bout.kept)
             for sign, steps in bout.signs:
                 if proof := self.leads.follow(arena, sign, steps, searched):
-                    yield proof
+                    yield proof, None
+        while pursuit.gambits and not spent():
+            yield from self._play(pursuit.gambits.pop(0), arena)
+
+    def _plans(self, turn: int) -> Iterator[Plan]:
+        arena, pursuit = self.arenas[turn], self._pursuits[turn]
+        for number in range(_BATCH):
+            opening = pursuit.openings.pop() if pursuit.openings and number % 3 < 2 else None
+            yield self._inherit(turn) or opening or arena.tactics.next_plan(arena.corpus)
+        explorer = pursuit.explorer
+        cost = explorer.solver.cost if explorer else 0
+        while explorer and explorer.solver.cost - cost < _TRACING[explorer.is_making_progress]:
+            arena.go_to_end()
+            plan = self.random.choice(arena.corpus or [[]])
+            for steps in explorer.explore(tuple(step for _, step in plan if isinstance(step, Call | Wait))):
+                yield [(LAST, step) for step in steps]
+
+    def _play(self, gambit: Gambit, arena: Arena) -> Iterator[Found]:
+        for proposal in islice(gambit(arena), min(self._gambits[gambit], _HEARINGS // 2)):
+            self._gambits[gambit] -= 1
+            if proof := self.leads.hear(proposal):
+                self._gambits[gambit] = 0
+                yield proof, proposal.blame
+                return
 
     def _inherit(self, turn: int) -> Plan:
         """A saved plan is a file's content, and may rest on a story that has changed since."""

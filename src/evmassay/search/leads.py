@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from evmassay.proof.prover import HARMS, examine, judge
+from evmassay.errors import InputError
+from evmassay.proof.prover import KINDS, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.search import shrink
 from evmassay.search.arena import Arena
 from evmassay.search.blame import Blame
 from evmassay.search.forms import forms
+from evmassay.search.gambits.proposal import Proposal
 from evmassay.search.signs import Sign
 from evmassay.search.tidy import tidied
 from evmassay.world.leaving import QUICK
@@ -59,9 +62,17 @@ class Leads:
         finally:
             self._spent += arena.stage.chain.sent - before
 
+    def hear(self, proposal: Proposal) -> Proof | None:
+        with suppress(InputError):  # A step that was recast may name a result that is no longer there.
+            verdict = judge(proposal.scenario, self.seed, [proposal.kind])
+            if isinstance(verdict, Proof):
+                return tidied(verdict, self.seed)
+            self.refusals[verdict] += 1
+        return None
+
     def _is_known(self, arena: Arena, kind: HarmKind, steps: Steps) -> bool:
         """Whether the harm goes when the known causes are left out. A graver harm is still news."""
-        order, scenario = list(HARMS), arena.stage.scenario
+        order, scenario = list(KINDS), arena.stage.scenario
         rest = steps
         for blame, proved in self.known:
             if order.index(proved) <= order.index(kind):

@@ -7,15 +7,17 @@ from dataclasses import replace
 from itertools import cycle
 from random import Random
 
-from evmassay.proof.prover import HARMS
+from evmassay.proof.prover import KINDS
 from evmassay.proof.verdict import Proof
 from evmassay.search import seeds
-from evmassay.search.blame import blame
+from evmassay.search.blame import Blame, blame
 from evmassay.search.causes import cause_of
 from evmassay.search.coverage import Coverage
 from evmassay.search.events import Discovery, Event, Line, Progress, Searched, Skipped, Task
 from evmassay.search.hunt import Hunt
 from evmassay.search.leads import Leads
+from evmassay.search.learning import Learning
+from evmassay.search.tidy import with_innocent_users
 from evmassay.search.unreached import unreached
 from evmassay.solidity.project import Artifact, Project
 from evmassay.world.deploy.builder import Undeployable
@@ -52,6 +54,10 @@ class Searcher:
             for hunt in shard.hunts:
                 covered |= self._coverage.replay(target, hunt.stage.scenario, hunt.stage.draw, hunt.witnesses)
             searched = Searched(calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered))
+            is_idle = not any(any(hunt.stage.functions()) for hunt in shard.hunts)
+            searched = replace(
+                searched, attacks=None if is_idle else sum(hunt.attacks for hunt in shard.hunts)
+            )
             plans, rechecked = tuple(seeds.harvest(shard.hunts)), tuple(shard.rechecked)
             emit(replace(searched, functions=failing, plans=plans, stale=shard.stale, rechecked=rechecked))
 
@@ -77,6 +83,7 @@ class Shard:
         self.began = time.monotonic()
         self.random = Random(f"{task.seed}/{task.shard}/{target.name}")
         self.leads = Leads(task.seed)
+        self._learning = Learning(task.calls, task.seconds)
         self.hunts: list[Hunt] = []
         self.stale = 0
         self.rechecked: list[tuple[str, bool]] = []
@@ -103,8 +110,8 @@ class Shard:
         for hunt in cycle([hunt for hunt in self.hunts if any(hunt.stage.functions())]):
             if self.spent():
                 return
-            for proof in hunt.batch(self.spent, self.calls):
-                yield from self._discovered(hunt, proof)
+            for found in hunt.batch(self.spent, self.calls):
+                yield from self._discovered(hunt, *found)
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
                 yield Progress(self.calls)
@@ -133,17 +140,24 @@ class Shard:
             return
         stage = self.chains.enter_context(staged(deployment.scenario, draw))
         self.chains.enter_context(stage.chain.thrifty())
-        self.hunts.append(Hunt(deployment, stage, self.random, self.leads))
+        self.hunts.append(Hunt(deployment, stage, self.random, self.leads, self._learning))
 
-    def _discovered(self, hunt: Hunt, proof: Proof) -> Iterator[Discovery]:
-        found = blame(proof, hunt.ordinary)
-        self.leads.known.append((found, proof.harm.kind))
-        for each in self.hunts:
-            each.retire((found.call.target, found.call.function))
+    def _discovered(self, hunt: Hunt, proof: Proof, known: Blame | None = None) -> Iterator[Discovery]:
+        found = known or blame(proof, hunt.ordinary)
+        door, is_clumsy = (found.call.target, found.call.function), False
         cause = cause_of(found, hunt.deployment, self.project)
+        if found.bug_class == "access-control":
+            innocent = with_innocent_users(proof, door, self.task.seed)
+            proof, is_clumsy = innocent or proof, innocent is None
+        # A story in which the victim uses the bug too gets a second chance to be told better.
+        if not known and (not is_clumsy or cause.key in self._best):
+            self.leads.known.append((found, proof.harm.kind))
+            for each in self.hunts:
+                each.retire(door)
         scenario = proof.scenario
         for_the_owner = proof.harm.victim == scenario.deployer
-        rank = (list(HARMS).index(proof.harm.kind), for_the_owner, len(scenario.steps), len(scenario.setup))
-        if cause.key not in self._best or rank < self._best[cause.key]:
-            self._best[cause.key] = rank
-            yield Discovery(proof, cause, rank)
+        rank = (len(scenario.assumes), is_clumsy, KINDS.index(proof.harm.kind), for_the_owner)
+        whole = (*rank, len(scenario.steps), len(scenario.setup))
+        if cause.key not in self._best or whole < self._best[cause.key]:
+            self._best[cause.key] = whole
+            yield Discovery(proof, cause, whole)

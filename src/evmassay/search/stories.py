@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import product, takewhile
+from fractions import Fraction
+from itertools import islice, product, takewhile
 
 from evmassay.proof.harms.takeover import Right, rights
+from evmassay.search.exact import exact_entries
+from evmassay.search.widths import narrow_limits
 from evmassay.world import abi, knowledge
 from evmassay.world.assets import Holdings, is_bare_transfer, minus
 from evmassay.world.entries import Entry, Newcomer
 from evmassay.world.expressions import Expr, Math, Num, Ref, View
 from evmassay.world.guesses import DAY, from_now
 from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import recast, rewrite_call
+from evmassay.world.rewrite import recast, rewrite_call, scaled
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import Mark, Stage
 from evmassay.world.timing import waits
@@ -45,8 +48,16 @@ class Story:
 
 def plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> list[tuple[Steps, ...]]:
     """What honest users might do, the simplest first. In one of them nobody does anything."""
-    found = list(_plots(stage, origin, numbers))
-    return [*found[:1], (), *found[1:], *_appointments(stage, origin)]
+    return list(each_plot(stage, origin, numbers))
+
+
+def each_plot(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, ...]]:
+    """The same, each worked out when it is asked for. The stage may be used in between."""
+    found = _plots(stage, origin, numbers)
+    yield from islice(found, 1)
+    yield ()
+    yield from found
+    yield from _appointments(stage, origin)
 
 
 def _appointments(stage: Stage, origin: Mark) -> list[tuple[Steps, ...]]:
@@ -69,22 +80,42 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
     first, second, deployer = stage.scenario.honest
     stage.back(origin)
     entries = Newcomer(stage, first, numbers).entries()
+    entries += exact_entries(Newcomer(stage, first, numbers), {entry.key for entry in entries})
     entries.sort(key=lambda entry: is_bare_transfer(entry.calls[-1], stage.contracts))
     for rank, found in enumerate(entries[:_MOST_ENTRIES]):
         entry = _with_a_way_out(stage, origin, found)
         yield (entry.calls,)
-        stage.back(origin)
-        stage.play(entry.calls)
-        theirs = _ways_in(stage, second, numbers, like=entry)
         if rank < 3:
+            _after(stage, origin, entry)
+            theirs = _ways_in(stage, second, numbers, like=entry)
             yield from ((entry.calls, other.calls) for other in theirs[:2])
+            _after(stage, origin, entry)
             # Income that only the owner, or only a second step, can bring in.
             opened = [e for e in Newcomer(stage, deployer, numbers).entries(deep=False) if e.key != entry.key]
             yield from ((entry.calls, other.calls) for other in opened[:1])
         if rank == 0:
-            yield from ((entry.calls, (wait,)) for wait in waits(stage)[:-1][:3])
-            if begun := _begun_way_out(stage, entry):
+            yield from ((entry.calls, (wait,)) for wait in waits(_after(stage, origin, entry))[:-1][:3])
+            if begun := _begun_way_out(_after(stage, origin, entry), entry):
                 yield (entry.calls, *((step,) for step in begun))
+            yield from _whales(stage, origin, entry)
+
+
+def _after(stage: Stage, origin: Mark, entry: Entry) -> Stage:
+    stage.back(origin)
+    stage.play(entry.calls)
+    return stage
+
+
+def _whales(stage: Stage, origin: Mark, entry: Entry) -> Iterator[tuple[Steps, ...]]:
+    """Two users who together pay in more than a narrow integer of the code holds."""
+    first, second, _ = stage.scenario.honest
+    stage.back(origin)
+    for limit in [limit for limit in narrow_limits(stage) if limit > max(entry.paid)][:2]:
+        round_ = 10 ** (len(str(limit)) - 2)
+        hers = scaled(entry.calls, Fraction(limit * 6 // 10 // round_ * round_, max(entry.paid)))
+        stage.back(origin)
+        if stage.succeeds((*hers, *(his := recast(hers, first, second)))):
+            yield hers, his
 
 
 def _begun_way_out(stage: Stage, entry: Entry) -> Steps:
@@ -123,6 +154,7 @@ def _with_a_way_out(stage: Stage, origin: Mark, entry: Entry) -> Entry:
 
 def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: Entry | None = None) -> list[Entry]:
     entries = Newcomer(stage, actor, numbers).entries()
+    entries += exact_entries(Newcomer(stage, actor, numbers), {entry.key for entry in entries})
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
 
 
@@ -137,10 +169,11 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
     at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
     held = rights(stage)
-    ways_in = {name: [e.calls for e in _ways_in(stage, name, numbers)] for name in scenario.attackers}
     way_out = find_way_out(stage, steps, QUICK).steps
     story = Story(acts, way_out, stage.total(scenario.honest), at_stake, held, list(known.values()))
     stage.back(told)
+    account = scenario.attackers[0]
+    entries = [entry.calls for entry in _ways_in(stage, account, numbers)]
     user = scenario.honest[0]
     hers = tuple(step for step in way_out if isinstance(step, Wait) or getattr(step, "actor", None) == user)
     begun = tuple(step for step in steps if "_begun" in (getattr(step, "label", None) or ""))
@@ -149,7 +182,7 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
     for name in scenario.attackers:
         # A way in that the story has closed, or that has a deadline, may be open before it.
         first = [recast(act, user, name) for act in acts[:1] if actor_of(act[0]) == user]
-        story.ways_in[name] = ways_in[name] + first * 2
+        story.ways_in[name] = [recast(calls, account, name) for calls in entries] + first * 2
         story.ways_out[name] = _without_idle_waits(recast((*begun, *hers), user, name))
         greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
         story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))

@@ -10,7 +10,7 @@ from evmassay.search.values import Vocabulary
 from evmassay.world import knowledge
 from evmassay.world.assets import APPROVE, TRANSFER
 from evmassay.world.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
-from evmassay.world.rewrite import expressions, recast, rewrite, roots, scaled
+from evmassay.world.rewrite import expressions, recast, rewrite, roots, scaled, with_amounts
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
 
 Move = tuple[int, Step]
@@ -207,12 +207,11 @@ class Tactics:
         paid = [e for step in steps for e in expressions(step) if isinstance(e, Num) and e.unit]
         if paid:
             crumb = self.random.choice((1, 1, 1, 2, 1_001))
-            tiny = tuple(
-                rewrite(s, lambda e: Num(crumb, e.unit) if isinstance(e, Num) and e.unit else e)
-                for s in steps
-            )
             gift = int(paid[0].value * crumb * self.random.choice((Fraction(1), Fraction(2), Fraction(1, 2))))
-            plan[:0] = [(0, step) for step in (*tiny, self._gift(actor, Num(gift, paid[0].unit)))]
+            plan[:0] = [
+                (0, step)
+                for step in (*with_amounts(steps, crumb), self._gift(actor, Num(gift, paid[0].unit)))
+            ]
 
     def pump(self, plan: Plan, actor: str) -> None:
         """Move a price with a large trade, deal at that price, and trade back."""

@@ -1,15 +1,18 @@
 """Clearing a proof of what its reader doesn't need: idle users, idle honest steps, failed ways out."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from evmassay.errors import InputError
 from evmassay.proof.case import Case
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
+from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
 from evmassay.world.draw import Draw
 from evmassay.world.expressions import Ref
 from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Scenario, Step, Steps, actor_of
+from evmassay.world.scenario import Call, Scenario, Step, Steps, actor_of
 from evmassay.world.stage import staged
 
 
@@ -23,8 +26,10 @@ def tidied(proof: Proof, seed: int) -> Proof:
         return verdict if isinstance(verdict, Proof) else proof
 
     attack = proof.scenario.attack
-    needs_a_user = proof.harm.kind in ("theft", "lock") and proof.harm.victim != proof.scenario.deployer
-    if attack and not needs_a_user:
+    needs_a_user = (
+        proof.harm.kind in ("theft", "lock", "denial") and proof.harm.victim != proof.scenario.deployer
+    )
+    if attack and not needs_a_user and not proof.scenario.assumes:
         proof = try_with(proof.scenario.with_steps(attack))
     for user in proof.scenario.honest[-2::-1]:
         if user != proof.harm.victim and len(proof.scenario.honest) > 2:
@@ -32,9 +37,32 @@ def tidied(proof: Proof, seed: int) -> Proof:
     for attacker in proof.scenario.attackers[:0:-1]:
         if not any(_involves(step, attacker) for step in proof.scenario.steps):
             proof = try_with(_without(proof.scenario, attacker))
-    scenario = replace(proof.scenario, way_out=_useful_way_out(proof.scenario))
+    scenario = proof.scenario
+    if proof.harm.kind != "denial":
+        scenario = replace(scenario, way_out=_useful_way_out(scenario))
     steps, way_out = without_unused_labels(scenario.steps, scenario.way_out)
     return try_with(replace(scenario, steps=steps, way_out=way_out))
+
+
+def with_innocent_users(proof: Proof, door: Door, seed: int) -> Proof | None:
+    """The proof without any user's call of a function that is open by mistake, if it can do without."""
+    scenario = proof.scenario
+
+    def innocent(steps: Steps) -> Steps:
+        users = scenario.honest[:-1]
+        return tuple(
+            s
+            for s in steps
+            if not (isinstance(s, Call) and s.actor in users and (s.target, s.function) == door)
+        )
+
+    other = replace(scenario, steps=innocent(scenario.steps), way_out=innocent(scenario.way_out))
+    if other == scenario:
+        return proof
+    with suppress(InputError):  # A later step may use that call's result.
+        if isinstance(verdict := judge(other, seed, [proof.harm.kind]), Proof):
+            return verdict if innocent(verdict.scenario.way_out) == verdict.scenario.way_out else None
+    return None
 
 
 def _involves(step: Step, actor: str) -> bool:
@@ -49,6 +77,7 @@ def _without(scenario: Scenario, actor: str) -> Scenario:
         return tuple(step for step in steps if not _involves(step, actor))
 
     needed = any(step.kind == "deploy" and _involves(step, actor) for step in scenario.setup)
+    needed |= any(each.operator == actor for each in scenario.actors)
     labels = {getattr(step, "label", None) for step in scenario.steps if _involves(step, actor)} - {None}
     if needed or any(
         getattr(e, "step", None) in labels for step in kept(scenario.steps) for e in expressions(step)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from evmassay.search.stories import Story
-from evmassay.solidity.bytecode import instructions
+from evmassay.search.widths import narrow_limits
 from evmassay.world import abi, guesses, knowledge
 from evmassay.world.abi import Function, Parameter
 from evmassay.world.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
@@ -89,7 +89,7 @@ class Vocabulary:
         """Amounts that the attack under construction already uses."""
         self.named: list[Expr] = []
         """The same for addresses."""
-        self.extremes = _EXTREME + _narrow_limits(stage) * 4
+        self.extremes = _EXTREME + list(map(Num, narrow_limits(stage))) * 4
 
     def pick(self, items: Sequence[Expr]) -> Expr:
         return items[int(self.random.random() * len(items))] if items else ZERO
@@ -311,15 +311,6 @@ def _self_signed(signer: str, function: Function, arguments: tuple[Expr, ...]) -
     elif digests and "bytes" in types:
         signed[types.index("bytes")] = Sign(signer, arguments[digests[0]])
     return tuple(signed)
-
-
-def _narrow_limits(stage: Stage) -> list[Num]:
-    """The first number past each narrow integer type that the code masks values to."""
-    codes = (stage.chain.code(stage.addresses[name]) for name in stage.audited)
-    widths = {
-        len(data) for code in codes for _, _, data in instructions(code) if data and not data.strip(b"\xff")
-    }
-    return [Num(2 ** (8 * width)) for width in sorted(widths - {1, 4, 20, 32})]
 
 
 def _nonzero(stage: Stage, expressions: list[Expr]) -> list[Expr]:

@@ -7,6 +7,7 @@ VISIBLE_MEMPOOL = "visible-mempool"
 LIMITED_GRANT = "limited-grant"
 APPROVE_RACE = "approve-race"
 MOVING_MARKET = "moving-market"
+REFUSING_RECIPIENT = "refusing-recipient"
 
 ASSUMPTIONS = {
     FEE_TOKEN: "a token that takes a fee of 1% on each transfer",
@@ -16,6 +17,7 @@ ASSUMPTIONS = {
     LIMITED_GRANT: "a limited grant to the attacker, of which only the excess counts",
     APPROVE_RACE: "that a changed grant replaces the old one, even if that has been used",
     MOVING_MARKET: "a market price that moves",
+    REFUSING_RECIPIENT: "a user whose contract refuses one payment of ether",
 }
 
 START_FEE = "startFee()"

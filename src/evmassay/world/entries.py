@@ -15,6 +15,7 @@ from evmassay.world.stage import Stage
 _TRIES = 160
 _PREFIXES = 8
 _REFUSALS = 24
+_HURRIED_TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Newcomer:
         found = {entry.key: entry for entry in uses if entry.pays}
         for first in sorted(uses, key=lambda entry: entry.pays)[: _PREFIXES * deep]:
             # What a paying call gives her may open a second door; without that it is no prefix.
-            if first.pays and min(first.paid) >= 0:
+            if (first.pays and min(first.paid) >= 0) or self.stage.is_hurried():
                 continue
             with self.stage.trial():
                 self.stage.play(first.calls)
@@ -80,6 +81,11 @@ class Newcomer:
                         found[entry.key] = Entry(first.calls + entry.calls, paid)
         return list(found.values())
 
+    def calls(self, contract: str, function: Function) -> Iterator[Call]:
+        """Her calls of one function, the most natural first."""
+        known = _Known(self.stage, self.actor, self.stage.holdings(self.actor), self.numbers, ())
+        return known.calls(contract, function, self.label)
+
     def _direct(self, before: tuple[Call, ...], skip: Sequence[tuple[str, str]] = ()) -> list[Entry]:
         stage = self.stage
         held = stage.holdings(self.actor)
@@ -88,7 +94,8 @@ class Newcomer:
         found: list[Entry] = []
         for contract, function in stage.services():
             if (contract, function.signature) not in skip:
-                calls = islice(known.calls(contract, function, label), self.tries)
+                tries = _HURRIED_TRIES if stage.is_hurried() else self.tries
+                calls = islice(known.calls(contract, function, label), tries)
                 with stage.chain.thrifty():
                     found += filter(None, [self._first_that_works(calls, held)])
         return found
@@ -151,6 +158,8 @@ class Newcomer:
                 (name, function.signature) for name, function in stage.services() if name != contract
             ]
             for bundle in (*combinations(usable, 1), *combinations(usable, 2)):
+                if stage.is_hurried():
+                    return
                 pushes = tuple(
                     Call(self.actor, asset.name, TRANSFER, (Ref(contract), Num(n, asset.name)), joined=at > 0)
                     for at, (asset, n) in enumerate(bundle)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
-from evmassay.world import abi
-from evmassay.world.abi import Parameter
+from evmassay.world import abi, guesses
+from evmassay.world.abi import Function, Parameter
 from evmassay.world.expressions import Blob, Expr, Items, Num, Text
 
 T = TypeVar("T")
@@ -62,3 +62,14 @@ def varied(items: Sequence[Expr], length: int) -> Items:
 
 def parts(struct: Parameter) -> tuple[Parameter, ...]:
     return struct.components or tuple(Parameter("", member) for member in abi.members(struct.type))
+
+
+def plain_arguments(function: Function, party: Expr, amount: Expr) -> tuple[Expr, ...]:
+    """One party for every address, and one amount for every number whose name suggests nothing else."""
+
+    def choices(parameter: Parameter) -> Sequence[Expr]:
+        if "int" in parameter.type:
+            return guesses.for_a_user(parameter) or [amount]
+        return [party] * (parameter.type == "address")
+
+    return next(fillings(function.inputs, choices, 1))

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from evmassay.world import abi, guesses, knowledge
-from evmassay.world.abi import Function, Parameter
+from evmassay.world.abi import Function
 from evmassay.world.assets import TRANSFER, Holdings, minus
+from evmassay.world.claims import Claims
 from evmassay.world.codes import STAND_IN_WETH
-from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text, View
+from evmassay.world.expressions import ZERO, Expr, Num, Ref, View
 from evmassay.world.filling import fillings
 from evmassay.world.rewrite import expressions, recast, rewrite
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
@@ -110,7 +111,7 @@ class _Leaving:
 
     @property
     def is_spent(self) -> bool:
-        return self.stage.chain.sent > self._limit
+        return self.stage.chain.sent > self._limit or self.stage.is_hurried()
 
     def collect_extras(self, actor: str) -> None:
         if any(actor_of(step) == actor for step in self.story):
@@ -254,13 +255,14 @@ class _Leaving:
         self, actor: str, pending: Steps, on_behalf_of: str | None = None
     ) -> Iterator[tuple[Call, ...]]:
         stage = self.stage
-        choices = _Choices(stage, actor, (*self.story, *self.steps, *pending), on_behalf_of or actor)
+        choices = Claims(stage, actor, (*self.story, *self.steps, *pending), on_behalf_of or actor)
         label = f"{actor}_{self.prefix}{len(self.steps) + len(pending) + 1}"
         gained = minus(stage.holdings(actor), stage.start[actor])
         receipts = [a for a, n in zip(stage.assets[1:], gained[1:], strict=True) if n > 0 and not a.is_nft]
         for contract, function in self.services:
-            filled = list(fillings(function.inputs, choices, self.effort.fillings))
-            filled += self.with_no_limits(function, choices)
+            is_hurried = stage.is_hurried()
+            filled = list(fillings(function.inputs, choices, 2 if is_hurried else self.effort.fillings))
+            filled += () if is_hurried else self.with_no_limits(function, choices)
             for arguments in filled:
                 yield (Call(actor, contract, function.signature, arguments, label=label),)
             if all(parameter.type == "address" for parameter in function.inputs):
@@ -270,7 +272,7 @@ class _Leaving:
                     yield push, Call(actor, contract, function.signature, filled[0], label=label, joined=True)
 
     @staticmethod
-    def with_no_limits(function: Function, choices: "_Choices") -> Iterator[tuple[Expr, ...]]:
+    def with_no_limits(function: Function, choices: Claims) -> Iterator[tuple[Expr, ...]]:
         """Among several numbers, one is the amount and the rest are likely limits, best left wide open."""
         numbers = [at for at, parameter in enumerate(function.inputs) if abi.is_uint(parameter.type)]
         usual = next(fillings(function.inputs, choices, 1))
@@ -278,65 +280,6 @@ class _Leaving:
             for value, rest in product(choices(function.inputs[amount])[:3], (numbers[-1:], ())):
                 wide = {at: guesses.from_now(guesses.DAY) if at in rest else ZERO for at in numbers}
                 yield tuple({**dict(enumerate(usual)), **wide, amount: value}.values())
-
-
-class _Choices:
-    """Arguments for leaving, her own before any that belong to the contract as a whole."""
-
-    def __init__(self, stage: Stage, actor: str, history: Steps, beneficiary: str) -> None:
-        self.stage, self.actor, self.beneficiary = stage, actor, beneficiary
-        hers = [step for step in history if actor_of(step) == beneficiary]
-        gained = minus(stage.holdings(actor), stage.start[actor])
-        tokens = [asset.held_by(actor) for asset, n in zip(stage.assets, gained, strict=True) if n > 0]
-        tokens += [knowledge.surplus(stage, actor, at) for at, n in enumerate(gained) if at and n > 0]
-        given = list(knowledge.literals(hers))
-        views = knowledge.distinct(stage, (*tokens, *knowledge.own_views(stage, beneficiary)))
-        books = [view for value, view in sorted(views.items(), reverse=True) if value]
-        results = list(knowledge.results(stage, hers))
-        pots = [
-            asset.held_by(contract)
-            for contract in stage.audited
-            for asset, n in zip(stage.assets, stage.holdings(contract), strict=True)
-            if n and actor == beneficiary
-        ]
-        public = list(knowledge.public_views(stage))
-        paid = [expr for expr in given if isinstance(expr, Num) and expr.unit]
-        halves = [Math("div", expr, Num(by)) for by in (2, 10) for expr in (*books[:1], *paid[:1])]
-        small = [Num(n) for n in range(6)]
-        own = [*books, *paid, *results, *given]
-        if actor == stage.scenario.deployer == beneficiary:
-            own = [*books[:2], *pots, *own]
-        self.numbers = knowledge.distinct(
-            stage, [*own, *small[:2], Num(MAX_WORD), *pots, *public, *halves, *small]
-        )
-        self.ids = knowledge.distinct(
-            stage, [*results, *books, *knowledge.owned_ids(stage, actor), *given, *small]
-        )
-        self.hashes = [
-            *(expr for step in hers for expr in expressions(step) if isinstance(expr, Hash)),
-            *(expr for value, expr in self.ids.items() if value >> 160),
-            ZERO,
-        ]
-        self.texts: list[Expr] = [expr for expr in given if isinstance(expr, Text)]
-
-    def __call__(self, parameter: Parameter) -> Sequence[Expr]:
-        if parameter.type == "address":
-            people = [Ref(name) for name in dict.fromkeys((self.beneficiary, self.actor))]
-            tokens = [Ref(asset.name) for asset in self.stage.assets[1:]]
-            first, second = (
-                (tokens, people) if guesses.says(parameter.name, "token asset") else (people, tokens)
-            )
-            return [*first, *second, ZERO]
-        if parameter.type == "string":
-            return self.texts
-        if not parameter.type.startswith(("uint", "int")):
-            return self.hashes
-        largest = 2 ** int(parameter.type.partition("int")[2]) - 1
-        numbers = [expr for value, expr in self.numbers.items() if value <= largest]
-        if guesses.says(parameter.name, "id index"):
-            ids = [expr for value, expr in self.ids.items() if value < min(10**6, largest)]
-            return list(dict.fromkeys([*ids, *numbers]))
-        return list(dict.fromkeys([*guesses.for_a_user(parameter)[:1], *numbers]))
 
 
 def without_waits(steps: Steps) -> Steps:

@@ -131,6 +131,13 @@ def scaled(steps: Steps, factor: Fraction) -> Steps:
     return tuple(rewrite(step, change) for step in steps)
 
 
+def with_amounts(steps: Steps, value: int) -> Steps:
+    """The same steps with every amount set to this many of its smallest units."""
+    return tuple(
+        rewrite(step, lambda e: Num(value, e.unit) if isinstance(e, Num) and e.unit else e) for step in steps
+    )
+
+
 def recast(steps: Steps, old: str, new: str) -> Steps:
     """The same steps with one actor in another's place, using her own results."""
 
@@ -168,11 +175,13 @@ def recast(steps: Steps, old: str, new: str) -> Steps:
 
 
 def control_of(scenario: Scenario) -> Scenario:
-    """The story without its attacker; if it has none, without a token's fee, or else at half size."""
+    """The story without its attacker; if it has none, without a fee or a refusal, or else at half size."""
     if scenario.attack:
         return scenario.with_steps(tuple(step for step in scenario.steps if not scenario.is_attack(step)))
     if blames_a_fee(scenario):
         return scenario.with_steps(tuple(step for step in scenario.steps if not _starts_fee(step, scenario)))
+    if refuser(scenario):
+        return scenario.with_steps(tuple(step for step in scenario.steps if not isinstance(step, Reject)))
     return scenario.with_steps(scaled(scenario.steps, Fraction(1, 2)))
 
 
@@ -181,6 +190,12 @@ def blames_a_fee(scenario: Scenario) -> bool:
     if scenario.attack or FEE_TOKEN not in scenario.assumes:
         return False
     return any(_starts_fee(step, scenario) for step in scenario.steps)
+
+
+def refuser(scenario: Scenario) -> str | None:
+    """The user's contract that refuses ether, in a story with no attacker."""
+    refusing = (step.actor for step in scenario.steps if isinstance(step, Reject))
+    return None if scenario.attack else next(refusing, None)
 
 
 def _starts_fee(step: Step, scenario: Scenario) -> bool:

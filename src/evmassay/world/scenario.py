@@ -17,7 +17,7 @@ class Actor:
     name: str
     role: Literal["deployer", "user", "attacker"]
     operator: str | None = None
-    """Set for an attacker's programmable contract: the attacker whose key deploys and drives it."""
+    """Set for a programmable contract: the actor whose key deploys and drives it."""
     address: BigInt | None = None
     """Set for an honest party that the starting state knows."""
     key: BigInt | None = None
@@ -195,6 +195,11 @@ def actor_of(step: Step) -> str | None:
     return None if isinstance(step, Wait | Adopt) else step.actor
 
 
+def times_of(step: Step) -> int:
+    """How many transactions in a row the step stands for."""
+    return step.times if isinstance(step, Call) else 1
+
+
 @dataclass(frozen=True)
 class Scenario:
     hardfork: str
@@ -227,6 +232,14 @@ class Scenario:
         """The code of each contract that the set-up names."""
         codes = {code.name: code for code in self.codes}
         return {step.name: codes[step.code] for step in self.setup if isinstance(step, Deploy | Adopt)}
+
+    @cached_property
+    def public_codes(self) -> tuple[Code, ...]:
+        """All but those that only attackers deploy."""
+        deployed = [step for step in (*self.setup, *self.steps) if isinstance(step, Deploy | Adopt)]
+        hers = {step.code for step in deployed if self.is_attack(step)}
+        hers -= {step.code for step in deployed if not self.is_attack(step)}
+        return tuple(code for code in self.codes if code.name not in hers)
 
     def is_stand_in(self, name: str) -> bool:
         return name in self.contracts and self.contracts[name].stand_in

@@ -1,6 +1,6 @@
 """A scenario's set-up on the in-process EVM, where steps can be tried and taken back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -49,6 +49,8 @@ class Stage(Player):
         self.assets: tuple[Asset, ...] = (ETH,)
         self.start: dict[str, Holdings] = {}
         """What each actor and contract holds after the set-up."""
+        self.is_hurried: Callable[[], bool] = lambda: False
+        """While it says so, ways in and out are looked for only briefly. The prover is never hurried."""
         self._readers: dict[str, list[tuple[int, bytes]]] = {}
         self.addresses[STRANGER] = int.from_bytes(draw.derive(STRANGER)[:20])
         chain.start(draw.genesis(scenario))

@@ -8,6 +8,7 @@ from decimal import Decimal
 from evmassay.world import abi
 from evmassay.world import assumptions as assumed
 from evmassay.world import expressions as x
+from evmassay.world.bets import calls_in, is_bet, is_selective
 from evmassay.world.expressions import ETHER, MAX_WORD, Expr
 from evmassay.world.player import narrowed, signed
 from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
@@ -67,6 +68,10 @@ class Teller:
                 price = step.arguments[0]
                 told = amount(price.value, ETHER, 8) if isinstance(price, x.Num) else self._operand(price)
                 return f"The market moves: {step.target} now gives a price of {told}."
+            case Call() if is_bet(step):
+                calls = ", then ".join(" ".join(self._deed(call)) for call in calls_in(step))
+                undoing = " and undo it all unless it wins ether" * is_selective(step)
+                deed = f"has {self._name(step.target)} {calls}{undoing}{how_often(step.times)}"
             case Call():
                 verb, rest = self._deed(step)
                 deed = f"tries to {verb} {rest}" if tries else f"{verb}s {rest}"
@@ -84,6 +89,8 @@ class Teller:
             case Force():
                 paid = self._value("uint256", step.value, ETHER)
                 deed = f"forces {paid} into {self._name(step.target)} through a contract that self-destructs"
+            case Callback(calls=(), times=0):
+                deed = "accepts ether again"
             case Callback():
                 calls = ", then ".join(" ".join(self._deed(call)) for call in step.calls) or "do nothing"
                 when = (

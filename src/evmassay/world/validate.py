@@ -1,15 +1,13 @@
 """Rejects a malformed scenario before anything plays it. Whether its story is fair is for the prover."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 
 from evmassay.chain.engine import address_of
 from evmassay.errors import InputError
 from evmassay.world import abi
 from evmassay.world import expressions as x
-from evmassay.world.assumptions import ASSUMPTIONS
+from evmassay.world.assumptions import ASSUMPTIONS, REFUSING_RECIPIENT
 from evmassay.world.expressions import MAX_WORD, Expr
 from evmassay.world.scenario import (
     Adopt,
@@ -24,6 +22,7 @@ from evmassay.world.scenario import (
     Step,
     Wait,
 )
+from evmassay.world.wellformed import DEEPEST, Malformed, check_name, is_type, require, types_of
 
 HARDFORKS = ("shanghai", "cancun", "prague", "osaka")
 LONGEST_WAIT = 1000 * 365 * 86_400
@@ -31,19 +30,7 @@ MOST_BLOCKS = 100_000
 """A node mines every block of a wait, at about ten thousand a second."""
 MOST_TIMES = 5_000
 
-_DEEPEST = 48
 _KEYS = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
-_NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
-_ARRAYS = re.compile(r"(\[([1-9][0-9]{0,8})?\])*")
-_PLAIN_TYPES = frozenset(
-    {"address", "bool", "bytes", "string", "function"}
-    | {f"{sign}int{8 * size}" for size in range(1, 33) for sign in ("", "u")}
-    | {f"bytes{size}" for size in range(1, 33)}
-)
-
-
-class _Malformed(Exception):
-    """A cause, without the place."""
 
 
 def check_scenario(scenario: Scenario) -> None:
@@ -57,89 +44,55 @@ def check_scenario(scenario: Scenario) -> None:
             for number, step in enumerate(getattr(scenario, part), 1):
                 where = f"Step {number} of {part}"
                 checker.step(step, part)
-    except _Malformed as cause:
+    except Malformed as cause:
         raise InputError(f"{where} is malformed: {cause}.") from None
-
-
-def _require(holds: object, cause: str) -> None:
-    if not holds:
-        raise _Malformed(cause)
-
-
-def _check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
-        raise _Malformed(f"the name {name!r} is not a plain identifier")
 
 
 def _check_names(names: Iterable[str], what: str) -> None:
     for name, count in Counter(names).items():
-        _check_name(name)
-        _require(count == 1, f"two {what} are named {name}")
+        check_name(name)
+        require(count == 1, f"two {what} are named {name}")
 
 
 def _check_cast(scenario: Scenario) -> None:
     known = ", ".join(HARDFORKS)
-    _require(scenario.hardfork in HARDFORKS, f"the hard fork {scenario.hardfork!r} is not one of {known}")
+    require(scenario.hardfork in HARDFORKS, f"the hard fork {scenario.hardfork!r} is not one of {known}")
     for name in scenario.assumes:
-        _require(name in ASSUMPTIONS, f"the assumption {name!r} is not one of {', '.join(ASSUMPTIONS)}")
+        require(name in ASSUMPTIONS, f"the assumption {name!r} is not one of {', '.join(ASSUMPTIONS)}")
     _check_names((actor.name for actor in scenario.actors), "actors")
     _check_names((code.name for code in scenario.codes), "codes")
-    _require(sum(actor.role == "deployer" for actor in scenario.actors) == 1, "it needs exactly one deployer")
-    with_keys = {
-        actor.name for actor in scenario.actors if actor.role == "attacker" and actor.operator is None
-    }
+    require(sum(actor.role == "deployer" for actor in scenario.actors) == 1, "it needs exactly one deployer")
+    with_keys = {(actor.name, actor.role) for actor in scenario.actors if actor.operator is None}
+    programmable = ("attacker", "user") if REFUSING_RECIPIENT in scenario.assumes else ("attacker",)
     for actor in scenario.actors:
         if actor.address is not None:
-            _require(actor.role != "attacker", f"{actor.name} is an attacker, so her address is drawn")
-            _require(0 <= actor.address < 2**160, f"the address of {actor.name} is out of range")
+            require(actor.role != "attacker", f"{actor.name} is an attacker, so her address is drawn")
+            require(0 <= actor.address < 2**160, f"the address of {actor.name} is out of range")
         if actor.key is not None:
             opens = 0 < actor.key < _KEYS and address_of(actor.key.to_bytes(32)) == actor.address
-            _require(opens, f"the key of {actor.name} is not that of her address")
+            require(opens, f"the key of {actor.name} is not that of her address")
         if actor.operator is not None:
-            _require(actor.role == "attacker", f"{actor.name} has an operator, but is no attacker")
-            _require(actor.operator in with_keys, f"the operator of {actor.name} is no attacker with a key")
+            require(actor.role in programmable, f"{actor.name} has an operator, but is no attacker")
+            has_one = (actor.operator, actor.role) in with_keys
+            require(has_one, f"the operator of {actor.name} is no {actor.role} with a key")
     for operator, count in Counter(actor.operator for actor in scenario.actors if actor.operator).items():
-        _require(count == 1, f"{operator} operates {count} contracts, and has the ether for one")
+        require(count == 1, f"{operator} operates {count} contracts, and has the ether for one")
 
 
 def _check_state(state: State) -> None:
-    _require(state.timestamp is None or 0 <= state.timestamp < 2**40, "its starting time is out of range")
-    _require(0 <= state.number <= MOST_BLOCKS, f"it starts after block {MOST_BLOCKS:,}")
-    _require(len({a.address for a in state.accounts}) == len(state.accounts), "an account is preset twice")
+    require(state.timestamp is None or 0 <= state.timestamp < 2**40, "its starting time is out of range")
+    require(0 <= state.number <= MOST_BLOCKS, f"it starts after block {MOST_BLOCKS:,}")
+    require(len({a.address for a in state.accounts}) == len(state.accounts), "an account is preset twice")
     for account in state.accounts:
         words = (account.balance, *(word for pair in account.storage for word in pair))
         fits = 0 <= account.address < 2**160 and 0 <= account.nonce < 2**63
-        _require(fits and all(0 <= word <= MAX_WORD for word in words), "a preset account is out of range")
+        require(fits and all(0 <= word <= MAX_WORD for word in words), "a preset account is out of range")
     if origin := state.origin:
-        _check_name(origin.contract)
+        check_name(origin.contract)
         fits = all(0 <= address < 2**160 for address in (origin.address, *origin.handlers))
-        _require(fits, "an address of its test is out of range")
+        require(fits, "an address of its test is out of range")
         for function in origin.properties:
-            _require(function.name and not _types_of(function.signature), "a property takes arguments")
-
-
-@lru_cache(maxsize=4096)
-def _is_type(abi_type: str) -> bool:
-    if abi_type.count("(") + abi_type.count("[") > 4 * _DEEPEST:
-        return False
-    end = abi_type.rfind(")") + 1 or len(abi_type.partition("[")[0])
-    base = abi_type[:end]
-    return bool(_ARRAYS.fullmatch(abi_type, end)) and (
-        base in _PLAIN_TYPES or (base != "()" and _is_list(base))
-    )
-
-
-def _is_list(types: str) -> bool:
-    members = abi.members(types)
-    return types == f"({','.join(members)})" and all(map(_is_type, members))
-
-
-@lru_cache(maxsize=4096)
-def _types_of(signature: str) -> tuple[str, ...]:
-    name = abi.function_name(signature)
-    if signature and not (_NAME.fullmatch(name) and _is_list(signature[len(name) :])):
-        raise _Malformed(f"{signature!r} is not a canonical signature such as transfer(address,uint256)")
-    return abi.input_types(signature)
+            require(function.name and not types_of(function.signature), "a property takes arguments")
 
 
 class _Checker:
@@ -160,14 +113,14 @@ class _Checker:
         self._by_attacker = self._scenario.is_attack(step)
         self._in_control = not (self._by_attacker and part == "steps")
         if part == "way_out":
-            _require(not self._by_attacker, "an attacker has no part in the way out")
-            _require(isinstance(step, Call | Wait), "the way out holds only calls and waits")
+            require(not self._by_attacker, "an attacker has no part in the way out")
+            require(isinstance(step, Call | Wait), "the way out holds only calls and waits")
         match step:
             case Call():
                 self._call(step)
-                _require(1 <= step.times <= MOST_TIMES, f"a call is made 1 to {MOST_TIMES:,} times")
+                require(1 <= step.times <= MOST_TIMES, f"a call is made 1 to {MOST_TIMES:,} times")
                 is_attack = not self._in_control and step.times == 1
-                _require(is_attack or not step.panics, "only one call of an attack can be meant to panic")
+                require(is_attack or not step.panics, "only one call of an attack can be meant to panic")
                 if step.label is not None:
                     self._labels.add(self._new_label(step.label))
             case Note():
@@ -175,13 +128,13 @@ class _Checker:
                 self._value("bytes" if x.is_signature(step.value) else "bytes32", step.value, 0)
                 self._notes[self._new_label(step.label)] = step
             case Wait():
-                _require(1 <= step.seconds <= LONGEST_WAIT, "a wait lasts from a second to 1,000 years")
-                _require(1 <= step.blocks <= MOST_BLOCKS, f"a wait has 1 to {MOST_BLOCKS:,} blocks")
-                _require(step.blocks <= step.seconds, "a wait has at most one block a second")
+                require(1 <= step.seconds <= LONGEST_WAIT, "a wait lasts from a second to 1,000 years")
+                require(1 <= step.blocks <= MOST_BLOCKS, f"a wait has 1 to {MOST_BLOCKS:,} blocks")
+                require(step.blocks <= step.seconds, "a wait has at most one block a second")
             case Deploy():
                 self._deploy(step)
             case Adopt():
-                _require(step.code in self._codes, f"no code is named {step.code!r}")
+                require(step.code in self._codes, f"no code is named {step.code!r}")
                 self._word(step.address)
                 self._introduce(step.name)
             case Force():
@@ -190,43 +143,43 @@ class _Checker:
                 self._word(step.value)
             case Callback():
                 self._programmable(step.actor)
-                _require(0 <= step.times < 2**248, "the number of callbacks is out of range")
+                require(0 <= step.times < 2**248, "the number of callbacks is out of range")
                 for call in step.calls:
-                    _require(
+                    require(
                         call.actor == step.actor, f"a callback of {step.actor} has a call by {call.actor!r}"
                     )
-                    _require(call.times == 1, "a call in a callback is made once each time")
-                    _require(not call.panics, "a call in a callback can't be meant to panic")
+                    require(call.times == 1, "a call in a callback is made once each time")
+                    require(not call.panics, "a call in a callback can't be meant to panic")
                     self._call(call)
             case Reject():
                 self._programmable(step.actor)
 
     def _new_label(self, label: str) -> str:
-        _check_name(label)
-        _require(label not in self._labels and label not in self._notes, f"the label {label} is already used")
+        check_name(label)
+        require(label not in self._labels and label not in self._notes, f"the label {label} is already used")
         return label
 
     def _noted(self, expr: x.Noted, abi_type: str) -> None:
-        _require(expr.step in self._notes, f"no earlier note has the label {expr.step!r}")
+        require(expr.step in self._notes, f"no earlier note has the label {expr.step!r}")
         signed = x.is_signature(self._notes[expr.step].value)
-        _require(signed or expr.part == "whole", f"the note {expr.step} is no signature, so it has no parts")
+        require(signed or expr.part == "whole", f"the note {expr.step} is no signature, so it has no parts")
         if (signed and expr.part == "whole") != (abi_type == "bytes"):
             raise _misfit(expr, abi_type)
 
     def _call(self, call: Call) -> None:
         self._actor(call.actor)
         self._known(call.target)
-        self._arguments(call.function or "a plain payment", _types_of(call.function), call.arguments, 0)
+        self._arguments(call.function or "a plain payment", types_of(call.function), call.arguments, 0)
         self._word(call.value)
 
     def _deploy(self, step: Deploy) -> None:
         self._key_holder(step.actor, "deploy")
-        _require(step.code in self._codes, f"no code is named {step.code!r}")
+        require(step.code in self._codes, f"no code is named {step.code!r}")
         code = self._codes[step.code]
         for link in code.links:
             self._known(link.library)
             inside = all(0 <= offset <= len(code.creation) - 20 for offset in link.offsets)
-            _require(inside, f"{code.name} links {link.library} outside its code")
+            require(inside, f"{code.name} links {link.library} outside its code")
         types = tuple(parameter.type for parameter in code.constructor.inputs)
         self._types(types)
         self._arguments(f"the constructor of {code.name}", types, step.arguments, 0)
@@ -234,55 +187,53 @@ class _Checker:
         self._introduce(step.name)
 
     def _introduce(self, name: str) -> None:
-        _check_name(name)
-        _require(name not in self._names, f"the name {name} is already used")
+        check_name(name)
+        require(name not in self._names, f"the name {name} is already used")
         self._names.add(name)
         if not self._in_control:
             self._absent_from_control.add(name)
 
     def _known(self, name: str) -> None:
         if name not in self._names:
-            raise _Malformed(f"no actor or earlier contract is named {name!r}")
+            raise Malformed(f"no actor or earlier contract is named {name!r}")
         if self._in_control and name in self._absent_from_control:
-            raise _Malformed(f"an attacker deploys {name}, so the control run has no such contract")
+            raise Malformed(f"an attacker deploys {name}, so the control run has no such contract")
 
     def _actor(self, name: str) -> None:
         if name not in self._actors:
-            raise _Malformed(f"no actor is named {name!r}")
+            raise Malformed(f"no actor is named {name!r}")
 
     def _key_holder(self, name: str, deed: str) -> None:
         self._actor(name)
-        _require(self._actors[name].operator is None, f"{name} is a contract, so it can't {deed}")
+        require(self._actors[name].operator is None, f"{name} is a contract, so it can't {deed}")
 
     def _programmable(self, name: str) -> None:
         self._actor(name)
-        _require(self._actors[name].operator, f"{name} is not an attacker's contract, so it has no callbacks")
+        require(self._actors[name].operator, f"{name} is not an attacker's contract, so it has no callbacks")
 
     def _types(self, types: tuple[str, ...]) -> None:
         for abi_type in types:
-            _require(_is_type(abi_type), f"{abi_type!r} is not a canonical ABI type")
+            require(is_type(abi_type), f"{abi_type!r} is not a canonical ABI type")
 
     def _arguments(self, taker: str, types: tuple[str, ...], arguments: tuple[Expr, ...], depth: int) -> None:
         if len(types) != len(arguments):
-            raise _Malformed(
+            raise Malformed(
                 f"{taker} takes {len(types)} value{'s' * (len(types) != 1)}, not {len(arguments)}"
             )
         for abi_type, argument in zip(types, arguments, strict=True):
             self._value(abi_type, argument, depth + 1)
 
     def _value(self, abi_type: str, expr: Expr, depth: int) -> None:
-        if depth > _DEEPEST:
-            raise _Malformed(f"an expression is nested more than {_DEEPEST} deep")
+        if depth > DEEPEST:
+            raise Malformed(f"an expression is nested more than {DEEPEST} deep")
         if abi.is_word(abi_type):
             self._word(expr, depth, abi_type)
         elif isinstance(expr, x.Items) and abi_type[-1] in "])":
             self._items(abi_type, expr, depth)
         elif isinstance(expr, x.Text) and abi_type == "string":
-            _require(
-                expr.value.encode(errors="replace").decode() == expr.value, "a text is not valid Unicode"
-            )
+            require(expr.value.encode(errors="replace").decode() == expr.value, "a text is not valid Unicode")
         elif isinstance(expr, x.Encode) and abi_type == "bytes":
-            self._arguments(expr.function, _types_of(expr.function), expr.arguments, depth)
+            self._arguments(expr.function, types_of(expr.function), expr.arguments, depth)
         elif isinstance(expr, x.Sign) and expr.part == "bytes" and abi_type == "bytes":
             self._signature(expr, depth)
         elif isinstance(expr, x.Noted) and abi_type == "bytes":
@@ -294,18 +245,18 @@ class _Checker:
         array = abi.array_of(abi_type)
         count = len(expr.items)
         if array and array[1] not in (None, count):
-            raise _Malformed(f"{abi_type} takes {array[1]} values, not {count}")
+            raise Malformed(f"{abi_type} takes {array[1]} values, not {count}")
         self._arguments(abi_type, (array[0],) * count if array else abi.members(abi_type), expr.items, depth)
 
     def _word(self, expr: Expr, depth: int = 0, abi_type: str = "uint256") -> None:
         match expr:
             case x.Num():
-                _require(-(2**255) <= expr.value <= MAX_WORD, "a number does not fit 256 bits")
+                require(-(2**255) <= expr.value <= MAX_WORD, "a number does not fit 256 bits")
             case x.Ref():
                 self._known(expr.name)
             case x.View() | x.Succeeds():
                 self._known(expr.target)
-                self._arguments(expr.function, _types_of(expr.function), expr.arguments, depth)
+                self._arguments(expr.function, types_of(expr.function), expr.arguments, depth)
                 if isinstance(expr, x.Succeeds):
                     self._actor(expr.actor)
                 elif expr.caller is not None:
@@ -315,11 +266,11 @@ class _Checker:
             case x.Noted():
                 self._noted(expr, abi_type)
             case x.Returned() | x.Logged() | x.Worked():
-                _require(expr.step in self._labels, f"no earlier call has the label {expr.step!r}")
-                _require(not isinstance(expr, x.Logged) or len(expr.topic) == 32, "a topic has 32 bytes")
+                require(expr.step in self._labels, f"no earlier call has the label {expr.step!r}")
+                require(not isinstance(expr, x.Logged) or len(expr.topic) == 32, "a topic has 32 bytes")
             case x.Balance() | x.CodeSize() | x.Stored():
                 self._known(expr.of)
-                _require(
+                require(
                     not isinstance(expr, x.Stored) or 0 <= expr.slot <= MAX_WORD, "no slot has that number"
                 )
             case x.Hash():
@@ -327,31 +278,29 @@ class _Checker:
             case x.Sign() if expr.part != "bytes":
                 self._signature(expr, depth)
             case x.Broken():
-                raise _Malformed("only the prover reads a property")
+                raise Malformed("only the prover reads a property")
             case x.Now():
                 pass
             case _:
                 raise _misfit(expr, abi_type)
         if isinstance(expr, x.View | x.Returned | x.Logged):
-            _require(0 <= expr.word < 2**32, f"no answer has a word {expr.word}")
+            require(0 <= expr.word < 2**32, f"no answer has a word {expr.word}")
 
     def _hash(self, expr: x.Hash, depth: int) -> None:
         self._types(expr.types)
         for abi_type in expr.types if expr.packed else ():
             array = abi.array_of(abi_type)
-            _require(
-                abi.is_word(array[0]) if array else abi_type[-1] != ")", f"{abi_type} has no packed form"
-            )
+            require(abi.is_word(array[0]) if array else abi_type[-1] != ")", f"{abi_type} has no packed form")
         self._arguments("the hash", expr.types, expr.arguments, depth)
 
     def _signature(self, expr: x.Sign, depth: int) -> None:
         self._key_holder(expr.signer, "sign")
         signer = self._actors[expr.signer]
-        _require(signer.address is None or signer.key, f"nobody has the key of {expr.signer}")
+        require(signer.address is None or signer.key, f"nobody has the key of {expr.signer}")
         if self._by_attacker and expr.signer not in self._scenario.attackers:
-            raise _Malformed(f"an attacker can't sign with the key of {expr.signer}")
+            raise Malformed(f"an attacker can't sign with the key of {expr.signer}")
         self._value("bytes32", expr.digest, depth + 1)
 
 
-def _misfit(expr: Expr, abi_type: str) -> _Malformed:
-    return _Malformed(f'an expression of kind "{expr.kind}" does not fit the type {abi_type}')
+def _misfit(expr: Expr, abi_type: str) -> Malformed:
+    return Malformed(f'an expression of kind "{expr.kind}" does not fit the type {abi_type}')

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from evmassay.findings import ContractReport, FileCoverage, Unreached
 from evmassay.search.events import Line, Progress, Searched, Skipped
 
+FEW_ATTACKS = 200
+
 
 class Tally:
     """One contract's shards."""
@@ -41,6 +43,7 @@ class Tally:
             self.name,
             self._file,
             "searched",
+            self._shortfall(),
             coverage=coverage,
             calls=calls,
             unreached=tuple(self._unreached()),
@@ -53,6 +56,12 @@ class Tally:
                 for source in sorted({source for source, _ in lines})
             ),
         )
+
+    def _shortfall(self) -> str | None:
+        counts = [shard.attacks for shard in self._searched if shard.attacks is not None]
+        if not counts or sum(counts) >= FEW_ATTACKS:
+            return None
+        return f"Only {sum(counts)} attacks were tried, which says little. Raise --calls or --budget."
 
     def _unreached(self) -> Iterator[Unreached]:
         """A function that succeeded in any shard was reached."""

@@ -165,7 +165,8 @@ class _Regression(Writer):
         imports: list[str] = []
         functions = []
         for name, code in self.statements.embedded.values():
-            artifact = None if code.stand_in else counterpart(code, self._project)
+            is_audited = not code.stand_in and code in self.scenario.public_codes
+            artifact = counterpart(code, self._project) if is_audited else None
             functions.append(self._current(name, artifact, imports) if artifact else embedded(name, code))
         if origin := self.scenario.state.origin:
             file = self._project.layout.folder / origin.source

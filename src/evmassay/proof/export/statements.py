@@ -22,6 +22,7 @@ from evmassay.world.scenario import (
     Step,
     Steps,
     Wait,
+    times_of,
 )
 from evmassay.world.story import tell
 
@@ -89,7 +90,7 @@ class Statements:
 
     def _told(self, step: Step, may_fail: bool) -> list[str]:
         block = Block(self._values.scope)
-        times = step.times if isinstance(step, Call) else 1
+        times = times_of(step)
         turn = block.scope.variable("turn") if times > 1 else ""
         loop = f"for (uint256 {turn}; {turn} < {literals.number(times)}; {turn}++) " * bool(turn)
         lines = self._step(step, block, may_fail)

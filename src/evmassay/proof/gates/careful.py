@@ -14,7 +14,7 @@ from evmassay.world.expressions import Expr, Num
 from evmassay.world.leaving import QUICK, find_way_out
 from evmassay.world.player import signed
 from evmassay.world.rewrite import Place, leaves, placed, rewrite_expr
-from evmassay.world.scenario import Call, Steps, Wait, actor_of
+from evmassay.world.scenario import Call, Steps, Wait, actor_of, times_of
 from evmassay.world.timing import reads_block_number, waits
 
 _GATE = "careful victim"
@@ -34,7 +34,7 @@ def too_slow(case: Case, harm: Harm) -> Refusal | None:
     if start is None:
         return None
     turn = takewhile(case.scenario.is_attack, case.scenario.steps[start:])
-    is_single = sum(step.times if isinstance(step, Call) else 1 for step in turn) == 1
+    is_single = sum(times_of(step) for step in turn) == 1
     if is_single or (not reads_block_number(case.stage) and case.shown_frozen(harm.gauges, start)):
         return None
     return Refusal(_GATE, "the attacker may need more than one block, and a pending call does not wait")
@@ -52,7 +52,7 @@ def _entries_after_attacker(case: Case) -> list[int]:
 def stale_id(case: Case, loss: Loss) -> str | None:
     """An id that was written down beforehand may mean the attacker's entry once she has gone first."""
     steps = case.scenario.steps
-    entries = sum(step.times if isinstance(step, Call) else 1 for step in case.scenario.attack)
+    entries = sum(times_of(step) for step in case.scenario.attack)
     for at in _entries_after_attacker(case):
         call, stage = steps[at], case.at(steps[:at])
         assert isinstance(call, Call)

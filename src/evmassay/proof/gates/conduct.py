@@ -27,13 +27,13 @@ from evmassay.world.expressions import (
     View,
 )
 from evmassay.world.rewrite import children, expressions, recast, roots, walk
-from evmassay.world.scenario import Call, Deploy, Force, Note, Scenario, Step, actor_of
+from evmassay.world.scenario import Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, actor_of
 
 _GUESSABLE = 2**64
 
 
 def conduct(scenario: Scenario) -> Refusal | None:
-    checks = (_unstated, _favours, _favours_in_setup, _private_notes, _known_secrets)
+    checks = (_unstated, _refusals, _favours, _favours_in_setup, _private_notes, _known_secrets)
     reason = next((reason for check in checks for reason in check(scenario)), None)
     return Refusal("careful victim", reason) if reason else None
 
@@ -95,6 +95,20 @@ def _unstated(scenario: Scenario) -> Iterator[str]:
         yield "a token has one market: each stand-in feed must name a token of its own"
     for name in sorted(needed - set(scenario.assumes)):
         yield f"it rests on {assumed.ASSUMPTIONS[name]}, and does not state the assumption {name}"
+
+
+def _refusals(scenario: Scenario) -> Iterator[str]:
+    """A user's contract refuses ether during one call, and then takes it again. It does nothing else."""
+    programmed = [
+        s for s in _told(scenario) if isinstance(s, Reject | Callback) and not scenario.is_attack(s)
+    ]
+    if programmed:
+        user = programmed[0].actor
+        expected = [Reject(user), Callback(user, (), 0)]
+        call = scenario.steps[-2] if len(scenario.steps) > 2 else None
+        is_single = isinstance(call, Call) and call.times == 1
+        if scenario.attack or not (is_single and programmed == list(scenario.steps[-3::2]) == expected):
+            yield "a user's contract may only refuse ether during the story's last call, with no attacker"
 
 
 def _lure(scenario: Scenario) -> list[Step]:
@@ -221,7 +235,8 @@ def _known_secrets(scenario: Scenario) -> Iterator[str]:
         for expr in expressions(step)
         if isinstance(expr, Hash)
         for inner in walk(expr)
-        if (data := unguessable(inner)) and not any(data[:32] in code.creation for code in scenario.codes)
+        if (data := unguessable(inner))
+        and not any(data[:32] in code.creation for code in scenario.public_codes)
     }
 
     def guesses(expr: Expr, public: set[Expr]) -> bool:

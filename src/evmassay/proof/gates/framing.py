@@ -152,7 +152,7 @@ def _is_opaque(expr: Expr) -> bool:
 def _secrets(case: Case) -> Iterator[Expr]:
     scenario, stage = case.scenario, case.at(())
     shown = published(scenario, len(scenario.setup) + case.first_attack)
-    codes = [code.creation for code in scenario.codes]
+    codes = [code.creation for code in scenario.public_codes]
     for step in (*scenario.setup, *scenario.steps):
         if scenario.is_attack(step) or (isinstance(step, Note) and isinstance(step.value, x.Sign)):
             continue

@@ -8,7 +8,7 @@ from evmassay.world import abi
 from evmassay.world.assumptions import APPROVE_RACE
 from evmassay.world.expressions import MAX_WORD, Hash, View
 from evmassay.world.rewrite import expressions, leaves
-from evmassay.world.scenario import Call, Step
+from evmassay.world.scenario import Call, Step, times_of
 from evmassay.world.stage import Stage
 
 _GATE = "ordinary path"
@@ -22,7 +22,7 @@ def allowance(case: Case, loss: Loss) -> int:
         take for _, take in uses.values()
     ):
         return MAX_WORD
-    limits = {at: _times(steps[at]) * max(use) for at, use in uses.items()}
+    limits = {at: times_of(steps[at]) * max(use) for at, use in uses.items()}
     latest = {_subject(case, at): 0 for at in limits}
     for at, limit in limits.items():
         latest[_subject(case, at)] = max(latest[_subject(case, at)], limit)
@@ -37,17 +37,13 @@ def _full_use(case: Case, loss: Loss, at: int) -> tuple[int, int]:
     grant = run.steps[at]
     named = max(_numbers(case.at(run.steps[:at]), grant), default=0)
     takes = (
-        flow[loss.asset] // _times(step)
+        flow[loss.asset] // times_of(step)
         for later, (step, flow) in enumerate(zip(run.steps, run.flows, strict=True))
         if later > at
         and case.scenario.is_attack(step)
         and named in _numbers(case.at(run.steps[:later]), step)
     )
     return named, max([0, *takes]) if named else 0
-
-
-def _times(step: Step) -> int:
-    return step.times if isinstance(step, Call) else 1
 
 
 def _numbers(stage: Stage, step: Step) -> list[int]:

@@ -38,15 +38,9 @@ def holds(scenario: Scenario, harm: Harm, fresh: Iterator[Draw]) -> Refusal | No
 
 def _shown(stage: Stage, harm: Harm) -> bool:
     case = Case(stage, stage.mark(), stage.scenario)
-    values = [gauge.value for gauge in harm.gauges]
-    readings = []
-    for steps in (case.scenario.steps, case.control_steps):
-        if not case.at(()).succeeds(steps):
-            return False
-        stage.play(case.scenario.way_out)
-        readings.append([stage.maybe(value) or 0 for value in values])
+    shown = case.shows(harm, completely=True)
     case.at(())
-    return all(gauge.shown_by(*pair) for gauge, *pair in zip(harm.gauges, *readings, strict=True))
+    return shown
 
 
 def _vary_prevrandao(stage: Stage) -> bool:

@@ -6,12 +6,14 @@ from fractions import Fraction
 from itertools import takewhile
 
 from evmassay.proof.case import Case, dust
+from evmassay.proof.gates import chance
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
 from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer, still_owed
 from evmassay.proof.tricks import then_leaving, unrolled, without_tricks
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.world.assets import TOKEN_PLUMBING, Asset, is_bare_transfer
+from evmassay.world.bets import is_bet
 from evmassay.world.entries import Newcomer, has_explicit_entry
 from evmassay.world.expressions import Expr, Items
 from evmassay.world.leaving import QUICK
@@ -27,6 +29,8 @@ _COMPOUND = ("items", "text", "bytes", "encode", "sign")
 
 def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     """A harm that needs a trick is no ordinary use. One that plain calls cause must empty a deposit."""
+    if any(map(is_bet, case.scenario.steps)):
+        return chance.fair_play(case, loss)
     for story in unrolled(case):
         openly = case.varied(story)
         if loss.shown_in(case, openly.attacked) and (refusal := path(openly, loss, kind)):
@@ -187,8 +191,20 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
         return None
     # The proper way in may be the owner's alone, or closed by now.
     owner_pays_in = any(_may_credit(case, setup[at]) for at in funded)
-    if owner_pays_in or has_explicit_entry(case.at(()), loss.asset) or can_be_credited(case):
+    if owner_pays_in or has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
         return "only assets that were sent without being credited are lost"
+    return None
+
+
+def only_leftovers(case: Case, harm: Harm) -> Refusal | None:
+    """The user's own set-up may leave such gifts too, and no step shows them."""
+    scenario = case.scenario
+    if not (scenario.state.origin and scenario.attack and harm.kind in ("theft", "lock")):
+        return None
+    lost = (at for at, asset in enumerate(case.assets) if asset.name == harm.unit)
+    held = sum(case.stage.start[name][at] for at in lost for name in case.stage.audited)
+    if held and _can_be_credited(case):
+        return Refusal(_GATE, "only assets that the set-up sent without their being credited are lost")
     return None
 
 
@@ -197,7 +213,7 @@ def _may_credit(case: Case, step: Step) -> bool:
     return isinstance(step, Call) and (step.target, step.function) in calls
 
 
-def can_be_credited(case: Case) -> bool:
+def _can_be_credited(case: Case) -> bool:
     """Whether some call that anyone can make takes the gift onto the books, out of the attacker's reach."""
     steps, first, contracts = case.scenario.steps, case.first_attack, tuple(case.stage.audited)
     for use in Newcomer(case.at(steps[:first]), case.honest[0], label="credit").uses():

@@ -15,7 +15,7 @@ from evmassay.world.assets import is_bare_transfer, minus
 from evmassay.world.entries import Newcomer
 from evmassay.world.expressions import ZERO, Expr, Math, Num, Ref, Worked
 from evmassay.world.filling import fillings
-from evmassay.world.scenario import Call, Force, Reject, Step, Steps, Wait
+from evmassay.world.scenario import Call, Force, Reject, Step, Steps, Wait, times_of
 from evmassay.world.stage import Stage
 from evmassay.world.timing import waits
 
@@ -98,7 +98,7 @@ def _disarmed(case: Case, steps: Steps) -> Steps:
 def _fits_again(case: Case) -> _Attempt | None:
     """A smaller attack after which the call works at a far higher price. An `assert` burns all gas too."""
     usual = _attempt(case, case.control_steps).receipt.gas
-    size = sum(step.times if isinstance(step, Call) else 1 for step in case.scenario.attack)
+    size = sum(times_of(step) for step in case.scenario.attack)
     while size := size // 2:
         attempt = _attempt(case, tuple(_first(case, size)))
         if attempt.receipt.ok:
@@ -113,7 +113,7 @@ def _first(case: Case, count: int) -> Iterator[Step]:
             yield step
         elif count > 0:
             yield replace(step, times=min(step.times, count)) if isinstance(step, Call) else step
-            count -= step.times if isinstance(step, Call) else 1
+            count -= times_of(step)
 
 
 def _remedied(case: Case, call: Call) -> Refusal | None:

@@ -1,4 +1,4 @@
-"""Locks that need no attacker: a larger payment gets less back, or one user bears another's token fees."""
+"""Locks that need no attacker: a larger payment, a token's fee or a refused payment costs a user."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,14 @@ from evmassay.proof.case import Case, Run, dust
 from evmassay.proof.losses import MATERIAL, losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.world import abi, words
-from evmassay.world.rewrite import blames_a_fee, leaves, roots
+from evmassay.world.leaving import THOROUGH, find_way_out
+from evmassay.world.rewrite import blames_a_fee, leaves, refuser, roots
 from evmassay.world.scenario import Call
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
+    if not blames_a_fee(case.scenario) and (user := refuser(case.scenario)):
+        return _by_a_refusal(case, user)
     return _by_others_fees(case) if blames_a_fee(case.scenario) else _by_size(case)
 
 
@@ -31,6 +34,33 @@ def _by_others_fees(case: Case) -> Iterator[Harm]:
         if loss.short - abs(spent_usually - spent) >= MATERIAL * paid > 0:
             gauge = case.holdings_gauge((loss.victim,), kind, f"{who}'s")
             yield Harm("lock", words.sentence(summary), (gauge,), None, loss.victim, kind.name, loss.short)
+
+
+def _by_a_refusal(case: Case, victim: str) -> Iterator[Harm | Refusal]:
+    """Sound code undoes a call whose payment fails, or keeps the money for her."""
+    ether, steps, hers = case.assets[0], case.scenario.steps, (victim, case.stage.operators[victim])
+    paid, usual = case.paid_in(case.control, (victim,), 0), case.net(case.control, hers, 0)
+    short = min(usual, 0) - case.net(case.attacked, hers, 0)
+    has_more = any(
+        case.net(case.attacked, hers, at) > case.net(case.control, hers, at)
+        for at in range(1, len(case.assets))
+    )
+    if not paid or short < max(MATERIAL * paid, dust(ether)) or has_more:
+        return
+    # The way out that was chosen may let the owner collect what she could have claimed first.
+    stage = case.at(steps)
+    is_unfinished = find_way_out(stage, steps, THOROUGH, prefix="alone").unfinished
+    net = sum(stage.holdings(name)[0] - stage.start[name][0] for name in hers)
+    if is_unfinished or min(usual, 0) - net < short / 2:
+        yield Refusal("careful victim", "she can still claim the payment that she refused")
+        return
+    who, back = words.person(victim), paid + case.net(case.attacked, hers, 0)
+    summary = (
+        f"{who} pays in {case.amount(paid, ether)} and gets back {case.amount(back, ether)}; "
+        f"had it not refused that one payment, {case.amount(paid + usual, ether)}."
+    )
+    gauge = case.holdings_gauge((victim,), ether, f"{who}'s")
+    yield Harm("lock", words.sentence(summary), (gauge,), None, victim, ether.name, short)
 
 
 def _by_size(case: Case) -> Iterator[Harm | Refusal]:

@@ -19,6 +19,7 @@ contract Attacker {
     bool private rejecting;
     uint248 private reactionsLeft;
     Reaction[] private reactions;
+    bool private betting;
 
     constructor() payable {}
 
@@ -49,6 +50,23 @@ contract Attacker {
     /// From now on, every payment to this contract and every callback fails.
     function rejectCallbacks() external onlyOperator {
         rejecting = true;
+    }
+
+    /// Tries each of `calls`. If `onlyIfWon`, they are undone unless this contract ends with more ether.
+    function placeBet(Reaction[] calldata calls, bool onlyIfWon) external onlyOperator returns (bool kept) {
+        betting = true;
+        (kept,) = address(this).call(abi.encodeCall(this.playBet, (calls, onlyIfWon)));
+        betting = false;
+    }
+
+    function playBet(Reaction[] calldata calls, bool onlyIfWon) external {
+        require(betting && msg.sender == address(this), "not a bet");
+        uint256 held = address(this).balance;
+        for (uint256 i; i < calls.length; i++) {
+            (bool ok,) = calls[i].target.call{value: calls[i].value}(calls[i].data);
+            ok; // A call that fails is passed over.
+        }
+        require(!onlyIfWon || address(this).balance > held, "lost");
     }
 
     // What a contract asks of an address that it takes for a token or an upgrade.

@@ -1,7 +1,7 @@
 """Giving every actor tokens to act with, and the contracts the stock that their owner would give them."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 from evmassay.world import abi, guesses
 from evmassay.world.abi import Function
@@ -13,6 +13,7 @@ from evmassay.world.expressions import ETHER, MAX_WORD, Blob, Expr, Num, Ref, Te
 from evmassay.world.scenario import Call, Step
 from evmassay.world.stage import Stage
 
+_PROBES = 24
 _STOCK = 1_000
 """Whole tokens; a tenth as much in ether."""
 
@@ -121,7 +122,22 @@ def needed_approvals(builder: Builder, granted: dict[tuple[str, str], list[Step]
                     stage.do(Call(call.actor, token, call.function, (Ref(spender), Num(0))))
             if not all(map(still_works, ways_in)) or _is_receipt_of(stage, token, spender):
                 needed.add((token, spender))
+            unapproved = _answers(stage, spender, numbers) if not ways_in else None
+        # A router's way in may need another's contract or data that we can't make up.
+        if unapproved is not None and unapproved != _answers(stage, spender, numbers):
+            needed.add((token, spender))
     return needed
+
+
+def _answers(stage: Stage, contract: str, numbers: list[int]) -> list[bytes | None]:
+    """Why each of a user's most natural calls fails. An approval changes that only if they draw on it."""
+    user, found = Newcomer(stage, stage.scenario.honest[0], numbers), list[bytes | None]()
+    for name, function in stage.services():
+        for call in islice(user.calls(name, function), _PROBES * (name == contract)):
+            with stage.trial():
+                receipt = stage.do(call)
+                found.append(None if receipt.ok else receipt.output[:4])
+    return found
 
 
 def _is_receipt_of(stage: Stage, token: str, spender: str) -> bool:

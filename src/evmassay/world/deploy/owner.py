@@ -255,7 +255,9 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
             if offered > len(others) or not _is_privileged(stage, call):
                 break
             with stage.trial():
-                usable = stage.do(call).ok and max(minus(stage.holdings(builder.deployer), held)) <= 0
+                usable = stage.do(call).ok and max(flow := minus(stage.holdings(builder.deployer), held)) <= 0
+                # What takes tokens and ether together is stock, which comes later and with both.
+                usable = usable and not (function.payable and min(flow) < 0)
                 # Every call to a destroyed contract succeeds, which would look like open doors.
                 usable = usable and all(stage.chain.code(stage.addresses[each]) for each in stage.audited)
             if usable:

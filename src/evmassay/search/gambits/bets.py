@@ -1,0 +1,62 @@
+"""A bet that is settled at once can be taken back when it loses."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from evmassay.proof.losses import MATERIAL
+from evmassay.search.arena import Arena
+from evmassay.search.blame import Blame
+from evmassay.search.gambits.proposal import Proposal, told
+from evmassay.search.tracing.solver import Solver
+from evmassay.world.bets import bet
+from evmassay.world.rewrite import scaled
+from evmassay.world.scenario import Call, Wait
+from evmassay.world.stage import Stage
+from evmassay.world.timing import opcodes_used
+
+_BLOCK_VALUES = frozenset(range(0x40, 0x45))
+_SAMPLES = 150
+_SPARE_WINS = 12
+"""With this many to spare, bad luck in any of the prover's draws is out of the question."""
+_MOST_TRIES = 3_000
+
+
+def taken_back(arena: Arena) -> Iterator[Proposal]:
+    stage, story, tactics = arena.stage, arena.story, arena.tactics
+    arena.go_to_end()
+    pot = stage.total(stage.audited)[0]
+    if not (pot and _BLOCK_VALUES & opcodes_used(stage)):
+        return
+    leaving = [step for step in story.ways_out[tactics.puppet] if isinstance(step, Call)]
+    for way_in in dict.fromkeys(story.ways_in[tactics.puppet]):
+        arena.go_to_end()
+        with Solver(stage).traced(way_in) as traced:
+            if not traced.trace.rests_on_chance:
+                continue
+        # What she has won may wait for her on the books. A bet's arguments are read before it is made.
+        calls = [step for step in way_in if isinstance(step, Call)]
+        calls += [call for call in leaving if not call.arguments]
+        for factor in (Fraction(1), Fraction(1, 10)):
+            [step] = scaled((bet(tactics.account, tactics.puppet, calls),), factor)
+            assert isinstance(step, Call)
+            if times := _tries_needed(stage, step, pot):
+                steps = (*story.steps, replace(step, times=times))
+                yield Proposal(told(arena, steps), "theft", Blame("weak-randomness", calls[len(way_in) - 1]))
+                break
+
+
+def _tries_needed(stage: Stage, step: Call, pot: int) -> int | None:
+    held, gains = stage.holdings(step.target)[0], []
+    with stage.trial():
+        for _ in range(_SAMPLES):
+            with stage.trial():
+                stage.do(step)
+                gains.append(stage.holdings(step.target)[0] - held)
+            stage.do(Wait(1))
+    wins = [gain for gain in gains if gain > 0]
+    if not 0 < len(wins) < _SAMPLES:
+        return None
+    needed = min(pot // max(wins), 2 * _SPARE_WINS + int(1.5 * MATERIAL * pot) // max(wins))
+    times = -(-(needed + _SPARE_WINS) * _SAMPLES // len(wins) // 50) * 50
+    return times if times <= _MOST_TRIES else None

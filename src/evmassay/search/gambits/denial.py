@@ -1,0 +1,80 @@
+"""Making an honest call fail for good: by refusing its payment, by a gift, or by growing its loop."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from evmassay.chain.machine import GAS_LIMIT
+from evmassay.search.arena import Arena
+from evmassay.search.blame import Blame
+from evmassay.search.gambits.proposal import Proposal, told
+from evmassay.search.openings import gift_of
+from evmassay.world.entries import Newcomer
+from evmassay.world.expressions import ETHER, Num, Ref
+from evmassay.world.filling import plain_arguments
+from evmassay.world.rewrite import with_amounts
+from evmassay.world.scenario import Call, Reject, Step, Steps
+from evmassay.world.validate import MOST_TIMES
+
+_SAMPLE = 4
+_MOST_FLOODS = 40
+
+
+def spoiled(arena: Arena) -> Iterator[Proposal]:
+    """The call may be one of the way out, or the next user's way in, as a higher bid is."""
+    stage, story, tactics = arena.stage, arena.story, arena.tactics
+    tricks: list[tuple[Steps, Step]] = [
+        (way_in, Reject(tactics.puppet)) for way_in in dict.fromkeys(story.ways_in[tactics.puppet])
+    ]
+    tricks += [((), gift_of(tactics.account, target, Num(1, ETHER))) for target in stage.audited]
+    for way_in, trick in tricks:
+        arena.go_to_end()
+        if not stage.succeeds(way_in):
+            continue
+        entries = Newcomer(stage, stage.scenario.honest[1], tries=20).entries(deep=False)
+        for calls in (story.way_out, *(entry.calls for entry in entries)):
+            usual, twin, now = (
+                _results(arena, (*steps, *calls))[len(steps) :] for steps in ((), way_in, (*way_in, trick))
+            )
+            for call, *worked in zip(calls, usual, twin, now, strict=True):
+                if isinstance(call, Call) and list(map(bool, worked)) == [True, True, False]:
+                    cause = "rejecting-recipient" if way_in else "forced-balance"
+                    scenario = told(arena, (*story.steps, *way_in, trick), way_out=calls)
+                    yield Proposal(scenario, "denial", Blame(cause, call))
+                    break
+
+
+def _results(arena: Arena, steps: Steps) -> list[int]:
+    """The gas that each step uses after the story, or 0 where it fails."""
+    arena.go_to_end()
+    return [receipt.gas * receipt.ok for receipt in arena.stage.play(steps)]
+
+
+def flooded(arena: Arena) -> Iterator[Proposal]:
+    """A few cheap calls show what each adds to an honest call's gas, and so how many it takes."""
+    story = arena.story
+    usual = _results(arena, story.way_out)
+    for before, flood in islice(_floods(arena), _MOST_FLOODS * bool(story.way_out)):
+        runs = (_results(arena, (*before, replace(flood, times=n), *story.way_out)) for n in (1, 1 + _SAMPLE))
+        few, more = (run[len(before) :] for run in runs)
+        for call, was, low, high in zip(story.way_out, usual, few[1:], more[1:], strict=True):
+            each = (high - low) // _SAMPLE
+            if isinstance(call, Call) and was and low and more[0] and each * MOST_TIMES > GAS_LIMIT * 1.1:
+                times = min(-(-GAS_LIMIT * 11 // 10 // each // 50) * 50, MOST_TIMES)
+                steps = (*story.steps, *before, replace(flood, times=times))
+                yield Proposal(told(arena, steps), "denial", Blame("unbounded-loop", call))
+                break
+
+
+def _floods(arena: Arena) -> Iterator[tuple[Steps, Call]]:
+    """A call that costs her next to nothing, and what she must do first."""
+    actor, stage = arena.tactics.account, arena.stage
+    ways_in = list(dict.fromkeys(arena.story.ways_in[actor]))[:2]
+    for *before, call in (with_amounts(way_in, 1) for way_in in ways_in):
+        yield from [(tuple(before), replace(call, label=None))] if isinstance(call, Call) else []
+    for first in ((), *(with_amounts(way_in, MOST_TIMES) for way_in in ways_in[:1])):
+        for target, function in stage.services():
+            yield (
+                first,
+                Call(actor, target, function.signature, plain_arguments(function, Ref(actor), Num(1))),
+            )

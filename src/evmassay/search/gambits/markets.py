@@ -1,0 +1,71 @@
+"""Trading around an honest trade, and trading at a price that the market has left behind."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice, product
+
+from evmassay.search.arena import Arena
+from evmassay.search.blame import Blame
+from evmassay.search.gambits.proposal import Proposal, told
+from evmassay.world import codes
+from evmassay.world.assets import minus
+from evmassay.world.assumptions import MOVE_PRICE, MOVING_MARKET, VISIBLE_MEMPOOL
+from evmassay.world.expressions import Num, View
+from evmassay.world.leaving import AT_ONCE, find_way_out
+from evmassay.world.rewrite import recast, scaled
+from evmassay.world.scenario import Call, Steps
+from evmassay.world.stage import Stage
+
+_MOVES = (Fraction(19, 10), Fraction(11, 20))
+_SIZES = tuple(map(Fraction, ("190", "100", "19", "10", "5", "1", "1/2")))
+
+
+def sandwiched(arena: Arena) -> Iterator[Proposal]:
+    stage, acts, actor = arena.stage, arena.story.acts, arena.tactics.account
+    trade = acts[-1][0] if acts and len(acts[-1]) == 1 else None
+    if not isinstance(trade, Call):
+        return
+    past = arena.story.steps[:-1]
+    arena.go_to_start()
+    stage.play(past)
+    # A receipt for a deposit is no goods.
+    if not any(
+        n > 0 and a.name != trade.target
+        for a, n in zip(stage.assets, _flow(stage, (trade,), trade.actor), strict=True)
+    ):
+        return
+    for size in (Fraction(10), Fraction(2)):
+        front = scaled(recast((trade,), trade.actor, actor), size)
+        arena.go_to_start()
+        if stage.succeeds((*past, *front, trade)):
+            back = find_way_out(stage, (*past, *front, trade), AT_ONCE, [actor], "back").steps
+            gains = minus(stage.holdings(actor), stage.start[actor])
+            if min(gains) >= 0 < max(gains):
+                scenario = told(arena, (*past, *front, trade, *back), VISIBLE_MEMPOOL, way_out=())
+                yield Proposal(scenario, "theft", Blame("slippage", trade))
+                return
+
+
+def _flow(stage: Stage, steps: Steps, actor: str) -> tuple[int, ...]:
+    """What the steps would change in her holdings. Nothing, if one of them fails."""
+    held = stage.holdings(actor)
+    with stage.trial():
+        return minus(stage.holdings(actor) if stage.succeeds(steps) else held, held)
+
+
+def outdated(arena: Arena) -> Iterator[Proposal]:
+    stage, story, actor = arena.stage, arena.story, arena.tactics.account
+    feeds = [name for name, code in stage.contracts.items() if code.name == codes.STAND_IN_FEED]
+    for feed, factor, way_in in product(feeds, _MOVES, dict.fromkeys(story.ways_in[actor])):
+        arena.go_to_end()
+        price = Num(int((stage.maybe(View(feed, "latestAnswer()")) or 0) * factor))
+        move = Call(stage.scenario.deployer, feed, MOVE_PRICE, (price,))
+        trades = (scaled(way_in, size) for size in _SIZES)
+        for trade in islice((each for each in trades if max(_flow(stage, each, actor)) > 0), 1):
+            flow = _flow(stage, trade, actor)
+            is_buying = flow[0] < 0
+            if is_buying == (factor > 1) and flow == _flow(stage, (move, *trade), actor):
+                call = trade[-1]
+                assert isinstance(call, Call)
+                scenario = told(arena, (*story.steps, move, *trade), MOVING_MARKET)
+                yield Proposal(scenario, "theft", Blame("stale-price", call))

@@ -1,0 +1,49 @@
+"""An honest party signs for one payment to the attacker, who presents the signature again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from evmassay.search.arena import Arena
+from evmassay.search.blame import Blame
+from evmassay.search.gambits.proposal import Proposal, told
+from evmassay.search.signatures import places, signed_by, with_note
+from evmassay.search.tracing.solver import Solver
+from evmassay.world import guesses
+from evmassay.world.abi import Parameter
+from evmassay.world.assumptions import LIMITED_GRANT
+from evmassay.world.expressions import ZERO, Expr, Num, Ref, Sign
+from evmassay.world.filling import fillings
+from evmassay.world.scenario import Call, Note
+
+_USES = 4
+_FAR_OFF = Num(4 * 10**9)
+"""A deadline is part of what is signed, so it can't move with the clock."""
+
+
+def replayed(arena: Arena) -> Iterator[Proposal]:
+    stage, story, actor = arena.stage, arena.story, arena.tactics.account
+    signers = stage.scenario.honest[0], stage.scenario.deployer
+    for (target, function), signer, stake in product(stage.services(), signers, arena.tactics.words.stakes):
+        if not isinstance(stake, Num) or not places(stage, Call(actor, target, function.signature)):
+            continue
+        amount = Num(stake.value // (_USES + 1), stake.unit)
+
+        def choices(parameter: Parameter, signer: str = signer, amount: Num = amount) -> list[Expr]:
+            if parameter.type == "address":
+                return [Ref(signer), Ref(actor), *(Ref(asset.name) for asset in stage.assets[1:2])]
+            hinted = guesses.for_a_user(parameter) if "int" in parameter.type else [ZERO]
+            return [hinted[0] if isinstance(hinted[0], Num) else _FAR_OFF] if hinted else [amount, ZERO]
+
+        for arguments in fillings(function.inputs, choices, 12):
+            call = signed_by(stage, Call(actor, target, function.signature, arguments), actor)
+            arena.go_to_end()
+            with Solver(stage).traced((call,)) as traced:
+                digests = [traced.spelling.of(digest) for digest in traced.trace.digests[:1]]
+            for digest in digests:
+                note = Note(signer, "voucher", Sign(signer, digest))
+                steps = (*story.steps, note, replace(with_note(stage, call, note.label), times=_USES))
+                if arena.sign_of(steps, "theft"):
+                    yield Proposal(
+                        told(arena, steps, LIMITED_GRANT), "theft", Blame("signature-replay", call)
+                    )

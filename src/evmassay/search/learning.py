@@ -1,0 +1,35 @@
+"""The share of a budget that may go to learning how honest users behave."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from evmassay.world.stage import Stage
+
+SHARE = 0.4
+
+
+class Learning:
+    def __init__(self, calls: int | None = None, seconds: float | None = None) -> None:
+        self._calls = SHARE * (calls or math.inf)
+        self._seconds = SHARE * (seconds or math.inf)
+        self._least = self._calls / 20 if calls else 0, self._seconds / 20 if seconds else 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self._calls <= self._least[0] or self._seconds <= self._least[1]
+
+    @contextmanager
+    def turn(self, stage: Stage) -> Iterator[None]:
+        """Once it has used half of what is left, the work inside is finished in a hurry."""
+        chain = stage.chain
+        sent, began = chain.sent, time.monotonic()
+        most, deadline = sent + self._calls / 2, began + self._seconds / 2
+        before, stage.is_hurried = stage.is_hurried, lambda: chain.sent > most or time.monotonic() > deadline
+        try:
+            yield
+        finally:
+            stage.is_hurried = before
+            self._calls -= chain.sent - sent
+            self._seconds -= time.monotonic() - began

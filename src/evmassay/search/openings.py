@@ -1,0 +1,124 @@
+"""Whole attacks that are worth trying once in every story, before anything is left to chance."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, islice, product, zip_longest
+
+from evmassay.search.tactics import LAST, Plan, Tactics
+from evmassay.world import abi, knowledge
+from evmassay.world.abi import Function
+from evmassay.world.assets import TRANSFER, minus
+from evmassay.world.expressions import ETHER, Expr, Math, Num, Ref
+from evmassay.world.filling import plain_arguments
+from evmassay.world.leaving import AT_ONCE, find_way_out
+from evmassay.world.rewrite import expressions, scaled, with_amounts
+from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps
+
+_WAYS_IN = 4
+_MOST_DEALS = 160
+
+
+def openings(tactics: Tactics) -> list[Plan]:
+    """The stage must stand at the end of the story. The kinds take turns."""
+    kinds = (_re_entries, _selfish, _inflations, _spoilers, _deals)
+    return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(tactics)) for kind in kinds)))))
+
+
+def _last(*steps: Step) -> Plan:
+    return [(LAST, step) for step in steps]
+
+
+def _ways_in(tactics: Tactics, actor: str) -> list[Steps]:
+    return list(dict.fromkeys(tactics.story.ways_in[actor]))[:_WAYS_IN]
+
+
+def _re_entries(tactics: Tactics) -> Iterator[Plan]:
+    puppet, out = tactics.puppet, tactics.story.ways_out[tactics.puppet]
+    for way_in in _ways_in(tactics, puppet):
+        yield _last(*way_in, *out, *out)
+        for at, call in enumerate(out):
+            if isinstance(call, Call):
+                yield _last(*way_in, *out[:at], Callback(puppet, (replace(call, label=None),)), *out[at:])
+                for target, function in list(dict.fromkeys(tactics.words.naming))[:8]:
+                    for amount in tactics.words.own[puppet][:2]:
+                        moving = _filled(puppet, target, function, Ref(tactics.account), amount)
+                        yield _last(*way_in, *out[:at], Callback(puppet, (moving,)), *out[at:])
+
+
+def _selfish(tactics: Tactics) -> Iterator[Plan]:
+    """Each function, in her own favour and for all that there is."""
+    actor, words = tactics.account, tactics.words
+    for target, function in dict.fromkeys(words.functions):
+        for amount in (words.pots or words.stakes)[:2]:
+            yield _last(_filled(actor, target, function, Ref(actor), amount))
+
+
+def _inflations(tactics: Tactics) -> Iterator[Plan]:
+    """Be first in with a crumb, then give the pool about as much as the next user will."""
+    actor = tactics.account
+    for way_in in _ways_in(tactics, actor) if tactics.story.acts else ():
+        paid = next((e for step in way_in for e in expressions(step) if isinstance(e, Num) and e.unit), None)
+        door = way_in[-1]
+        if paid is None or not isinstance(door, Call):
+            continue
+        for crumb, halves in product((1, 1_001), (1, 2, 4)):
+            gift = Num(paid.value * crumb * halves // 2, paid.unit)
+            yield [(0, step) for step in (*with_amounts(way_in, crumb), gift_of(actor, door.target, gift))]
+
+
+def gift_of(actor: str, target: str, amount: Num) -> Step:
+    if amount.unit in (ETHER, None):
+        return Force(actor, target, amount)
+    return Call(actor, amount.unit or "", TRANSFER, (Ref(target), amount))
+
+
+def _spoilers(tactics: Tactics) -> Iterator[Plan]:
+    for way_in, gap in product(_ways_in(tactics, tactics.puppet), (0, LAST)):
+        yield [(gap, step) for step in (*scaled(way_in, Fraction(1, 100)), Reject(tactics.puppet))]
+    for target in tactics.audited:
+        yield _last(Force(tactics.account, target, Num(1, ETHER)))
+
+
+def _deals(tactics: Tactics) -> Iterator[Plan]:
+    """Trade heavily with one contract, deal with another at the moved price, and trade back.
+
+    The deal may also come inside the trade back, while the first contract's books are half done.
+    """
+    stage, actor = tactics.stage, tactics.puppet
+    for way_in in _ways_in(tactics, actor) if len(tactics.audited) > 1 else ():
+        heavy = scaled(way_in, Fraction(100))
+        with stage.trial():
+            ok = stage.succeeds(heavy)
+            gains = minus(stage.holdings(actor), stage.start[actor])
+            bought = [at for at, gain in enumerate(gains) if gain > 0 and at]
+            back = find_way_out(stage, heavy, AT_ONCE, [actor], "back").steps if ok and bought else ()
+        if back:
+            doors = {step.target for step in heavy[-1:] if isinstance(step, Call)}
+            others = [(t, f) for t, f in stage.services() if t not in doors and _numbers(f)]
+            surplus = knowledge.surplus(stage, actor, bought[0])
+            yield from islice(_at_the_price(tactics, heavy, others, surplus, back), _MOST_DEALS)
+
+
+def _at_the_price(
+    tactics: Tactics, heavy: Steps, others: list[tuple[str, Function]], surplus: Expr, back: Steps
+) -> Iterator[Plan]:
+    actor = tactics.puppet
+    for part, (target, function) in product((100, 1_000), others):
+        crumb = Math("div", surplus, Num(part))
+        pots = [a.held_by(target) for a in tactics.stage.assets if tactics.stage.maybe(a.held_by(target))]
+        for pot, at in product(pots, _numbers(function)):
+            deal = _filled(actor, target, function, Ref(actor), crumb)
+            deal = replace(deal, arguments=(*deal.arguments[:at], pot, *deal.arguments[at + 1 :]))
+            pledges = [(_filled(actor, t, f, Ref(actor), crumb),) for t, f in others if f is not function]
+            for pledge in ((), *pledges):
+                yield _last(*heavy, *pledge, deal, *back)
+                yield _last(*heavy, *pledge, Callback(actor, (deal,)), *back)
+
+
+def _numbers(function: Function) -> list[int]:
+    return [at for at, parameter in enumerate(function.inputs) if abi.is_uint(parameter.type)]
+
+
+def _filled(actor: str, target: str, function: Function, party: Expr, amount: Expr) -> Call:
+    return Call(actor, target, function.signature, plain_arguments(function, party, amount))

@@ -1,0 +1,117 @@
+"""A walk through a contract's branches: each new path is followed by the calls that read what it wrote."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import islice
+
+from evmassay.search.clues import Door
+from evmassay.search.signatures import signed_by, signing
+from evmassay.search.tracing.interpreter import Site, Slot
+from evmassay.search.tracing.inverse import Solution, flipping, giving, wrapping
+from evmassay.search.tracing.solver import Solver, Traced, Variant
+from evmassay.search.values import Vocabulary
+from evmassay.world.scenario import Call, Steps, Wait
+
+_TRACES = 24
+"""For one call after one sequence."""
+_LONGEST = 16
+_MOST_WAITING = 2_000
+_FIRST_SLOTS = 6
+
+
+class Explorer:
+    """Whenever it is used, the stage must stand at the end of the same story."""
+
+    def __init__(self, words: Vocabulary, waits: list[Wait]) -> None:
+        self._words, self._stage = words, words.stage
+        self._waits = waits[-2:-1]
+        self.solver = Solver(words.stage)
+        self._functions = dict.fromkeys(words.functions)
+        self._audited = {words.stage.addresses[name] for name in words.stage.audited}
+        self._seen: set[tuple[Site, bool]] = set()
+        self._passed: set[object] = set()
+        """The branches and flows of calls that succeeded."""
+        self._tries: Counter[object] = Counter()
+        self._reads: dict[Door, set[Slot]] = {}
+        self._keen: deque[tuple[Steps, Call]] = deque()
+        """What follows a new branch. `_idle` holds what follows only a new flow."""
+        self._idle: deque[tuple[Steps, Call]] = deque()
+        self._keen += self._sequels((), None)
+
+    @property
+    def is_making_progress(self) -> bool:
+        return bool(self._keen)
+
+    def start_from(self, steps: Steps) -> None:
+        self._keen += self._sequels(steps, None)
+
+    def explore(self, otherwise: Steps) -> list[Steps]:
+        """Sequences that do something new. With nothing waiting, any call is tried after `otherwise`."""
+        waiting = self._keen or self._idle
+        past, call = waiting.popleft() if waiting else (otherwise, self._words.call(self._actor(otherwise)))
+        pending: list[Variant] = [((*past, signed_by(self._stage, call, call.actor)), frozenset())]
+        found = []
+        for _ in range(_TRACES):
+            if not pending:
+                break
+            steps, fixed = pending.pop()
+            with self.solver.traced(steps) as traced:
+                trace = traced.trace
+                is_new = not trace.sides <= self._seen
+                self._seen |= trace.sides
+                if traced.at + 1 == len(steps):
+                    self._reads.setdefault((call.target, call.function), set()).update(trace.reads)
+                if trace.ok and (self._keep(traced) or fixed):
+                    found.append(steps)
+                pending[:0] = traced.variants(self._detours(traced), frozenset())
+                if not trace.ok:
+                    # Past a check that is new, an argument that was solved for may have to change again.
+                    mends = traced.variants(traced.mends(), frozenset() if is_new else fixed)
+                    pending += list(islice(mends, 3))[::-1]
+                if trace.digests and (signed := signing(traced, call.actor)) != steps:
+                    pending.append((signed, fixed))
+        return found
+
+    def _actor(self, steps: Steps) -> str:
+        calls = [step for step in steps if isinstance(step, Call)]
+        return calls[-1].actor if calls else self._stage.scenario.attackers[0]
+
+    def _sequels(self, steps: Steps, changed: set[Slot] | None) -> Iterator[tuple[Steps, Call]]:
+        for target, function in self._functions:
+            reads = self._reads.get((target, function.signature))
+            if changed is None or reads is None or reads & changed:
+                self._words.recent, self._words.named = [], []
+                yield steps, self._words.call_to(self._actor(steps), target, function)
+
+    def _keep(self, traced: Traced) -> bool:
+        trace, steps = traced.trace, traced.steps
+        is_new_path, is_new_flow = not trace.sides <= self._passed, not trace.flows <= self._passed
+        self._passed |= trace.sides | trace.flows
+        if trace.changes and len(steps) < _LONGEST and len(self._keen) + len(self._idle) < _MOST_WAITING:
+            if is_new_path:
+                self._keen += self._sequels(steps, trace.changes)
+                for wait in self._waits:
+                    self._idle += self._sequels((*steps, wait), trace.changes)
+            elif is_new_flow:
+                self._idle += self._sequels(steps, trace.changes)
+        return is_new_path or is_new_flow
+
+    def _detours(self, traced: Traced) -> Iterator[Solution]:
+        """Ways to take a branch that nothing has taken, to wrap a sum, or to write to another variable."""
+        trace, stage = traced.trace, self._stage
+        for site, condition in trace.branches:
+            side = site, not condition
+            if side not in self._seen and (ways := list(islice(flipping(condition), 2))):
+                yield from ways * self._is_due(side, site)
+        for site, term in trace.sums.items():
+            if ways := list(islice(wrapping(term), 2)):
+                yield from ways * self._is_due((site, len(traced.steps) > 1), site)
+        for site, (account, slot) in trace.aims.items():
+            if self._is_due(("aim", site), site):
+                owned = (n for n in range(_FIRST_SLOTS) if stage.chain.storage(account, n) >> 128)
+                yield from (way for number in owned for way in islice(giving(slot, number), 1))
+
+    def _is_due(self, goal: object, site: Site) -> bool:
+        """The first few times that it comes up, and then ever more rarely."""
+        self._tries[goal] += 1
+        return site[0] in self._audited and self._tries[goal].bit_count() == 1

@@ -1,0 +1,149 @@
+"""Tracing the last of some steps, and changing their arguments so that it takes another path."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from evmassay.search.tracing.interpreter import Frame, Interpreter, Trace, Writes
+from evmassay.search.tracing.inverse import Solution, flipping
+from evmassay.search.tracing.spelling import Spelling
+from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, leaf
+from evmassay.world import abi
+from evmassay.world.draw import ETHER_EACH
+from evmassay.world.expressions import ETHER, Expr, Num
+from evmassay.world.player import Unanswered, narrowed
+from evmassay.world.rewrite import Place, leaves, placed, roots
+from evmassay.world.scenario import Call, Steps
+from evmassay.world.stage import Stage
+
+Variant = tuple[Steps, frozenset[Key]]
+"""Steps, and the arguments in them that have been solved for and are to stay."""
+
+_MOST_INPUTS = 16
+_STEPS_A_CALL = 80
+"""How many instructions are traced in the time of one real transaction."""
+_MOST_REMEMBERED = 500
+
+
+@dataclass
+class Traced:
+    """It can be used only while the stage stands before the traced step."""
+
+    stage: Stage
+    steps: Steps
+    at: int
+    """The first step that fails, or else the last."""
+    trace: Trace
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        calls = ((at, step) for at, step in enumerate(self.steps) if isinstance(step, Call))
+        return Spelling(self.stage, {(at, place): e for at, call in calls for place, _, e in _inputs(call)})
+
+    def mends(self) -> Iterator[Solution]:
+        """For a step that fails, ways past the check that stopped it."""
+        last = [condition for _, condition in self.trace.branches[:-4:-1]]
+        for condition in last if any(each.taint & INPUT for each in last[:2]) else ():
+            yield from islice(flipping(condition), 3)
+
+    def variants(self, solutions: Iterable[Solution], fixed: frozenset[Key]) -> Iterator[Variant]:
+        for solution in solutions:
+            steps = list(self.steps)
+            for (at, place), word in solution.items():
+                call = steps[at]
+                assert isinstance(call, Call)
+                if place[0] == len(call.arguments) and word > ETHER_EACH // 10:
+                    break
+                steps[at] = _with(call, place, self.spelling.of(word))
+            else:
+                if fixed.isdisjoint(solution) and tuple(steps) != self.steps:
+                    yield tuple(steps), fixed.union(solution)
+
+
+class Solver:
+    """Whenever it is used, the stage must stand at the same state."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.cost = 0
+        """In transactions that could have run instead."""
+        self._writes: dict[Steps, Writes] = {}
+
+    @contextmanager
+    def traced(self, steps: Steps) -> Iterator[Traced]:
+        if len(self._writes) > _MOST_REMEMBERED:
+            self._writes.clear()
+        with self.stage.trial():
+            writes: Writes = {}
+            for at, step in enumerate(steps):
+                so_far, is_last, trace = steps[: at + 1], at + 1 == len(steps), Trace()
+                if isinstance(step, Call) and (is_last or so_far not in self._writes):
+                    trace = self._trace(step, at, writes)
+                if is_last or not trace.ok:
+                    break
+                writes = self._writes.setdefault(so_far, writes | trace.writes)
+                self.stage.do(step)
+                self.cost += 1
+            yield Traced(self.stage, steps, at, trace)
+
+    def mended(self, steps: Steps, tries: int = 12, fixed: frozenset[Key] = frozenset()) -> Steps | None:
+        """The steps with arguments under which they all succeed."""
+        pending: list[Variant] = [(steps, fixed)]
+        for _ in range(tries):
+            if not pending:
+                break
+            steps, fixed = pending.pop()
+            with self.traced(steps) as traced:
+                if not traced.trace.ok:
+                    pending += list(traced.variants(traced.mends(), fixed))[::-1]
+                elif self.stage.do(steps[-1]).ok:
+                    return steps
+        return None
+
+    def _trace(self, call: Call, at: int, earlier: Writes) -> Trace:
+        stage = self.stage
+        try:
+            data = Buffer(stage.calldata(call.function, call.arguments))
+            value = stage.word(call.value)
+            data.terms = dict(self._terms(call, at, bytes(data.data)))
+        except Unanswered:
+            return Trace(ok=False)
+        function = stage.contracts[call.target].by_signature.get(call.function)
+        if function and function.payable:
+            value = _input(value, (at, (len(call.arguments),)))
+        to, caller = stage.addresses[call.target], stage.addresses[call.actor]
+        origin = stage.addresses[stage.operators.get(call.actor, call.actor)]
+        trace = Interpreter(stage.chain, origin, earlier).run(Frame(to, to, caller, value, data))
+        self.cost += 3 + trace.steps // _STEPS_A_CALL
+        return trace
+
+    def _terms(self, call: Call, at: int, data: bytes) -> Iterator[tuple[int, Term]]:
+        """An argument stands where the calldata changes when it does."""
+        for place, abi_type, expr in _inputs(call)[:-1][:_MOST_INPUTS]:
+            word = narrowed(abi_type, self.stage.word(expr))
+            other = Num(word ^ (1 << 255 if abi_type.startswith("bytes") else 1))
+            changed = self.stage.calldata(call.function, placed(call.arguments, place, other))
+            from_end = ((int.from_bytes(data) ^ int.from_bytes(changed)).bit_length() + 7) // 8
+            yield (
+                len(data) - from_end - (0 if abi_type.startswith("bytes") else 31),
+                _input(word, (at, place)),
+            )
+
+
+def _input(value: int, key: Key) -> Term:
+    term = leaf("input", value, INPUT)
+    term.key = key
+    return term
+
+
+def _inputs(call: Call) -> list[tuple[Place, str, Expr]]:
+    found = leaves((*abi.input_types(call.function), "uint256"), roots(call))
+    return [each for each in found if abi.is_word(each[1]) and each[1] != "function"]
+
+
+def _with(call: Call, place: Place, new: Expr) -> Call:
+    if place[0] == len(call.arguments):
+        return replace(call, value=Num(new.value, ETHER) if isinstance(new, Num) else new)
+    return replace(call, arguments=placed(call.arguments, place, new))

@@ -1,0 +1,94 @@
+"""A term as an expression of a scenario, so that it is worked out afresh under other keys and times."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, taint_of
+from evmassay.world import knowledge
+from evmassay.world.expressions import Blob, Expr, Hash, Math, Num, Ref, Stored
+from evmassay.world.guesses import from_now
+from evmassay.world.stage import STRANGER, Stage
+
+_UNLIKELY = 2**160
+"""Two numbers past this are not equal by chance."""
+_NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "div": 1}
+
+
+class Spelling:
+    def __init__(self, stage: Stage, given: dict[Key, Expr]) -> None:
+        """The stage must stand where the trace began. `given` holds the arguments as they are now."""
+        self._stage, self._given = stage, given
+        self._names = {address: name for name, address in stage.addresses.items() if name != STRANGER}
+
+    @cached_property
+    def _views(self) -> dict[int, Expr]:
+        found = knowledge.distinct(self._stage, knowledge.public_views(self._stage))
+        return {value: view for value, view in found.items() if value > _UNLIKELY}
+
+    def of(self, word: int) -> Expr:
+        if word in self._names:
+            return Ref(self._names[word])
+        spelled = self._computed(word) if type(word) is Term else None
+        if spelled is not None and self._stage.maybe(spelled) == word:
+            return spelled
+        return self._views.get(word, Num(int(word))) if word > _UNLIKELY else Num(int(word))
+
+    def _computed(self, term: Term) -> Expr | None:
+        if term.op == "input":
+            return self._given.get(term.key)
+        if term.op == "time":
+            return from_now(1)
+        if term.op == "hash":
+            types, parts = zip(*self._packed(term.source), strict=True) if term.source.data else ((), ())
+            return Hash(types, parts, packed=True)
+        if term.op == "stored":
+            account, slot = term.parts
+            is_fixed = slot < _UNLIKELY and account in self._names
+            return Stored(self._names[account], int(slot)) if is_fixed and term else None
+        return self._arithmetic(term.op, *term.parts) if term.parts else None
+
+    def _arithmetic(self, op: str, a: int, b: int) -> Expr | None:
+        if op in ("shl", "shr") and a < 256:
+            op, a, b = "mul" if op == "shl" else "div", b, 1 << a
+        if op in ("add", "mul", "and", "or") and type(a) is not Term:
+            a, b = b, a
+        if (op == "and" and a & b == a) or (b == _NEUTRAL.get(op, 0) and op not in ("and", "mod", "eq")):
+            return self.of(a)
+        if op == "and" and not b & b + 1:
+            op, b = "mod", b + 1
+        if op not in (*_NEUTRAL, "mod"):
+            return None
+        left, right = self.of(a), self.of(b)
+        if all(isinstance(each, Num) and not each.unit for each in (left, right)):
+            return None
+        if op == "mod":
+            return Math("sub", left, Math("mul", Math("div", left, right), right))
+        return Math(op, left, right)  # type: ignore[arg-type]
+
+    def _packed(self, source: Buffer) -> Iterator[tuple[str, Expr]]:
+        at, literal = 0, b""
+        while at < len(source.data):
+            if part := self._part(source, at):
+                yield from [("bytes", Blob(literal))] * bool(literal)
+                yield part[1:]
+                at, literal = at + part[0], b""
+            else:
+                at, literal = at + 1, literal + source.data[at : at + 1]
+        yield from [("bytes", Blob(literal))] * bool(literal)
+
+    def _part(self, source: Buffer, at: int) -> tuple[int, str, Expr] | None:
+        """The width, type and expression of what starts here, unless it is constant."""
+        word, room = source.word(at), len(source.data) - at
+        if room >= 32 and (type(word) is Term or word in self._names or word in self._views):
+            is_number = taint_of(word) & INPUT and word < _UNLIKELY and word not in self._names
+            return 32, "uint256" if is_number else "bytes32", self.of(word)
+        if room >= 20 and word >> 96 in self._names:
+            return 20, "address", Ref(self._names[word >> 96])
+        # A narrow number is packed by shifting it to the top of a word.
+        term = source.terms.get(at)
+        if term is not None and term.op in ("shl", "mul"):
+            shift = term.parts[0] if term.op == "shl" else max(term.parts).bit_length() - 1
+            inner = term.parts[1] if term.op == "shl" else min(term.parts)
+            if shift % 8 == 0 and 0 < (width := 32 - shift // 8) <= room and word >> shift == inner:
+                return width, f"uint{8 * width}", self.of(inner)
+        return None

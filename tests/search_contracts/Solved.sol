@@ -1,0 +1,100 @@
+pragma solidity ^0.4.24;
+
+contract Kept {
+    address owner = msg.sender;
+
+    function() public payable {}
+
+    function empty() public {
+        require(msg.sender == owner);
+        msg.sender.transfer(address(this).balance);
+    }
+}
+
+contract Maze is Kept {
+    uint256 stage;
+
+    function first(uint256 a, uint256 b) public {
+        require(stage == 0 && a * 3 + 7 == 1234567 * 3 + 7 && b ^ 0xbeef == a);
+        stage = 1;
+    }
+
+    function second(uint64 c) public {
+        if (stage == 1 && c > 70000 && c < 70010) stage = 2;
+    }
+
+    function third(uint256 d) public {
+        require(stage == 2 && d % 1009 == 77);
+        selfdestruct(msg.sender);
+    }
+}
+
+contract Combination is Kept {
+    bytes32 secret = keccak256(abi.encodePacked(now, msg.sender));
+
+    function open(bytes32 guess) public {
+        require(guess == secret);
+        msg.sender.transfer(address(this).balance);
+    }
+}
+
+contract Foreseen is Kept {
+    function guess(uint256 number) public {
+        require(msg.sender == tx.origin);
+        if (number == uint256(keccak256(abi.encodePacked(now, msg.sender))) % 1000003) {
+            msg.sender.transfer(address(this).balance);
+        }
+    }
+}
+
+contract Shelves is Kept {
+    uint256[] shelves;
+
+    function clear() public {
+        shelves.length--;
+    }
+
+    function put(uint256 at, uint256 item) public {
+        shelves[at] = item;
+    }
+}
+
+contract Guestbook is Kept {
+    struct Entry {
+        uint256 code;
+    }
+
+    function sign(uint256 code) public {
+        Entry entry;
+        entry.code = code / 3;
+    }
+}
+
+contract Tickets {
+    uint256 constant PRICE = 0.37 ether;
+    mapping(address => uint256) public tickets;
+
+    function buy(uint256 count) public payable {
+        require(msg.value == count * PRICE);
+        tickets[msg.sender] += count;
+    }
+
+    function refund(uint256 count) public {
+        require(count <= tickets[msg.sender]);
+        require(msg.sender.call.value(count * PRICE)());
+        tickets[msg.sender] -= count;
+    }
+}
+
+contract Hashed is Kept {
+    bytes32 lock;
+
+    constructor(bytes32 hashed) public {
+        lock = hashed;
+    }
+
+    function open(bytes32 key) public {
+        require(keccak256(abi.encodePacked(key)) == lock);
+        msg.sender.transfer(address(this).balance);
+    }
+}
