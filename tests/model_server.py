@@ -109,6 +109,7 @@ class Server(ThreadingHTTPServer):
     """A script maps a `Request` to a `Reply`, to text, or to a dict that is sent as JSON text."""
 
     request_queue_size = 128
+    route = "/v1/chat/completions"
 
     def __init__(self, script, latency):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -146,7 +147,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if not self.path.endswith("/v1/chat/completions"):
+        if not self.path.partition("?")[0].endswith(server.route):
             return self._send(error(404, f"only chat completions are served, not {self.path}"))
         with server.lock:
             request = Request(body, {k.lower(): v for k, v in self.headers.items()}, len(server.requests))

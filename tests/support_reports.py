@@ -5,7 +5,16 @@ from pathlib import Path
 
 from samples import FINDING
 
-from evmassay.findings import Accepted, ContractReport, FileCoverage, Outcome, Reading, Refused, Unreached
+from evmassay.findings import (
+    Accepted,
+    ContractReport,
+    FileCoverage,
+    Outcome,
+    Reading,
+    Refused,
+    Spend,
+    Unreached,
+)
 from evmassay.report.model import Report
 from evmassay.solidity.project import Source
 
@@ -84,5 +93,7 @@ def hostile_report(text=HOSTILE):
         faults=(text,),
         accepted=(Accepted(finding, "comment", text), Accepted(finding, "baseline", text)),
         notes=(text,),
+        suspicions=(replace(finding, detector=text, evidence="claimed"),),
+        spend=(Spend(text, text, dollars=None),),
     )
     return Report(outcome, {text: Source(text, Path(text), text, True)}, tests={finding.proof: text})

@@ -9,6 +9,7 @@ from command import ROOT, write
 
 import evmassay
 from evmassay.auditors.config import settings_for
+from evmassay.auditors.model_settings import MODEL_OPTIONS
 from evmassay.auditors.settings import OPTIONS
 from evmassay.errors import InputError
 
@@ -124,4 +125,9 @@ def test_every_option_is_in_the_manual_and_in_the_python_api():
     rows = re.findall(r"^\| `(--[\w-]+).* \| (yes|no) \|", (ROOT / "docs/audit.md").read_text(), re.MULTILINE)
     assert dict(rows) == {option.flag: "yes" if option.in_file else "no" for option in OPTIONS.values()}
     keywords = inspect.signature(evmassay.audit).parameters
-    assert OPTIONS.keys() - keywords.keys() == {"format", "fail_on", "allow_skipped"}
+    assert OPTIONS.keys() - keywords.keys() - MODEL_OPTIONS.keys() == {
+        "format",
+        "fail_on",
+        "allow_skipped",
+        "plan",
+    }

@@ -1,5 +1,6 @@
 """Runs an auditor that uses a model under `assay audit`, as an evaluation of one sample."""
 
+import asyncio
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -12,20 +13,22 @@ from inspect_ai.util import SandboxEnvironmentType
 from evmassay.auditors.catalogue import check, conduct, model_auditor, sandbox_of, stages_of, unfinished
 from evmassay.auditors.crew import Crew
 from evmassay.auditors.job import Job, ModelAuditor, crew_work
-from evmassay.auditors.protocol import Auditor, Update
+from evmassay.auditors.protocol import Auditor, Found, Update
 from evmassay.auditors.reading.parts import Shelf
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
-from evmassay.findings import Outcome
+from evmassay.findings import Finding, Outcome
 from evmassay.models.access import Access
 from evmassay.models.evaluation import evaluate
 from evmassay.models.ledger import Ledger
 from evmassay.models.plan import Planned, planned
 from evmassay.report.folder import OutFolder
+from evmassay.report.model import counted
 from evmassay.toolchain.cache import cache_dir
 from evmassay.world.setup.named import named
 
+_COUNT_EVERY = 5.0
 _RESUMED = "The spending includes that of an unfinished run of this audit. --fresh starts anew."
 
 
@@ -58,27 +61,55 @@ class _Hosted:
     def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
         settings, ledger = self.settings, self.access.ledger
         models = self.access.models(draw=f"seed {settings.seed}")
-        job = Job(scope, settings, out, models, crew_work(self.crew, progress), progress)
+        news = _News(progress)
+        job = Job(scope, settings, out, models, crew_work(self.crew, news.tell), news.tell)
         with _run_of(settings, scope) as file:
             ledger.resume(file)
             notes = (_RESUMED,) if ledger.spend() else ()
-            outcome = self._evaluated(job)
+            outcome = self._evaluated(job, news)
             cut_short = outcome.interrupted or models.account.stopped or models.account.outage
             if not (cut_short and ledger.committed):
                 file.unlink(missing_ok=True)
         return replace(outcome, spend=ledger.spend(), notes=(*outcome.notes, *notes))
 
-    def _evaluated(self, job: Job) -> Outcome:
+    def _evaluated(self, job: Job, news: "_News") -> Outcome:
         async def work() -> Outcome:
+            counting = asyncio.create_task(news.count(self.access.ledger))
             try:
                 return await conduct(self.auditor, job)
             finally:
+                counting.cancel()
                 await self.access.aclose()
 
         try:
             return evaluate(work, job.out.subfolder("logs"), "audit", self.sandbox)
         except KeyboardInterrupt:
-            return replace(unfinished(job, "The audit was interrupted."), interrupted=True)
+            outcome = unfinished(job, "The audit was interrupted.")
+            findings = news.found | {each.id: each for each in outcome.findings}
+            return replace(outcome, findings=tuple(findings.values()), interrupted=True)
+
+
+class _News:
+    """Passes progress on, and remembers the proofs of a search that Ctrl-C may end before it reports."""
+
+    def __init__(self, progress: Callable[[Update], None]) -> None:
+        self.found: dict[str, Finding] = {}
+        self._progress = progress
+        self._last: Update | None = None
+
+    def tell(self, update: Update) -> None:
+        if isinstance(update, Found):
+            self.found[update.finding.id] = update.finding
+        if update != self._last:
+            self._progress(update)
+        self._last = update
+
+    async def count(self, ledger: Ledger) -> None:
+        while True:
+            await asyncio.sleep(_COUNT_EVERY)
+            if requests := sum(each.requests for each in ledger.spend()):
+                paid = sum(each.dollars or 0 for each in ledger.spend())
+                self.tell(f"{counted(requests, 'request')} to models so far{f', ${paid:.2f}' * bool(paid)}")
 
 
 def _anchored(settings: Settings) -> Settings:

@@ -113,7 +113,7 @@ class Endpoint:
             reached = not _never_connected(error)
             cause = f"its answer could not be read ({text})." if reached else "it could not be reached."
             return Failure(cause, retry=True, after=after, billed=reached)
-        hopeless = "insufficient_quota" in str(error) or (after or 0) > _LONGEST_PAUSE
+        hopeless = getattr(error, "code", None) == "insufficient_quota" or (after or 0) > _LONGEST_PAUSE
         wait = f" It asks for a wait of {after:.0f} s." if after and hopeless else ""
         cause = f"status {status}, {text}.{_ADVICE.get(status, wait)}"
         return Failure(cause, bool(decision) and not hopeless, after, rate_limit=status == 429)

@@ -65,7 +65,7 @@ def _hints(searched: Outcome, warnings: Sequence[Finding], part: Part) -> str:
         *(f"Not searched: {each.name}" for each in contracts if each.status == "skipped"),
         *told("Warning", warnings),
         *(
-            f"The search could not call {contract.name}.{function.function}: it {never_succeeded(function)}"
+            f"In the search, {contract.name}.{function.function} {never_succeeded(function)}"
             for contract in contracts
             for function in contract.unreached
         ),

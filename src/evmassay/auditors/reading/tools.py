@@ -1,5 +1,6 @@
 """Tools with which a model reads a project. They see the compiled sources, and never the disk."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -11,6 +12,7 @@ from evmassay.auditors.scope import Scope
 _MOST_CHARACTERS = 24_000
 _MOST_MATCHES = 60
 _LONGEST_MATCH = 200
+_MOST_REPEATS = 10_000
 _SEARCH_SECONDS = 1.0
 
 
@@ -96,6 +98,12 @@ class Library:
         Args:
             pattern: The regular expression.
         """
+        # Counts are written out as it is compiled, which no time limit covers.
+        if (
+            math.prod(int(count[:9]) or 1 for count in regex.findall(r"\{\s*0*(\d+)", pattern))
+            > _MOST_REPEATS
+        ):
+            raise ToolError("That pattern can't be used: its repeat counts are too large.")
         try:
             compiled = regex.compile(pattern, regex.MULTILINE)
             matches = [
