@@ -71,7 +71,9 @@ def _labels(entry: Any) -> Iterator[Label]:
         yield from _labels(inner)
     elif not entry.keys() & {*_TYPE, *_FUNCTION, *_DESCRIPTION, *_LISTS, "vulnerable"}:
         raise ValueError(f'an entry with the keys {", ".join(entry):.80} has no "type" or "function"')
-    elif str(entry.get("vulnerable")).lower() != "false" and str(entry.get("severity")).upper() != "NONE":
+    elif (
+        str(entry.get("vulnerable")).lower() != "false" and str(entry.get("severity") or "").upper() != "NONE"
+    ):
         functions = _first(entry, _FUNCTION) or ()
         kind, description, severity = (
             str(_first(entry, keys) or "") for keys in (_TYPE, _DESCRIPTION, ("severity",))

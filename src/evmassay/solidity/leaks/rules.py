@@ -93,7 +93,7 @@ def in_prompt(paragraph: str, case: str, answers: Answers) -> Iterator[Hit]:
             yield Hit("severe", "the prompt gives this case's answer", line.start())
         elif is_own and text.count("|") > 1:
             yield Hit("moderate", "the prompt describes this case", line.start())
-        elif (label := answers.type_in(text)) and (not is_list or answers.function_in(text)):
+        elif (label := answers.type_in(text)) and not is_list:
             yield Hit("severe", f"the prompt names the label {label}", line.start())
         elif answers.is_retold_in(text):
             yield Hit("severe", "the prompt retells a label's description", line.start())
