@@ -159,11 +159,14 @@ def run(suite, out, progress=lambda update: None, **options):
         return runner.run(matrix(suite, **options), folder, progress)
 
 
-def in_process(folder, monkeypatch, capsys):
+def in_process(folder, monkeypatch, capsys, *, reports=True):
     """`assay bench` in this process, with the toy scored suite too. Gives the status and both outputs."""
     monkeypatch.chdir(folder)
     monkeypatch.setattr("signal.signal", lambda *arguments: None)
     monkeypatch.setitem(SUITES, "sums", "support_scored")
+
+    if not reports:  # Drawing them takes most of a small run's time.
+        monkeypatch.setattr("evmassay.bench.reporting.write_all", lambda scores, folder: [])
 
     def bench(command, *more):
         return main(["bench", *command.split(), *more]), *capsys.readouterr()

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from command import assay, tree, write
-from support_runner import NULL_NAMES, UNFIXED_PAIR, lines, tiny_corpus
+from support_runner import NULL_NAMES, UNFIXED_PAIR, in_process, lines, tiny_corpus
 
 from evmassay.bench.corpus.load import load_corpus
 from evmassay.bench.runs import read_verdicts
@@ -18,14 +18,8 @@ PLAN = 'format = 1\nsplit = ["leaky"]\narms = ["patterns", "silent"]\nmetric = "
 @pytest.fixture
 def bench(tmp_path, monkeypatch, capsys):
     """`assay bench` in this process, in a folder with a tiny corpus. Gives the status and both outputs."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *arguments: None)
     tiny_corpus(tmp_path / "mine")
-
-    def bench(command):
-        return main(["bench", *command.split()]), *capsys.readouterr()
-
-    return bench
+    return in_process(tmp_path, monkeypatch, capsys)
 
 
 def test_help_loads_neither_inspect_nor_scipy(tmp_path):

@@ -1,45 +1,47 @@
 """Admission of many groups at once."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
+from evmassay.auditors.crew import Crew, Overran, Worker, WorkerFailed, within
 from evmassay.bench.cases import Broken, Group
-from evmassay.bench.crew import Crew, Overran, WorkerFailed, within
 from evmassay.bench.standing import Progress, Standing
 from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError
 
-_LONGEST_SECONDS = 600
+Test = Callable[[Group, Worker], Awaitable[str | None]]
+"""Why a group is not fit to score agents on, if it is not."""
 
 
-def refused(suite: AnySuite, groups: Sequence[Group], crew: Crew, progress: Progress) -> list[Broken]:
-    """Those that are not admitted. A ToolError is raised, since a missing tool is no fault of a group."""
-    return asyncio.run(_refused(suite, groups, crew, progress)) if groups else []
-
-
-async def _refused(suite: AnySuite, groups: Sequence[Group], crew: Crew, progress: Progress) -> list[Broken]:
+def refused(
+    test: Test,
+    groups: Sequence[Group],
+    suite: AnySuite,
+    crew: Crew,
+    progress: Progress,
+    doing: str = "Admitting",
+) -> list[Broken]:
+    """Those that fail the test. A ToolError is raised, since a missing tool is no fault of a group."""
     done = 0
 
     def show() -> None:
-        progress(Standing("Admitting", ((f"{suite.unit}s", done, len(groups)),)))
+        progress(Standing(doing, ((f"{suite.unit}s", done, len(groups)),)))
 
-    async def check(group: Group) -> str | None:
+    async def check(group: Group) -> Broken | None:
         nonlocal done
         async with crew.borrowed() as worker:
             try:
-                reason = await within(_LONGEST_SECONDS, suite.admit(group, worker))
+                reason = await within(suite.admission_seconds, test(group, worker))
             except InputError as error:
                 reason = str(error)
             except (WorkerFailed, Overran) as error:
                 reason = f"it could not be checked: {error}"
         done += 1
         show()
-        return reason
+        return None if reason is None else Broken(group.name, group.variant, reason)
 
-    show()
-    reasons = await asyncio.gather(*map(check, groups))
-    return [
-        Broken(group.name, group.variant, reason)
-        for group, reason in zip(groups, reasons, strict=True)
-        if reason is not None
-    ]
+    async def check_all() -> list[Broken]:
+        show()
+        return list(filter(None, await asyncio.gather(*map(check, groups))))
+
+    return asyncio.run(check_all()) if groups else []

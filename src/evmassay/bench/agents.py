@@ -1,16 +1,26 @@
 """What every contestant in a benchmark offers."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
+from evmassay.auditors.crew import Worker
+from evmassay.auditors.model_settings import ModelSettings
 from evmassay.bench.answers import Answer
 from evmassay.bench.cases import Case
-from evmassay.bench.crew import Worker
 from evmassay.bench.request import Effort
 from evmassay.bench.verdicts import ArmKind
+from evmassay.findings import Finding
+from evmassay.models.plan import Stage
+
+if TYPE_CHECKING:
+    from evmassay.models.access import Models
+
+RECORDS = "records"
+"""The folder, among the kept files, for workers' reports and transcripts."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +42,14 @@ class Assignment:
     """Whatever the suite has set up for this attempt."""
     repeat: int = 0
     model: str | None = None
+    models: "Models | None" = None
+    """For stages of its own, within the limits for one case. `get_model()` is the stage `agent`."""
+    settings: ModelSettings = field(default_factory=ModelSettings)
     sandbox: str | None = None
     """The kind that the user chose."""
+    cluster: str | None = None
+    salvage: list[Callable[[], tuple[Finding, ...]]] = field(default_factory=list)
+    """The last one gives what the agent had found, should it be stopped."""
     case: Case | None = None
     """For gold alone."""
 
@@ -55,3 +71,14 @@ class Agent:
     needs_model: bool = False
     steps: Callable[[Effort], int | None] = field(default=lambda effort: None)
     """The most requests that it makes for a case."""
+    stages: Callable[[ModelSettings], Sequence[Stage]] | None = None
+    """In place of `steps`, for an agent of several conversations or models."""
+    preflight: Callable[[ModelSettings], None] = field(default=lambda settings: None)
+    """Raises if it can't run with these settings. It is called before anything is spent."""
+    hinted: bool = False
+    """Whether its first request holds what it found in the source by itself, which is no leak."""
+
+    def planned(self, settings: ModelSettings, effort: Effort) -> Sequence[Stage]:
+        if not self.model:
+            return ()
+        return self.stages(settings) if self.stages else (Stage("agent", steps=self.steps(effort) or 1),)

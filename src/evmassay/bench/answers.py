@@ -1,10 +1,13 @@
 """What an agent says about a case, and what a grader makes of it. Both are saved."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, JsonValue
 
 from evmassay.findings import Finding, Severity
+
+LeakGrade = Literal["severe", "moderate", "identity"]
 
 
 class Stored(BaseModel):
@@ -13,10 +16,14 @@ class Stored(BaseModel):
 
 class Spend(Stored):
     requests: int = 0
+    cached: int = 0
+    """Those of them that were answered with a saved reply."""
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0
     """US dollars. None if a model has no known price."""
+    unconfirmed: float = 0.0
+    """The most that requests with no bill, such as time-outs, may have cost besides."""
 
     @property
     def tokens(self) -> int:
@@ -25,6 +32,8 @@ class Spend(Stored):
     def __add__(self, other: "Spend") -> "Spend":
         return Spend(
             requests=self.requests + other.requests,
+            cached=self.cached + other.cached,
+            unconfirmed=self.unconfirmed + other.unconfirmed,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
@@ -34,10 +43,19 @@ class Spend(Stored):
 class Leak(Stored):
     """What a case gave away, and where."""
 
-    grade: Literal["severe", "moderate", "identity"]
+    grade: LeakGrade
     file: str
-    line: int
+    line: int | None
     text: str
+    reason: str
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}: {self.text}" if self.line else self.file
+
+
+def worst(leaks: Iterable[Leak | None]) -> Leak | None:
+    return min(filter(None, leaks), key=lambda leak: get_args(LeakGrade).index(leak.grade), default=None)
 
 
 class Answer(Stored):
@@ -56,6 +74,8 @@ class Answer(Stored):
     stages: dict[str, Spend] = Field(default_factory=dict)
     leak: Leak | None = None
     """The worst in what the agent was shown."""
+    unsanitized: tuple[str, ...] = ()
+    """The kinds of file that the sanitizer passed through."""
 
 
 class Grade(Stored):

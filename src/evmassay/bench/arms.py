@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
+from evmassay.auditors.commands import load_roster
 from evmassay.bench.agents import Agent
+from evmassay.bench.auditing import PROVER, Audit, sandboxed, then_proved
 from evmassay.bench.request import Request
 from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError
@@ -12,11 +15,26 @@ from evmassay.errors import InputError
 def arms_of(suite: AnySuite, request: Request, planned: Sequence[str] = ()) -> tuple[Agent, ...]:
     """Those asked for, then the null agents. Raises InputError if one is unknown, or can't run here."""
     known = {agent.name: agent for agent in suite.agents}
-    asked = [*request.agents, *(name for group in request.groups for name in _group(suite, group))]
+    roster = load_roster(request.model_settings.agents_file)
+    roster = replace(roster, groups={**{k: tuple(v) for k, v in suite.groups.items()}, **roster.groups})
+    if _is_auditor(known.get("shell")):
+        known = {name: sandboxed(entry) for name, entry in roster.agents.items() if name not in known} | known
+    for group in (name.partition("@")[0] for name in request.groups):
+        if group not in roster.groups:
+            choice = (
+                f"Choose from: {', '.join(roster.groups)}." if roster.groups else "Define it with --agents."
+            )
+            raise InputError(f"There is no group of agents {group!r}. {choice}")
+    asked = [
+        *(each for name in request.agents for each in ([name] if name in known else roster.expand([name]))),
+        *roster.expand(request.groups),
+    ]
     nulls = [agent.name for agent in known.values() if agent.kind == "null"]
     arms: dict[str, Agent] = {}
     for name in (*(asked or planned or suite.default_agents), *nulls):
         base, model = (name, None) if name in known or "@" not in name else name.split("@", 1)
+        if base not in known and _is_auditor(first := known.get(base.removesuffix(PROVER))):
+            known[base] = then_proved(first)
         if base not in known:
             raise InputError(
                 f"The suite {suite.name} has no agent {base!r}. Choose from: {', '.join(known)}."
@@ -27,12 +45,9 @@ def arms_of(suite: AnySuite, request: Request, planned: Sequence[str] = ()) -> t
     return tuple(arms.values())
 
 
-def _group(suite: AnySuite, name: str) -> Sequence[str]:
-    groups = suite.groups
-    if name not in groups:
-        choice = f"Choose from: {', '.join(groups)}." if groups else "Define it in an --agents file."
-        raise InputError(f"There is no group of agents {name!r}. {choice}")
-    return groups[name]
+def _is_auditor(agent: Agent | None) -> TypeGuard[Agent]:
+    """A suite that takes auditors as they are takes the user's, and composed ones, too."""
+    return agent is not None and isinstance(agent.solve, Audit)
 
 
 def _with_models(agent: Agent, own: str | None, models: Sequence[str]) -> Iterator[Agent]:

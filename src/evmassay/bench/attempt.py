@@ -1,53 +1,133 @@
 """One agent's try at one case."""
 
+import re
 import shutil
 import time
-from dataclasses import replace
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evmassay.bench.agents import Agent, Assignment
-from evmassay.bench.answers import Answer
+from pydantic import JsonValue
+
+from evmassay.auditors.crew import Worker, within
+from evmassay.bench.agents import RECORDS, Agent, Assignment
+from evmassay.bench.answers import Answer, Leak, Spend, worst
 from evmassay.bench.cases import Case
-from evmassay.bench.crew import Worker, within
 from evmassay.bench.folder import Kept
+from evmassay.bench.purse import Overheard, blameless, spent
 from evmassay.bench.request import Request
-from evmassay.bench.staging import staged
+from evmassay.bench.staging import Shown, leak_in, own_files, staged
 from evmassay.bench.suite import AnySuite
 from evmassay.findings import Finding
+from evmassay.models.access import acting
 from evmassay.report.model import explain
+from evmassay.sandbox import SandboxError
+from evmassay.solidity.sanitize import Sanitized
 from evmassay.toolchain.cache import scratch
 
+_LINE_NUMBER = re.compile(r"(?m)^ *\d+ ?[|:\t] ?")
 
-async def attempt(
-    suite: AnySuite, agent: Agent, case: Case, worker: Worker, request: Request, repeat: int, kept: Kept
-) -> Answer:
-    """The agent's failure is an answer. What is raised is our own."""
-    with staged(case) as folder, scratch("answer-") as out, scratch("kept-") as files:
-        given = Assignment(
-            folder=folder,
-            out=out,
-            kept=files,
-            # Every case has the same seed, which therefore tells an agent nothing.
-            seed=request.seed + repeat,
-            effort=request.effort,
-            worker=worker,
-            prompt=case.prompt,
-            repeat=repeat,
-            model=agent.model,
-            sandbox=request.sandbox,
-            case=case if agent.kind == "gold" else None,
-        )
-        async with suite.setting(case, agent, given) as assignment:
-            began = time.monotonic()
-            try:
-                answer = await within(request.effort.deadline, agent.solve(assignment))
-            except Exception as error:
-                answer = Answer(unchecked=f"{agent.name} failed: {explain(error)}")
-            seconds = round(time.monotonic() - began, 3)
-            answer = await suite.collect(case, assignment, answer)
-        findings = tuple(_with_proof_kept(finding, out, kept.proofs) for finding in answer.findings)
-        _keep(files, kept.files)
-    return answer.model_copy(update={"findings": findings, "seconds": seconds})
+
+@dataclass(frozen=True)
+class Attempt:
+    suite: AnySuite
+    request: Request
+    agent: Agent
+    case: Case
+    shown: Shown | None
+    """None for gold and the null agents, which read nothing."""
+    repeat: int
+    models: Overheard | None
+
+    async def make(self, worker: Worker, kept: Kept) -> Answer:
+        """The agent's failure is an answer. What is raised is our own."""
+        request, agent, case = self.request, self.agent, self.case
+        done = (self.shown or Shown()).sanitized
+        with staged(case, self.shown) as folder, scratch("answer-") as out, scratch("kept-") as files:
+            given = Assignment(
+                folder=folder,
+                out=out,
+                kept=files,
+                # Every case has the same seed, which therefore tells an agent nothing.
+                seed=request.seed + self.repeat,
+                effort=request.effort,
+                worker=worker,
+                prompt=done.disguise(case.prompt),
+                repeat=self.repeat,
+                model=agent.model,
+                models=self.models,
+                settings=replace(request.model_settings, model=agent.model),
+                sandbox=request.sandbox,
+                cluster=request.cluster,
+                case=case if agent.kind == "gold" else None,
+            )
+            async with self.suite.setting(case, agent, given) as assignment:
+                began = time.monotonic()
+                with blameless(self.models):
+                    answer = await self._solved(assignment)
+                seconds = round(time.monotonic() - began, 3)
+                answer = await self.suite.collect(case, assignment, answer)
+            findings = tuple(_with_proof_kept(finding, out, kept.proofs) for finding in answer.findings)
+            _keep(files, kept.files)
+        answer = answer.model_copy(update={"findings": findings, "seconds": seconds, **self._observed()})
+        return _restored(answer, kept.files, done) if done.level == "anon" else answer
+
+    async def _solved(self, assignment: Assignment) -> Answer:
+        try:
+            with acting(self.models.get("agent")) if self.models else nullcontext():
+                return await within(self.request.effort.deadline, self.agent.solve(assignment))
+        except SandboxError:
+            raise
+        except Exception as error:
+            cause = f"{self.agent.name} failed: {explain(error)}"
+            return Answer(findings=assignment.salvage[-1]() if assignment.salvage else (), unchecked=cause)
+
+    def _observed(self) -> dict[str, object]:
+        seen: dict[str, object] = {}
+        if self.shown:
+            seen |= {
+                "leak": worst([self.shown.leak, self._prompted()]),
+                "unsanitized": self.shown.unsanitized,
+            }
+        if self.models and (stages := spent(self.models)):
+            whole = sum(stages.values(), Spend())
+            seen |= {"stages": stages, "requests": whole.requests, "tokens": whole.tokens, "cost": whole.cost}
+        return seen
+
+    def _prompted(self) -> Leak | None:
+        """In what the model was really sent, apart from the source, which has been checked already."""
+        if not (self.shown and self.models and self.models.first):
+            return None
+        done = self.shown.sanitized
+        texts = (*own_files(self.case).values(), *done.files.values())
+        source = {line.strip() for text in texts for line in text.splitlines()}
+        prompts = {
+            f"{role} message {number} of {self.agent.name}": "\n".join(
+                "" if {line.strip(), _LINE_NUMBER.sub("", line).strip()} & source else line
+                for line in text.splitlines()
+            )
+            for number, (role, text) in enumerate(self.models.first, 1)
+            if role == "system" or not self.agent.hinted
+        }
+        return leak_in(self.case, done, {}, prompts)
+
+
+def _restored(answer: Answer, files: Path, done: Sanitized) -> Answer:
+    """With the real names, which are the truth's. The records of how it was reached stay as they were."""
+
+    def back(value: JsonValue) -> JsonValue:
+        if isinstance(value, dict):
+            return {key: back(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(back, value))
+        return done.restore(value) if isinstance(value, str) else value
+
+    for path in files.rglob("*"):
+        if path.is_file() and not path.is_relative_to(files / RECORDS):
+            with suppress(UnicodeDecodeError):
+                path.write_bytes(done.restore(path.read_bytes().decode()).encode())
+    words = {name: back(getattr(answer, name)) for name in ("text", "data", "unchecked")}
+    return answer.model_copy(update={**words, "findings": tuple(map(done.restore_finding, answer.findings))})
 
 
 def _keep(files: Path, place: Path) -> None:
@@ -59,7 +139,7 @@ def _keep(files: Path, place: Path) -> None:
 
     shutil.rmtree(place, ignore_errors=True)
     if any(files.iterdir()):
-        shutil.copytree(files, place, ignore=odd)
+        shutil.copytree(files, place, ignore=odd, copy_function=shutil.copyfile)
 
 
 def _with_proof_kept(finding: Finding, out: Path, proofs: Path) -> Finding:

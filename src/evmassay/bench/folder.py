@@ -33,6 +33,12 @@ class Kept:
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
+    shares_with: Path | None = None
+    """The folder of several runs that have one limit on their cost."""
+
+    @property
+    def ledger(self) -> Path:
+        return (self.shares_with or self.path) / "spending.jsonl"
 
     @property
     def exists(self) -> bool:

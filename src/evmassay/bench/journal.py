@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,13 +21,19 @@ class Journal(Generic[T]):
     kind: type[T]
 
     def read(self) -> dict[Cell, T]:
+        return dict(self._entries())
+
+    def counts(self) -> Counter[Cell]:
+        return Counter(cell for cell, _ in self._entries())
+
+    def _entries(self) -> list[tuple[Cell, T]]:
         try:
             *lines, _unfinished = self.path.read_bytes().split(b"\n")
         except FileNotFoundError:
-            return {}
+            return []
         except OSError as error:
             raise InputError(f"{self.path} can't be read: {error.strerror}.") from error
-        return dict(self._parse(line, number) for number, line in enumerate(lines, 1) if line.strip())
+        return [self._parse(line, number) for number, line in enumerate(lines, 1) if line.strip()]
 
     def mend(self) -> None:
         """Drop a last line that was cut short. Only whoever holds the run's lock may."""

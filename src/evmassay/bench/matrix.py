@@ -1,22 +1,41 @@
 """From a request to the agents and cases that it means."""
 
 import difflib
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from pydantic import JsonValue
+
+from evmassay.auditors.model_settings import MODEL_OPTIONS, ModelSettings
 from evmassay.bench import preregistration
 from evmassay.bench.agents import Agent
 from evmassay.bench.answers import Rules
 from evmassay.bench.arms import arms_of
 from evmassay.bench.cases import Broken, Case, Group, Material, digest_of
 from evmassay.bench.preregistration import Preregistration
+from evmassay.bench.purse import Purse
 from evmassay.bench.record import ArmRecord, CaseRecord, Grading, Record, Registration, versions
 from evmassay.bench.request import Request
+from evmassay.bench.staging import Showings
 from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError
+from evmassay.models.secrets import Secrets, keys_in_environment
+
+_NOT_SHAPING = (
+    "model",
+    "base_url",
+    "max_cost",
+    "prices",
+    "request_timeout",
+    "retries",
+    "no_cache",
+    "agents_file",
+    "worker_concurrency",
+)
 
 
 @dataclass(frozen=True)
@@ -29,10 +48,20 @@ class Matrix:
     groups: tuple[Group, ...]
     broken: tuple[Broken, ...]
     registration: Registration | None
+    purse: Purse
+    showings: Showings
+
+    @property
+    def judge(self) -> str | None:
+        return self.request.judge or self.suite.default_judge
+
+    def check(self) -> None:
+        """Raises, with nothing sent or written, unless every model and sandbox can be used."""
+        self.purse.check(self.agents, self.judge)
 
     @property
     def cases(self) -> dict[str, Case]:
-        return {_id(group, case): case for group in self.groups for case in group.cases}
+        return {case_id(group, case): case for group in self.groups for case in group.cases}
 
     @property
     def unadmitted(self) -> list[Group]:
@@ -47,7 +76,7 @@ class Matrix:
         request = self.request
         cases = [
             CaseRecord(
-                id=_id(group, case),
+                id=case_id(group, case),
                 name=case.name,
                 group=group.name,
                 variant=group.variant,
@@ -75,9 +104,9 @@ class Matrix:
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             options=self.suite.options.recorded("task", "grading"),
             choices=self.suite.options.recorded("choice"),
-            sanitize=request.sanitize or self.suite.sanitize,
+            sanitize=self.showings.level,
             measures=tuple(self.suite.measures),
-            grading=Grading(rules=Rules(judge=request.judge or self.suite.default_judge)),
+            grading=Grading(rules=Rules(judge=self.judge)),
             preregistration=self.registration,
             arms=tuple(map(self._arm, self.agents)),
             cases=tuple(cases),
@@ -88,16 +117,35 @@ class Matrix:
         )
 
     def _arm(self, agent: Agent) -> ArmRecord:
-        effort = self.request.effort
-        timeout = {} if agent.kind == "null" else {"timeout": effort.timeout}
+        effort, given = self.request.effort, replace(self.request.model_settings, model=agent.model)
+        settings = {**agent.settings(effort), **({} if agent.kind == "null" else {"timeout": effort.timeout})}
+        steps = agent.steps(effort)
+        if agent.model:
+            limits = {"max-cost-each": effort.max_cost_each, "max-tokens-each": effort.max_tokens_each}
+            settings |= _shaping(agent, given) | {key: limit for key, limit in limits.items() if limit}
+            if agent.stages:
+                steps = sum(math.prod(stage.workers) * stage.steps for stage in agent.stages(given))
         return ArmRecord(
             name=agent.name,
             kind=agent.kind,
-            settings={**agent.settings(effort), **timeout},
+            settings=settings,
             model=agent.model,
             prompt_hash=agent.prompt_hash,
-            steps=agent.steps(effort),
+            steps=steps,
         )
+
+
+def _shaping(agent: Agent, given: ModelSettings) -> dict[str, JsonValue]:
+    """The options for models that were given, and that can change this agent's answers."""
+    shaping: dict[str, JsonValue] = {}
+    for name, option in MODEL_OPTIONS.items():
+        value = getattr(given, name)
+        applies = name not in _NOT_SHAPING and (option.group != "forest" or "forest" in agent.name)
+        if applies and value != getattr(ModelSettings, name):
+            shaping[option.key] = Secrets(keys_in_environment()).without(
+                list(value) if isinstance(value, tuple) else value
+            )
+    return shaping
 
 
 def matrix_of(suite: AnySuite, request: Request) -> Matrix:
@@ -128,6 +176,8 @@ def matrix_of(suite: AnySuite, request: Request) -> Matrix:
         registration=Registration(name=file.name, digest=plan.digest, text=plan.text)
         if file and plan
         else None,
+        purse=Purse(request),
+        showings=Showings(request.sanitize or suite.sanitize),
     )
 
 
@@ -135,7 +185,7 @@ def shown(case: Case) -> str:
     return digest_of(dict(case.files), *filter(None, [case.prompt]))
 
 
-def _id(group: Group, case: Case) -> str:
+def case_id(group: Group, case: Case) -> str:
     return digest_of(case.name, group.variant, shown(case))[:16]
 
 

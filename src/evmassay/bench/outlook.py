@@ -1,19 +1,30 @@
-"""What a run would do, told before anything is spent."""
+"""What a run would do and could cost, told before anything is spent."""
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
+from evmassay.bench.agents import Agent
 from evmassay.bench.cases import Broken, titled
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.matrix import Matrix
-from evmassay.bench.record import described
+from evmassay.bench.record import ArmRecord, described
 from evmassay.bench.runner import continued, to_admit
+from evmassay.bench.staging import own_files
+from evmassay.bench.statistics.spending import mismatches
+from evmassay.models.ledger import Ledger
+from evmassay.models.plan import Planned, planned, table
+from evmassay.models.prices import estimated_tokens
 from evmassay.report.escape import terminal
 from evmassay.report.model import counted
 
 SCHEMA = 1
+_ESTIMATE = (
+    "Tokens and dollars are estimates, as if every conversation held the whole source and took all its steps."
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,11 @@ class ArmOutlook:
     settings: str
     saved: int
     to_run: int
+    stages: tuple[Planned, ...]
+    """For a case of the mean size."""
+    requests: int
+    """This and `dollars` are for all that is left to run, within the limits for a case."""
+    dollars: float | None
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,7 @@ class Outlook:
     out: Path
     seed: int
     repeats: int
+    sanitize: str
     preregistration: str | None
     groups: tuple[str, ...]
     cases: int
@@ -39,15 +56,27 @@ class Outlook:
     to_admit: int
     broken: tuple[Broken, ...]
     agents: tuple[ArmOutlook, ...]
+    judge: str | None
+    spent: float
+    max_cost: float | None
+    warnings: tuple[str, ...]
+
+    @property
+    def dollars(self) -> float | None:
+        prices = [arm.dollars for arm in self.agents]
+        return None if None in prices else round(sum(price or 0 for price in prices), 6)
+
+    def fields(self) -> dict[str, object]:
+        return {"schema": SCHEMA, **asdict(self), "dollars": self.dollars}
 
     def json(self) -> str:
-        return json.dumps({"schema": SCHEMA, **asdict(self)}, indent=2, default=str) + "\n"
+        return json.dumps(self.fields(), indent=2, default=str) + "\n"
 
     def text(self) -> str:
-        width = max(len(arm.name) for arm in self.agents)
+        width = max(len("Agent"), *(len(arm.name) for arm in self.agents))
         vulnerable = "" if self.vulnerable is None else f"({self.vulnerable} vulnerable) "
         lines = [
-            f"{self.suite}, corpus {self.corpus[:12]}, seed {self.seed}, into {self.out}",
+            f"{self.suite}, corpus {self.corpus[:12]}, {self.sanitize}, seed {self.seed}, into {self.out}",
             f"{counted(len(self.agents), 'agent')} x {counted(self.cases, 'case')} "
             f"{vulnerable}x {counted(self.repeats, 'repeat')}",
             *([f"Pre-registered, with the hash {self.preregistration:.12}"] if self.preregistration else []),
@@ -56,8 +85,25 @@ class Outlook:
             "",
             f"{'Agent':{width}}  To run  Saved  Settings",
             *(f"{arm.name:{width}}  {arm.to_run:6}  {arm.saved:5}  {arm.settings}" for arm in self.agents),
+            *self._budget(),
+            *(f"Warning: {warning}" for warning in self.warnings),
         ]
         return "".join(f"{terminal(line)}\n" for line in lines)
+
+    def _budget(self) -> Iterator[str]:
+        asking = [arm for arm in self.agents if arm.stages]
+        for arm in asking:
+            yield from ("", f"{arm.name}, for one case:", *(f"  {line}" for line in table(arm.stages)))
+            yield f"  For the {arm.to_run:,} to run: up to {_amount(arm.requests, arm.dollars)}"
+        if asking:
+            requests = sum(arm.requests for arm in asking)
+            yield from ("", f"Budget: up to {_amount(requests, self.dollars)}.", _ESTIMATE)
+        if self.judge:
+            yield f"The judge, {self.judge}, comes on top of that, within --max-cost."
+        if self.max_cost is not None:
+            yield f"The run stops at --max-cost {self.max_cost:g}, of which ${self.spent:,.4f} is spent."
+        elif asking:
+            yield "Nothing limits the run's cost. Set --max-cost."
 
 
 def outlook(matrix: Matrix, folder: RunFolder) -> Outlook:
@@ -65,28 +111,62 @@ def outlook(matrix: Matrix, folder: RunFolder) -> Outlook:
     earlier, record = continued(matrix, folder), matrix.record()
     saved = Counter(cell.arm for cell in folder.answers.read()) if earlier else Counter()
     each = len(record.cases) * record.repeats
+    source = _source_tokens(matrix) if any(agent.model for agent in matrix.agents) else 0
+    warnings = list(mismatches([arm.compared for arm in record.arms if arm.kind == "agent"]))
+    if source and (absent := sum(bool(c.folder and not c.folder.exists()) for c in matrix.cases.values())):
+        warnings.append(f"The source of {counted(absent, 'case')} is not fetched yet, nor in the estimate.")
     return Outlook(
         suite=record.suite,
         corpus=record.corpus,
         out=folder.path,
         seed=record.seed,
         repeats=record.repeats,
+        sanitize=record.sanitize,
         preregistration=record.preregistration.digest if record.preregistration else None,
         groups=tuple(titled(group.name, group.variant) for group in matrix.groups),
         cases=len(record.cases),
-        vulnerable=None
-        if record.measures
-        else sum(bool(c.label and c.label.vulnerable) for c in record.cases),
+        vulnerable=None if record.measures else sum(c.label.vulnerable for c in record.cases if c.label),
         to_admit=len(to_admit(matrix, earlier)),
         broken=record.broken,
         agents=tuple(
-            ArmOutlook(
-                arm.name,
-                arm.kind,
-                "a floor" if arm.kind == "null" else described(arm),
-                saved[arm.name],
-                each - saved[arm.name],
-            )
-            for arm in record.arms
+            _arm(matrix, agent, arm, saved[arm.name], each - saved[arm.name], source)
+            for agent, arm in zip(matrix.agents, record.arms, strict=True)
         ),
+        judge=record.grading.rules.judge,
+        spent=Ledger(folder.ledger).committed,
+        max_cost=matrix.request.max_cost,
+        warnings=tuple(warnings),
     )
+
+
+def _arm(matrix: Matrix, agent: Agent, arm: ArmRecord, saved: int, to_run: int, source: int) -> ArmOutlook:
+    settings, effort = replace(matrix.request.model_settings, model=agent.model), matrix.request.effort
+    stages = planned(agent.planned(settings, effort), settings.model_options, source)
+    dollars = None
+    if all(stage.dollars is not None for stage in stages):
+        dollars = sum(stage.dollars or 0 for stage in stages)
+        tokens = sum(stage.input_tokens + stage.output_tokens for stage in stages)
+        dollars *= min(1, (effort.max_tokens_each or tokens) / tokens) if tokens else 0
+        dollars = round(min(dollars, effort.max_cost_each or dollars) * to_run, 6)
+    words = "a floor" if arm.kind == "null" else described(arm)
+    requests = to_run * sum(stage.requests for stage in stages)
+    return ArmOutlook(arm.name, arm.kind, words, saved, to_run, stages, requests, dollars)
+
+
+def _source_tokens(matrix: Matrix) -> int:
+    """Of the mean case. In a folder, agents are taken to read only the Solidity."""
+    sizes = [
+        estimated_tokens(case.prompt)
+        + sum(
+            estimated_tokens(text)
+            for path, text in own_files(case).items()
+            if path in case.files or path.endswith(".sol")
+        )
+        for case in matrix.cases.values()
+    ]
+    return max(1, round(fmean(sizes or [0])))
+
+
+def _amount(requests: int, dollars: float | None) -> str:
+    price = "a price that is unknown (see --price)" if dollars is None else f"${dollars:,.2f}"
+    return f"{requests:,} request{'s' * (requests != 1)} and {price}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evmassay.bench import preregistration
+from evmassay.bench.levels import read_levels
 from evmassay.bench.reports import write_all
 from evmassay.bench.results import read_results
 from evmassay.bench.runs import read_verdicts, registration_of
@@ -21,5 +22,13 @@ def report(suite: AnySuite, run: Path, options: Options, reports: Path | None, o
     if reports:
         write_all(scores, reports)
     if own:
+        own.mkdir(parents=True, exist_ok=True)
         suite.write(results, own)
+    return scores
+
+
+def report_levels(folder: Path, options: Options, reports: Path | None) -> Scores:
+    scores = analyse(read_levels(folder), options)
+    if reports:
+        write_all(scores, reports)
     return scores

@@ -1,14 +1,16 @@
 """The options of one benchmark run, checked."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
+from evmassay.auditors.model_settings import MODEL_OPTIONS, ModelSettings
 from evmassay.errors import InputError
+from evmassay.solidity.sanitize.result import LEVELS, Level
 
-Level = Literal["raw", "stripped", "anon"]
-LEVELS: tuple[Level, ...] = ("raw", "stripped", "anon")
+__all__ = ["DEFAULT_CALLS", "DEFAULT_TIMEOUT", "LEVELS", "Effort", "Level", "Request"]
 
 DEFAULT_CALLS = 20_000
 DEFAULT_TIMEOUT = 600.0
@@ -24,12 +26,19 @@ class Effort:
     """Transactions of search for each contract."""
     timeout: float = DEFAULT_TIMEOUT
     """Seconds, beyond the budget, after which the agent is stopped."""
+    max_cost_each: float | None = None
+    max_tokens_each: int | None = None
 
     def __post_init__(self) -> None:
         for option, seconds in (("--budget", self.budget), ("--timeout", self.timeout)):
             if seconds is not None and not 0 < seconds < math.inf:
                 raise InputError(f"{option} must be a number of seconds above 0, not {seconds}.")
         _at_least(1, "--calls", self.calls)
+        _at_least(1, "--max-tokens-each", self.max_tokens_each)
+        if self.max_cost_each is not None and not 0 < self.max_cost_each < math.inf:
+            raise InputError(
+                f"--max-cost-each must be a number of dollars above 0, not {self.max_cost_each}."
+            )
 
     @property
     def deadline(self) -> float:
@@ -65,6 +74,9 @@ class Request:
     """None for the suite's default."""
     max_cost: float | None = None
     stop_on_failure: bool = False
+    cluster: str | None = None
+    auditing: Mapping[str, Any] = field(default_factory=dict)
+    """The other fields of `ModelSettings` that were given."""
 
     def __post_init__(self) -> None:
         _at_least(1, "--limit", self.limit)
@@ -75,6 +87,20 @@ class Request:
             raise InputError("A pre-registered run gives no second tries. Leave out --retry-unchecked.")
         for variant in self.variants:
             _at_least(0, "--variant", variant)
+        if self.sanitize not in (None, *LEVELS):
+            raise InputError(f"--sanitize must be one of {', '.join(LEVELS)}, not {self.sanitize!r}.")
+        settings = self.model_settings
+        for name, option in MODEL_OPTIONS.items():
+            value = getattr(settings, name)
+            if value is not getattr(ModelSettings, name) and (fault := option.fault(value)):
+                raise InputError(f"{option.flag} {fault}")
+
+    @property
+    def model_settings(self) -> ModelSettings:
+        """With no model, since each arm has its own."""
+        return ModelSettings(
+            base_url=self.base_url, max_cost=self.max_cost, sandbox=self.sandbox, **self.auditing
+        )
 
 
 def _at_least(least: int, option: str, value: int | None) -> None:

@@ -5,20 +5,20 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from evmassay.auditors.crew import Crew
 from evmassay.bench.admitting import refused
 from evmassay.bench.cases import Case, Group, Material, titled
-from evmassay.bench.crew import Crew
 from evmassay.bench.examining import Examiner
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.matrix import shown
+from evmassay.bench.purse import Purse
 from evmassay.bench.record import Grading, Record
-from evmassay.bench.runner import told
 from evmassay.bench.sitting import Sitting
+from evmassay.bench.staging import Showings
 from evmassay.bench.standing import Progress
 from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError, ToolError
 from evmassay.findings import Severity
-from evmassay.report.model import counted
 
 _Materials = Mapping[int | None, Material]
 
@@ -44,16 +44,21 @@ def rescore(
     materials = {variant: suite.load(path, variant) for variant in variants}
     cases = _present(record, materials) if materials else {}
     record = _regraded(suite, record, severity, cases, materials, relabel=bool(labels))
+    purse = Purse(request)
+    purse.keep_in(folder.ledger)
+    purse.check((), record.grading.rules.judge)
     folder.grades(record).path.unlink(missing_ok=True)
-    with closing(Crew(request.jobs, [path] if path else [])) as crew:
-        if record.measures and (broken := refused(suite, _unadmitted(record, materials), crew, progress)):
+    with closing(suite), closing(Crew(request.jobs, [path] if path else [])) as crew:
+        if record.measures and (
+            broken := refused(suite.admit, _unadmitted(record, materials), suite, crew, progress)
+        ):
             raise InputError(f"The run can't be graded again, since this is now broken: {broken[0]}")
-        examiner = Examiner(suite, request, record, folder, crew, cases, agents={})
-        faults = told(Sitting(examiner, progress).hold(crew.size), record)
-    if faults:
-        raise ToolError(
-            f"{faults[0]}\n{counted(len(faults), 'answer')} got no new grade, so the old ones stand."
+        examiner = Examiner(
+            suite, request, record, folder, crew, purse, Showings(record.sanitize), cases, agents={}
         )
+        faults = Sitting(examiner, progress).hold(crew.size)
+    if faults:
+        raise ToolError(f"{faults[0]}\nNot every answer got a new grade, so the old ones stand.")
     folder.write(record)
 
 

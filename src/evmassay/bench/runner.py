@@ -1,17 +1,17 @@
 """Starting and resuming a run."""
 
-from collections.abc import Sequence
 from contextlib import closing
 
+from evmassay.auditors.crew import Crew, Worker
 from evmassay.bench.admitting import refused
-from evmassay.bench.cases import Group, titled
-from evmassay.bench.crew import Crew
+from evmassay.bench.cases import Group
 from evmassay.bench.examining import Examiner
 from evmassay.bench.folder import RunFolder
-from evmassay.bench.matrix import Matrix
+from evmassay.bench.matrix import Matrix, case_id
 from evmassay.bench.record import Record, conflicts
-from evmassay.bench.sitting import Fault, Sitting
+from evmassay.bench.sitting import Sitting
 from evmassay.bench.standing import Progress
+from evmassay.bench.statistics.spending import mismatches
 from evmassay.errors import InputError
 from evmassay.report.model import counted
 
@@ -19,18 +19,37 @@ from evmassay.report.model import counted
 def run(matrix: Matrix, folder: RunFolder, progress: Progress) -> list[str]:
     """Do what is left of the matrix, and give our own faults. The caller holds the folder's lock."""
     earlier = continued(matrix, folder)
-    with closing(crew_for(matrix)) as crew:
-        matrix = admitted(matrix, to_admit(matrix, earlier), crew, progress)
-        return sit(matrix, folder, earlier, crew, progress)
+    with closing(matrix.suite), closing(crew_for(matrix)) as crew:
+        return sit(admitted(matrix, earlier, crew, progress), folder, earlier, crew, progress)
 
 
-def admitted(matrix: Matrix, groups: Sequence[Group], crew: Crew, progress: Progress) -> Matrix:
-    """The matrix less those of `groups` that are refused. Raises InputError if that leaves none."""
-    matrix = matrix.without(refused(matrix.suite, groups, crew, progress))
+def admitted(matrix: Matrix, earlier: Record | None, crew: Crew, progress: Progress) -> Matrix:
+    """The matrix less the groups that are refused. Raises InputError if that leaves none."""
+    suite = matrix.suite
+    matrix = matrix.without(refused(suite.admit, to_admit(matrix, earlier), suite, crew, progress))
+    matrix = sanitized(matrix, earlier, crew, progress)
     if not matrix.groups:
         reasons = "".join(f"\n{broken}" for broken in matrix.broken)
-        raise InputError(f"No {matrix.suite.unit} is left to run, since every one is broken.{reasons}")
+        raise InputError(f"No {suite.unit} is left to run, since every one is broken.{reasons}")
     return matrix
+
+
+def sanitized(matrix: Matrix, earlier: Record | None, crew: Crew, progress: Progress) -> Matrix:
+    """The matrix less the groups that the sanitizer refuses, which is no fault of any agent."""
+
+    async def test(group: Group, worker: Worker) -> str | None:
+        for case in group.cases:
+            try:
+                await matrix.showings.of(case_id(group, case), case, worker)
+            except InputError as error:
+                return f"it can't be sanitized to {matrix.showings.level}: {error}"
+        return None
+
+    if matrix.showings.level == "raw" or all(agent.kind != "agent" for agent in matrix.agents):
+        return matrix
+    known = earlier.copies() if earlier else set()
+    groups = [group for group in matrix.groups if (group.name, group.variant) not in known]
+    return matrix.without(refused(test, groups, matrix.suite, crew, progress, "Sanitizing"))
 
 
 def sit(
@@ -38,7 +57,10 @@ def sit(
 ) -> list[str]:
     """Run a matrix whose groups are all admitted."""
     record = _carried_over(earlier, matrix.record()) if earlier else matrix.record()
+    matrix.purse.keep_in(folder.ledger)
     folder.write(record)
+    for warning in mismatches([arm.compared for arm in record.arms if arm.kind == "agent"]):
+        progress(f"Warning: {warning}")
     if earlier and matrix.request.retry_unchecked:
         folder.set_unchecked_aside(record)
     sitting = Sitting(examiner_of(matrix, record, folder, crew), progress)
@@ -46,7 +68,7 @@ def sit(
         total = sum(1 for _ in record.cells())
         progress(f"Resuming: {total - len(sitting.pending)} of {counted(total, 'answer')} are saved already")
     try:
-        return told(sitting.hold(crew.size), record)
+        return sitting.hold(crew.size)
     finally:
         sitting.write()
 
@@ -76,7 +98,17 @@ def crew_for(matrix: Matrix) -> Crew:
 
 def examiner_of(matrix: Matrix, record: Record, folder: RunFolder, crew: Crew) -> Examiner:
     agents = {agent.name: agent for agent in matrix.agents}
-    return Examiner(matrix.suite, matrix.request, record, folder, crew, matrix.cases, agents)
+    return Examiner(
+        matrix.suite,
+        matrix.request,
+        record,
+        folder,
+        crew,
+        matrix.purse,
+        matrix.showings,
+        matrix.cases,
+        agents,
+    )
 
 
 def _carried_over(earlier: Record, record: Record) -> Record:
@@ -84,8 +116,3 @@ def _carried_over(earlier: Record, record: Record) -> Record:
     before = {case.id: case for case in earlier.cases}
     cases = tuple(before.get(case.id, case) for case in record.cases)
     return record.model_copy(update={"grading": earlier.grading, "started": earlier.started, "cases": cases})
-
-
-def told(faults: Sequence[Fault], record: Record) -> list[str]:
-    names = {case.id: titled(case.name, case.variant) for case in record.cases}
-    return [f"{fault.cell.arm} on {names[fault.cell.case]}: {fault.reason}" for fault in faults]

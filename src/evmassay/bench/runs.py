@@ -1,14 +1,15 @@
 """Saved runs as verdicts. Reading one needs neither Inspect nor the corpus."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from evmassay.bench.answers import Rules
+from evmassay.bench.answers import Answer, Leak, Rules, worst
 from evmassay.bench.folder import RECORD, RunFolder
 from evmassay.bench.record import Record, Registration, described
 from evmassay.bench.verdicts import Verdict, Verdicts
 from evmassay.errors import InputError
+from evmassay.models.ledger import Ledger
 from evmassay.report.model import counted
 
 
@@ -66,14 +67,23 @@ def read_verdicts(folder: Path) -> Verdicts:
         f"{arm} was given more tries at {counted(number, 'case')} that it could not check."
         for arm, number in sorted(retried.items())
     ]
+    shown: dict[str, list[Answer]] = defaultdict(list)
+    for cell in record.cells():
+        if cases[cell.case].group not in left_out:
+            shown[cases[cell.case].name].append(answers[cell])
+    leaks = {name: leak for name in sorted(shown) if (leak := worst(each.leak for each in shown[name]))}
+    if kinds := sorted({kind for given in shown.values() for each in given for kind in each.unsanitized}):
+        notes.append(f"Files in other languages passed through unsanitized: {', '.join(kinds)}.")
     return Verdicts(
         title=record.suite,
         unit=record.unit,
         arms=tuple(arm.compared for arm in record.arms),
         rows=tuple(sorted(rows, key=lambda row: (row.group, row.case, row.variant or 0, row.repeat))),
-        about=dict(_about(record)),
+        about=dict((*_about(record), *_paid(run))),
         notes=(*notes, *_notes(record)),
         measures=record.measures,
+        warnings=tuple(_leaked(leaks, record)),
+        leaks=leaks,
     )
 
 
@@ -87,6 +97,18 @@ def registration_of(folder: Path) -> Registration | None:
 
 def _regraded(record: Record) -> bool:
     return record.grading.rules.severity != Rules().severity or record.grading.labels is not None
+
+
+def _leaked(leaks: Mapping[str, Leak], record: Record) -> Iterator[str]:
+    if severe := sum(leak.grade == "severe" for leak in leaks.values()):
+        cure = " --sanitize stripped removes comments." * (record.sanitize == "raw")
+        yield f"The answer may have been given away in {counted(severe, 'case')}: see Leaks.{cure}"
+
+
+def _paid(run: RunFolder) -> Iterator[tuple[str, str]]:
+    if run.ledger.exists():
+        paid = Ledger(run.ledger).committed
+        yield "paid", f"${paid:.4f} at known prices, with unfinished attempts, judges and rescores"
 
 
 def _about(record: Record) -> Iterator[tuple[str, str]]:

@@ -1,36 +1,26 @@
 """One command's work on a run: the cells that have no grade yet, as an Inspect evaluation."""
 
-import signal
-import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 import inspect_ai
 
 from evmassay.bench.answers import Answer, Grade
-from evmassay.bench.confinement import confined
 from evmassay.bench.examining import Examiner
 from evmassay.bench.folder import file_name
+from evmassay.bench.purse import Halted
 from evmassay.bench.record import Cell
 from evmassay.bench.results import results_of
 from evmassay.bench.standing import Progress, Standing
 from evmassay.bench.tasks import NO_MODEL, arm_task
 from evmassay.errors import ToolError
-from evmassay.report.model import explain
+from evmassay.models.confinement import confined, ending_gently
+from evmassay.report.model import counted, explain
 
 _FREE_AT_ONCE = 32
 _LOG_BUFFER = 25
-
-
-@dataclass(frozen=True)
-class Fault:
-    """A failure of ours, which leaves a cell for the next sitting and counts against nobody."""
-
-    cell: Cell
-    reason: str
 
 
 class Sitting:
@@ -52,17 +42,20 @@ class Sitting:
         self._cells = [cell for cell in record.cells() if self._solve or cell in self._answers]
         self.pending = [cell for cell in self._cells if cell not in self._graded]
         self._left = set(self.pending)
-        self._faults: list[Fault] = []
+        self._faults: dict[Cell, str | None] = {}
         self._began = self._write_due = time.monotonic()
         # Null agents take no time, so they would only spoil the estimate.
         self._shown = [arm.name for arm in record.arms if arm.kind != "null"]
 
-    def hold(self, jobs: int) -> list[Fault]:
-        """Raises KeyboardInterrupt if it was interrupted, with all that was finished saved."""
+    def hold(self, jobs: int) -> list[str]:
+        """Gives our own failures, which leave their cells for the next sitting and count against nobody.
+
+        Raises KeyboardInterrupt if it was interrupted, with all that was finished saved.
+        """
         if not self.pending:
             return []
         self._show()
-        with confined(), _ending_gently():
+        with confined(), ending_gently():
             tasks = [
                 arm_task(
                     self._record,
@@ -70,7 +63,7 @@ class Sitting:
                     cells,
                     self,
                     name=f"{self._record.suite}-{file_name(arm.name)}",
-                    model=(self._solve and arm.model) or NO_MODEL,
+                    model=NO_MODEL,
                     at_once=jobs if self._solve and arm.kind != "null" else _FREE_AT_ONCE,
                 )
                 for arm in self._record.arms
@@ -93,27 +86,26 @@ class Sitting:
             raise ToolError(f"Inspect failed: {failure.message}. The answers so far are saved.")
         if len(logs) < len(tasks) or any(log.status != "success" for log in logs):
             raise KeyboardInterrupt
-        unexplained = self._left - {fault.cell for fault in self._faults}
-        return [*self._faults, *(Fault(cell, f"see {self._folder.logs}") for cell in sorted(unexplained))]
+        unexplained = sorted(self._left - self._faults.keys())
+        faults = {**self._faults, **dict.fromkeys(unexplained, f"see {self._folder.logs}")}
+        told = [f"{self._examiner.title(cell)}: {reason}" for cell, reason in faults.items() if reason]
+        halted = self._examiner.halted if self._left else None
+        return (
+            [f"Stopped with {counted(len(self._left), 'answer')} to go: {halted}", *told] if halted else told
+        )
 
     async def answer(self, cell: Cell) -> Answer:
         if cell not in self._answers:
-            try:
+            async with self._noting(cell, "it could not be checked"):
                 answer = await self._examiner.answer(cell)
                 self._folder.answers.add(cell, answer)
-            except Exception as error:
-                self._faults.append(Fault(cell, f"it could not be set up or saved: {explain(error)}"))
-                raise
             self._answers[cell] = answer
         return self._answers[cell]
 
     async def grade(self, cell: Cell, answer: Answer) -> Grade:
-        try:
+        async with self._noting(cell, "its answer could not be graded"):
             grade = await self._examiner.grade(cell, answer)
             self._grades.add(cell, grade)
-        except Exception as error:
-            self._faults.append(Fault(cell, f"its answer could not be graded: {explain(error)}"))
-            raise
         self._left.discard(cell)
         self._graded[cell] = grade
         if cell.arm in self._shown:
@@ -121,7 +113,22 @@ class Sitting:
             if self._solve and time.monotonic() >= self._write_due:
                 with suppress(Exception):  # It is tried again at the end, where a failure is told.
                     self.write()
+        await self._close_if_over()
         return grade
+
+    @asynccontextmanager
+    async def _noting(self, cell: Cell, what: str) -> AsyncIterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._faults[cell] = None if isinstance(error, Halted) else f"{what}: {explain(error)}"
+            await self._close_if_over()
+            raise
+
+    async def _close_if_over(self) -> None:
+        """Connections belong to the evaluation's event loop, which has no hook for its end."""
+        if len(self._left) == len(self._faults):
+            await self._examiner.purse.aclose()
 
     def write(self) -> None:
         """The suite's own files, which may take no more than a tenth of the time."""
@@ -144,19 +151,3 @@ class Sitting:
                 (time.monotonic() - self._began) * (to_do - done) / done if done else None,
             )
         )
-
-
-@contextmanager
-def _ending_gently() -> Iterator[None]:
-    """asyncio turns Ctrl-C into a cancellation. SIGTERM must go the same way, or Inspect would swallow it."""
-    main = threading.current_thread() is threading.main_thread()
-    if not main or signal.getsignal(signal.SIGTERM) is not signal.default_int_handler:
-        yield
-        return
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        signal.signal(signal.SIGINT, before)

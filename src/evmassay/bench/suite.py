@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
+from evmassay.auditors.crew import Worker
 from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer, Grade, Rules
 from evmassay.bench.cases import Case, Group, Material
-from evmassay.bench.crew import Worker
 from evmassay.bench.flags import SuiteOptions
 from evmassay.bench.measures import Measure
 from evmassay.bench.record import Record
@@ -21,7 +21,7 @@ from evmassay.bench.verdicts import ArmKind, Table
 if TYPE_CHECKING:
     from inspect_ai.model import Model
 
-__all__ = ["AnySuite", "Check", "Submission", "Suite", "Table"]
+__all__ = ["AnySuite", "Check", "Submission", "Suite", "Table", "Worker"]
 
 OptionsT = TypeVar("OptionsT", bound=SuiteOptions)
 
@@ -104,6 +104,11 @@ class Suite(ABC, Generic[OptionsT]):
         """Whether cases are run in the suite's order, rather than shuffled."""
         return False
 
+    @property
+    def admission_seconds(self) -> float:
+        """After which a group that is still being admitted is broken."""
+        return 600
+
     @abstractmethod
     def load(self, path: Path | None, variant: int | None) -> Material:
         """With no path, the built-in corpus."""
@@ -135,6 +140,10 @@ class Suite(ABC, Generic[OptionsT]):
 
     def write(self, results: Results, folder: Path) -> None:
         """Write the suite's own files, as the run goes and with each report."""
+        return
+
+    def close(self) -> None:
+        """Release what was kept between attempts. It is called when a run, rescore or validation ends."""
         return
 
     def tables(self, results: Results) -> Sequence[Table]:

@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 
+from evmassay.auditors.crew import Crew
 from evmassay.bench.admitting import refused
 from evmassay.bench.cases import Broken, titled
-from evmassay.bench.crew import Crew
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.matrix import Matrix
 from evmassay.bench.measures import Measure
 from evmassay.bench.record import ArmRecord
 from evmassay.bench.results import Results, Row, read_results
-from evmassay.bench.runner import crew_for, sit
+from evmassay.bench.runner import crew_for, sanitized, sit
 from evmassay.bench.standing import Progress
 from evmassay.bench.suite import Check
 from evmassay.bench.tasks import matthews
@@ -87,8 +87,9 @@ class Validation:
 
 def validate(matrix: Matrix, folder: RunFolder, progress: Progress) -> Validation:
     """The caller holds the lock of the folder, which has no run yet."""
-    with closing(crew_for(matrix)) as crew:
-        matrix = matrix.without(refused(matrix.suite, matrix.groups, crew, progress))
+    with closing(matrix.suite), closing(crew_for(matrix)) as crew:
+        matrix = matrix.without(refused(matrix.suite.admit, matrix.groups, matrix.suite, crew, progress))
+        matrix = sanitized(matrix, None, crew, progress)
         results = Results(folder.path, matrix.record(), (), finished=True)
         if matrix.groups:
             if faults := sit(matrix, folder, None, crew, progress):

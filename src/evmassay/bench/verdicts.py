@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Literal
 
 from pydantic import JsonValue
@@ -56,6 +57,14 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Contrast:
+    a: str
+    b: str
+    effect: str | None = None
+    """What their difference shows."""
+
+
+@dataclass(frozen=True)
 class Verdicts:
     title: str
     unit: str
@@ -71,6 +80,13 @@ class Verdicts:
     """Of a scored suite."""
     leaks: Mapping[str, Leak] = field(default_factory=dict)
     """By case, the worst that agents were shown."""
+    contrasts: tuple[Contrast, ...] = ()
+    """The only arms to compare, if not every two agents."""
+
+    @property
+    def compared(self) -> tuple[Contrast, ...]:
+        agents = [arm.name for arm in self.arms if arm.kind == "agent"]
+        return self.contrasts or tuple(Contrast(a, b) for a, b in combinations(agents, 2))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -15,10 +15,13 @@ from typing import TYPE_CHECKING
 
 from evmassay.auditors.settings import DEFAULT_OUT
 from evmassay.bench.flags import parsed
+from evmassay.bench.folder import RunFolder
 from evmassay.bench.reports import render
+from evmassay.bench.request import LEVELS, Level
+from evmassay.bench.runs import find_run
 from evmassay.bench.standing import Progress, Standing
 from evmassay.bench.statistics import Scores
-from evmassay.cli.bench_options import add_arguments, request_from
+from evmassay.cli.bench_options import EVERY_LEVEL, add_arguments, request_from
 from evmassay.cli.compare import options_from
 from evmassay.errors import InputError, ToolError
 from evmassay.report.escape import terminal
@@ -64,9 +67,9 @@ def _list(args: argparse.Namespace) -> int:
 
 
 def _validate(args: argparse.Namespace) -> int:
-    from evmassay.bench.folder import RunFolder
 
     matrix = _chosen(args, gold=True)
+    matrix.check()
 
     from evmassay.bench.validation import validate
 
@@ -83,56 +86,71 @@ def _validate(args: argparse.Namespace) -> int:
 
 
 def _plan(args: argparse.Namespace) -> int:
-    from evmassay.bench.folder import RunFolder
+    runs = _runs(args)
+
     from evmassay.bench.outlook import outlook
 
-    matrix = _chosen(args)
-    planned = outlook(matrix, RunFolder(_out(args, matrix)))
-    matrix.suite.planned(matrix.record(), planned.out)
-    print(planned.json() if args.format == "json" else planned.text(), end="")
+    plans = [outlook(matrix, folder) for matrix, folder in runs]
+    for matrix, folder in runs:
+        matrix.suite.planned(matrix.record(), folder.path)
+    if args.format == "text":
+        print("\n".join(plan.text() for plan in plans), end="")
+    elif len(plans) == 1:
+        print(plans[0].json(), end="")
+    else:
+        print(json.dumps({"schema": 1, "levels": [plan.fields() for plan in plans]}, indent=2, default=str))
     return 0
 
 
 def _run(args: argparse.Namespace) -> int:
-    from evmassay.bench.folder import RunFolder
-
-    options_from(args)  # A bad option is refused before the work, not after it.
-    matrix = _chosen(args)
-    folder = RunFolder(_out(args, matrix))
+    options = options_from(args)  # A bad option is refused before the work, not after it.
+    runs = _runs(args)
+    runs[0][0].check()
 
     from evmassay.bench import runner
-    from evmassay.bench.reporting import report
+    from evmassay.bench.reporting import report, report_levels
 
-    with _progress() as progress, folder.locked(progress):
-        try:
-            faults = runner.run(matrix, folder, progress)
-        except KeyboardInterrupt:
-            progress(f"What was finished is saved in {folder.path}. The same command resumes it.")
-            raise
-        try:
-            analysis = report(matrix.suite, folder.path, options_from(args), folder.reports, folder.path)
-        except InputError as error:
-            raise _failed(faults) if faults else error from None
-    _show(analysis, args, folder.reports)
-    if faults:
-        raise _failed(faults)
+    top = RunFolder(runs[0][1].shares_with or runs[0][1].path)
+    with _progress() as progress, ExitStack() as locks:
+        for _, folder in runs:
+            locks.enter_context(folder.locked(progress))
+        for matrix, folder in runs:
+            if len(runs) > 1:
+                progress(f"Level {matrix.showings.level}")
+            try:
+                faults = runner.run(matrix, folder, progress)
+            except KeyboardInterrupt:
+                progress(f"What was finished is saved in {top.path}. The same command resumes it.")
+                raise
+            try:
+                scores = report(matrix.suite, folder.path, options, folder.reports, folder.path)
+            except InputError as error:
+                raise _failed(faults) if faults else error from None
+            if faults:
+                _show(scores, args, folder.reports)
+                raise _failed(faults)
+        if len(runs) > 1:
+            scores = report_levels(top.path, options, top.reports)
+    _show(scores, args, top.reports)
     return 0
 
 
 def _report(args: argparse.Namespace) -> int:
-    from evmassay.bench.reporting import report
-    from evmassay.bench.runs import find_run
+    from evmassay.bench.levels import has_levels
+    from evmassay.bench.reporting import report, report_levels
 
-    run = find_run(args.run).absolute()
-    # A run that is only read may lie in a folder that is not the reader's.
-    own = args.out or (run if os.access(run, os.W_OK) else None)
-    _show(report(_reopened(run, args), run, options_from(args), args.out, own), args, args.out)
+    if has_levels(args.run):
+        scores = report_levels(args.run, options_from(args), args.out)
+    else:
+        run = find_run(args.run).absolute()
+        # A run that is only read may lie in a folder that is not the reader's.
+        own = args.out or (run if os.access(run, os.W_OK) else None)
+        scores = report(_reopened(run, args), run, options_from(args), args.out, own)
+    _show(scores, args, args.out)
     return 0
 
 
 def _rescore(args: argparse.Namespace) -> int:
-    from evmassay.bench.folder import RunFolder
-    from evmassay.bench.runs import find_run
 
     options_from(args)
     folder = RunFolder(find_run(args.run).absolute())
@@ -149,10 +167,9 @@ def _rescore(args: argparse.Namespace) -> int:
     return 0
 
 
-def _chosen(args: argparse.Namespace, gold: bool = False) -> "Matrix":
-    from evmassay.bench.matrix import matrix_of
-
+def _chosen(args: argparse.Namespace, gold: bool = False, level: Level | None = None) -> "Matrix":
     kind, request = suite_class(args.suite), request_from(args)
+    request = replace(request, sanitize=level or request.sanitize)
     suite = kind(kind.Options.given(parsed(args)), request)
     if gold:
         names = (agent.name for agent in suite.agents if agent.kind == "gold")
@@ -160,12 +177,14 @@ def _chosen(args: argparse.Namespace, gold: bool = False) -> "Matrix":
     elif not (request.agents or request.groups or request.preregistration or suite.default_agents):
         known = ", ".join(agent.name for agent in suite.agents if agent.kind != "null")
         raise InputError(f"Name an agent to run, with --agent. Choose from: {known}.")
+
+    from evmassay.bench.matrix import matrix_of
+
     return matrix_of(suite, request)
 
 
 def _reopened(run: Path, args: argparse.Namespace) -> "AnySuite":
     """The run's suite, with the options that it recorded and those that this command changes."""
-    from evmassay.bench.folder import RunFolder
 
     record = RunFolder(run).read()
     kind = suite_class(record.suite)
@@ -180,10 +199,19 @@ def _reopened(run: Path, args: argparse.Namespace) -> "AnySuite":
     return kind(kind.Options.given({**record.options, **record.choices, **parsed(args)}), request)
 
 
-def _out(args: argparse.Namespace, matrix: "Matrix") -> Path:
+def _runs(args: argparse.Namespace) -> list[tuple["Matrix", RunFolder]]:
     """By default each command has a folder of its own, so that none is refused because of another."""
-    chosen: Path = args.out or Path(DEFAULT_OUT, f"{matrix.suite.name}-{matrix.record().fingerprint()}")
-    return _outside(chosen, args.path)
+    every = args.sanitize == EVERY_LEVEL
+    if every and args.preregistration:
+        raise InputError(f"A pre-registration decides one run. Give one level, not --sanitize {EVERY_LEVEL}.")
+    matrices = [_chosen(args, level=level) for level in LEVELS] if every else [_chosen(args)]
+    name = f"{args.suite}{'-levels' * every}-{matrices[0].record().fingerprint()}"
+    out = _outside(args.out or Path(DEFAULT_OUT, name), args.path)
+    if not every:
+        return [(matrices[0], RunFolder(out))]
+    if RunFolder(out).exists:
+        raise InputError(f"{out} holds a run at one level. Give another --out.")
+    return [(matrix, RunFolder(out / matrix.showings.level, shares_with=out)) for matrix in matrices]
 
 
 def _outside(out: Path, corpus: Path | None) -> Path:
@@ -203,7 +231,7 @@ def _show(analysis: Scores, args: argparse.Namespace, reports: Path | None) -> N
 
 def _failed(faults: list[str]) -> ToolError:
     more = [f"... and {len(faults) - _FAULTS_SHOWN} more"] if len(faults) > _FAULTS_SHOWN else []
-    head = "These failures are ours, and count against no agent. The same command tries them again."
+    head = "The run is unfinished, and what is missing counts against no agent. The same command goes on."
     return ToolError("\n".join([head, *faults[:_FAULTS_SHOWN], *more]))
 
 

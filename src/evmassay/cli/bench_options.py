@@ -1,19 +1,21 @@
 """The options of `assay bench`."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from evmassay.auditors.model_settings import MODEL_OPTIONS, ModelSettings
 from evmassay.auditors.settings import DEFAULT_OUT, usable_cores
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.reports import FORMATS
 from evmassay.bench.request import DEFAULT_CALLS, DEFAULT_TIMEOUT, LEVELS, Effort, Request
 from evmassay.bench.runs import find_run
+from evmassay.cli.audit import add_options
 from evmassay.cli.compare import add_statistics_arguments
 from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES
@@ -21,6 +23,17 @@ from evmassay.suites import ACTIONS, SUITES, suite_class
 
 _PLAIN_FORMATS = ("text", "json")
 _AS_WRITTEN = "none"
+_FOR_GRADING = (
+    "base_url",
+    "model_args",
+    "max_cost",
+    "prices",
+    "request_timeout",
+    "retries",
+    "no_cache",
+    "sandbox",
+)
+EVERY_LEVEL = "all"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     def action(name: str, summary: str, formats: Sequence[str]) -> argparse.ArgumentParser:
-        each = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        each = actions.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        )
         each.add_argument("--format", choices=formats, default="text", help="default: %(default)s")
         return each
 
@@ -44,7 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     plan = action("plan", "show what a run would do, and run nothing", _PLAIN_FORMATS)
     run = action("run", "run agents on a suite and score them, or resume a run", list(FORMATS))
     for each in (plan, run):
-        _add_matrix(each, f"the run's folder (default: one in {DEFAULT_OUT}, named after the options)")
+        _add_matrix(
+            each,
+            f"the run's folder (default: one in {DEFAULT_OUT}, named after the options)",
+            (*LEVELS, EVERY_LEVEL),
+        )
         each.add_argument(
             "--preregister",
             dest="preregistration",
@@ -72,7 +91,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         each.add_argument(
             "run", nargs="?", type=Path, default=Path(DEFAULT_OUT), metavar="RUN", help="the run's folder"
         )
-    _add_grading(rescore)
+    _add_jobs(rescore)
+    _add_models(rescore, _FOR_GRADING)
     for each in (run, report, rescore):
         add_statistics_arguments(each)
     for name, (_, summary) in ACTIONS.items():
@@ -86,7 +106,13 @@ def request_from(args: argparse.Namespace) -> Request:
         values = {field.name: getattr(args, field.name, None) for field in fields(kind)}
         return {k: tuple(v) if isinstance(v, list) else v for k, v in values.items() if v is not None}
 
-    return Request(**given(Request), effort=Effort(**given(Effort)))
+    own = given(Request)
+    auditing = {name: value for name, value in given(ModelSettings).items() if name not in own}
+    if "agents_file" in auditing:
+        auditing["agents_file"] = auditing["agents_file"].absolute()
+    if own.get("sanitize") == EVERY_LEVEL:
+        del own["sanitize"]
+    return Request(**own, effort=Effort(**given(Effort)), auditing=auditing)
 
 
 class _Action(argparse.ArgumentParser):
@@ -103,7 +129,7 @@ class _Action(argparse.ArgumentParser):
                 _suite_of_run(words) if name == "rescore" else next((w for w in words if w in SUITES), None)
             )
             if suite:
-                group = self.add_argument_group(f"options of {suite}")
+                group = self.add_argument_group(f"options of {suite}", conflict_handler="resolve")
                 suite_class(suite).Options.add_arguments(group, "grading" if name == "rescore" else None)
         return super().parse_known_args(args, namespace)
 
@@ -115,15 +141,19 @@ def _suite_of_run(words: Sequence[str]) -> str | None:
     return None
 
 
-def _add_grading(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("models and sandboxes").add_argument
+def _add_models(parser: argparse.ArgumentParser, only: Collection[str] = MODEL_OPTIONS) -> None:
+    options = {name: MODEL_OPTIONS[name] for name in only if name not in ("model", "allow_claims")}
+    options["base_url"] = replace(options["base_url"], help="the server of every model")
+    add_options(parser, options)
+    add = parser.add_argument_group("judge and key").add_argument
     add("--judge", "--judge-model", metavar="MODEL", help="the model that grades, where a suite has one")
-    add("--base-url", metavar="URL", help="of the models' server, in place of their provider's")
-    add("--judge-base-url", metavar="URL", help="of the judge's server (default: --base-url)")
+    add("--judge-base-url", metavar="URL", help="the judge's server (default: --base-url)")
     add("--api-key", metavar="KEY", help="in place of the provider's variable; it is never recorded")
-    add("--max-cost", type=float, metavar="DOLLARS", help="for the whole run, with its judge and its resumes")
-    add("--sandbox", metavar="KIND", help="bubblewrap (the default), docker, modal or k8s")
-    add("--jobs", type=int, default=usable_cores(), metavar="N", help="cases at once (default: %(default)s)")
+
+
+def _add_jobs(parser: argparse._ActionsContainer) -> None:
+    words = "cases at once (default: %(default)s)"
+    parser.add_argument("--jobs", type=int, default=usable_cores(), metavar="N", help=words)
 
 
 def _add_suite(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
@@ -131,7 +161,8 @@ def _add_suite(parser: argparse.ArgumentParser, nargs: str | None = None) -> Non
     parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help="a folder of your own cases")
 
 
-def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
+def _add_matrix(parser: argparse.ArgumentParser, out: str, levels: Sequence[str] = LEVELS) -> None:
+    every = f"; {EVERY_LEVEL} runs each level, and reports leakage and memorisation" * (EVERY_LEVEL in levels)
     _add_suite(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help=out)
 
@@ -145,9 +176,9 @@ def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="a pair's name, class or kind, or a pattern such as 'oracle*'; may be repeated",
+        help="a case's or pair's name or tag, or a pattern such as 'oracle*'; may be repeated",
     )
-    matrix("--limit", type=int, metavar="N", help="a seeded sample of N whole pairs or decoys")
+    matrix("--limit", type=int, metavar="N", help="a seeded sample of N whole pairs, audits or problems")
     matrix(
         "--variant",
         action="append",
@@ -159,7 +190,7 @@ def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
     matrix("--repeats", type=int, default=1, metavar="N", help="tries at each case (default: %(default)s)")
     matrix("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
 
-    matrix("--sanitize", choices=LEVELS, help="what to remove from the source (default: the suite's)")
+    matrix("--sanitize", choices=levels, help="what to remove from the source (default: the suite's)" + every)
     matrix("--stop-on-failure", action="store_true", help="start nothing more once an attempt has failed")
 
     effort = parser.add_argument_group("effort")
@@ -179,7 +210,12 @@ def _add_matrix(parser: argparse.ArgumentParser, out: str) -> None:
         metavar="SECONDS",
         help="when to stop an agent on a case, beyond --budget (default: %(default)g)",
     )
-    _add_grading(parser)
+    each = effort.add_argument
+    each("--max-cost-each", type=float, metavar="DOLLARS", help="the most that any agent may spend on a case")
+    each("--max-tokens-each", type=int, metavar="N", help="the same in tokens, in and out")
+    each("--cluster", metavar="ADDRESS", help="search on this Ray cluster (an extra)")
+    _add_jobs(effort)
+    _add_models(parser)
 
 
 def _variant(text: str) -> int | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from inspect_ai import Task, task
 
+import evmassay.sandbox.provider  # noqa: F401  (It registers the sandbox.)
 from evmassay.auditors.settings import DEFAULT_AUDITOR, usable_cores
 from evmassay.bench.request import DEFAULT_CALLS, DEFAULT_TIMEOUT, Effort, Level, Request
 from evmassay.suites import SUITES, suite_class

@@ -67,8 +67,7 @@ def _rows(analysis: Scores) -> Iterator[_Row]:
             for title, text in zip(table.header[1:], cells, strict=True):
                 yield {"table": table.title, "item": name, "metric": title, "text": text}
     for case, leak in analysis.leaks.items():
-        where = f"{leak.file}:{leak.line}: {leak.text}"
-        yield {"table": "leak", "item": case, "metric": leak.grade, "text": where}
+        yield {"table": "leak", "item": case, "metric": leak.grade, "text": leak.where}
     yield from ({"table": "note", "text": text} for text in analysis.notes)
     yield from ({"table": "warning", "text": text} for text in analysis.warnings)
 
@@ -78,7 +77,8 @@ def _figures(analysis: Scores) -> Iterator[_Row]:
         yield from _score("score", arm.name, arm.kind, arm, analysis.floors)
     for one in analysis.comparisons:
         for key, estimate in one.differences.items():
-            yield {"table": "difference", "arm": one.a, "versus": one.b, "metric": key, **_estimate(estimate)}
+            pair = {"arm": one.a, "versus": one.b, "item": one.effect or ""}
+            yield {"table": "difference", **pair, "metric": key, **_estimate(estimate)}
     if isinstance(analysis, Analysis):
         yield from _of_verdicts(analysis)
     elif isinstance(analysis, Measured):

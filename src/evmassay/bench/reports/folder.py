@@ -6,6 +6,7 @@ import re
 import uuid
 from pathlib import Path
 
+from evmassay.bench.reports import html
 from evmassay.bench.reports.formats import FORMATS
 from evmassay.bench.reports.plots import plots
 from evmassay.bench.statistics import Scores
@@ -16,8 +17,12 @@ _PLOTS = ("intervals", "differences", "cost")
 
 
 def write_all(analysis: Scores, folder: Path) -> list[Path]:
-    files = {f"scores.{kind.suffix}": kind.render(analysis) for kind in FORMATS.values()}
-    files |= {f"{plot.name}.svg": plot.svg for plot in plots(analysis)}
+    drawn = list(plots(analysis))  # Once, since drawing takes longer than all the rest.
+    files = {
+        f"scores.{kind.suffix}": html.render(analysis, drawn) if name == "html" else kind.render(analysis)
+        for name, kind in FORMATS.items()
+    }
+    files |= {f"{plot.name}.svg": plot.svg for plot in drawn}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for stale in (folder / f"{name}.svg" for name in _PLOTS if f"{name}.svg" not in files):

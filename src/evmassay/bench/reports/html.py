@@ -1,13 +1,14 @@
 """One page that needs nothing else: no script, and no request."""
 
 import base64
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
 
 from evmassay.bench.measures import Measure
 from evmassay.bench.reports import sections, wording
-from evmassay.bench.reports.plots import plots
+from evmassay.bench.reports.plots import Plot, plots
 from evmassay.bench.reports.table import Section
 from evmassay.bench.statistics.cases import by_group, is_right
 from evmassay.bench.statistics.measured import pooled_value
@@ -24,7 +25,7 @@ class Square:
     detail: str
 
 
-def render(analysis: Scores) -> str:
+def render(analysis: Scores, drawn: Sequence[Plot] = ()) -> str:
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
@@ -40,7 +41,7 @@ def render(analysis: Scores) -> str:
         style=(templates / "page.css").read_text("utf-8"),
         tables=tables,
         footnotes=sections.footnotes,
-        plots={plot.name: plot for plot in plots(analysis)},
+        plots={plot.name: plot for plot in drawn or plots(analysis)},
         base64=lambda text: base64.b64encode(text.encode()).decode(),
         groups=by_group(analysis.cases),
         scored=isinstance(analysis, Measured),

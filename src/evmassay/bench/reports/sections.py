@@ -100,7 +100,11 @@ def _differences(analysis: Scores) -> Section:
     ]
     remark = f"Paired: both arms are scored on the same resamples by {analysis.unit}."
     remark += " The intervals are not corrected for multiple comparisons."
-    return Section("Differences", ["Metric", *(f"{one.a} minus {one.b}" for one in pairs)], rows, remark)
+    titles = (
+        (f"{one.effect.capitalize()} effect: " if one.effect else "") + f"{one.a} minus {one.b}"
+        for one in pairs
+    )
+    return Section("Differences", ["Metric", *titles], rows, remark)
 
 
 def _tests(analysis: Analysis) -> Section:
@@ -159,21 +163,25 @@ def _spending(analysis: Scores) -> Section:
     rows: list[list[Cell]] = [
         [
             each.arm,
-            f"{each.stage} (judge)" if each.judge else each.stage,
+            "(its grader)" if each.judge else each.stage,
             *(Figure(f"{n:,}") for n in (each.requests, each.input_tokens, each.output_tokens)),
             Figure(wording.ABSENT if each.cost is None else f"{each.cost:.4f}"),
         ]
         for each in analysis.spending
     ]
     header = ["Arm", "Stage", "Requests", "Tokens in", "Tokens out", "US dollars"]
-    remark = "Totals over the answers that are scored. What a judge spent on grading is in no other figure."
+    remark = "Totals over the answers that are scored. What a grader spent is in no other figure."
+    if cached := sum(each.cached for each in analysis.spending):
+        remark += f" {cached:,} of the requests had a saved reply, and count as they did at first."
+    if unconfirmed := sum(each.unconfirmed for each in analysis.spending):
+        remark += f" Requests that brought no bill may have cost up to ${unconfirmed:.4f} more."
     return Section("Spending by stage", header, rows, remark, fixed=2)
 
 
 def _leaks(analysis: Scores) -> Section:
     """Nearly all code names its project, so `identity` is only counted."""
     rows = [
-        [case, leak.grade, f"{leak.file}:{leak.line}: {leak.text}"]
+        [case, leak.grade, f"{leak.where} ({leak.reason})"]
         for case, leak in analysis.leaks.items()
         if leak.grade != "identity"
     ]

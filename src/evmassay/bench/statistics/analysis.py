@@ -41,7 +41,7 @@ def analyse(
     metrics = tuple(metric for metric in candidates if any(one.has(metric) for one in samples.values()))
 
     scores = tuple(score(arm, samples[arm.name], metrics, options, rows[arm.name]) for arm in verdicts.arms)
-    comparisons = compare(groups, {name: samples[name] for name in agents}, metrics, options)
+    comparisons = compare(groups, verdicts.compared, samples, metrics, options)
     return Analysis(
         title=verdicts.title,
         unit=verdicts.unit,

@@ -1,7 +1,6 @@
 """Every agent against every other."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -11,12 +10,17 @@ from evmassay.bench.statistics.metrics import Array, Metric, Sums, divide, revie
 from evmassay.bench.statistics.options import Options
 from evmassay.bench.statistics.results import Comparison, Crossover
 from evmassay.bench.statistics.tallies import Groups
+from evmassay.bench.verdicts import Contrast
 
 
 def compare(
-    groups: Groups, agents: Mapping[str, Sample], metrics: Sequence[Metric], options: Options
+    groups: Groups,
+    contrasts: Sequence[Contrast],
+    agents: Mapping[str, Sample],
+    metrics: Sequence[Metric],
+    options: Options,
 ) -> tuple[Comparison, ...]:
-    pairs = list(combinations(agents, 2))
+    pairs = [(each.a, each.b) for each in contrasts]
     cases = [[case] for group in groups for case in group]
     by_case = holm([mcnemar(cases, a, b) for a, b in pairs])
     by_group = holm([mcnemar(groups, a, b) for a, b in pairs])
@@ -24,6 +28,7 @@ def compare(
         Comparison(
             a,
             b,
+            contrast.effect,
             {
                 metric.key: difference(metric, agents[a], agents[b], options)
                 for metric in metrics
@@ -35,7 +40,7 @@ def compare(
             power(case_test, len(cases), len(groups), options.detect_share, options.alpha / len(pairs)),
             _crossover(a, b, agents, options) or _crossover(b, a, agents, options),
         )
-        for (a, b), case_test, group_test in zip(pairs, by_case, by_group, strict=True)
+        for contrast, (a, b), case_test, group_test in zip(contrasts, pairs, by_case, by_group, strict=True)
     )
 
 

@@ -5,7 +5,6 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
@@ -26,7 +25,7 @@ from evmassay.bench.statistics.results import (
 )
 from evmassay.bench.statistics.scores import floors, totals
 from evmassay.bench.statistics.tallies import Amounts, Groups, spent, summed
-from evmassay.bench.verdicts import Verdict, Verdicts
+from evmassay.bench.verdicts import Contrast, Verdict, Verdicts
 
 _SPENDING = tuple(metric for metric in METRICS if metric.family == "spending")
 
@@ -46,7 +45,7 @@ def measure(verdicts: Verdicts, options: Options) -> Measured:
         metrics=whole.metrics,
         arms=whole.arms,
         floors=floors(whole.arms, whole.metrics),
-        comparisons=tuple(whole.difference(a, b) for a, b in combinations(agents, 2)),
+        comparisons=tuple(map(whole.difference, verdicts.compared)),
         decision=None,
         cases=cases,
         groups=len(groups),
@@ -89,7 +88,8 @@ class _Pool:
             for arm in verdicts.arms
         )
 
-    def difference(self, a: str, b: str) -> Difference:
+    def difference(self, contrast: Contrast) -> Difference:
+        a, b = contrast.a, contrast.b
         left, right = self._samples[a], self._samples[b]
 
         def of(metric: Metric) -> Estimate:
@@ -102,7 +102,9 @@ class _Pool:
                 return found
             return newcombe(found, self._estimate(metric, a), self._estimate(metric, b))
 
-        return Difference(a, b, {m.key: of(m) for m in self.metrics if left.has(m) and right.has(m)})
+        return Difference(
+            a, b, contrast.effect, {m.key: of(m) for m in self.metrics if left.has(m) and right.has(m)}
+        )
 
     def _estimate(self, metric: Metric, arm: str) -> Estimate:
         sample, options = self._samples[arm], self._options

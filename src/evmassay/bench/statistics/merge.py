@@ -47,7 +47,12 @@ def merge(runs: Mapping[str, Verdicts], allow_different_corpora: bool = False) -
         notes=tuple(dict.fromkeys(notes)),
         warnings=tuple(f"{label}: {warning}" for label, run in runs.items() for warning in run.warnings),
         measures=next(iter(runs.values())).measures,
-        leaks={case: leak for run in runs.values() for case, leak in run.leaks.items() if case in shared},
+        leaks={
+            f"{case} ({label})": leak
+            for label, run in runs.items()
+            for case, leak in run.leaks.items()
+            if case in shared
+        },
     )
 
 

@@ -102,6 +102,7 @@ class Crossover:
 class Difference:
     a: str
     b: str
+    effect: str | None
     differences: Mapping[str, Estimate]
     """`a` minus `b`."""
 
@@ -157,9 +158,11 @@ class StageSpend:
     judge: bool
     """Whether it was spent on grading the arm, not by it."""
     requests: int
+    cached: int
     input_tokens: int
     output_tokens: int
     cost: float | None
+    unconfirmed: float
 
 
 @dataclass(frozen=True)

@@ -24,17 +24,16 @@ def by_stage(verdicts: Verdicts) -> tuple[StageSpend, ...]:
             sums[row.arm, True, "grading"] += row.judging
     order = [arm.name for arm in verdicts.arms]
     return tuple(
-        StageSpend(arm, stage, judge, spend.requests, spend.input_tokens, spend.output_tokens, spend.cost)
+        StageSpend(arm, stage, judge, **spend.model_dump())
         for (arm, judge, stage), spend in sorted(sums.items(), key=lambda s: (order.index(s[0][0]), s[0][1]))
     )
 
 
 def unmatched(verdicts: Verdicts) -> Iterator[str]:
     agents = [arm for arm in verdicts.arms if arm.kind == "agent"]
-    for reason in mismatches(agents):
-        yield f"{UNMATCHED}: {reason}"
+    yield from mismatches(agents)
     models = [arm.name for arm in agents if arm.model]
-    if len(models) > 1 and not _capped(agents):
+    if len(models) > 1 and not _capped(agents) and not verdicts.contrasts:
         used = {name: [row.tokens or 0 for row in verdicts.rows if row.arm == name] for name in models}
         means = {name: fmean(tokens) for name, tokens in used.items()}
         least, most = min(models, key=means.__getitem__), max(models, key=means.__getitem__)
@@ -52,10 +51,10 @@ def mismatches(agents: Sequence[Arm]) -> Iterator[str]:
         bound = models if limit in _CAPS else [arm for arm in agents if limit in arm.settings]
         if len({arm.settings.get(limit) for arm in bound}) > 1:
             given = ", ".join(f"{arm.settings.get(limit, 'none')} for {arm.name}" for arm in bound)
-            yield f"--{limit} is {given}."
+            yield f"{UNMATCHED}: --{limit} is {given}."
     if not _capped(agents) and len({arm.steps for arm in models}) > 1:
         given = ", ".join(f"{arm.steps or 'any number'} for {arm.name}" for arm in models)
-        yield f"the most requests a case are {given}. Set --{_CAPS[0]} or --{_CAPS[1]} for all."
+        yield f"{UNMATCHED}: the most requests a case are {given}. Set --{_CAPS[0]} or --{_CAPS[1]} for all."
 
 
 def _capped(agents: Sequence[Arm]) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from evmassay.auditors.crew import Worker
 from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Grade
 from evmassay.bench.auditing import auditing_agents, compile_case
 from evmassay.bench.cases import Broken, Case, Group, Label, Material
 from evmassay.bench.corpus.admission import admit
 from evmassay.bench.corpus.load import Entry, load_corpus
-from evmassay.bench.crew import Worker
 from evmassay.bench.flags import SuiteOptions
 from evmassay.bench.grading import grade_findings
 from evmassay.bench.nulls import NULLS

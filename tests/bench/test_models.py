@@ -1,0 +1,166 @@
+import json
+import zipfile
+
+import pytest
+from command import tree
+from model_server import KEY, MODEL, Reply, error, serving
+from support_runner import in_process, lines
+from support_scored import Sums
+
+from evmassay.bench.agents import Agent
+from evmassay.bench.answers import Answer
+from evmassay.models.ledger import Ledger
+from evmassay.sandbox import SandboxError
+
+JSON = "--format json --resamples 500"
+A_REQUEST = (100 * 2.5 + 20 * 10) / 1e6
+"""Dollars, at the price of MODEL."""
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch, capsys):
+    return in_process(tmp_path, monkeypatch, capsys, reports=False)
+
+
+def adding(request):
+    return str(sum(int(word) for word in request.last.split() if word.isdigit()))
+
+
+def arms(out):
+    return {arm["name"]: arm for arm in json.loads(out)["arms"]}
+
+
+def with_agents(monkeypatch, *agents):
+    monkeypatch.setattr(Sums, "agents", (*Sums.agents, *agents))
+
+
+def test_each_arm_has_its_model_and_the_judges_spending_is_apart(bench, tmp_path):
+    with serving(lambda request: adding(request) if request.model == "gpt-4o" else "0") as server:
+        with serving(adding) as judge:
+            status, out, _ = bench(
+                f"run sums --agent asking --agent asking@openai/gpt-4o-mini --judge {MODEL} --out run {JSON}",
+                *("--judge-base-url", judge.url, *server.options),
+            )
+    scores = {name: arm["metrics"]["score"]["value"] for name, arm in arms(out).items()}
+    assert (status, scores["asking"], scores["asking@openai/gpt-4o-mini"]) == (0, 1, 0)
+    assert (len(server.requests), len(judge.requests)) == (8, 8)
+    spending = [each for each in json.loads(out)["spending"] if each["arm"] == "asking"]
+    assert [(each["stage"], each["judge"], each["requests"], each["input_tokens"]) for each in spending] == [
+        ("agent", False, 4, 400),
+        ("grading", True, 4, 400),
+    ]
+    assert arms(out)["asking"]["metrics"]["cost"]["value"] == pytest.approx(A_REQUEST)
+
+    logs = [zipfile.ZipFile(log) for log in (tmp_path / "run/logs").glob("*.eval")]
+    saved = [*tree(tmp_path).values(), *(log.read(name) for log in logs for name in log.namelist())]
+    assert logs and not any(KEY.encode() in data for data in saved)
+
+
+def test_repeats_never_share_replies_and_a_replayed_one_costs_what_it_did(bench):
+    with serving(adding) as server:
+        bench(f"run sums --sum a --repeats 3 --out first {JSON}", *server.options)
+        assert len(server.requests) == 3
+        out = bench(f"run sums --sum a --repeats 3 --out second {JSON}", *server.options)[1]
+        assert len(server.requests) == 3
+    [spent] = json.loads(out)["spending"]
+    assert (spent["cached"], spent["cost"]) == (3, pytest.approx(3 * A_REQUEST))
+    assert json.loads(out)["about"]["paid"].startswith("$0.0000")
+
+
+def test_max_cost_holds_across_concurrent_calls_and_resumes(bench, tmp_path):
+    command = f"run sums --jobs 4 --price 0,1000 --reply-tokens 20 --out run {JSON} --max-cost"
+    with serving(adding, latency=0.02) as server:
+        for _ in range(2):
+            status, out, err = bench(f"{command} 0.05", *server.options)
+            assert (status, len(server.requests)) == (3, 2) and "--max-cost 0.05" in err
+            assert json.loads(out)["unchecked"] == []
+        assert Ledger(tmp_path / "run/spending.jsonl").committed == pytest.approx(0.04)
+        status, out, _ = bench(f"{command} 0.081", *server.options)
+    assert (status, len(server.requests), arms(out)["asking"]["metrics"]["score"]["value"]) == (0, 4, 1)
+
+
+@pytest.mark.parametrize("limit", ["--max-tokens-each 300", "--max-cost-each 0.05"])
+def test_an_arm_that_passes_the_limit_for_a_case_fails_it_and_stays_in_the_denominator(
+    bench, monkeypatch, limit
+):
+    async def solve(assignment):
+        for _ in range(50):
+            await assignment.models.get("pondering").generate("Hm.")
+        return Answer(text="3")
+
+    with_agents(monkeypatch, Agent("talker", "", solve, needs_model=True, steps=lambda effort: 50))
+    with serving(adding) as server:
+        options = f"--price 0,1000 --reply-tokens 20 {limit} {JSON}"
+        status, out, _ = bench(f"run sums --sum a --agent asking --agent talker {options}", *server.options)
+    report = json.loads(out)
+    assert (status, [arms(out)[name]["metrics"]["score"]["value"] for name in ("asking", "talker")]) == (
+        0,
+        [1, 0],
+    )
+    assert "for one case" in report["unchecked"][0]["problem"] and len(server.requests) <= 4
+    assert [each["stage"] for each in report["spending"]] == ["agent", "pondering"]
+    assert not any("budgets" in warning for warning in report["warnings"])
+
+
+def test_a_providers_outage_is_nobodys_zero_and_ends_the_run_early(bench, tmp_path):
+    with serving(lambda request: error(503)) as server:
+        command = f"run sums --repeats 3 --retries 0 --jobs 1 --out run {JSON}"
+        status, out, err = bench(command, *server.options)
+        assert (status, out, len(server.requests)) == (3, "", 5) and "status 503" in err
+        assert "asking" not in {line["arm"] for line in lines(tmp_path / "run/answers.jsonl")}
+        server.script = adding
+        assert arms(bench(command, *server.options)[1])["asking"]["metrics"]["score"]["value"] == 1
+
+
+def test_a_second_try_gets_no_reply_saved_from_the_first(bench, monkeypatch):
+    async def solve(assignment):
+        said = (await assignment.models.get("agent").generate("Well?")).completion
+        return Answer(text=said, unchecked=None if said.isdigit() else "it gave no number")
+
+    with_agents(monkeypatch, Agent("picky", "", solve, needs_model=True))
+    with serving(lambda request: Reply("3" if request.number else "pass")) as server:
+        command = f"run sums --agent picky --sum a --retry-unchecked {JSON}"
+        scores = [
+            arms(bench(command, *server.options)[1])["picky"]["metrics"]["score"]["value"] for _ in "12"
+        ]
+    assert scores == [0, 1]
+
+
+def test_a_broken_sandbox_is_our_fault(bench, monkeypatch):
+    async def solve(assignment):
+        raise SandboxError(f"{assignment.sandbox} would not start.")
+
+    with_agents(monkeypatch, Agent("boxed", "", solve))
+    status, out, err = bench("run sums --agent boxed --sum a --sandbox docker")
+    assert (status, out) == (3, "") and "docker would not start" in err
+
+
+def test_the_plan_gives_the_forests_budget_with_no_key_and_warns_of_unmatched_arms(
+    bench, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    command = f"plan pairs --agent forest --agent oneshot --model {MODEL} --only tx-origin"
+    plan = json.loads(bench(f"{command} --format json")[1])
+    forest, oneshot = plan["agents"][:2]
+    assert (forest["requests"], oneshot["requests"]) == (2 * (16 + 4 * 2 * 36 + 4 * 24 + 36), 2)
+    assert plan["dollars"] == pytest.approx(forest["dollars"] + oneshot["dollars"]) and oneshot["dollars"] > 0
+    assert "436 for forest, 1 for oneshot" in plan["warnings"][0]
+
+    out = bench(f"{command} --branches-per-tree 3 --max-cost-each 0.001")[1]
+    assert "4 x 3 x 36 (branch)" in out and "not matched" not in out and "requests and $0.00." in out
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_file_names_the_users_agents_and_groups(bench, tmp_path):
+    (tmp_path / "agents.yaml").write_text(
+        "agents:\n  brief: {extends: shell, steps: 5, model: openai/gpt-4o-mini}\n"
+        "groups:\n  mine: [brief, patterns, patterns+agent, oneshot@openai/gpt-5]\n"
+    )
+    out = bench(f"plan pairs --agents agents.yaml --group mine --model {MODEL} --limit 1 --format json")[1]
+    models = {arm["name"]: {each["model"] for each in arm["stages"]} for arm in json.loads(out)["agents"][:4]}
+    assert models == {
+        "brief": {"openai/gpt-4o-mini"},
+        "patterns": set(),
+        "patterns+agent": {MODEL},
+        "oneshot@openai/gpt-5": {"openai/gpt-5"},
+    }
