@@ -16,7 +16,7 @@ _ANGLES = (
 
 
 def scout(shape: Shape) -> str:
-    catalogue = "\n".join(f"- {role}: {text}" for role, text in ROLES.items())
+    catalogue = "\n".join(f"- {role}: {focus}" for role, focus in ROLES.items())
     return _filled("scout", most=shape.max_tree_roles, catalogue=catalogue)
 
 
@@ -38,6 +38,9 @@ def _quoted(reports: Mapping[str, str]) -> str:
     return json.dumps(reports, indent=1, ensure_ascii=False)
 
 
+def text(name: str) -> str:
+    return files(__package__).joinpath("prompts", f"{name}.md").read_text("utf-8")
+
+
 def _filled(name: str, **values: object) -> str:
-    text = files(__package__).joinpath("prompts", f"{name}.md").read_text("utf-8")
-    return Template(text).substitute(values)
+    return Template(text(name)).substitute(values)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Literal
 
+from evmassay.auditors.model_settings import ModelSettings
 from evmassay.errors import InputError
 
 Stage = Literal["scout", "branch", "judge", "global"]
@@ -49,3 +50,12 @@ class Shape:
     def critical_path(self, each: Mapping[Stage, float]) -> float:
         """The same for time: a stage goes in as many waves as `worker_concurrency` forces on it."""
         return sum(math.ceil(n / self.worker_concurrency) * each[stage] for stage, n in self.workers.items())
+
+
+def shape_of(given: ModelSettings) -> Shape:
+    steps = given.scout_steps, given.branch_steps, given.tree_judge_steps, given.global_judge_steps
+    models = given.scout_model, given.branch_model, given.tree_judge_model, given.global_judge_model
+    sizes = given.max_tree_roles, given.branches_per_tree, given.worker_concurrency
+    return Shape(
+        *sizes, dict(zip(STAGES, steps, strict=True)), dict(zip(STAGES, models, strict=True)), given.roles
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from evmassay.errors import InputError
 from evmassay.solidity.project import Project
 from evmassay.world.assumptions import ASSUMPTIONS
+from evmassay.world.codes import OLDEST_HARDFORK
 from evmassay.world.deploy.planner import latest_hardfork
 from evmassay.world.scenario import Actor, Call, Scenario, Step
 from evmassay.world.script.honest import Expectation, HonestUse, Written
@@ -29,15 +30,27 @@ class Script:
     honest_use: HonestUse
     attack_lines: tuple[Written, ...]
     """Where each of the scenario's steps was written."""
+    setup_lines: tuple[Written, ...]
+    """The same for the steps that the script adds to the set-up."""
+    hardfork: str | None
+    """The one that it asks for."""
 
 
-def compile_script(text: str, project: Project, file: str = "script") -> Script:
-    """Raises InputError, with `file`, the line and the cure, for anything that could not be played."""
+def compile_script(text: str, project: Project, file: str = "script", base: Scenario | None = None) -> Script:
+    """Raises InputError, with `file`, the line and the cure, for anything that could not be played.
+
+    With a `base`, the script can use its actors and contracts, and its own set-up follows the base's.
+    """
     text = text.removeprefix("\ufeff")
     head, sections = _sections(lines(text, file), file)
-    scope = Scope(Catalogue(project), {_DEPLOYER: Actor(_DEPLOYER, "deployer")})
+    if base is None and "setup" not in sections:
+        raise error_at(file, 1, "there is no set-up. Add a line `setup:`, and deploy the contracts below it.")
+    base = base or Scenario(OLDEST_HARDFORK, (Actor(_DEPLOYER, "deployer"),), (), ())
+    scope = Scope(Catalogue(project), {actor.name: actor for actor in base.actors}, dict(base.contracts))
+    scope.catalogue.codes |= {code.name: code for code in base.codes}
     for name in (*_USERS, *_ATTACKERS):
-        _cast(scope, name, is_attacker=name in _ATTACKERS)
+        if name not in scope.actors and name not in scope.contracts:
+            _cast(scope, name, is_attacker=name in _ATTACKERS)
     settings = _Settings()
     for line in head:
         with _placed(file, line):
@@ -51,16 +64,18 @@ def compile_script(text: str, project: Project, file: str = "script") -> Script:
     setup = read("setup", scope)
     story = read("honest use", scope.fork())
     attack, way_out = read("attack", scope), read("way out", scope)
-    named = {*_ALWAYS, *(token.text for token in tokens(text, file))}
+    named = {*_ALWAYS, *(actor.name for actor in base.actors), *(token.text for token in tokens(text, file))}
     cast = Scenario(
-        settings.hardfork or latest_hardfork(scope.catalogue.artifacts),
+        settings.hardfork or latest_hardfork(scope.catalogue.artifacts, base.hardfork),
         tuple(a for a in scope.actors.values() if a.name in named or f"{a.name}Contract" in named),
         tuple(scope.catalogue.codes.values()),
-        setup=(),
+        setup=base.setup,
         assumes=settings.assumes,
+        state=base.state,
     )
     _checked(cast, file, setup, story, ())
-    return Script(_checked(cast, file, setup, attack, way_out), HonestUse(file, cast, setup, story), attack)
+    scenario = _checked(cast, file, setup, attack, way_out)
+    return Script(scenario, HonestUse(file, cast, setup, story), attack, setup, settings.hardfork)
 
 
 @contextmanager
@@ -86,8 +101,6 @@ def _sections(found: Sequence[Line], file: str) -> tuple[list[Line], dict[str, l
             if title in sections:
                 raise Mistake(f"there is already a section named {title}. Join the two.")
         current = sections[title] = []
-    if "setup" not in sections:
-        raise error_at(file, 1, "there is no set-up. Add a line `setup:`, and deploy the contracts below it.")
     return head, sections
 
 
@@ -142,7 +155,7 @@ def _cast(scope: Scope, name: str, *, is_attacker: bool) -> None:
 
 def _read(line: Line, scope: Scope, section: str, file: str) -> Iterator[Written]:
     with _placed(file, line):
-        for item in Statement(line, scope).read(_DEPLOYER if section == "setup" else None):
+        for item in Statement(line, scope).read(scope.deployer if section == "setup" else None):
             if isinstance(item, Expectation) and section != "honest use":
                 raise Mistake("only the prover judges an attack. Move `expect` lines to `honest use:`.")
             yield Written(item, line.number, line.text)
@@ -156,7 +169,7 @@ def _checked(cast: Scenario, file: str, *parts: Sequence[Written]) -> Scenario:
         for part in parts:
             kept.append(tuple(_as_step(each.item) for each in part[: max(count, 0)]))
             count -= len(part)
-        return replace(cast, setup=kept[0], steps=kept[1], way_out=kept[2])
+        return replace(cast, setup=(*cast.setup, *kept[0]), steps=kept[1], way_out=kept[2])
 
     written = [each for part in parts for each in part]
     if _fault(whole := up_to(len(written))) is None:

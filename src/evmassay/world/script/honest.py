@@ -30,7 +30,7 @@ class Written:
 class HonestUse:
     file: str
     cast: Scenario
-    """The actors and codes, with no steps."""
+    """The actors and codes, with no steps but the base's set-up."""
     setup: tuple[Written, ...]
     story: tuple[Written, ...]
 

@@ -188,6 +188,8 @@ class Reader:
             size = sum(part.size for part in parts) + 1
             return Value(x.Items(tuple(part.expr for part in parts)), struct, tuple(parts), size=size)
         name = line.name("a value")
+        if name in self.scope.contracts:
+            return self._of_account(name)
         return self.scope.values.get(name) or self._built_in(name) or self._of_account(name)
 
     def _text(self) -> str:

@@ -105,6 +105,10 @@ class Scope:
     values: dict[str, Value] = field(default_factory=dict)
     """Labels, notes and `let` names."""
 
+    @property
+    def deployer(self) -> str:
+        return next(actor.name for actor in self.actors.values() if actor.role == "deployer")
+
     def fork(self) -> "Scope":
         return replace(self, contracts=dict(self.contracts), values=dict(self.values))
 

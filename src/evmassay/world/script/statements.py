@@ -88,6 +88,8 @@ class Statement(Reader):
 
     def _deed(self, actor: str) -> list[Step]:
         line = self.line
+        if line.peek(1).text == ".":  # A base may have given a contract a name such as `note`.
+            return [replace(self._call(actor)[0], times=self._times())]
         if line.accept("force"):
             value = self.ether()
             line.expect("into")

@@ -1,0 +1,1 @@
+"""A model proposes attacks, and only what the prover accepts is a finding."""

@@ -1,0 +1,97 @@
+"""An attack as a model writes it, and the scenario that it stands for."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from evmassay.errors import InputError
+from evmassay.solidity.compiler import compile_sources
+from evmassay.solidity.project import Artifact, Project, Source
+from evmassay.toolchain.solc import NEWEST
+from evmassay.world.assumptions import VISIBLE_MEMPOOL
+from evmassay.world.codes import BUILT_IN, OLDEST_HARDFORK
+from evmassay.world.deploy.planner import CAST, latest_hardfork
+from evmassay.world.expressions import Noted
+from evmassay.world.rewrite import expressions
+from evmassay.world.scenario import Deploy, Scenario
+from evmassay.world.script import Script, compile_script
+
+OWN_SOURCE = "model-written/Attack.sol"
+
+_LONGEST_TEXT = 60_000
+_MOST_STEPS = 120
+_SECTION = re.compile(r"^\s*(setup|attack|way out|honest use)\s*:\s*((#|//).*)?$", re.MULTILINE)
+_IMPORT = re.compile(r"\bimport\b")
+_NOT_CODE = re.compile(
+    r"""//[^\n\r\v\f\x85\u2028\u2029]*|/\*.*?\*/|"(\\.|[^"\\])*"|'(\\.|[^'\\])*'""", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    script: str
+    solidity: str = ""
+
+
+@dataclass(frozen=True)
+class Draft:
+    script: Script
+    base: Scenario
+    """The set-up that is ours or the user's. What follows it is only suggested."""
+    solidity: str
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """Of a way out that the model wrote, all that is used is a call whose secret the attacker copies."""
+        written = self.script.scenario
+        copied = {e for step in written.attack for e in expressions(step) if isinstance(e, Noted)}
+        first = written.way_out[:1] if VISIBLE_MEMPOOL in written.assumes else ()
+        return replace(written, way_out=tuple(s for s in first if not copied.isdisjoint(expressions(s))))
+
+
+def drafted(proposal: Proposal, project: Project, base: Scenario | None) -> Draft:
+    """Raises InputError, for the model to read, if it can't be played."""
+    text, solidity = proposal.script, proposal.solidity.strip()
+    if max(len(text), len(solidity)) > _LONGEST_TEXT:
+        raise InputError(f"A script or its Solidity has at most {_LONGEST_TEXT:,} characters. Shorten it.")
+    in_scope = (each for each in project.artifacts if project.sources[each.source].in_scope)
+    base = base or Scenario(latest_hardfork(in_scope, OLDEST_HARDFORK), CAST, (), ())
+    if solidity:
+        source = Source(OWN_SOURCE, Path(OWN_SOURCE), solidity, in_scope=False)
+        artifacts = (*project.artifacts, *_compiled(solidity, project, base))
+        project = replace(project, sources={**project.sources, OWN_SOURCE: source}, artifacts=artifacts)
+    script = compile_script(text if _SECTION.search(text) else _as_an_attack(text), project, base=base)
+    if len(script.attack_lines) + len(script.setup_lines) > _MOST_STEPS:
+        raise InputError(f"A script has at most {_MOST_STEPS} steps. Repeat a call with `N times`.")
+    return Draft(script, base, solidity)
+
+
+def own_contracts(scenario: Scenario) -> set[str]:
+    """The names of the model's contracts that the attack deploys."""
+    own = {code.name for code in scenario.codes if code.source == OWN_SOURCE}
+    return {step.name for step in scenario.steps if isinstance(step, Deploy) and step.code in own}
+
+
+def _as_an_attack(text: str) -> str:
+    """Bare steps are the attack. Errors then count the added line."""
+    head = re.match(r"(\s*(assume|users|attackers|hardfork)\b.*\n)*", text)
+    at = head.end() if head else 0
+    return f"{text[:at]}attack:\n{text[at:]}"
+
+
+def _compiled(solidity: str, project: Project, base: Scenario) -> list[Artifact]:
+    # A native compiler would read any file that an import names.
+    if _IMPORT.search(_NOT_CODE.sub(" ", solidity)):
+        raise InputError("Your Solidity can't import. Declare the interfaces that it needs in it.")
+    found = compile_sources({OWN_SOURCE: solidity}, version=NEWEST, evm_version=base.hardfork, optimize=True)
+    taken = {*BUILT_IN, *(each.name for each in project.artifacts), *(code.name for code in base.codes)}
+    contracts = [each for each in found if each.kind == "contract"]
+    for contract in contracts:
+        if contract.name in taken:
+            raise InputError(
+                f"{contract.name} is the name of a contract under audit, or of ours. Rename yours."
+            )
+        if contract.links:
+            raise InputError(f"{contract.name} links a library. Make the library's functions internal.")
+    return contracts

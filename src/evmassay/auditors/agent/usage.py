@@ -1,0 +1,66 @@
+"""How honest use goes when nobody attacks, and whether a change to the story makes a difference to it."""
+
+from dataclasses import dataclass, replace
+
+from evmassay.auditors.agent.playing import is_playable
+from evmassay.proof.case import Case
+from evmassay.proof.gates.resizing import restaged
+from evmassay.proof.verdict import Harm
+from evmassay.world.leaving import QUICK, find_way_out
+from evmassay.world.rewrite import control_of
+from evmassay.world.scenario import Call, Scenario, Steps
+from evmassay.world.stage import Stage
+
+_FELT = 0.05
+"""The share of the harm, or else of what is at stake, by which a result must change."""
+
+
+@dataclass(frozen=True)
+class Use:
+    results: tuple[tuple[int, int], ...]
+    """An asset, and what one account starts with of it, or one honest party pays in or ends with."""
+    way_out: frozenset[tuple[str, str, str]]
+    """Who calls what."""
+
+
+def usual_way_out(stage: Stage, scenario: Scenario) -> Steps:
+    """From the end of the set-up. The scenario's own way out, a pending call if any, goes first."""
+    story = (*control_of(scenario).steps, *scenario.way_out)
+    stage.play(story)
+    return (*scenario.way_out, *find_way_out(stage, story, QUICK, prefix="usual").steps)
+
+
+class Usage:
+    def __init__(self, case: Case, harm: Harm, pending: Steps) -> None:
+        self._case, self._pending = case, pending
+        self._known: dict[tuple[Steps, Steps], Use | None] = {}
+        stakes = (
+            harm.amount if asset.name == harm.unit and harm.victim else max(case.at_stake(at), asset.whole)
+            for at, asset in enumerate(case.assets)
+        )
+        self._margins = [_FELT * stake for stake in stakes]
+
+    def of(self, scenario: Scenario) -> Use | None:
+        """None if honest use fails."""
+        key = scenario.setup, scenario.steps
+        if key not in self._known:
+            self._known[key] = self._played(replace(scenario, way_out=self._pending))
+        return self._known[key]
+
+    def are_alike(self, one: Use, other: Use) -> bool:
+        pairs = zip(one.results, other.results, strict=True)
+        return all(abs(old - new) <= self._margins[asset] for (asset, old), (_, new) in pairs)
+
+    def _played(self, scenario: Scenario) -> Use | None:
+        if not is_playable(scenario):
+            return None
+        with restaged(self._case, scenario) as case:
+            if case is None:
+                return None
+            way_out = usual_way_out(case.at(()), scenario)
+            run, assets = case.run(case.control_steps, way_out), range(len(case.assets))
+            results = [(asset, held[asset]) for held in case.stage.start.values() for asset in assets]
+            for measure in (case.paid_in, case.net):
+                results += ((asset, measure(run, (name,), asset)) for name in case.honest for asset in assets)
+        calls = frozenset((s.actor, s.target, s.function) for s in way_out if isinstance(s, Call))
+        return Use(tuple(results), calls)

@@ -1,0 +1,102 @@
+"""The deployments that a model starts from, and what it is shown of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from evmassay.auditors.agent.playing import DRAW
+from evmassay.auditors.agent.proposal import OWN_SOURCE
+from evmassay.auditors.agent.trace import holdings
+from evmassay.auditors.settings import Settings
+from evmassay.search.stories import plots
+from evmassay.solidity.project import Artifact, Project
+from evmassay.world.abi import Function
+from evmassay.world.deploy import owner
+from evmassay.world.deploy.builder import Builder, Undeployable
+from evmassay.world.deploy.needs import Needs
+from evmassay.world.deploy.planner import Deployment, plan
+from evmassay.world.leaving import QUICK, find_way_out
+from evmassay.world.scenario import Scenario, Steps
+from evmassay.world.setup.named import named
+from evmassay.world.setup.world import own_world
+from evmassay.world.stage import SetupFailed, Stage, staged
+from evmassay.world.story import tell
+
+_MOST_STORIES = 3
+
+
+@dataclass(frozen=True)
+class World:
+    deployment: Deployment | None = None
+    """None for an empty chain."""
+    failure: str | None = None
+    project: Project | None = field(default=None, repr=False)
+    """With --setup, the project as that compiled it."""
+
+
+def deployed(project: Project, target: Artifact, variant: int, settings: Settings) -> World:
+    if settings.setup:
+        own = own_world(project, named(settings.setup, settings.paths))
+        if given := own.deployment(target):
+            return World(given, project=own.project)
+    try:
+        return World(plan(project, target, variant, DRAW))
+    except Undeployable as failure:
+        return World(failure=str(failure))
+
+
+def described(deployment: Deployment) -> str:
+    with staged(deployment.scenario, DRAW) as stage:
+        return "\n".join(_description(stage, deployment))
+
+
+def _description(stage: Stage, deployment: Deployment) -> Iterator[str]:
+    scenario, origin = stage.scenario, stage.mark()
+
+    def told(steps: Steps) -> Iterator[str]:
+        units = {asset.name: asset.decimals for asset in stage.assets}
+        return (f"    {tell(step, scenario, units)}" for step in steps)
+
+    yield f"Actors: {', '.join(f'{actor.name} ({actor.role})' for actor in scenario.actors)}"
+    yield "Contracts, by the names that a script uses:"
+    for name, code in stage.contracts.items():
+        functions = ", ".join(map(_declared, code.functions))
+        yield f"    {name} is a {code.contract}{' (a stand-in)' * code.stand_in}: {functions}"
+    yield from ("The set-up, which has already run:", *told(scenario.setup))
+    yield from ("Holdings after it:", *holdings(stage, since_the_start=False))
+    for acts in [each for each in plots(stage, origin, deployment.numbers) if each][:_MOST_STORIES]:
+        steps = tuple(step for act in acts for step in act)
+        stage.back(origin)
+        stage.play(steps)
+        yield from ("Honest use that works:", *told((*steps, *find_way_out(stage, steps, QUICK).steps)))
+
+
+def _declared(function: Function) -> str:
+    kind = " view" if function.is_view else " payable" * function.payable
+    return (function.signature or "receive()") + kind
+
+
+def widened(base: Deployment | None, scenario: Scenario, project: Project) -> Deployment:
+    """The deployment with whatever a script has added to its set-up."""
+    by_name = {(artifact.source, artifact.name): artifact for artifact in project.artifacts}
+    artifacts = {
+        name: by_name[code.source, code.contract]
+        for name, code in scenario.contracts.items()
+        if not code.stand_in and code.source != OWN_SOURCE and (code.source, code.contract) in by_name
+    }
+    base = base or Deployment(scenario, next(iter(artifacts), ""), {}, ())
+    bare = scenario.with_steps(())
+    return replace(base, scenario=bare, artifacts=artifacts | dict(base.artifacts))
+
+
+def completed(scenario: Scenario, deployment: Deployment, project: Project) -> Scenario:
+    """With the initialisers and unset settings that our own deployer would never leave out."""
+    try:
+        with staged(scenario, DRAW) as stage, stage.chain.thrifty():
+            builder = Builder(stage, Needs(project, prefer_own_tokens=False), 0)
+            builder.setup += scenario.setup
+            for name, code in scenario.contracts.items():
+                builder.register(name, code, deployment.artifacts.get(name))
+            owner.initialise(builder, appointments=True)
+            return replace(scenario, codes=tuple(stage.codes.values()), setup=tuple(builder.setup))
+    except SetupFailed:
+        return scenario
