@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
+from importlib.metadata import EntryPoint, entry_points
 from unittest.mock import patch
 
 from evmassay.toolchain.cache import cache_dir
@@ -24,8 +25,14 @@ def without_user_files() -> Iterator[None]:
         patch("inspect_ai._util.dotenv.find_dotenv", return_value=""),
         patch("inspect_ai._util.appdirs.user_data_path", return_value=home / "data"),
         patch("inspect_ai._util.appdirs.user_cache_path", return_value=home / "cache"),
+        patch("inspect_ai._util.entrypoints.entry_points", _light_plugins),
     ):
         yield
+
+
+def _light_plugins(group: str) -> list[EntryPoint]:
+    """Inspect loads all at its start. TransformerLens, which `probe` brings, would import PyTorch."""
+    return [each for each in entry_points(group=group) if not each.module.startswith("transformer_lens")]
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.metadata import entry_points
 from json import loads
 from typing import Any
 from urllib.parse import urlsplit
@@ -50,6 +51,8 @@ class Endpoint:
         self.arguments = _arguments(name, base_url, options.model_args if own else ())
         try:
             with without_user_files():
+                for plugin in entry_points(group="inspect_ai", name=provider_of(name)):
+                    plugin.load()
                 self.model = get_model(name, base_url=base_url, api_key=key, memoize=False, **self.arguments)
         except Exception as error:
             raise InputError(Secrets([key, *keys_in_environment()]).without(_unopened(name, error))) from None
