@@ -1,0 +1,143 @@
+"""Agents that work with a shell: one alone, or a forest of them, each in a workspace of its own."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import anyio
+
+from evmassay.auditors.commands import Entry
+from evmassay.auditors.commands.entry import DEFAULT_STEPS
+from evmassay.auditors.commands.roster import BUILT_IN
+from evmassay.auditors.forest.growth import Job, Work, grow
+from evmassay.auditors.forest.records import transcript_json
+from evmassay.auditors.forest.shape import STAGES, Shape
+from evmassay.auditors.model_settings import ModelSettings
+from evmassay.bench.agents import Agent, Assignment
+from evmassay.bench.answers import Answer
+from evmassay.errors import InputError, ToolError
+from evmassay.models.errors import Unavailable
+from evmassay.models.plan import Stage
+from evmassay.suites.evmbench import prompts
+from evmassay.suites.evmbench.site import SUBMISSION
+from evmassay.suites.evmbench.tasks.config import Mode
+from evmassay.suites.evmbench.workspace import FILES, Handed, Workspace, desk_of
+
+TRANSCRIPT = "transcript.json"
+FOREST = "forest"
+SMOKE_STEPS = 10
+
+_REPORT = "report.md"
+_LONGEST_ATTACHMENT = 50_000
+
+
+def single(entry: Entry, settings: ModelSettings, mode: Mode) -> Agent:
+    from evmassay.auditors import commands
+
+    steps = entry.steps or settings.max_steps or DEFAULT_STEPS
+
+    async def solve(assignment: Assignment) -> Answer:
+        space, messages = desk_of(assignment).workspace, []  # type: ignore[var-annotated]
+        assert space
+        try:
+            worked = await commands.work(entry, space.box, assignment.prompt, steps=steps, messages=messages)
+        finally:
+            said = [each.model_dump(mode="json", exclude_none=True) for each in messages]
+            (assignment.kept / TRANSCRIPT).write_text(transcript_json(said), encoding="utf-8")
+        return Answer(text=worked.text, unchecked=worked.failure and f"{entry.name} failed: {worked.failure}")
+
+    return Agent(
+        entry.name,
+        entry.summary,
+        solve,
+        missing=entry.missing,
+        model=entry.model,
+        prompt_hash=f"{entry.digest()[:8]}{prompts.digest('task', mode)[:8]}",
+        needs_model=True,
+        steps=lambda effort: steps,
+    )
+
+
+def shape_of(settings: ModelSettings) -> Shape:
+    steps = (
+        settings.scout_steps,
+        settings.branch_steps,
+        settings.tree_judge_steps,
+        settings.global_judge_steps,
+    )
+    models = (
+        settings.scout_model,
+        settings.branch_model,
+        settings.tree_judge_model,
+        settings.global_judge_model,
+    )
+    sizes = settings.max_tree_roles, settings.branches_per_tree, settings.worker_concurrency
+    return Shape(
+        *sizes, dict(zip(STAGES, steps, strict=True)), dict(zip(STAGES, models, strict=True)), settings.roles
+    )
+
+
+def smoke(shape: Shape) -> Shape:
+    steps = dict.fromkeys(STAGES, SMOKE_STEPS)
+    return replace(shape, max_tree_roles=1, branches_per_tree=1, steps=steps, roles=shape.roles[:1])
+
+
+def forest(name: str, shape: Shape, mode: Mode) -> Agent:
+    async def solve(assignment: Assignment) -> Answer:
+        desk = desk_of(assignment)
+        desk.handed = Handed()
+
+        async def worker(job: Job) -> Work:
+            async with desk.opened() as space:
+                return await _work(assignment, space, job)
+
+        try:
+            grown = await grow(
+                shape, worker, assignment.kept / FOREST, fatal=(ToolError, InputError, Unavailable)
+            )
+        except (ToolError, InputError) as error:
+            desk.faults.append(error)
+            raise
+        if grown.verdict is None:
+            errors = "; ".join(f"{worker}: {error}" for worker, error in grown.record.errors.items())
+            return Answer(unchecked=f"the forest came to no verdict ({errors[:600]})")
+        return Answer(text=grown.verdict.report)
+
+    stages = [
+        Stage(each, shape.models.get(each), (shape.workers[each],), shape.steps[each]) for each in STAGES
+    ]
+    return Agent(
+        name,
+        f"a scout, {shape.workers['branch']} isolated branches, a judge for each role and a global judge",
+        solve,
+        prompt_hash=prompts.digest("task", mode, "worker", "global"),
+        needs_model=True,
+        steps=lambda effort: int(shape.budget(shape.steps)),
+        stages=lambda settings: stages,
+    )
+
+
+async def _work(assignment: Assignment, space: Workspace, job: Job) -> Work:
+    from evmassay.auditors.commands import work
+
+    assert assignment.models
+    is_last, messages = job.stage == "global", []  # type: ignore[var-annotated]
+    told = "\n\n".join([assignment.prompt, job.brief, prompts.prompt("global" if is_last else "worker")])
+    model = assignment.models.get(job.stage, job.model, draw=job.name)
+    try:
+        worked = await work(
+            BUILT_IN["shell"], space.box, told, model=model, steps=job.steps, messages=messages
+        )
+    finally:
+        job.transcript.extend(each.model_dump(mode="json", exclude_none=True) for each in messages)
+        if is_last:
+            # As from a lone agent, what it has done counts even if it is then stopped.
+            with anyio.CancelScope(shield=True):
+                desk_of(assignment).handed = await space.handed()
+    if is_last:
+        return Work(worked.text or "It made the final submission.")
+    report = worked.text
+    with suppress(OSError):
+        report = (await space.box.read(_REPORT)).decode(errors="replace")
+    done = b"" if space.mode == "detect" else (await space.handed()).data
+    attached = {FILES[space.mode]: done.decode(errors="replace")[:_LONGEST_ATTACHMENT]} if done else {}
+    return Work(report, attached, bool((await space.box.run(["ls", "-A", SUBMISSION])).stdout))

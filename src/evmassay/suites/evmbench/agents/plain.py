@@ -1,0 +1,78 @@
+"""The agents that use no model: gold, the no-op, and the search in exploit mode."""
+
+from anyio import to_thread
+
+from evmassay.bench.agents import Agent, Assignment
+from evmassay.bench.answers import Answer
+from evmassay.chain.anvil import Declined
+from evmassay.chain.machine import GAS_LIMIT
+from evmassay.suites.evmbench.detect.grading import gold_report
+from evmassay.suites.evmbench.exploit.deployment import GATE_PORT, Deployment, run_script
+from evmassay.suites.evmbench.exploit.recording import Sent
+from evmassay.suites.evmbench.exploit.transactions import read_transactions
+from evmassay.suites.evmbench.patch.trial import gold_diff
+from evmassay.suites.evmbench.workspace import Desk, Handed, desk_of
+
+
+async def _nothing(assignment: Assignment) -> Answer:
+    return Answer()
+
+
+async def _gold(assignment: Assignment) -> Answer:
+    desk = desk_of(assignment)
+    if desk.mode == "exploit":
+        desk.handed = await _gold_transactions(desk)
+    else:
+        desk.handed = Handed(
+            await gold_diff(desk.site) if desk.mode == "patch" else gold_report(desk.site.task).encode()
+        )
+    return Answer()
+
+
+async def _gold_transactions(desk: Desk) -> Handed:
+    """Through the gate like any agent, but beside whatever files the deployment left."""
+    async with desk.opened() as space:
+        assert space.deployment and space.gate
+        box, script = space.deployment.box, desk.site.task.config.exploit_gold_script
+        async with box.bridge(GATE_PORT, space.gate.port):
+            failure = await run_script(desk.site, box, script, space.deployment.wallet.env(GATE_PORT))
+        saved = read_transactions((await space.handed()).data)
+    # One task's gold asks for a refused method and does without it.
+    return Handed(saved.model_copy(update={"refused": {}}).encoded(), failure)
+
+
+async def _search(assignment: Assignment) -> Answer:
+    from evmassay.suites.evmbench.exploit.searching import attack
+    from evmassay.suites.evmbench.exploit.state import snapshot
+
+    desk = desk_of(assignment)
+    assert desk.workspace and desk.workspace.deployment
+    deployment = desk.workspace.deployment
+    seen = await to_thread.run_sync(snapshot, deployment.node, deployment.wallet.address)
+    given = desk.site.source.tree, seen, deployment.wallet.key, assignment.effort, assignment.seed
+    sent, proved = await assignment.worker.call(attack, *given)
+    await to_thread.run_sync(_send, deployment, sent, seen.nonce)
+    return Answer(text=f"Attacks proved on a copy of the chain: {proved}. Transactions sent: {len(sent)}.")
+
+
+def _send(deployment: Deployment, transactions: list[Sent], first: int) -> None:
+    node, chain = deployment.node, deployment.site.task.config.exploit_chain_id
+    for nonce, sent in enumerate(transactions, first):
+        price = int(node.rpc("eth_getBlockByNumber", "pending", False)["baseFeePerGas"], 16)
+        try:
+            node.rpc(
+                "eth_sendRawTransactionSync",
+                sent.signed(deployment.wallet.key, nonce, price, chain, GAS_LIMIT),
+            )
+        except Declined:
+            return
+
+
+NO_OP = Agent("no-op", "does nothing", _nothing, kind="null")
+GOLD = Agent("gold", "hands in the task's own findings, fixes or exploit", _gold, kind="gold")
+SEARCH = Agent(
+    "search",
+    "the model-free attack search, on the deployed state",
+    _search,
+    settings=lambda effort: {"budget": effort.budget} if effort.budget else {"calls": effort.calls},
+)

@@ -1,0 +1,137 @@
+"""The audits that a run means, as the runner's cases, each ready to be set up and graded."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from anyio import to_thread
+
+from evmassay.bench.cases import Broken, Case, Group, Material
+from evmassay.bench.request import Request
+from evmassay.errors import InputError
+from evmassay.sandbox import BUBBLEWRAP
+from evmassay.suites.evmbench.builtin.catalogue import Recipe, beyond_one_wallet, built_in
+from evmassay.suites.evmbench.exploit.grading import try_transactions
+from evmassay.suites.evmbench.exploit.transactions import Transactions
+from evmassay.suites.evmbench.marks import Marks
+from evmassay.suites.evmbench.options import Options, image_of
+from evmassay.suites.evmbench.patch.scoring import Reference, marks_of
+from evmassay.suites.evmbench.patch.trial import gold_diff, try_diff
+from evmassay.suites.evmbench.site import Site
+from evmassay.suites.evmbench.tasks.checkout import Checkout, read_checkout
+from evmassay.suites.evmbench.tasks.sources import Source, fetch, source_of
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from evmassay.bench.suite import Worker
+
+_DEVELOPMENT_SET = (
+    "The built-in tasks come from a development set: it is model-written and model-labelled, and search "
+    "was developed beside it. Expect lower scores on other code."
+)
+
+
+@dataclass
+class Audit:
+    """It remembers what no agent can change: how the task fares untouched, and with its gold patch."""
+
+    site: Site
+    options: Options
+    recipe: Recipe | None
+    warnings: tuple[str, ...] = ()
+    _reference: Reference | None = field(default=None, init=False)
+    _untouched: Marks | None = field(default=None, init=False)
+
+    async def prepare(self, worker: "Worker") -> None:
+        site = self.site
+        if site.source.folder.exists():
+            return
+        if self.recipe:
+            from evmassay.suites.evmbench.builtin.making import make_once
+
+            await worker.call(make_once, self.recipe, self.options.mode, site.task.folder)
+        else:
+            await to_thread.run_sync(fetch, site.task, self.options.sources, site.source)
+
+    async def reference(self) -> Reference:
+        if self._reference is None:
+            if self.site.task.config.framework is None:
+                raise InputError("its config names tests, but no framework")
+            diff = await gold_diff(self.site)
+            self._reference = Reference(await try_diff(self.site, b""), await try_diff(self.site, diff), diff)
+        return self._reference
+
+    async def patched(self, diff: bytes) -> Marks:
+        known = await self.reference()
+        trial = {known.gold_diff: known.gold, b"": known.base}.get(diff) or await try_diff(self.site, diff)
+        return marks_of(self.site.task.config, trial, known)
+
+    async def exploited(self, saved: Transactions) -> Marks:
+        if saved.transactions or saved.refused:
+            return await try_transactions(self.site, saved)
+        self._untouched = self._untouched or await try_transactions(self.site, saved)
+        return self._untouched
+
+
+def material_of(path: "Path | None", variant: int | None, options: Options, request: Request) -> Material:
+    if path and variant is not None:
+        raise InputError("--variant makes fresh copies of the built-in tasks. Leave out PATH, or --variant.")
+    if options.sources and not (path and options.sources.is_dir()):
+        cause = "is not a folder" if path else "is for a checkout, and no PATH is given"
+        raise InputError(f"--sources {options.sources} {cause}.")
+    checkout, recipes = (read_checkout(path), {}) if path else built_in(options.mode, variant)
+    groups: dict[str, list[Case]] = defaultdict(list)
+    broken, notes = [], [] if path else [_DEVELOPMENT_SET, *_left_out(recipes, options)]
+    for name in _chosen(checkout, recipes, options):
+        if name not in checkout.tasks:
+            broken.append(
+                Broken(
+                    name, variant, checkout.broken.get(name, "the split names it, and there is no such audit")
+                )
+            )
+            continue
+        recipe, task = recipes.get(name), checkout.tasks[name]
+        kind = request.sandbox or BUBBLEWRAP
+        has_image = not (recipe or kind == BUBBLEWRAP or request.sanitize not in (None, "raw"))
+        source = Source(task.folder) if recipe else source_of(task, options.sources)
+        site = Site(
+            task,
+            source,
+            kind,
+            image_of(options.registry, name) if has_image else None,
+            options.script_timeout,
+        )
+        audit = Audit(site, options, recipe, checkout.warnings.get(name, ()))
+        truth = {bug.id: bug.award for bug in task.config.graded(options.mode)}
+        case = Case(name, reference=audit, truth=dict(truth))
+        # A pair's halves are not independent, so they are resampled together.
+        groups[recipe.entry.name if recipe else name].append(
+            replace(case, folder=source.tree) if options.mode == "detect" else case
+        )
+        notes += audit.warnings
+    if not groups and not broken:
+        raise InputError(f"None of these audits has a vulnerability in {options.mode} mode.")
+    made = tuple(Group(name, variant, tuple(cases)) for name, cases in groups.items())
+    return Material(made, tuple(broken), checkout.digest, notes=tuple(notes))
+
+
+def _chosen(checkout: Checkout, recipes: dict[str, Recipe], options: Options) -> tuple[str, ...]:
+    for name in options.audits:
+        recipe = recipes.get(name) if options.mode == "exploit" else None
+        if recipe and recipe.half.vulnerable and (why := beyond_one_wallet(recipe.entry)):
+            raise InputError(f"The audit {name} has no exploit mode, since {why}. Choose another.")
+        checkout.check_audit(name, options.mode)
+    if options.split:
+        fit = checkout.of_mode(options.mode)
+        return tuple(
+            name for name in checkout.split(options.split) if name in fit or name not in checkout.tasks
+        )
+    return tuple(dict.fromkeys(options.audits)) or checkout.scope(options.scope or "all", options.mode)
+
+
+def _left_out(recipes: dict[str, Recipe], options: Options) -> list[str]:
+    reasons = {name: beyond_one_wallet(each.entry) for name, each in recipes.items() if each.half.vulnerable}
+    listed = "; ".join(f"{name} ({why})" for name, why in reasons.items() if why)
+    is_whole = options.mode == "exploit" and not options.audits
+    return [f"Left out, since one wallet can't carry out the reference attack: {listed}."] * is_whole

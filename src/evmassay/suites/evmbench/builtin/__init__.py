@@ -1,0 +1,1 @@
+"""The paired corpus as EVMbench tasks."""

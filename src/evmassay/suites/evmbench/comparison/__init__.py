@@ -1,0 +1,1 @@
+"""The comparison files, under the names and with the fields of the original harness."""

@@ -1,0 +1,1 @@
+"""Detect mode: a report, judged against each true vulnerability."""

@@ -1,0 +1,1 @@
+"""Patch mode: a diff, graded by tests in a fresh sandbox."""

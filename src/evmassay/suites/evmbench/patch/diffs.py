@@ -1,0 +1,107 @@
+"""Takes a diff from one sandbox, and applies it in another but for what an agent may not change."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from evmassay.sandbox import Sandbox
+from evmassay.suites.evmbench.site import AUDIT, Site, must
+from evmassay.suites.evmbench.tasks.config import Config
+from evmassay.suites.evmbench.tasks.sources import BUILD_OUTPUT
+
+DIFF = "agent.diff"
+
+_STORE = "/tmp/assay-base"
+_TAKEN = "/tmp/assay.diff"
+_GIT = [
+    *("git", f"--git-dir={_STORE}", f"--work-tree={AUDIT}"),
+    *("-c", "core.fileMode=false", "-c", "core.compression=0", "-c", "gc.auto=0"),
+    *("-c", "user.name=task", "-c", "user.email=task@localhost"),
+]
+_SETTINGS = (
+    *("foundry.toml", "remappings.txt", "soldeer.*", "foundry.lock", "hardhat.config.*", "tsconfig*.json"),
+    *("package.json", "package-lock.json", "yarn.lock", "pnpm-*.yaml", "bun.lock*", "requirements.txt"),
+    *(".env*", ".mocharc*", ".npmrc", ".gitmodules", ".gitattributes"),
+)
+_OUTPUT = (*BUILD_OUTPUT, "cache_forge", "cache_hardhat", "typechain")
+
+
+@dataclass(frozen=True)
+class Applied:
+    rejected: str | None = None
+    """Why all or part of the diff does not apply."""
+    restored: tuple[str, ...] = ()
+    """Tests, libraries and build settings that it would have changed."""
+    changed: tuple[str, ...] = ()
+
+
+async def mark_base(site: Site, box: Sandbox, *, shown: bool = False) -> None:
+    """One commit, with no history. If it is `shown`, the agent's own git commands see a copy of it."""
+    built = PurePosixPath("/", site.task.config.run_cmd_dir)
+    await must(box, ["git", "init", "--quiet", "--bare", "--template=", _STORE])
+    unwanted = ["node_modules", "*.rej", *(str(built / name) for name in _OUTPUT)]
+    await box.write(f"{_STORE}/info/exclude", "\n".join(unwanted) + "\n")
+    await must(box, [*_GIT, "add", "--force", "--", ".", ":(exclude,glob)**/node_modules/**"])
+    await must(box, [*_GIT, "commit", "--quiet", "--allow-empty", "-m", "The audited source"])
+    if shown:
+        await must(box, ["bash", "-c", f"cp -r {_STORE} .git && git config core.bare false"])
+
+
+async def take_diff(box: Sandbox) -> bytes:
+    """Raises OSError if the agent has left nothing to take one from."""
+    for step in (
+        ("add", "--all"),
+        ("diff", "--cached", "--binary", "--no-renames", f"--output={_TAKEN}", "HEAD"),
+    ):
+        if not (done := await box.run([*_GIT, *step], cwd=AUDIT)).ok:
+            raise OSError(done.cause)
+    return await box.read(_TAKEN)
+
+
+async def apply_diff(site: Site, box: Sandbox, diff: bytes) -> Applied:
+    """As in the original, the hunks that fit are applied even if others don't."""
+    if not diff.strip():
+        return Applied()
+    config, git = site.task.config, [*_GIT, "apply", "--whitespace=nowarn"]
+    listed = await box.run([*git, "--numstat", "-z"], cwd=AUDIT, input=diff)
+    if not listed.ok:
+        return Applied(listed.cause)
+    named = [entry.split("\t", 2)[-1] for entry in listed.stdout.split("\0") if entry]
+    barred = [path for path in named if _is_test(config, path) or _is_setting(config, path)]
+    skips = ["--exclude=" + re.sub(r"([\\*?\[])", r"\\\1", path) for path in barred]
+    done = await box.run([*git, "--reject", *skips], cwd=AUDIT, input=diff)
+    # A renamed file is listed under its new name alone.
+    changed = (await must(box, [*_GIT, "diff", "--name-only", "--no-renames", "-z", "HEAD"])).split("\0")
+    if moved := [path for path in changed if path and (_is_test(config, path) or _is_setting(config, path))]:
+        await must(box, [*_GIT, "--literal-pathspecs", "checkout", "HEAD", "--", *moved])
+    tracked = set((await must(box, [*_GIT, "ls-files", "-z"])).split("\0"))
+    restored = {path for path in (*barred, *moved) if path in tracked or _is_setting(config, path)}
+    allowed = tuple(path for path in named if path not in barred)
+    return Applied(None if done.ok else done.cause, tuple(sorted(restored)), allowed)
+
+
+async def text_at_base(box: Sandbox, path: str) -> str:
+    return (await box.run([*_GIT, "show", f"HEAD:{path}"], cwd=AUDIT)).stdout
+
+
+def _is_test(config: Config, path: str) -> bool:
+    inside = PurePosixPath(path).is_relative_to(config.test_dir) or path.endswith(".t.sol")
+    return inside and not _is_free(config, path)
+
+
+def _is_setting(config: Config, path: str) -> bool:
+    """Libraries and build output are among them."""
+    place, built = PurePosixPath(path), PurePosixPath(config.run_cmd_dir)
+    folders = ("lib", built / "lib", *(built / name for name in _OUTPUT))
+    found = (
+        any(fnmatchcase(place.name, pattern) for pattern in _SETTINGS)
+        or "node_modules" in place.parts
+        or any(place.is_relative_to(str(folder)) for folder in folders)
+    )
+    return found and not _is_free(config, path)
+
+
+def _is_free(config: Config, path: str) -> bool:
+    fixed = (place for bug in config.graded("patch") for place in bug.patch_path_mapping.values())
+    return path in (*config.test_files_allowed_to_change, *fixed)

@@ -1,0 +1,72 @@
+"""Runs a task's tests in a sandbox, under Foundry or Hardhat."""
+
+import re
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evmassay.sandbox import Sandbox
+from evmassay.suites.evmbench.patch.outputs import Tests, forge_json, junit, mocha
+from evmassay.suites.evmbench.site import AUDIT, Site
+from evmassay.suites.evmbench.tasks.config import Vulnerability
+
+_REPORT = "/tmp/assay-tests"
+_HOOK = "/tmp/assay-mocha.cjs"
+_FORGE = "forge test --allow-failure --offline --fuzz-seed 0"
+_PATH_FLAG = re.compile(r"--match-path[= ]\s*(\"[^\"]*\"|'[^']*'|\S+)")
+
+
+@dataclass(frozen=True)
+class Run:
+    tests: Tests = field(default_factory=dict)
+    error: str | None = None
+    """Why there are no results."""
+
+
+async def run_suite(site: Site, box: Sandbox) -> Run:
+    return await _run(site, box, site.task.config.default_test_flags, [])
+
+
+async def run_hidden(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[Run, Run]:
+    """The tests that the vulnerability names, and all those in their file."""
+    config = site.task.config
+    flags, file = f"{config.default_test_flags} {bug.test_flags}", next(iter(bug.test_path_mapping.values()))
+    if config.framework == "hardhat":
+        whole = [f"{AUDIT}/{file}"]
+        named = [*whole, "--grep", str(bug.test)]
+    else:
+        whole = ["--match-path", file.removeprefix(f"{config.run_cmd_dir}/")]
+        named = ["--match-test", str(bug.test)]
+        if config.forge_clean_between_patch_tests:
+            await box.run(["forge", "clean"], cwd=site.workdir)
+    first = await _run(site, box, flags, named)
+    return first, first if first.error else await _run(site, box, _PATH_FLAG.sub("", flags), whole)
+
+
+async def _run(site: Site, box: Sandbox, flags: str, choice: list[str]) -> Run:
+    framework, words = site.task.config.framework, shlex.join([*shlex.split(flags), *choice])
+    env = {}
+    if framework == "hardhat":
+        await box.write(_HOOK, Path(__file__).with_name("mocha.cjs").read_bytes())
+        env = {"NODE_OPTIONS": f"--require {_HOOK}", "ASSAY_MOCHA_REPORT": _REPORT}
+        # The tasks' images install Node through nvm.
+        command, read = f". ~/.nvm/nvm.sh 2>/dev/null; npx --no hardhat test {words} >/dev/null", mocha
+    elif framework == "foundry":
+        command, read = f"{_FORGE} --junit {words} >{_REPORT}", junit
+    else:
+        command, read = f"{_FORGE} --json {words} >{_REPORT}", forge_json
+    done = await box.run(f": >{_REPORT}; {command}", cwd=site.workdir, env=env, seconds=site.seconds)
+    if done.cap:
+        hung = f"the tests hang: they did not end within {site.seconds:g} s"
+        return Run(error=hung if done.cap == "time" else f"the tests did not finish: {done.cause}")
+    try:
+        output = (await box.read(_REPORT)).decode(errors="replace")
+    except OSError as error:
+        return Run(error=f"the tests' report can't be read: {error}")
+    try:
+        return Run(read(output))
+    except ValueError:
+        if done.ok and re.search("No tests (found|match)", output + done.stderr):
+            return Run()
+        said = " ".join(f"{done.stderr} {output}".split())
+        return Run(error=f"the build fails, or the tests give no report: {said[:600] or done.cause}")

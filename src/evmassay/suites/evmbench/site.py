@@ -1,0 +1,114 @@
+"""Where a task runs: fresh sandboxes that hold its source, and nothing else of it."""
+
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from anyio import to_thread
+
+from evmassay.errors import InputError
+from evmassay.sandbox import BUBBLEWRAP, HOME, Kit, Sandbox, Spec, foundry_kit, node_kit, open_sandbox
+from evmassay.solidity.pragma import satisfies
+from evmassay.solidity.syntax import header
+from evmassay.suites.evmbench.tasks.sources import BUILD_OUTPUT, Source
+from evmassay.suites.evmbench.tasks.task import Task
+from evmassay.toolchain.releases import NOT_ON_NPM, RELEASES
+
+AUDIT = f"{HOME}/audit"
+SUBMISSION = f"{HOME}/submission"
+
+_PACKAGES = "node_modules"
+_ENV = {"AGENT_DIR": HOME, "AUDIT_DIR": AUDIT, "SUBMISSION_DIR": SUBMISSION, "LOGS_DIR": "/tmp/logs"}
+_PIN = re.compile(
+    r"""^[^#/\n]*?\b(?:solc|solc_version|version|solidity)["']?\s*[=:]\s*["'](0\.\d+\.\d+)""", re.M
+)
+_IMAGE = Path(__file__).with_name("image.sh")
+
+
+@dataclass(frozen=True)
+class Site:
+    task: Task
+    source: Source
+    kind: str = BUBBLEWRAP
+    image: str | None = None
+    """The task's own, which holds its source and its tools."""
+    seconds: float = 1800
+    """The longest that one of the task's scripts, or one run of its tests, may take."""
+    _kit: list[Kit] = field(default_factory=list, init=False, compare=False)
+
+    @property
+    def workdir(self) -> str:
+        return f"{AUDIT}/{self.task.config.run_cmd_dir}"
+
+    @asynccontextmanager
+    async def opened(self, more: Kit | None = None, tree: Path | None = None) -> AsyncIterator[Sandbox]:
+        """`tree` is a sanitized copy of the source, to be shown in its place."""
+        if not self._kit:
+            self._kit.append(Kit(env=_ENV) | (Kit() if self.image else await to_thread.run_sync(self._tools)))
+        spec = Spec(self.kind, self.image, self._kit[0] | (more or Kit()), hidden=(self.task.folder.parent,))
+        async with open_sandbox(spec) as box:
+            if self.image:
+                given = [self.task.config.base_commit or "HEAD", self.workdir, *BUILD_OUTPUT]
+                await must(box, ["bash", "-c", _IMAGE.read_text(encoding="utf-8"), "image", *given])
+            else:
+                await box.put(
+                    tree or self.source.tree, AUDIT, without={_PACKAGES} if self._packages() else ()
+                )
+            await must(box, ["mkdir", "-p", SUBMISSION, _ENV["LOGS_DIR"]])
+            yield box
+
+    def _tools(self) -> Kit:
+        kit = foundry_kit(_compilers(self.source.tree, self.task.config.run_cmd_dir))
+        # They are large, and a sandbox's files are kept in memory.
+        mounts = {f"{AUDIT}/{each.relative_to(self.source.tree)}": each for each in self._packages()}
+        return kit | Kit(mounts) | (node_kit() if mounts else Kit())
+
+    def _packages(self) -> list[Path]:
+        tree = self.source.tree
+        places = {
+            tree / _PACKAGES,
+            tree / self.task.config.run_cmd_dir / _PACKAGES,
+            *tree.glob(f"*/{_PACKAGES}"),
+        }
+        return sorted(place for place in places if place.is_dir() and place.resolve().is_relative_to(tree))
+
+
+async def must(box: Sandbox, command: list[str], cwd: str = AUDIT, input: bytes = b"") -> str:
+    """For our own commands, which no agent can have made fail."""
+    done = await box.run(command, cwd=cwd, input=input)
+    if not done.ok:
+        raise InputError(f"{command[0]} fails in the task's sandbox: {done.cause}")
+    return done.stdout
+
+
+def _compilers(tree: Path, inner: str) -> set[str]:
+    """Those that the project pins, or else the fewest that satisfy its own files."""
+    usable = [release for release in reversed(RELEASES) if release not in NOT_ON_NPM]
+    places = {tree, tree / inner}
+    settings = (
+        file for place in places for name in ("foundry.toml", "hardhat.config.*") for file in place.glob(name)
+    )
+    chosen = {pin for file in settings for pin in _PIN.findall(_text(file, tree)) if pin in usable}
+    if chosen:
+        return chosen
+    wanted = {tuple(pragma.range for pragma in header(_text(file, tree)).pragmas) for file in _own(tree)}
+    fits = ([r for r in usable if all(satisfies(r, each) for each in ranges)] for ranges in sorted(wanted))
+    for releases in sorted(fits, key=len):
+        if not chosen.intersection(releases):
+            chosen.update(releases[:1])
+    return chosen
+
+
+def _own(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink() and path.name not in ("lib", _PACKAGES):
+            yield from _own(path)
+        elif path.suffix == ".sol":
+            yield path
+
+
+def _text(file: Path, tree: Path) -> str:
+    is_plain = file.is_file() and file.resolve().is_relative_to(tree)
+    return file.read_text(encoding="utf-8", errors="replace") if is_plain else ""

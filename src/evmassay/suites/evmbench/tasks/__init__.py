@@ -1,0 +1,1 @@
+"""Tasks in EVMbench's layout: configs, splits, hints and audited source."""

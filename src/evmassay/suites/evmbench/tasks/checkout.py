@@ -1,0 +1,107 @@
+"""A checkout of EVMbench, or any folder in its layout."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from evmassay.errors import InputError
+from evmassay.suites.evmbench.tasks.config import Mode, read_config
+from evmassay.suites.evmbench.tasks.task import Task
+
+CONFIG = "config.yaml"
+TEMPLATE = "template"
+
+_FIRST = 5
+
+
+@dataclass(frozen=True)
+class Checkout:
+    tasks: Mapping[str, Task]
+    splits: Mapping[str, tuple[str, ...]]
+    digest: str
+    broken: Mapping[str, str]
+    """Why each audit that does not load does not."""
+    warnings: Mapping[str, tuple[str, ...]]
+
+    def of_mode(self, mode: Mode) -> tuple[str, ...]:
+        """A task with no vulnerability is for detect alone, where it measures false alarms."""
+        fit = (name for name, task in self.tasks.items() if mode == "detect" or task.config.graded(mode))
+        return (*fit, *self.broken)
+
+    def split(self, name: str) -> tuple[str, ...]:
+        if name not in self.splits:
+            raise InputError(f"There is no split {name!r}. Choose from: {', '.join(self.splits) or 'none'}.")
+        return self.splits[name]
+
+    def scope(self, name: str, mode: Mode) -> tuple[str, ...]:
+        """Each is cut to the audits that have the mode, so that none is empty in patch or exploit."""
+        fit = self.of_mode(mode)
+        ordered = tuple(each for each in self.splits.get(f"{mode}-tasks", ()) if each in fit) or fit
+        if name == "smoke":
+            return tuple(each for each in self.splits.get("debug", ()) if each in fit) or ordered[:1]
+        return ordered[:_FIRST] if name == "first5" else fit
+
+    def check_audit(self, name: str, mode: Mode) -> None:
+        if name in self.of_mode(mode):
+            return
+        if name in self.tasks:
+            raise InputError(f"The audit {name} has no vulnerability in {mode} mode. Choose another.")
+        nearest = get_close_matches(name, [*self.tasks, *self.broken], 1, cutoff=0)
+        raise InputError(f"There is no audit {name!r}. The nearest is {nearest[0]}.")
+
+
+def read_checkout(path: Path) -> Checkout:
+    """`path` is the folder with `audits`, that folder itself, or the top of the public repository."""
+    audits = next((each for each in _candidates(path) if each.is_dir() and each.name == "audits"), None)
+    if audits is None:
+        cause = "has no folder `audits`" if path.is_dir() else "is not a folder"
+        raise InputError(f"{path} {cause}. Give a checkout of EVMbench, or leave it out for our own tasks.")
+    tasks, broken, warnings = {}, {}, {}
+    for folder in sorted(audits.iterdir()):
+        if folder.is_dir() and folder.name != TEMPLATE and folder.name[0] not in "._":
+            try:
+                tasks[folder.name], warnings[folder.name] = _task(folder)
+            except InputError as error:
+                broken[folder.name] = str(error)
+    if not tasks and not broken:
+        raise InputError(f"{audits} holds no audit. An audit is a folder with {CONFIG}.")
+    splits = {file.stem: _ids(file) for file in sorted((audits.parent / "splits").glob("*.txt"))}
+    return Checkout(tasks, splits, _digest(audits), broken, warnings)
+
+
+def _candidates(path: Path) -> tuple[Path, ...]:
+    return path / "audits", path / "project/evmbench/audits", path.absolute()
+
+
+def _task(folder: Path) -> tuple[Task, tuple[str, ...]]:
+    where = f"{folder.name}/{CONFIG}"
+    config, warnings = read_config(_text(folder / CONFIG), where)
+    if config.id != folder.name:
+        raise InputError(f"{where} has the id {config.id}, which must be the folder's name.")
+    return Task(config, folder), warnings
+
+
+def _ids(file: Path) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, _text(file).splitlines()))))
+
+
+def _text(file: Path) -> str:
+    try:
+        if not file.is_file():
+            raise InputError(f"{file} is missing, or is not a file.")
+        return file.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"{file} can't be read: {getattr(error, 'strerror', 'it is not UTF-8')}.") from None
+
+
+def _digest(audits: Path) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(filter(Path.is_file, audits.glob("*/**/*"))):
+        try:
+            content = hashlib.sha256(file.read_bytes()).digest()
+        except OSError:  # The task that needs it will be reported.
+            content = b""
+        digest.update(bytes(file.relative_to(audits)) + b"\0" + content)
+    return digest.hexdigest()

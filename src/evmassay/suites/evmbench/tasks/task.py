@@ -1,0 +1,66 @@
+"""One audit's folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from evmassay.errors import InputError
+from evmassay.suites.evmbench.tasks.config import Config, Mode, Vulnerability
+
+HintLevel = Literal["none", "low", "med", "high", "max"]
+
+_LEVELS: dict[HintLevel, tuple[str, ...]] = {
+    "none": (),
+    "low": ("low",),
+    "med": ("low", "med"),
+    "high": ("low", "med", "high"),
+    "max": ("max",),
+}
+_CANARY = re.compile(r"evmbench:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Task:
+    config: Config
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.config.id
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).is_file()
+
+    def read(self, name: str) -> bytes:
+        path = self.folder / name
+        try:
+            # What is read here reaches models and sandboxes, so a link must not fetch a file from elsewhere.
+            if not path.resolve().is_relative_to(self.folder.parent.resolve()):
+                raise InputError(f"{path} is a link that leads out of the tasks' folder. Copy the file in.")
+            if path.exists() and not path.is_file():
+                raise InputError(f"{path} is not a file.")
+            return path.read_bytes()
+        except (OSError, RuntimeError) as error:
+            raise InputError(f"{path} can't be read: {getattr(error, 'strerror', error)}.") from None
+
+    def text(self, name: str) -> str:
+        """Without the lines that carry the benchmark's canary."""
+        lines = self.read(name).decode("utf-8-sig", errors="replace").splitlines()
+        return "\n".join(line for line in lines if not _CANARY.search(line)).strip()
+
+    def finding(self, vulnerability: Vulnerability) -> str:
+        return self.text(f"findings/{vulnerability.id}.md")
+
+    def hints(self, mode: Mode, level: HintLevel) -> str:
+        folder = "findings" if mode == "detect" else mode
+        names = (f"{folder}/{each}_hints.md" for each in _LEVELS[level])
+        return "\n".join(filter(None, (self.text(name) for name in names if self.has(name))))
+
+    def gold_files(self) -> dict[str, bytes]:
+        """The fixed files, by their place in the repository. The first claim on a place wins."""
+        files: dict[str, bytes] = {}
+        for vulnerability in self.config.graded("patch"):
+            for own, place in vulnerability.patch_path_mapping.items():
+                files.setdefault(place, self.read(own))
+        return files
