@@ -1,1 +1,1 @@
-"""Tasks in words, answered with transactions."""
+"""Transaction quests: tasks in plain words, answered with TypeScript and judged by the chain."""

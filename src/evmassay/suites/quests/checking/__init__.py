@@ -1,0 +1,1 @@
+"""The vocabulary in which a problem says what must be true afterwards."""

@@ -1,0 +1,65 @@
+"""Whether calls to the router would have been refused, had the price moved by more than the task allows.
+
+No price moves on our chain, so the outcome can't show this. The limit is read from the call; what it is
+held to comes from the task and from the pool.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from evmassay.suites.quests.checking.span import Mined, Span
+from evmassay.suites.quests.checking.terms import TOLERANCE
+from evmassay.suites.quests.parameters import Number
+from evmassay.suites.quests.world.abi import decode
+from evmassay.suites.quests.world.addresses import ROUTER
+from evmassay.world.abi import input_types, selector
+
+_SWAP = "uint256,uint256,address[],address,uint256"
+_PAID_SWAP = "uint256,address[],address,uint256"
+_WITH_BNB = "address,uint256,uint256,uint256,address,uint256"
+_FOR_FEE_TOKENS = "SupportingFeeOnTransferTokens"
+
+_LIMITS = {
+    f"swapExactTokensForTokens({_SWAP})": (1,),
+    f"swapExactTokensForETH({_SWAP})": (1,),
+    f"swapExactETHForTokens({_PAID_SWAP})": (0,),
+    f"swapTokensForExactTokens({_SWAP})": (1,),
+    f"swapTokensForExactETH({_SWAP})": (1,),
+    f"swapETHForExactTokens({_PAID_SWAP})": (),
+    "addLiquidity(address,address,uint256,uint256,uint256,uint256,address,uint256)": (4, 5),
+    f"addLiquidityETH({_WITH_BNB})": (2, 3),
+    "removeLiquidity(address,address,uint256,uint256,uint256,address,uint256)": (3, 4),
+    f"removeLiquidityETH({_WITH_BNB})": (2, 3),
+}
+"""Which arguments are limits. With none, the limit is the BNB sent."""
+
+
+def loose_limits(span: Span, slippage: Number) -> Iterator[str]:
+    part = Fraction(slippage, 100)
+    plain = {
+        selector(signature.replace("(", f"{suffix}(")): signature
+        for signature in _LIMITS
+        for suffix in ("", _FOR_FEE_TOKENS)
+    }
+    for call in span.done:
+        if call.to != ROUTER or (signature := plain.get(call.data[:4])) is None:
+            continue
+        arguments = decode(input_types(signature), call.data[4:])
+        limits = [arguments[index] for index in _LIMITS[signature]] or [call.value]
+        output = _replayed(span, call, signature)
+        if "ForExact" in signature:
+            if limits[0] > (most := decode(["uint256[]"], output)[0][0] * (1 + part)) * (1 + TOLERANCE):
+                yield f"would have paid up to {limits[0]}, where the task allows {int(most)}"
+            continue
+        swaps = signature.startswith("swap")
+        amounts = decode(["uint256[]"], output)[0][-1:] if swaps else decode(["uint256"] * 2, output)
+        for limit, amount in zip(limits, amounts, strict=True):
+            if limit < (least := amount * (1 - part)) * (1 - TOLERANCE):
+                yield f"would have settled for {limit}, where the task allows {int(least)}"
+
+
+def _replayed(span: Span, call: Mined, signature: str) -> bytes:
+    """The plain function, since those for tokens with a fee return nothing."""
+    data = "0x" + (selector(signature) + call.data[4:]).hex()
+    request = {"from": span.book.me, "to": ROUTER, "data": data, "value": hex(call.value)}
+    return span.node.call(request, call.block - 1)

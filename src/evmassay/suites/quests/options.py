@@ -1,0 +1,95 @@
+"""The options of the original benchmark, and the problems that they choose."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from random import Random
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+
+from evmassay.bench.flags import Flag, SuiteOptions
+from evmassay.errors import InputError
+from evmassay.suites.quests.playing.prompts import Library
+from evmassay.suites.quests.problem import Problem
+from evmassay.suites.quests.scripts.runner import SECONDS
+
+
+class Options(SuiteOptions):
+    type: Annotated[
+        Literal["atomic", "composite", "all"], Flag("--type", "the kind of problems", role="choice")
+    ] = "all"
+    questions: Annotated[
+        tuple[str, ...], Flag("--questions", "only these problems", "ID", role="choice", many=True)
+    ] = ()
+    max_questions: Annotated[
+        PositiveInt | None, Flag("--max-questions", "a sample, in proportion by kind", "N", role="choice")
+    ] = None
+    start_index: Annotated[
+        NonNegativeInt, Flag("--start-index", "skip the first N of the selection", "N", role="choice")
+    ] = 0
+    rerun_indices: Annotated[
+        tuple[NonNegativeInt, ...],
+        Flag("--rerun-indices", "only these places in the selection, from 0", "N,N", role="choice"),
+    ] = ()
+    run_index: Annotated[
+        NonNegativeInt, Flag("--run-index", "which repeat this is; each draws its own parameters", "N")
+    ] = 0
+    output_dir: Annotated[
+        Path | None,
+        Flag(
+            "--output-dir", "for the original's results and logs (default: the run's)", "DIR", role="choice"
+        ),
+    ] = None
+    naive_mode: Annotated[bool, Flag("--naive-mode", "show each problem's hint")] = False
+    nl_difficulty: Annotated[
+        Literal["random", "precise", "moderate", "vague"], Flag("--nl-difficulty", "how tasks are worded")
+    ] = "random"
+    library: Annotated[Library, Flag("--library", "the library that the prompt asks for")] = "ethers"
+    script_timeout: Annotated[
+        float, Field(gt=0, le=3600), Flag("--script-timeout", "how long a script may run", "SECONDS")
+    ] = SECONDS
+    fork_url: Annotated[
+        str | None,
+        Field(repr=False),
+        Flag("--fork-url", "play on a local fork of this BSC node, which is only read", "URL", role="secret"),
+    ] = None
+
+    @field_validator("questions", "rerun_indices", mode="before")
+    @classmethod
+    def _split(cls, given: object) -> object:
+        items = given if isinstance(given, list | tuple) else [given]
+        return [part for item in items for part in str(item).replace(",", " ").split()]
+
+    def chosen(self, problems: Sequence[Problem], seed: int) -> list[Problem]:
+        selection = [each for each in self._named(problems) if self.type in ("all", each.kind)]
+        if not selection:
+            raise InputError(f"None of the chosen problems is {self.type}. Change --type.")
+        if self.max_questions and self.max_questions < len(selection):
+            selection = _sample(selection, self.max_questions, Random(seed))
+        for flag, indices in (("--start-index", [self.start_index]), ("--rerun-indices", self.rerun_indices)):
+            if (last := max(indices, default=0)) >= len(selection):
+                raise InputError(
+                    f"{flag} {last} is past the selection, which counts 0 to {len(selection) - 1}."
+                )
+        places = [at for at in self.rerun_indices or range(len(selection)) if at >= self.start_index]
+        if not places:
+            raise InputError("Every one of --rerun-indices is before --start-index.")
+        return [selection[at] for at in sorted(set(places))]
+
+    def _named(self, problems: Sequence[Problem]) -> Sequence[Problem]:
+        by_id = {problem.id: problem for problem in problems}
+        for name in self.questions:
+            if name not in by_id:
+                near = "".join(f" Did you mean {match}?" for match in get_close_matches(name, by_id, 1))
+                raise InputError(f"There is no problem {name!r}.{near}")
+        return [by_id[name] for name in dict.fromkeys(self.questions)] or problems
+
+
+def _sample(problems: Sequence[Problem], size: int, random: Random) -> list[Problem]:
+    atomic, composite = (
+        [each.id for each in problems if each.kind == kind] for kind in ("atomic", "composite")
+    )
+    share = round(size * len(atomic) / len(problems))
+    drawn = {*random.sample(atomic, share), *random.sample(composite, size - share)}
+    return [problem for problem in problems if problem.id in drawn]

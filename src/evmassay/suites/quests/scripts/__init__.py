@@ -1,0 +1,1 @@
+"""Where the TypeScript of a model is run."""

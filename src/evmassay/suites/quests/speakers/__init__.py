@@ -1,0 +1,1 @@
+"""The gold and null agents, which answer as a model does."""

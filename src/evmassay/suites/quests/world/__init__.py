@@ -1,0 +1,1 @@
+"""The chain that quests are played on."""
