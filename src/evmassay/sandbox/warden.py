@@ -159,26 +159,26 @@ def _serve(line: socket.socket) -> None:
 def _watch(memory: int, processes: int, folders: list[str]) -> None:
     while True:
         time.sleep(_WATCH_SECONDS)
-        used = {
-            int(entry.name): _resident(entry) for entry in Path("/proc").iterdir() if entry.name.isdigit()
-        }
+        used = {int(each.name): _resident(each) for each in Path("/proc").iterdir() if each.name.isdigit()}
         del used[1]
         files = sum((disk.f_blocks - disk.f_bfree) * disk.f_frsize for disk in map(os.statvfs, folders))
-        cap = (
-            "processes"
-            if len(used) > processes
-            else "memory"
-            if sum(used.values()) + files > memory
-            else None
-        )
         with _lock:
             for orphan in used.keys() - _running.keys():
                 with suppress(ChildProcessError):
-                    os.waitpid(orphan, os.WNOHANG)
-            if cap and used:
-                _running.update(dict.fromkeys(_running, cap))
+                    if os.waitpid(orphan, os.WNOHANG)[0]:
+                        del used[orphan]
+            if len(used) > processes:
+                _running.update(dict.fromkeys(_running, "processes"))
                 with suppress(ProcessLookupError):
                     os.kill(-1, signal.SIGKILL)  # Every process of this sandbox, but for us.
+            # The largest go first, so that an agent outlives a command of its own that takes too much.
+            while used and sum(used.values()) + files > memory:
+                largest = max(used, key=used.__getitem__)
+                del used[largest]
+                with suppress(ProcessLookupError):
+                    if (command := os.getsid(largest)) in _running:
+                        _running[command] = "memory"
+                    os.kill(largest, signal.SIGKILL)
 
 
 def _resident(process: Path) -> int:

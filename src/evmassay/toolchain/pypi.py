@@ -15,7 +15,7 @@ _INSTALL_SECONDS = 1800
 
 
 def tree(name: str, version: str) -> Path:
-    """A folder for `sys.path` with a package and all that it needs. Only wheels are taken: they run no code."""
+    """A folder for `sys.path` with a package and all that it needs. Wheels only: they run no code."""
     if not re.fullmatch(r"\w[\w.-]*==\d[\w.]*", f"{name}=={version}"):
         raise ToolError(f"{name} {version} is not a Python package with an exact version.")
     target = cache_dir() / "pypi" / f"{name}@{version}-{sys.implementation.cache_tag}"

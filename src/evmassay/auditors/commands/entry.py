@@ -14,6 +14,8 @@ from evmassay.sandbox.spec import BUBBLEWRAP, Kit
 DEFAULT_STEPS = 100
 PROMPTS = Path(__file__).with_name("prompts")
 
+_EXTRA = ("inspect_swe", "anthropic", "google", "google.genai")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -32,7 +34,7 @@ class Entry:
 
     def missing(self) -> str | None:
         """Why it can't run here, if that is known without installing anything."""
-        if self.kind == "program" and not (find_spec("inspect_swe") and find_spec("anthropic")):
+        if self.kind == "program" and not all(map(find_spec, _EXTRA)):
             return f"{self.name} needs the extra `agents`. In evmassay's folder, run: pip install '.[agents]'"
         return None
 
@@ -50,6 +52,9 @@ class Entry:
         """Differs when the agent does, so that a run is not resumed with another under the same name."""
         parts = (self.kind, self.target, self.version, self.steps, self.instructions, self.args, self.env)
         own = [Path(self.target.rpartition("@")[0])] if self.kind == "inspect" else []
-        files = [*sorted(PROMPTS.iterdir()), *own, *self.mounts.values()]
-        contents = b"".join(file.read_bytes() for file in files if file.is_file())
-        return hashlib.sha256(ascii(parts).encode() + contents).hexdigest()[:16]
+        digest = hashlib.sha256(ascii(parts).encode())
+        for top in (PROMPTS, *own, *self.mounts.values()):
+            for file in filter(Path.is_file, (top, *sorted(top.rglob("*")))):
+                if file.suffix != ".pyc":
+                    digest.update(file.read_bytes())
+        return digest.hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""The command-line agents that inspect-swe drives: how each is installed, and how it is set to work offline."""
+"""The command-line agents that inspect-swe drives: how each is installed, and set to work offline."""
 
 import platform
 from collections.abc import Callable, Mapping

@@ -42,8 +42,8 @@ async def shell(box: Sandbox, model: Model, prompt: str, cwd: str, steps: int) -
             messages.append(ChatMessageUser(content="Your reply was cut off. Go on in smaller steps."))
         else:
             return
-        if left == 2:
-            messages.append(ChatMessageUser(content="One reply is left. Use it to write your result."))
+        if left == 3:
+            messages.append(ChatMessageUser(content="Two replies are left. Write your result, then finish."))
 
 
 def shown(done: Done) -> str:

@@ -10,7 +10,7 @@ from evmassay.errors import AssayError
 
 
 class Watch:
-    """It ends the agent's work through `scope`: a program that is only sent an error tries again for minutes."""
+    """It stops the agent through `scope`: a program that is only sent an error tries again for minutes."""
 
     def __init__(self, model: Model, steps: int, messages: list[ChatMessage]) -> None:
         self.model = copy(model)
