@@ -70,4 +70,5 @@ def _draw(words: list[str], leads: Tensor, direct: Parts, ablated: Parts, figure
     patched.set_yticks(range(len(words)), [terminal(word) for word in words])
     written.set(title="What each head writes to the lead", xlabel="layer", ylabel="head")
     missed.bar(range(len(ablated.mlps)), ablated.mlps.tolist())
-    missed.set(title="Fall of the answer without each MLP", xlabel="layer", ylabel="logits")
+    missed.set(title="Fall without each MLP", xlabel="layer", ylabel="logits")
+    missed.locator_params(axis="x", integer=True)
