@@ -1,17 +1,21 @@
 """Measures how many vulnerable contracts an audit proves, and how many sound ones it accuses.
 
-    python benchmarks/recall.py FOLDER (--calls N | --budget SECONDS) [--out DIR]
+    python benchmarks/recall.py FOLDER (--calls N | --budget SECONDS) [--out DIR] [--part I/N]
+                                [--left-out CSV] [--contracts CSV] [--safe]
 
 FOLDER holds `pairs/<name>/vulnerable.sol`, `pairs/<name>/fixed.sol` and `safe/*.sol`. Any `.sol` file
 directly in it counts as vulnerable. A file is "proved" if it gets any finding: whether that is the bug
-that its author meant is for a reader to say. Run the same command again to resume.
+that its author meant is for a reader to say. Run the same command again to resume. Parts with the same
+--out share their results, so a last run without --part only adds them up.
 """
 
 import argparse
+import csv
 import hashlib
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -50,9 +54,34 @@ class Result(BaseModel):
         return "missed" if kind == "vulnerable" else "no finding"
 
 
-def cases(folder: Path) -> Iterator[tuple[Path, Kind]]:
+def cases(folder: Path, *, safe: bool) -> Iterator[tuple[Path, Kind]]:
     for pattern, kind in _LAYOUT.items():
-        yield from ((path, kind) for path in sorted(folder.glob(pattern)) if path.is_file())
+        yield from (
+            (path, "safe" if safe else kind) for path in sorted(folder.glob(pattern)) if path.is_file()
+        )
+
+
+def table(file: str) -> dict[str, str]:
+    """Rows of a file's name without .sol, or a pattern for it, and a text."""
+    try:
+        with Path(file).open(encoding="utf-8-sig", newline="") as lines:
+            rows = [row for row in csv.reader(lines) if row and not row[0].startswith("#")]
+    except (OSError, UnicodeError, csv.Error) as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    if short := [row for row in rows if len(row) != 2]:
+        raise argparse.ArgumentTypeError(f"{file}: the row of {short[0][0]!r} does not have two columns")
+    return {row[0]: row[1] for row in rows}
+
+
+def entry(rows: dict[str, str], path: Path) -> str | None:
+    return next((text for name, text in rows.items() if fnmatchcase(path.stem, name)), None)
+
+
+def part(text: str) -> slice:
+    number, count = map(positive, text.split("/"))
+    if number > count:
+        raise ValueError(text)
+    return slice(number - 1, None, count)
 
 
 @cache
@@ -63,7 +92,9 @@ def _auditor_digest() -> bytes:
 
 def fingerprint(path: Path, options: argparse.Namespace) -> str:
     """A saved result counts only for the same contract, limits and auditor."""
-    limits = repr((options.calls, options.budget, options.seed, options.jobs)).encode()
+    limits = repr(
+        (options.calls, options.budget, options.seed, options.jobs, entry(options.contracts, path))
+    ).encode()
     return hashlib.sha256(limits + _auditor_digest() + path.read_bytes()).hexdigest()
 
 
@@ -78,6 +109,7 @@ def audited(path: Path, out: Path, options: argparse.Namespace) -> Result:
             jobs=options.jobs,
             out=out,
             fresh=True,
+            contracts=list(filter(None, [entry(options.contracts, path)])),
         )
     except AssayError as error:
         (result.skipped if isinstance(error, InputError) else result.faults).append(str(error))
@@ -128,12 +160,19 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=positive)
     parser.add_argument("--out", type=Path, default=Path("assay-out/recall"))
+    parser.add_argument("--part", type=part, default=slice(None), metavar="I/N", help="every Nth file")
+    parser.add_argument("--left-out", type=table, default={}, metavar="CSV", help="rows of name,reason")
+    parser.add_argument("--contracts", type=table, default={}, metavar="CSV", help="rows of name,Contract")
+    parser.add_argument("--safe", action="store_true", help="every file is sound")
     options = parser.parse_args()
-    found = list(cases(options.folder))
+    found = list(cases(options.folder, safe=options.safe))
     if not found:
         parser.error(f"{options.folder} holds none of {', '.join(_LAYOUT)}")
+    left_out = {path: reason for path, _ in found if (reason := entry(options.left_out, path))}
+    for path, reason in left_out.items():
+        say(f"{'left out':<25}{path.relative_to(options.folder)}: {reason}")
     totals: dict[Kind, Counter[str]] = {}
-    for path, kind in found:
+    for path, kind in [case for case in found if case[0] not in left_out][options.part]:
         result = result_for(path, options)
         totals.setdefault(kind, Counter())[result.verdict(kind)] += 1
         say(f"{result.verdict(kind):<25}{path.relative_to(options.folder)} ({result.calls:,} calls)")
@@ -145,6 +184,8 @@ def main() -> int:
         wanted = ("proved", "missed") if kind == "vulnerable" else ("false finding", "no finding")
         parts = (f"{name} {counts[name]}" for name in (*wanted, "refused by a higher rung", "skipped"))
         say(f"{kind} ({counts.total()}): {', '.join(parts)}")
+    if left_out:
+        say(f"left out beforehand: {len(left_out)}")
     return int(any(counts["false finding"] for counts in totals.values()))
 
 

@@ -1,11 +1,16 @@
 """What the search makes of an attack once it has one: its size, its cause, and what comes after."""
 
-import pytest
-from support_search import ETH, first_found, line_of, names, search
+from contextlib import ExitStack
 
+import pytest
+from support_search import ETH, first_found, line_of, located, names, search
+
+from evmassay.auditors.search.tally import Tally
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.search import shrink
+from evmassay.search.events import Searched, Task
+from evmassay.search.searcher import Shard
 from evmassay.world.expressions import Num, Returned
 from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Call, Wait
@@ -97,3 +102,26 @@ def test_a_repeated_move_uses_its_own_result():
     )
     opened, shut, reopened, shut_again = shrink.with_unique_labels(move * 2)
     assert shut.arguments[0].step == opened.label != reopened.label == shut_again.arguments[0].step
+
+
+def test_learning_leaves_most_of_a_small_budget_to_attacks():
+    loaded, target = located("Solved.Crowded")
+    with ExitStack() as chains:
+        shard = Shard(loaded, target, Task(target.key, 0, 0, calls=1_000), lambda: False, chains)
+        list(shard.events())
+        assert shard.calls < 1_100
+        assert sum(hunt.attacks for hunt in shard.hunts) > 50
+
+
+@pytest.mark.parametrize(("attacks", "warned"), [(12, True), (5_000, False), (None, False)])
+def test_a_report_says_when_few_attacks_were_tried(attacks, warned):
+    tally = Tally("Large", "Large.sol")
+    tally.record(0, Searched(20_000, 0, 1, frozenset(), frozenset(), attacks=attacks))
+    assert (tally.report(None).reason or "").startswith("Only 12 attacks") == warned
+
+
+def test_no_user_calls_the_misnamed_constructor_that_the_attacker_uses():
+    found, _ = search("Solved.Renamed", 4_000)
+    [scenario] = [each.proof.scenario for each in found]
+    callers = {s.actor for s in (*scenario.steps, *scenario.way_out) if names((s,)) == ["Original"]}
+    assert callers and callers.isdisjoint(scenario.honest[:-1])

@@ -223,3 +223,54 @@ contract Trusting {
         require(token.transfer(msg.sender, amount));
     }
 }
+
+contract Swap {
+    Coin private token;
+    address private owner = msg.sender;
+    uint256 private stock;
+
+    constructor(Coin token_) {
+        token = token_;
+    }
+
+    function open(uint256 amount) external payable {
+        require(msg.sender == owner && stock == 0 && token.transferFrom(owner, address(this), amount));
+        stock = amount;
+    }
+
+    function buy() external payable {
+        uint256 bought = stock * msg.value / address(this).balance;
+        stock -= bought;
+        require(token.transfer(msg.sender, bought));
+    }
+
+    function sell(uint256 amount) external {
+        require(token.transferFrom(msg.sender, address(this), amount));
+        stock += amount;
+        payable(msg.sender).transfer(address(this).balance * amount / stock);
+    }
+}
+
+interface Feed {
+    function latestAnswer() external view returns (int256);
+}
+
+contract Kiosk {
+    Coin private token;
+    address private owner = msg.sender;
+    uint256 private price;
+
+    constructor(Coin token_, Feed feed) {
+        token = token_;
+        price = uint256(feed.latestAnswer());
+    }
+
+    function buy() external payable {
+        require(token.transfer(msg.sender, msg.value * 1e8 / price));
+    }
+
+    function close(uint256 amount) external {
+        require(msg.sender == owner && token.transfer(owner, amount));
+        payable(owner).transfer(address(this).balance);
+    }
+}

@@ -98,3 +98,52 @@ contract Hashed is Kept {
         msg.sender.transfer(address(this).balance);
     }
 }
+
+interface Appraiser {
+    function stamp() external returns (uint256);
+}
+
+contract Pawn is Kept {
+    function redeem(address appraiser) public {
+        require(Appraiser(appraiser).stamp() == 0xfeedface + 1);
+        msg.sender.transfer(address(this).balance);
+    }
+}
+
+contract Crowded {
+    mapping(address => uint256) public credit;
+
+    function deposit() public payable {
+        credit[msg.sender] += msg.value;
+    }
+
+    function a(uint256 w, uint256 x, uint256 y, uint256 z) public { require(w ^ x ^ y ^ z == now); credit[0] = 1; }
+    function b(uint256 w, uint256 x, uint256 y, uint256 z) public { require(w ^ x ^ y ^ z == now); credit[0] = 2; }
+    function c(uint256 w, uint256 x, uint256 y, uint256 z) public { require(w ^ x ^ y ^ z == now); credit[0] = 3; }
+    function d(uint256 w, uint256 x, uint256 y, uint256 z) public { require(w ^ x ^ y ^ z == now); credit[0] = 4; }
+    function e(uint256 w, uint256 x, uint256 y, uint256 z) public { require(w ^ x ^ y ^ z == now); credit[0] = 5; }
+    function f(uint256 w, uint256 x, uint256 y, uint256 z) public { require(w ^ x ^ y ^ z == now); credit[0] = 6; }
+
+    function withdraw() public {
+        msg.sender.transfer(credit[msg.sender]);
+        credit[msg.sender] = 0;
+    }
+}
+
+contract Renamed {
+    address owner = msg.sender;
+    mapping(address => uint256) public credit;
+
+    function Original() public {
+        owner = msg.sender;
+    }
+
+    function deposit() public payable {
+        credit[msg.sender] += msg.value;
+    }
+
+    function sweep(uint256 amount) public {
+        require(msg.sender == owner);
+        owner.transfer(amount);
+    }
+}

@@ -10,7 +10,7 @@ from evmassay.search.arena import Arena
 from evmassay.search.shrink import with_unique_labels
 from evmassay.search.signs import Sign
 from evmassay.world import abi
-from evmassay.world.expressions import MAX_WORD, Expr, Math, Num
+from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Math, Num
 from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Callback, Steps, Wait
 
@@ -28,6 +28,12 @@ def forms(arena: Arena, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
     # A deposit that is still locked may pass for a bet, so she can also strike once it is due.
     due = tuple(step for step in arena.story.way_out[:1] if isinstance(step, Wait) and not pauses)
     orders = dict.fromkeys((honest + pauses + attack, honest + rest, steps, honest + due + attack))
+    if kind not in ("theft", "lock"):
+        # What she pays for is bought, so a payment that the attack does not need must go.
+        unpaid = (
+            replace(s, value=ZERO) if isinstance(s, Call) and is_attack(s) else s for s in honest + rest
+        )
+        orders = {tuple(unpaid): None, **orders}
     working = [(form, sign) for form in orders if (sign := arena.sign_of(form, kind))]
     if kind == "theft" and working:
         form, sign = working[0]

@@ -36,7 +36,7 @@ _EXPLORED = 2
 _GAMBITED = 5
 """How many stories, the first ones, get an explorer, and how many the gambits."""
 _HEARINGS = 4
-_TRACING = (100, 700)
+_TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from evmassay.errors import InputError
@@ -17,6 +16,8 @@ from evmassay.search.signs import Sign
 from evmassay.search.tidy import tidied
 from evmassay.world.leaving import QUICK
 from evmassay.world.scenario import Call, Callback, Step, Steps, Wait
+from evmassay.world.timing import reads_block_values
+from evmassay.world.validate import check_scenario
 
 Shape = frozenset[tuple[str, ...]]
 """Which kinds of step an attack uses, without their arguments."""
@@ -63,11 +64,14 @@ class Leads:
             self._spent += arena.stage.chain.sent - before
 
     def hear(self, proposal: Proposal) -> Proof | None:
-        with suppress(InputError):  # A step that was recast may name a result that is no longer there.
-            verdict = judge(proposal.scenario, self.seed, [proposal.kind])
-            if isinstance(verdict, Proof):
-                return tidied(verdict, self.seed)
-            self.refusals[verdict] += 1
+        try:
+            check_scenario(proposal.scenario)
+        except InputError:  # A step that was recast may name a result that is no longer there.
+            return None
+        verdict = judge(proposal.scenario, self.seed, [proposal.kind])
+        if isinstance(verdict, Proof):
+            return tidied(verdict, self.seed)
+        self.refusals[verdict] += 1
         return None
 
     def _is_known(self, arena: Arena, kind: HarmKind, steps: Steps) -> bool:
@@ -81,6 +85,8 @@ class Leads:
 
     def _follow(self, arena: Arena, sign: Sign, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
+        if _is_luck(arena, steps, sign.kind):
+            return None
         if sign.kind == "lock" and (unwasted := _as_theft(arena, steps)):
             sign, steps = unwasted
         kind, scenario = sign.kind, arena.stage.scenario
@@ -134,6 +140,12 @@ def _plainer(arena: Arena, form: Steps, removable: Callable[[Step], bool], works
     short = shrink.shortest(plain, removable, works)
     stated = shrink.shortest(shrink.with_stated_amounts(stage, origin, short), removable, works)
     return [*[stated] * (len(stated) < len(short)), short, plain, form]
+
+
+def _is_luck(arena: Arena, steps: Steps, kind: HarmKind) -> bool:
+    """Whether the sign goes when everything happens a little later, as that of a won bet does."""
+    later = ((Wait(13 * blocks, blocks), *steps) for blocks in (1, 2, 5))
+    return reads_block_values(arena.stage) and not all(arena.sign_of(each, kind) for each in later)
 
 
 def _as_theft(arena: Arena, steps: Steps) -> tuple[Sign, Steps] | None:

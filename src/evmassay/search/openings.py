@@ -16,12 +16,13 @@ from evmassay.world.rewrite import expressions, scaled, with_amounts
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps
 
 _WAYS_IN = 4
+_MOST_NESTED = 8
 _MOST_DEALS = 160
 
 
 def openings(tactics: Tactics) -> list[Plan]:
     """The stage must stand at the end of the story. The kinds take turns."""
-    kinds = (_re_entries, _selfish, _inflations, _spoilers, _deals)
+    kinds = (_re_entries, _selfish, _nests, _inflations, _spoilers, _deals)
     return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(tactics)) for kind in kinds)))))
 
 
@@ -44,6 +45,16 @@ def _re_entries(tactics: Tactics) -> Iterator[Plan]:
                     for amount in tactics.words.own[puppet][:2]:
                         moving = _filled(puppet, target, function, Ref(tactics.account), amount)
                         yield _last(*way_in, *out[:at], Callback(puppet, (moving,)), *out[at:])
+
+
+def _nests(tactics: Tactics) -> Iterator[Plan]:
+    """During each function, all the others, and so on inside those."""
+    puppet, words = tactics.puppet, tactics.words
+    amount = (words.pots or words.stakes)[0]
+    calls = [_filled(puppet, target, f, Ref(puppet), amount) for target, f in tactics.stage.services()]
+    for outer in calls if len(calls) <= _MOST_NESTED else ():
+        others = tuple(call for call in calls if call is not outer)
+        yield from (_last(Callback(puppet, each, len(each)), outer) for each in (others, others[::-1]))
 
 
 def _selfish(tactics: Tactics) -> Iterator[Plan]:

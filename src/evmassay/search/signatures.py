@@ -17,7 +17,7 @@ def places(stage: Stage, call: Call) -> dict[int, str]:
     for at in range(len(types)):
         if parts := _PARTS.get(types[at : at + 3]):  # type: ignore[arg-type]
             return dict(enumerate(parts, at))
-    function = stage.contracts[call.target].by_signature.get(call.function)
+    function = stage.function(call)
     named = (
         at
         for at, parameter in enumerate(function.inputs if function else ())

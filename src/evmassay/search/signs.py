@@ -4,13 +4,17 @@ from dataclasses import dataclass
 
 from evmassay.proof.case import dust
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
-from evmassay.proof.harms.forgery import balances, supply
+from evmassay.proof.harms.forgery import supply
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.verdict import HarmKind
 from evmassay.search.properties import Watch
 from evmassay.search.stories import Story
-from evmassay.world.assets import Asset
+from evmassay.world.abi import selector
+from evmassay.world.assets import TOTAL_SUPPLY, Asset
+from evmassay.world.expressions import Ref
 from evmassay.world.stage import Stage
+
+_MOST_RIGHTS = 6
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,33 @@ class Sign:
     """The gain is small, and more of the same may enlarge it."""
 
 
+class _Ledger:
+    """A token or a book of credit, as it stands after honest use."""
+
+    def __init__(self, stage: Stage, asset: Asset) -> None:
+        self.asset, self._read, self._address = asset, stage.chain.read, stage.addresses[asset.name]
+        asking = {name: stage.calldata(asset.view, (Ref(name),)) for name in stage.start}
+        self.hers = [asking.pop(name) for name in stage.scenario.attackers]
+        self.others = list(asking.values())
+        self.held = self.sum(self.hers)
+        self.total = self.held + self.sum(self.others)
+        self._has_supply = supply(stage, asset) is not None
+        self.is_covered = self.total <= (self.supply() or 0)
+
+    def sum(self, questions: list[bytes]) -> int:
+        return sum([int.from_bytes((self._read(self._address, data) or b"")[:32]) for data in questions])
+
+    def supply(self) -> int | None:
+        answer = self._read(self._address, selector(TOTAL_SUPPLY)) if self._has_supply else None
+        return int.from_bytes(answer[:32]) if answer else None
+
+
 class Signs:
     """Reads a stage against one story's control. It must be made while the stage is at the story's end."""
 
     def __init__(self, stage: Stage, story: Story, ledgers: list[Asset]) -> None:
         self.stage, self.story = stage, story
         self.attackers, self.honest = stage.scenario.attackers, stage.scenario.honest
-        self.everyone = tuple(stage.start)
         self.slot = hijacked_slot()
         self.damaged = damaged(stage, self.slot)
         self.purse = stage.total(self.attackers)
@@ -38,40 +62,44 @@ class Signs:
         self.enough = [
             max(int(MATERIAL * n), least) for n, least in zip(story.at_stake, self.dust, strict=True)
         ]
-        self.ledgers = [
-            (asset, self._held(asset), sum(balances(stage, asset, self.everyone))) for asset in ledgers
-        ]
-        self._covered = {asset for asset, _, total in self.ledgers if total <= (supply(stage, asset) or 0)}
-        """The tokens whose supply covers the balances after honest use."""
-        self.rights = story.rights[:6]
+        self._ledgers = [_Ledger(stage, asset) for asset in ledgers]
+        # These are asked after every attack, so their calldata is made once.
+        rights = story.rights[:_MOST_RIGHTS]
+        self._hers = [stage.transaction(r.used_by(name)) for r in rights for name in self.attackers]
+        self._his = [stage.transaction(right.call) for right in rights]
         self.watch = Watch(stage)
-
-    def _held(self, asset: Asset) -> int:
-        return sum(balances(self.stage, asset, self.attackers))
 
     def before_leaving(self, actors: set[str]) -> list[Sign]:
         stage, found = self.stage, []
         if damaged(stage, self.slot) != self.damaged:
             return [Sign("destruction", 1)]
-        if actors and self.rights:
-            gained = any(stage.maybe(right.probe(actor)) for right in self.rights for actor in self.attackers)
-            if gained or not all(stage.maybe(right.probe(right.call.actor)) for right in self.rights):
+        if actors and self._his:
+            gained = any(map(self._works, self._hers))
+            if gained or not all(map(self._works, self._his)):
                 found.append(Sign("takeover", 1 + gained))
-        for asset, held, total in self.ledgers:
-            if self._held(asset) > held or stage.asset(asset.name) == asset:
-                found += self._forged(asset, held, total)
+        for ledger in self._ledgers:
+            found += self._forged(ledger)
         return found + [Sign("property", 1)] * self.watch.is_broken()
 
-    def _forged(self, asset: Asset, held: int, total: int) -> list[Sign]:
-        stage = self.stage
-        gain, stated = self._held(asset) - held, supply(stage, asset)
-        if gain <= 0 and (stated is None or stated >= total):
+    def _works(self, transaction: tuple[int, int, bytes, int]) -> bool:
+        sender, to, data, _ = transaction
+        return self.stage.chain.read(to, data, sender) is not None
+
+    def _forged(self, ledger: _Ledger) -> list[Sign]:
+        held = ledger.sum(ledger.hers)
+        gain = held - ledger.held
+        stated = ledger.supply()
+        if gain <= 0 and (stated is None or stated >= ledger.total):
             return []
-        now = sum(balances(stage, asset, self.everyone))
-        size = max(now - stated if stated is not None else 0, min(gain, now - total))
-        paid = any(a < b for a, b in zip(stage.total(self.attackers), self.purse, strict=True) if gain > 0)
-        outgrows = stated is not None and now - stated >= dust(asset) and asset in self._covered
-        return [Sign("forgery", size)] if size >= dust(asset) and (outgrows or not paid) else []
+        now, least = held + ledger.sum(ledger.others), dust(ledger.asset)
+        size = max(now - stated if stated is not None else 0, min(gain, now - ledger.total))
+        if size < least:
+            return []
+        outgrows = stated is not None and now - stated >= least and ledger.is_covered
+        paid = gain > 0 and any(
+            a < b for a, b in zip(self.stage.total(self.attackers), self.purse, strict=True)
+        )
+        return [Sign("forgery", size)] * (outgrows or not paid)
 
     def after_leaving(self) -> Sign | None:
         stage = self.stage

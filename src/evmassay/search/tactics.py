@@ -156,7 +156,7 @@ class Tactics:
             plan[at] = gap, replace(step, calls=(*step.calls[:-1], self._changed(step.calls[-1])))
 
     def _changed(self, call: Call) -> Call:
-        function = self.stage.contracts[call.target].by_signature.get(call.function)
+        function = self.stage.function(call)
         if function is None:
             return call
         at = self.random.randrange(len(function.inputs) + function.payable or 1)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from evmassay.errors import InputError
 from evmassay.proof.case import Case
+from evmassay.proof.gates.conduct import names_in
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
 from evmassay.world.draw import Draw
-from evmassay.world.expressions import Ref
 from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Call, Scenario, Step, Steps, actor_of
 from evmassay.world.stage import staged
@@ -66,10 +66,7 @@ def with_innocent_users(proof: Proof, door: Door, seed: int) -> Proof | None:
 
 
 def _involves(step: Step, actor: str) -> bool:
-    return actor_of(step) == actor or any(
-        e == Ref(actor) or actor in (getattr(e, "caller", None), getattr(e, "of", None))
-        for e in expressions(step)
-    )
+    return actor_of(step) == actor or actor in names_in(step)
 
 
 def _without(scenario: Scenario, actor: str) -> Scenario:

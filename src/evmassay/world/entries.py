@@ -86,6 +86,12 @@ class Newcomer:
         known = _Known(self.stage, self.actor, self.stage.holdings(self.actor), self.numbers, ())
         return known.calls(contract, function, self.label)
 
+    def entry(self, contract: str, function: Function) -> Entry | None:
+        """Her way in by one function, if it has one."""
+        calls = islice(self.calls(contract, function), self.tries)
+        found = self._first_that_works(calls, self.stage.holdings(self.actor))
+        return found if found and found.pays else None
+
     def _direct(self, before: tuple[Call, ...], skip: Sequence[tuple[str, str]] = ()) -> list[Entry]:
         stage = self.stage
         held = stage.holdings(self.actor)

@@ -15,6 +15,7 @@ from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, 
 
 ACT = "act(address,uint256,bytes)"
 WHEN_CALLED_BACK = "whenCalledBack(uint248,(address,uint256,bytes)[])"
+ANSWER_WITH = "answerWith(uint256)"
 REJECT_CALLBACKS = "rejectCallbacks()"
 
 _DONE = Result(True)
@@ -148,9 +149,12 @@ class Player:
         # Most calls take only words, and the general coder costs as much as the call itself.
         data = b""
         for abi_type, argument in zip(types, arguments, strict=True):
-            if not abi.is_word(abi_type):
+            if abi_type == "uint256":
+                data += self.word(argument).to_bytes(32)
+            elif abi.is_word(abi_type):
+                data += narrowed(abi_type, self.word(argument)).to_bytes(32)
+            else:
                 return abi_encode(types, list(map(self.value, types, arguments)))
-            data += narrowed(abi_type, self.word(argument)).to_bytes(32)
         return data
 
     def value(self, abi_type: str, expr: Expr) -> Any:

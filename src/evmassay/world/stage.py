@@ -119,6 +119,10 @@ class Stage(Player):
     def asset(self, name: str) -> Asset | None:
         return next((asset for asset in self.assets if asset.name == name), None)
 
+    def function(self, call: Call) -> abi.Function | None:
+        code = self.contracts.get(call.target)
+        return code.by_signature.get(call.function) if code else None
+
     def functions(self) -> Iterator[tuple[str, abi.Function]]:
         """What the audited contracts offer that can change their state."""
         for name, code in self.audited.items():

@@ -10,7 +10,7 @@ from evmassay.world import assumptions as assumed
 from evmassay.world import expressions as x
 from evmassay.world.bets import calls_in, is_bet, is_selective
 from evmassay.world.expressions import ETHER, MAX_WORD, Expr
-from evmassay.world.player import narrowed, signed
+from evmassay.world.player import ANSWER_WITH, narrowed, signed
 from evmassay.world.scenario import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Wait
 from evmassay.world.words import amount, duration, person, sentence
 
@@ -68,6 +68,9 @@ class Teller:
                 price = step.arguments[0]
                 told = amount(price.value, ETHER, 8) if isinstance(price, x.Num) else self._operand(price)
                 return f"The market moves: {step.target} now gives a price of {told}."
+            case Call() if step.function == ANSWER_WITH and step.target in self.scenario.attackers:
+                answer = self._operand(step.arguments[0])
+                deed = f"has {self._name(step.target)} answer every question with {answer}"
             case Call() if is_bet(step):
                 calls = ", then ".join(" ".join(self._deed(call)) for call in calls_in(step))
                 undoing = " and undo it all unless it wins ether" * is_selective(step)

@@ -10,7 +10,7 @@ YEAR = 365 * DAY
 MAX_BLOCKS = 10_000
 """Every block of a wait is really mined, on the node too, so longer block locks are out of reach."""
 
-_TIMESTAMP, _NUMBER = 0x42, 0x43
+_BLOCKHASH, _TIMESTAMP, _NUMBER, _PREVRANDAO = 0x40, 0x42, 0x43, 0x44
 _SLACK = 60
 _MOST = 5
 _OPCODES: dict[bytes, frozenset[int]] = {}
@@ -32,6 +32,10 @@ def opcodes_used(stage: Stage) -> frozenset[int]:
 
 def reads_block_number(stage: Stage) -> bool:
     return _NUMBER in opcodes_used(stage)
+
+
+def reads_block_values(stage: Stage) -> bool:
+    return not opcodes_used(stage).isdisjoint(range(_BLOCKHASH, _PREVRANDAO + 1))
 
 
 def waits(stage: Stage) -> list[Wait]:

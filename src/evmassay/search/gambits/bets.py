@@ -13,9 +13,8 @@ from evmassay.world.bets import bet
 from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Wait
 from evmassay.world.stage import Stage
-from evmassay.world.timing import opcodes_used
+from evmassay.world.timing import reads_block_values
 
-_BLOCK_VALUES = frozenset(range(0x40, 0x45))
 _SAMPLES = 150
 _SPARE_WINS = 12
 """With this many to spare, bad luck in any of the prover's draws is out of the question."""
@@ -26,7 +25,7 @@ def taken_back(arena: Arena) -> Iterator[Proposal]:
     stage, story, tactics = arena.stage, arena.story, arena.tactics
     arena.go_to_end()
     pot = stage.total(stage.audited)[0]
-    if not (pot and _BLOCK_VALUES & opcodes_used(stage)):
+    if not (pot and reads_block_values(stage)):
         return
     leaving = [step for step in story.ways_out[tactics.puppet] if isinstance(step, Call)]
     for way_in in dict.fromkeys(story.ways_in[tactics.puppet]):

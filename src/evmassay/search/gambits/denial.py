@@ -27,11 +27,14 @@ def spoiled(arena: Arena) -> Iterator[Proposal]:
         (way_in, Reject(tactics.puppet)) for way_in in dict.fromkeys(story.ways_in[tactics.puppet])
     ]
     tricks += [((), gift_of(tactics.account, target, Num(1, ETHER))) for target in stage.audited]
+    last = (way_in[-1] for way_in in story.ways_in[tactics.account])
+    doors = dict.fromkeys((c.target, f) for c in last if isinstance(c, Call) and (f := stage.function(c)))
     for way_in, trick in tricks:
         arena.go_to_end()
         if not stage.succeeds(way_in):
             continue
-        entries = Newcomer(stage, stage.scenario.honest[1], tries=20).entries(deep=False)
+        user = Newcomer(stage, stage.scenario.honest[1], tries=20)
+        entries = list(filter(None, (user.entry(*door) for door in doors)))
         for calls in (story.way_out, *(entry.calls for entry in entries)):
             usual, twin, now = (
                 _results(arena, (*steps, *calls))[len(steps) :] for steps in ((), way_in, (*way_in, trick))

@@ -32,7 +32,9 @@ def replayed(arena: Arena) -> Iterator[Proposal]:
         def choices(parameter: Parameter, signer: str = signer, amount: Num = amount) -> list[Expr]:
             if parameter.type == "address":
                 return [Ref(signer), Ref(actor), *(Ref(asset.name) for asset in stage.assets[1:2])]
-            hinted = guesses.for_a_user(parameter) if "int" in parameter.type else [ZERO]
+            hinted = guesses.for_a_user(parameter) if "int" in parameter.type else None
+            if hinted is None:
+                return []
             return [hinted[0] if isinstance(hinted[0], Num) else _FAR_OFF] if hinted else [amount, ZERO]
 
         for arguments in fillings(function.inputs, choices, 12):

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from evmassay.search.clues import Door
@@ -9,7 +10,10 @@ from evmassay.search.signatures import signed_by, signing
 from evmassay.search.tracing.interpreter import Site, Slot
 from evmassay.search.tracing.inverse import Solution, flipping, giving, wrapping
 from evmassay.search.tracing.solver import Solver, Traced, Variant
+from evmassay.search.tracing.terms import Key
 from evmassay.search.values import Vocabulary
+from evmassay.world.expressions import ZERO, Num
+from evmassay.world.player import ANSWER_WITH
 from evmassay.world.scenario import Call, Steps, Wait
 
 _TRACES = 24
@@ -17,6 +21,7 @@ _TRACES = 24
 _LONGEST = 16
 _MOST_WAITING = 2_000
 _FIRST_SLOTS = 6
+_SHUFFLED = 0.3
 
 
 class Explorer:
@@ -28,6 +33,8 @@ class Explorer:
         self.solver = Solver(words.stage)
         self._functions = dict.fromkeys(words.functions)
         self._audited = {words.stage.addresses[name] for name in words.stage.audited}
+        account, puppet = words.stage.scenario.attackers
+        self._answer = Call(account, puppet, ANSWER_WITH, (Num(10**30),))
         self._seen: set[tuple[Site, bool]] = set()
         self._passed: set[object] = set()
         """The branches and flows of calls that succeeded."""
@@ -65,12 +72,31 @@ class Explorer:
                     found.append(steps)
                 pending[:0] = traced.variants(self._detours(traced), frozenset())
                 if not trace.ok:
-                    # Past a check that is new, an argument that was solved for may have to change again.
-                    mends = traced.variants(traced.mends(), frozenset() if is_new else fixed)
-                    pending += list(islice(mends, 3))[::-1]
+                    pending += self._mended(traced, frozenset() if is_new else fixed)
+                    # It may take more turns than this one to get past all of a function's checks.
+                    self._idle += (
+                        [(steps[:-1], last)] * 2 if is_new and isinstance(last := steps[-1], Call) else []
+                    )
+                if self._asks_her(traced):
+                    pending.insert(0, ((self._answer, *steps), frozenset()))
                 if trace.digests and (signed := signing(traced, call.actor)) != steps:
                     pending.append((signed, fixed))
         return found
+
+    def _mended(self, traced: Traced, fixed: frozenset[Key]) -> list[Variant]:
+        """The likeliest comes last. Checks that pull against each other need some chance in the order."""
+        random = self._words.random
+        found = list(islice(traced.variants(traced.mends(), fixed), 3))[::-1]
+        if random.random() < _SHUFFLED:
+            found = found or list(islice(traced.variants(traced.mends(), frozenset()), 3))
+            random.shuffle(found)
+        return found
+
+    def _asks_her(self, traced: Traced) -> bool:
+        """Whether the call reads from her contract, which has not yet been told what to answer."""
+        puppet = self._stage.addresses[self._answer.target]
+        is_told = any(isinstance(step, Call) and step.function == ANSWER_WITH for step in traced.steps)
+        return puppet in traced.trace.asked and not is_told
 
     def _actor(self, steps: Steps) -> str:
         calls = [step for step in steps if isinstance(step, Call)]
@@ -81,7 +107,8 @@ class Explorer:
             reads = self._reads.get((target, function.signature))
             if changed is None or reads is None or reads & changed:
                 self._words.recent, self._words.named = [], []
-                yield steps, self._words.call_to(self._actor(steps), target, function)
+                # A payment that it needs is found by solving, and one that it does not would buy the harm.
+                yield steps, replace(self._words.call_to(self._actor(steps), target, function), value=ZERO)
 
     def _keep(self, traced: Traced) -> bool:
         trace, steps = traced.trace, traced.steps

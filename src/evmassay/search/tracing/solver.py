@@ -22,7 +22,7 @@ Variant = tuple[Steps, frozenset[Key]]
 """Steps, and the arguments in them that have been solved for and are to stay."""
 
 _MOST_INPUTS = 16
-_STEPS_A_CALL = 80
+_STEPS_A_CALL = 60
 """How many instructions are traced in the time of one real transaction."""
 _MOST_REMEMBERED = 500
 
@@ -110,7 +110,7 @@ class Solver:
             data.terms = dict(self._terms(call, at, bytes(data.data)))
         except Unanswered:
             return Trace(ok=False)
-        function = stage.contracts[call.target].by_signature.get(call.function)
+        function = stage.function(call)
         if function and function.payable:
             value = _input(value, (at, (len(call.arguments),)))
         to, caller = stage.addresses[call.target], stage.addresses[call.actor]

@@ -20,6 +20,8 @@ contract Attacker {
     uint248 private reactionsLeft;
     Reaction[] private reactions;
     bool private betting;
+    bool private answering;
+    uint256 private answer;
 
     constructor() payable {}
 
@@ -50,6 +52,12 @@ contract Attacker {
     /// From now on, every payment to this contract and every callback fails.
     function rejectCallbacks() external onlyOperator {
         rejecting = true;
+    }
+
+    /// From now on, this is the answer to any question, such as a price.
+    function answerWith(uint256 word) external onlyOperator {
+        answering = true;
+        answer = word;
     }
 
     /// Tries each of `calls`. If `onlyIfWon`, they are undone unless this contract ends with more ether.
@@ -94,7 +102,7 @@ contract Attacker {
             return abi.encode(msg.sig);
         }
         if (msg.sig == 0x23e30c8b) return abi.encode(keccak256("ERC3156FlashBorrower.onFlashLoan"));
-        return abi.encode(true);
+        return abi.encode(answering && address(this) == self ? answer : 1);
     }
 
     function react() private {
