@@ -8,6 +8,7 @@ from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.sanitize import Refused, sanitize
 from evmassay.solidity.sanitize.constants import keccak
 from evmassay.solidity.sanitize.folder import read_contents
+from evmassay.solidity.syntax import parse
 from evmassay.toolchain import npm
 from evmassay.toolchain.solc import NEWEST
 from evmassay.world.twins import same_behaviour
@@ -124,10 +125,9 @@ def test_source_that_does_not_compile_is_sanitized_and_says_so():
 
 
 def test_valid_syntax_that_the_grammar_lacks_is_accepted():
-    done = sanitize(
-        {"A.sol": "pragma solidity ^0.8.0; contract A { uint a = 1_0e1_0; uint b = .5e1; } // x"}, "stripped"
-    )
-    assert done.checks["A.sol"].depth == "bytecode"
+    text = "pragma solidity ^0.8.0; contract A { uint revert; function f() public { revert = 2; } } // x"
+    assert parse(text).has_error
+    assert sanitize({"A.sol": text}, "stripped").checks["A.sol"].depth == "bytecode"
 
 
 @pytest.mark.thorough
