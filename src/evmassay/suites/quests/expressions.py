@@ -1,4 +1,4 @@
-"""The expressions in a problem's file: names, literals, lists, indexing, arithmetic and calls. Nothing else."""
+"""The expressions in a problem's file: only names, literals, lists, indexing, arithmetic and calls."""
 
 import ast
 import operator

@@ -38,7 +38,7 @@ class Options(SuiteOptions):
     output_dir: Annotated[
         Path | None,
         Flag(
-            "--output-dir", "for the original's results and logs (default: the run's)", "DIR", role="choice"
+            "--output-dir", "where the original's results and logs go", "DIR", role="choice"
         ),
     ] = None
     naive_mode: Annotated[bool, Flag("--naive-mode", "show each problem's hint")] = False

@@ -64,7 +64,7 @@ class Played(Stored):
     @property
     def error(self) -> str | None:
         """Of the last round."""
-        outcomes = [each.outcome for each in self._exchanges if each.outcome]
+        outcomes = [each.outcome for each in self.exchanges if each.outcome]
         return outcomes[-1].error if outcomes else "The agent took no step."
 
     @property
