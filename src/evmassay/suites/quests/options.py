@@ -37,9 +37,7 @@ class Options(SuiteOptions):
     ] = 0
     output_dir: Annotated[
         Path | None,
-        Flag(
-            "--output-dir", "where the original's results and logs go", "DIR", role="choice"
-        ),
+        Flag("--output-dir", "where the original's results and logs go", "DIR", role="choice"),
     ] = None
     naive_mode: Annotated[bool, Flag("--naive-mode", "show each problem's hint")] = False
     nl_difficulty: Annotated[

@@ -117,7 +117,10 @@ class Problem(_Table):
             name for name, text in self.parameters.items() if name in self.gold_names and text not in _WORLD
         }
         for difficulty, wording in self.wordings:
-            shown = {name for _, name, _, _ in Formatter().parse(wording) if name is not None}
+            gaps = [gap for _, *gap in Formatter().parse(wording) if gap[0] is not None]
+            if any(spec or conversion for _, spec, conversion in gaps):
+                yield f"each gap in the {difficulty} wording must be a plain {{name}}"
+            shown = {str(gap[0]) for gap in gaps}
             if odd := sorted(shown - self.parameters.keys()):
                 yield f"the {difficulty} wording has {{{odd[0]}}}, which is not a parameter"
             if odd := sorted(needed - shown):

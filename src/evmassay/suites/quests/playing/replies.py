@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-_FENCED = re.compile(r"(`{3,})[ \t]*(\w*)[^\n`]*\n(.*?)\1", re.DOTALL)
+_FENCED = re.compile(r"(?<!`)```++[ \t]*+(\w*+)[^\n`]*+\n(.*?)```++", re.DOTALL)
 _SCRIPT_LANGUAGES = ("typescript", "ts", "javascript", "js", "")
 _NUMBERED = re.compile(r"^[ \t*#]*(?:step )?\d{1,3}[.):][ \t*]+(.+)$", re.MULTILINE | re.IGNORECASE)
 _SUBMIT = re.compile(r"""["']?\bsubmit["']?\s*:\s*(true|false)\b""")
@@ -20,7 +20,7 @@ class Reply:
     @property
     def code(self) -> str | None:
         """The first block that defines the skill, or else the first that is marked as a script."""
-        blocks = [(language.lower(), body) for _, language, body in _FENCED.findall(self.text)]
+        blocks = [(language.lower(), body) for language, body in _FENCED.findall(self.text)]
         scripts = [(language, body) for language, body in blocks if language in _SCRIPT_LANGUAGES]
         skills = (body for _, body in scripts if "executeSkill" in body)
         return next(skills, None) or next((body for language, body in scripts if language), None)
