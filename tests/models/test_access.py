@@ -135,6 +135,17 @@ def test_the_base_url_and_key_go_to_one_provider_only(monkeypatch):
     assert [each.headers["authorization"] for each in other.requests] == ["Bearer key-of-the-other"]
 
 
+def test_tokens_are_counted_with_no_tokenizer_to_download(monkeypatch):
+    monkeypatch.setattr("tiktoken.get_encoding", lambda name: pytest.fail("a tokenizer was wanted"))
+
+    async def work(access):
+        await hello(access, model="mockllm/model")
+        return await access.models().get("read").count_tokens("twelve bytes")
+
+    with serving(numbered) as server:
+        assert using(server, work) == 4
+
+
 def test_anyones_agent_is_metered_through_the_active_model():
     async def work(access):
         with acting(access.models().get("theirs")):

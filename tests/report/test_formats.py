@@ -159,4 +159,4 @@ def test_no_format_passes_on_control_characters_or_forged_lines(name):
 def test_hostile_text_makes_no_link_image_or_cell_in_markdown():
     page = MarkdownIt("commonmark").enable("table").render(FORMATS["markdown"].render(hostile_report()))
     assert not {"a", "img"} & set(re.findall(r"<(\w+)", page))
-    assert (page.count("<h1>"), page.count("<td>")) == (1, 4)
+    assert (page.count("<h1>"), page.count("<td")) == (1, 4 + 6)  # A contract, and a stage.

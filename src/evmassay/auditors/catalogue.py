@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from inspect_ai.util import SandboxEnvironmentType
 
-from evmassay.auditors import AUDITORS, MODEL_AUDITORS
+from evmassay.auditors import AUDITORS, MODEL_AUDITORS, commands
 from evmassay.auditors.claims import outcome_of
 from evmassay.auditors.job import Job, ModelAuditor
 from evmassay.auditors.settings import Settings
@@ -19,7 +18,6 @@ from evmassay.models.errors import CouldNotCheck
 from evmassay.models.plan import Stage
 from evmassay.report.model import explain
 
-_COMMANDS = "evmassay.auditors.commands"
 _PROVER = "+agent"
 
 
@@ -35,9 +33,7 @@ def model_auditor(settings: Settings) -> ModelAuditor:
         return _ThenProved(
             first, None if first in AUDITORS else model_auditor(replace(settings, auditor=first))
         )
-    others: dict[str, ModelAuditor] = {}
-    if find_spec(_COMMANDS) and hasattr(commands := import_module(_COMMANDS), "auditors"):
-        others = dict(commands.auditors(settings))
+    others = commands.auditors(settings)
     if name not in others:
         names = ", ".join((*AUDITORS, *MODEL_AUDITORS, *others))
         raise InputError(f"There is no auditor {name!r}. Choose from: {names}; or NAME{_PROVER}.")
@@ -120,11 +116,15 @@ class _ThenProved:
         if not claims:
             return replace(first, notes=(*first.notes, f"{self.name} made no claim for agent to prove."))
         second: Outcome = await import_module(MODEL_AUDITORS["agent"]).prove(job, claims)
-        unread = {(each.file, each.name): each for each in first.contracts if each.status == "skipped"}
+        untried = {(each.file, each.name): each for each in second.contracts if each.status == "skipped"}
+        contracts = (
+            each if each.status == "skipped" else untried.get((each.file, each.name), each)
+            for each in first.contracts
+        )
         return replace(
             second,
             findings=tuple({each.id: each for each in (*second.findings, *proved)}.values()),
-            contracts=tuple(unread.get((each.file, each.name), each) for each in second.contracts),
+            contracts=tuple(contracts),
             refused=(*first.refused, *second.refused),
             faults=(*first.faults, *second.faults),
             notes=(*first.notes, *second.notes),

@@ -31,11 +31,18 @@ def settings_for(paths: tuple[Path, ...], given: Mapping[str, Any]) -> Settings:
     if "out" not in {*given, *stated} and Path(DEFAULT_OUT).is_symlink():
         raise InputError(f"{DEFAULT_OUT} is a link, which could lead anywhere. Remove it, or give --out.")
     configured = tuple(OPTIONS[name].key for name in stated)
-    chosen = {"jobs": usable_cores(), **stated, **given, "config": file, "configured": configured}
+    jobs = _cores(given["cluster"]) if "cluster" in given and "jobs" not in given else usable_cores()
+    chosen = {"jobs": jobs, **stated, **given, "config": file, "configured": configured}
     settings = Settings(paths, **chosen)
     if settings.model and settings.auditor in AUDITORS:
         raise InputError(f"The auditor {settings.auditor} uses no model. With --model, add: --auditor agent")
     return settings
+
+
+def _cores(cluster: str) -> int:
+    from evmassay.cluster import cores
+
+    return max(1, cores(cluster))
 
 
 def _nearest(folder: Path) -> Path | None:

@@ -20,7 +20,7 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from evmassay.errors import InputError
 from evmassay.models.confinement import without_user_files
 from evmassay.models.options import ModelOptions, provider_of
-from evmassay.models.prices import tariff_of
+from evmassay.models.prices import estimated_tokens, tariff_of
 from evmassay.models.secrets import Secrets, keys_in_environment
 from evmassay.models.windows import window_of
 
@@ -65,6 +65,7 @@ class Endpoint:
         self._key, self._secrets = Secrets([key]), Secrets([key, *keys_in_environment()])
         if hasattr(client := getattr(self.model.api, "client", None), "max_retries"):
             client.max_retries = 0  # type: ignore[union-attr]  # Its retries would go round the ledger.
+        self.model.api.count_text_tokens = _counted  # type: ignore[method-assign]
         self.tariff = tariff_of(name, options.prices)
         self.context_tokens, self.reply_tokens = window_of(name, options)
         self._quiet_until = 0.0
@@ -99,6 +100,8 @@ class Endpoint:
         backoff = min(60.0, 2.0 ** (tries - 2)) * random.uniform(1, 1.25)
         seconds = backoff if failure.after is None else failure.after
         if failure.rate_limit:
+            # Short waits that keep failing mean that others are taking what the limit frees.
+            seconds = max(seconds, backoff) if tries > 2 else seconds
             self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
         await anyio.sleep(seconds)
 
@@ -120,6 +123,11 @@ class Endpoint:
         wait = f" It asks for a wait of {after:.0f} s." if after and hopeless else ""
         cause = f"status {status}, {text}.{_ADVICE.get(status, wait)}"
         return Failure(cause, bool(decision) and not hopeless, after, rate_limit=status == 429)
+
+
+async def _counted(text: str) -> int:
+    """In place of Inspect's count, which downloads a tokenizer."""
+    return estimated_tokens(text)
 
 
 def _never_connected(error: BaseException | None) -> bool:

@@ -62,7 +62,9 @@ def _finding(finding: Finding, report: Report) -> Iterator[str]:
 def _row(contract: ContractReport, report: Report) -> str:
     skipped = contract.status == "skipped"
     status = "skipped" if skipped else report.verb
-    detail = _one_line(contract.reason or "") if skipped else report.effort(contract)
+    detail = ". ".join(
+        filter(None, ("" if skipped else report.effort(contract), _one_line(contract.reason or "")))
+    )
     return f"| {markdown(contract.name)} | {markdown(contract.file)} | {status} | {detail} |"
 
 

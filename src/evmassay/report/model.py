@@ -85,6 +85,8 @@ class Report:
     def effort(self, contract: ContractReport) -> str:
         if self.outcome.analyser:
             return "nothing was run"
+        if self.outcome.spend and not contract.calls:
+            return "by a model"
         coverage = "" if contract.coverage is None else f"{percent(contract.coverage)} of lines, "
         return coverage + counted(contract.calls, "call")
 

@@ -140,6 +140,8 @@ def _notifications(report: Report, left_out: int) -> Iterator[Json]:
     yield from (notice("error", fault) for fault in outcome.faults)
     for each in (each for each in outcome.contracts if each.status == "skipped"):
         yield notice("warning", f"{each.name} could not be checked: {each.reason}", each.file)
+    for each in (each for each in outcome.contracts if each.status == "searched" and each.reason):
+        yield notice("note", f"{each.name}: {each.reason}", each.file)
     yield from (notice("note", note) for note in outcome.notes)
     for suspected in outcome.suspicions:
         yield notice("note", f"Suspected, but not proved: {suspicion(suspected)}", suspected.file)

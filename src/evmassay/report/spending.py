@@ -26,7 +26,7 @@ def remarks(spend: Sequence[Spend]) -> list[str]:
     reread = sum(each.cache_read_tokens for each in spend)
     said = [
         f"Saved replies used: {cached:,}{f', worth ${saved:,.4f}' * bool(saved)}." * bool(cached),
-        f"The provider had {reread:,} of the tokens in cached." * bool(reread),
+        f"Of the tokens in, {reread:,} came from the provider's cache." * bool(reread),
         f"Requests that got no bill may have cost up to ${unconfirmed:,.4f} more." * bool(unconfirmed),
         "--price gives a model its price." * any(each.dollars is None for each in spend),
     ]

@@ -69,6 +69,12 @@ def test_a_flag_with_no_ruling_is_not_refuted(strong):
     assert (outcome.findings, len(outcome.suspicions), list(causes(outcome))) == ((), 1, ["Vault"])
 
 
+@pytest.mark.parametrize(("reply", "unchecked"), [(NOTHING, []), (error(500), ["Vault"])])
+def test_with_no_claim_the_agent_is_not_asked_and_a_failed_reading_stays_unchecked(reply, unchecked):
+    outcome, requests = audited("oneshot+agent", lambda request: reply)
+    assert (len(requests), outcome.findings, list(causes(outcome))) == (1, (), unchecked)
+
+
 def test_the_reader_recovers_from_bad_calls_and_has_nothing_that_runs_code():
     script = turns(
         Reply(calls=(("read_source", "{broken"), ("bash", {"command": "ls"}))),
