@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -214,3 +215,14 @@ def test_a_damaged_script_plays_or_gets_one_clear_error(project):
             assert str(error).startswith("s:")
             refused += 1
     assert 100 < refused < 400
+
+
+def test_a_script_goes_on_from_a_base_whose_contracts_may_be_named_like_its_words(project):
+    built = compile_script(SETUP, project).scenario
+    base = replace(built, setup=(*built.setup[:-1], replace(built.setup[-1], name="note")))
+    script = compile_script("assume lured-owner\ncarol: note.half(note.half(8))", project, base=base)
+    [step] = script.scenario.steps
+    assert (script.scenario.setup, script.scenario.assumes) == (base.setup, ("lured-owner",))
+    assert step == Call("carol", "note", "half(uint256)", (x.View("note", "half(uint256)", (x.Num(8),)),))
+    added = compile_script("setup:\n token.mint(bob, 1)", project, base=base)
+    assert added.scenario.setup == (*base.setup, added.setup_lines[0].item)

@@ -7,17 +7,16 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.auditors.agent.playing import Played, scratch_chain
-from evmassay.auditors.agent.proposal import OWN_SOURCE, own_contracts
+from evmassay.auditors.agent.proposal import own_contracts
 from evmassay.auditors.agent.rules import CHEATCODES, NO_CHEATCODES
 from evmassay.chain.trace import Frame
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import unguessable
 from evmassay.proof.gates.resizing import funding
 from evmassay.proof.losses import losses, still_owed
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.world import abi
 from evmassay.world.assets import APPROVE, TOKEN_PLUMBING
-from evmassay.world.rewrite import expressions, scaled
+from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Scenario
 from evmassay.world.stage import SetupFailed, Stage
 
@@ -59,8 +58,6 @@ def hidden(case: Case, harm: Harm) -> Refusal | None:
         return Refusal("conservation", reason)
     if not own_contracts(case.scenario):
         return None
-    if _holds_a_secret(case.scenario):
-        return Refusal("careful victim", "the attacker's contract holds a value that the honest side chose")
     if harm.kind in ("theft", "lock", "forgery") and not _is_owed(case, harm):
         for scenario in _at_each_size(case):
             if name := _repeated_call(scenario):
@@ -91,19 +88,6 @@ def _went_elsewhere(case: Case, harm: Harm) -> bool:
     runs = (case.control, case.attacked)
     usual, left = (sum(run.before_exit[name][asset] for name in case.stage.audited) for run in runs)
     return usual - left - max(case.gain(case.attacked, asset), 0) >= harm.amount / 2
-
-
-def _holds_a_secret(scenario: Scenario) -> bool:
-    """The prover takes what any code holds for public."""
-    own, others = (
-        [c.creation for c in scenario.codes if (c.source == OWN_SOURCE) == is_own] for is_own in (True, False)
-    )
-    honest = (step for step in (*scenario.setup, *scenario.steps) if not scenario.is_attack(step))
-    chosen = {unguessable(expr)[:32] for step in honest for expr in expressions(step)}
-    return any(
-        value and any(value in code for code in own) and not any(value in code for code in others)
-        for value in chosen
-    )
 
 
 def _at_each_size(case: Case) -> Iterator[Scenario]:

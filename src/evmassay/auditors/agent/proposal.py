@@ -21,7 +21,6 @@ OWN_SOURCE = "model-written/Attack.sol"
 
 _LONGEST_TEXT = 60_000
 _MOST_STEPS = 120
-_SECTION = re.compile(r"^\s*(setup|attack|way out|honest use)\s*:\s*((#|//).*)?$", re.MULTILINE)
 _IMPORT = re.compile(r"\bimport\b")
 _NOT_CODE = re.compile(
     r"""//[^\n\r\v\f\x85\u2028\u2029]*|/\*.*?\*/|"(\\.|[^"\\])*"|'(\\.|[^'\\])*'""", re.DOTALL
@@ -61,7 +60,7 @@ def drafted(proposal: Proposal, project: Project, base: Scenario | None) -> Draf
         source = Source(OWN_SOURCE, Path(OWN_SOURCE), solidity, in_scope=False)
         artifacts = (*project.artifacts, *_compiled(solidity, project, base))
         project = replace(project, sources={**project.sources, OWN_SOURCE: source}, artifacts=artifacts)
-    script = compile_script(text if _SECTION.search(text) else _as_an_attack(text), project, base=base)
+    script = compile_script(text, project, base=base)
     if len(script.attack_lines) + len(script.setup_lines) > _MOST_STEPS:
         raise InputError(f"A script has at most {_MOST_STEPS} steps. Repeat a call with `N times`.")
     return Draft(script, base, solidity)
@@ -71,13 +70,6 @@ def own_contracts(scenario: Scenario) -> set[str]:
     """The names of the model's contracts that the attack deploys."""
     own = {code.name for code in scenario.codes if code.source == OWN_SOURCE}
     return {step.name for step in scenario.steps if isinstance(step, Deploy) and step.code in own}
-
-
-def _as_an_attack(text: str) -> str:
-    """Bare steps are the attack. Errors then count the added line."""
-    head = re.match(r"(\s*(assume|users|attackers|hardfork)\b.*\n)*", text)
-    at = head.end() if head else 0
-    return f"{text[:at]}attack:\n{text[at:]}"
 
 
 def _compiled(solidity: str, project: Project, base: Scenario) -> list[Artifact]:

@@ -37,7 +37,7 @@ class Reporter:
     def _result(self, played: Played) -> str:
         step, receipt = played.step, played.receipt
         if receipt.ok:
-            return self._bytes(receipt.output) if isinstance(step, Note) else "ok"
+            return self._bytes(self._stage.receipts[step.label].output) if isinstance(step, Note) else "ok"
         if not receipt.gas:
             return f"FAILS: {receipt.output.decode(errors='replace') or 'an argument has no value'}"
         if receipt.gas >= GAS_LIMIT:

@@ -146,7 +146,7 @@ class _Forest:
         report, transcript = f"{job.name}/report.md", f"{job.name}/transcript.json"
         attached = {f"{job.name}/files/{PurePosixPath(n).name}": text for n, text in work.attachments.items()}
         texts = {transcript: transcript_json(job.transcript), **attached}
-        keep(self._folder, texts | ({report: work.report} if work.report else {}))
+        keep(self._folder, job.name, texts | ({report: work.report} if work.report else {}))
         record = WorkerRecord(
             name=job.name,
             stage=job.stage,

@@ -44,7 +44,12 @@ class ForestRecord(BaseModel):
         write_file(folder / SUMMARY, self.model_dump_json(indent=2).encode() + b"\n")
 
 
-def keep(folder: Path, texts: Mapping[str, str]) -> None:
+def keep(folder: Path, worker: str, texts: Mapping[str, str]) -> None:
+    """In place of an earlier forest's. An audited repository may have brought links that lead anywhere."""
+    for path in (folder / worker, folder / worker / "files"):
+        if path.is_symlink() or path.is_file():
+            path.unlink()
+    (folder / worker / "report.md").unlink(missing_ok=True)
     for name, text in texts.items():
         write_file(folder / name, text.encode(errors="replace"))
 

@@ -20,6 +20,7 @@ _DEPLOYER = "deployer"
 _USERS = ("alice", "bob", "carol", "dave")
 _ATTACKERS = ("mallory", "eve")
 _ALWAYS = (_DEPLOYER, "alice", "mallory")
+_SETTINGS = ("assume", "hardfork", "users", "attackers")
 _SECTIONS = ("setup", "attack", "way out", "honest use")
 
 
@@ -39,10 +40,14 @@ class Script:
 def compile_script(text: str, project: Project, file: str = "script", base: Scenario | None = None) -> Script:
     """Raises InputError, with `file`, the line and the cure, for anything that could not be played.
 
-    With a `base`, the script can use its actors and contracts, and its own set-up follows the base's.
+    With a `base`, the script can use its actors and contracts, and its own set-up follows the base's. One
+    with no section is then all attack.
     """
     text = text.removeprefix("\ufeff")
     head, sections = _sections(lines(text, file), file)
+    if base and not sections:
+        steps = [line for line in head if line.peek().text not in _SETTINGS]
+        head, sections = [line for line in head if line not in steps], {"attack": steps}
     if base is None and "setup" not in sections:
         raise error_at(file, 1, "there is no set-up. Add a line `setup:`, and deploy the contracts below it.")
     base = base or Scenario(OLDEST_HARDFORK, (Actor(_DEPLOYER, "deployer"),), (), ())
@@ -115,7 +120,7 @@ def _setting(line: Line, scope: Scope, settings: _Settings) -> _Settings:
         Statement(line, scope).read(None)
         return settings
     word = line.take().text
-    if word not in ("assume", "hardfork", "users", "attackers"):
+    if word not in _SETTINGS:
         raise Mistake("only assume, hardfork, users, attackers and let come before `setup:`. Move the line.")
     names = _names(line)
     if word == "assume":
