@@ -4,8 +4,10 @@ import logging
 import os
 import queue
 import socket
+import sys
 import threading
-from contextlib import chdir, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager, redirect_stdout, suppress
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,33 +21,47 @@ _LISTEN_SECONDS = 0.05
 _CONNECT_SECONDS = 10
 
 
-def cluster_pool(address: str) -> LinePool[Any, Any]:
+@contextmanager
+def cluster_pool(address: str) -> Iterator[LinePool[Any, Any]]:
     """Raises InputError if Ray is not installed, or nothing answers at the address."""
-    return LinePool(partial(_Actor, _joined(address).remote(num_cpus=1)(_Host)))
+    with (
+        _joined(address) as ray,
+        closing(LinePool[Any, Any](partial(_Actor, ray.remote(num_cpus=1)(_Host)))) as pool,
+    ):
+        yield pool
 
 
 def cores(address: str) -> int:
-    return int(_joined(address).cluster_resources().get("CPU", 0))
+    with _joined(address) as ray:
+        return int(ray.cluster_resources()["CPU"])
 
 
-def _joined(address: str) -> Any:
+@contextmanager
+def _joined(address: str) -> Iterator[Any]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         import ray
     except ImportError:
         raise InputError("--cluster needs Ray. Install it with: pip install 'evmassay[cluster]'") from None
-    if ray.is_initialized():
-        return ray
-    _knock(address)
+    with ExitStack() as stack:
+        # Ray tells of a lost node on standard output, which is for our results.
+        stack.enter_context(redirect_stdout(sys.stderr))
+        if not ray.is_initialized():
+            _knock(address)
+            stack.callback(ray.shutdown)
+            _connect(ray, address)
+        if not ray.cluster_resources().get("CPU"):
+            raise InputError(f"The Ray cluster at {address} has no CPUs. Start a node that has some.")
+        yield ray
+
+
+def _connect(ray: Any, address: str) -> None:
     # Ray would put our working folder, which may be the audited one, on its workers' import path.
     with chdir(cache_dir()):
         try:
             ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         except (OSError, RuntimeError, ValueError) as error:
             raise ToolError(f"The Ray cluster at {address} could not be joined: {error}") from error
-    if not ray.cluster_resources().get("CPU"):
-        raise InputError(f"The Ray cluster at {address} has no CPUs. Start a node that has some.")
-    return ray
 
 
 def _knock(address: str) -> None:
