@@ -75,7 +75,7 @@ def _knock(address: str) -> None:
         raise InputError(f"--cluster must be HOST:PORT or ray://HOST:PORT, not {address!r}.") from None
     except OSError as error:
         raise InputError(
-            f"No Ray cluster answers at {address}: {error.strerror or error}. Start one with: ray start --head"
+            f"No Ray cluster answers at {address}: {error.strerror or error}. Start one: ray start --head"
         ) from error
 
 
