@@ -35,12 +35,14 @@ def with_agents(monkeypatch, *agents):
 
 
 def test_each_arm_has_its_model_and_the_judges_spending_is_apart(bench, tmp_path):
-    with serving(lambda request: adding(request) if request.model == "gpt-4o" else "0") as server:
-        with serving(adding) as judge:
-            status, out, _ = bench(
-                f"run sums --agent asking --agent asking@openai/gpt-4o-mini --judge {MODEL} --out run {JSON}",
-                *("--judge-base-url", judge.url, *server.options),
-            )
+    def first_adds(request):
+        return adding(request) if request.model == "gpt-4o" else "0"
+
+    with serving(first_adds) as server, serving(adding) as judge:
+        status, out, _ = bench(
+            f"run sums --agent asking --agent asking@openai/gpt-4o-mini --judge {MODEL} --out run {JSON}",
+            *("--judge-base-url", judge.url, *server.options),
+        )
     scores = {name: arm["metrics"]["score"]["value"] for name, arm in arms(out).items()}
     assert (status, scores["asking"], scores["asking@openai/gpt-4o-mini"]) == (0, 1, 0)
     assert (len(server.requests), len(judge.requests)) == (8, 8)
@@ -68,7 +70,7 @@ def test_repeats_never_share_replies_and_a_replayed_one_costs_what_it_did(bench)
 
 
 def test_max_cost_holds_across_concurrent_calls_and_resumes(bench, tmp_path):
-    command = f"run sums --jobs 4 --price 0,1000 --reply-tokens 20 --out run {JSON} --max-cost"
+    command = f"run sums --jobs 4 --price {MODEL}=0,1000 --reply-tokens 20 --out run {JSON} --max-cost"
     with serving(adding, latency=0.02) as server:
         for _ in range(2):
             status, out, err = bench(f"{command} 0.05", *server.options)
@@ -90,7 +92,7 @@ def test_an_arm_that_passes_the_limit_for_a_case_fails_it_and_stays_in_the_denom
 
     with_agents(monkeypatch, Agent("talker", "", solve, needs_model=True, steps=lambda effort: 50))
     with serving(adding) as server:
-        options = f"--price 0,1000 --reply-tokens 20 {limit} {JSON}"
+        options = f"--price {MODEL}=0,1000 --reply-tokens 20 {limit} {JSON}"
         status, out, _ = bench(f"run sums --sum a --agent asking --agent talker {options}", *server.options)
     report = json.loads(out)
     assert (status, [arms(out)[name]["metrics"]["score"]["value"] for name in ("asking", "talker")]) == (

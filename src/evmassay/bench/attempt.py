@@ -1,6 +1,5 @@
 """One agent's try at one case."""
 
-import re
 import shutil
 import time
 from contextlib import nullcontext, suppress
@@ -16,16 +15,15 @@ from evmassay.bench.cases import Case
 from evmassay.bench.folder import Kept
 from evmassay.bench.purse import Overheard, blameless, spent
 from evmassay.bench.request import Request
-from evmassay.bench.staging import Shown, leak_in, own_files, staged
+from evmassay.bench.staging import Shown, leak_in_prompts, staged
 from evmassay.bench.suite import AnySuite
+from evmassay.errors import ToolError
 from evmassay.findings import Finding
 from evmassay.models.access import acting
 from evmassay.report.model import explain
 from evmassay.sandbox import SandboxError
 from evmassay.solidity.sanitize import Sanitized
 from evmassay.toolchain.cache import scratch
-
-_LINE_NUMBER = re.compile(r"(?m)^ *\d+ ?[|:\t] ?")
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,8 @@ class Attempt:
                 case=case if agent.kind == "gold" else None,
             )
             async with self.suite.setting(case, agent, given) as assignment:
+                if assignment.folder != folder or assignment.case is not given.case:
+                    raise ToolError("the suite gave the agent source that did not pass the sanitizer")
                 began = time.monotonic()
                 with blameless(self.models):
                     answer = await self._solved(assignment)
@@ -95,21 +95,14 @@ class Attempt:
         return seen
 
     def _prompted(self) -> Leak | None:
-        """In what the model was really sent, apart from the source, which has been checked already."""
         if not (self.shown and self.models and self.models.first):
             return None
-        done = self.shown.sanitized
-        texts = (*own_files(self.case).values(), *done.files.values())
-        source = {line.strip() for text in texts for line in text.splitlines()}
         prompts = {
-            f"{role} message {number} of {self.agent.name}": "\n".join(
-                "" if {line.strip(), _LINE_NUMBER.sub("", line).strip()} & source else line
-                for line in text.splitlines()
-            )
+            f"message {number} to the model of {self.agent.name}": text
             for number, (role, text) in enumerate(self.models.first, 1)
             if role == "system" or not self.agent.hinted
         }
-        return leak_in(self.case, done, {}, prompts)
+        return leak_in_prompts(self.case, self.shown, prompts)
 
 
 def _restored(answer: Answer, files: Path, done: Sanitized) -> Answer:

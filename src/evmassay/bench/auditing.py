@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from pydantic import JsonValue
 
@@ -23,11 +23,7 @@ from evmassay.errors import ToolError
 from evmassay.findings import Outcome
 from evmassay.models.plan import Stage
 from evmassay.report.folder import MARKER, OutFolder
-from evmassay.sandbox import SandboxError
 from evmassay.solidity.load import load_project
-
-if TYPE_CHECKING:
-    from evmassay.auditors.job import Job, ModelAuditor
 
 PROVER = "+agent"
 _SUMMARIES = {
@@ -176,29 +172,7 @@ async def _with_model(settings: Settings, assignment: Assignment) -> Outcome:
     out = OutFolder.prepare(settings.out, settings.paths)
     job = Job(scope, settings, out, assignment.models, in_turn(cast(Work, assignment.worker.call)))
     assignment.salvage.append(lambda: job.kept[-1].findings if job.kept else ())
-    watched = _Watched(model_auditor(settings))
-    outcome = await conduct(watched, job)
-    if watched.fault:
-        raise watched.fault
-    return outcome
-
-
-@dataclass
-class _Watched:
-    """An audit only notes that its sandbox failed. A benchmark must not take that for the agent's failure."""
-
-    auditor: "ModelAuditor"
-    fault: SandboxError | None = None
-
-    def plan(self, settings: Settings) -> Sequence[Stage]:
-        return self.auditor.plan(settings)
-
-    async def audit(self, job: "Job") -> Outcome:
-        try:
-            return await self.auditor.audit(job)
-        except SandboxError as error:
-            self.fault = error
-            raise
+    return await conduct(model_auditor(settings), job)
 
 
 def _search_settings(effort: Effort) -> Mapping[str, JsonValue]:

@@ -96,6 +96,10 @@ class Request:
                 raise InputError(f"{option.flag} {fault}")
 
     @property
+    def sandbox_image(self) -> str | None:
+        return self.model_settings.sandbox_image
+
+    @property
     def model_settings(self) -> ModelSettings:
         """With no model, since each arm has its own."""
         return ModelSettings(

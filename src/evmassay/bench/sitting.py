@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from unittest.mock import patch
 
 import inspect_ai
 
@@ -11,7 +12,7 @@ from evmassay.bench.answers import Answer, Grade
 from evmassay.bench.examining import Examiner
 from evmassay.bench.folder import file_name
 from evmassay.bench.purse import Halted
-from evmassay.bench.record import Cell
+from evmassay.bench.record import Cell, Record
 from evmassay.bench.results import results_of
 from evmassay.bench.standing import Progress, Standing
 from evmassay.bench.tasks import NO_MODEL, arm_task
@@ -55,7 +56,7 @@ class Sitting:
         if not self.pending:
             return []
         self._show()
-        with confined(), ending_gently():
+        with confined(), ending_gently(), _lean(self._record):
             tasks = [
                 arm_task(
                     self._record,
@@ -151,3 +152,18 @@ class Sitting:
                 (time.monotonic() - self._began) * (to_do - done) / done if done else None,
             )
         )
+
+
+@contextmanager
+def _lean(record: Record) -> Iterator[None]:
+    """Inspect lays out its results even when it shows none, and imports providers that no model needs."""
+    with ExitStack() as patches:
+        patches.enter_context(
+            patch("inspect_ai._display.rich.display.tasks_results", lambda _: "", create=True)
+        )
+        if not (record.grading.rules.judge or any(arm.model for arm in record.arms)):
+            unneeded = {"_HAS_OPENAI": False, "_HAS_ANTHROPIC": False}
+            patches.enter_context(
+                patch.multiple("inspect_ai.model._assistant_internal", create=True, **unneeded)
+            )
+        yield

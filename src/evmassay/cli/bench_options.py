@@ -32,6 +32,7 @@ _FOR_GRADING = (
     "retries",
     "no_cache",
     "sandbox",
+    "sandbox_image",
 )
 EVERY_LEVEL = "all"
 
