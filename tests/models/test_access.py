@@ -39,6 +39,13 @@ def test_a_resumed_attempt_gets_its_saved_replies_and_no_repeat_or_vote_shares_o
         assert set(using(server, work, cache=False)).isdisjoint(first)
 
 
+def test_two_servers_share_no_reply_even_if_the_environment_names_them(monkeypatch):
+    for text in ("one", "two"):
+        with serving(turns(text)) as server:
+            monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+            assert using(server, hello, base_url=None) == text
+
+
 def test_a_rate_limit_holds_back_every_request_for_as_long_as_the_server_asks():
     arrivals = []
 

@@ -63,7 +63,10 @@ class Endpoint:
             )
         # A reply is cleaned of its own key alone: a variable such as USDC_TOKEN may rightly appear in it.
         self._key, self._secrets = Secrets([key]), Secrets([key, *keys_in_environment()])
-        if hasattr(client := getattr(self.model.api, "client", None), "max_retries"):
+        client = getattr(self.model.api, "client", None)
+        # Only the client knows an address that came from the environment.
+        self.address = str(getattr(client, "base_url", None) or self.model.api.base_url)
+        if hasattr(client, "max_retries"):
             client.max_retries = 0  # type: ignore[union-attr]  # Its retries would go round the ledger.
         self.model.api.count_text_tokens = _counted  # type: ignore[method-assign]
         self.tariff = tariff_of(name, options.prices)

@@ -80,7 +80,7 @@ class MeteredModel(Model):
         """The same request, made twice in one attempt, is two samples."""
         endpoint = self._endpoint
         parts = (
-            (endpoint.name, endpoint.model.api.base_url, endpoint.arguments),
+            (endpoint.name, endpoint.address, endpoint.arguments),
             (self._draw, self._payer.stage),
             (text, choice, config.model_dump(exclude_none=True)),
         )
