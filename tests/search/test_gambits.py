@@ -1,4 +1,4 @@
-"""Attacks under an assumption, denial and bets: each on a contract that has the bug, and on one that has not."""
+"""Attacks under an assumption, denial and bets: on contracts with the bug, and on sound look-alikes."""
 
 import pytest
 from support_search import first_found, line_of, names, search

@@ -224,3 +224,23 @@ contract TwoTokenTill is Till {
         require(oneToken != otherToken);
     }
 }
+
+contract Unguardable {
+    address private owner = msg.sender;
+    bool private unguarded;
+    mapping(address => uint256) public credit;
+
+    function unguard() external {
+        require(msg.sender == owner);
+        unguarded = true;
+    }
+
+    function deposit() external payable {
+        credit[msg.sender] += msg.value;
+    }
+
+    function wipe(address user) external {
+        require(msg.sender == owner || unguarded);
+        credit[user] = 0;
+    }
+}

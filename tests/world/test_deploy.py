@@ -135,3 +135,7 @@ def test_a_deployment_is_a_valid_scenario_with_no_steps(name):
     scenario = deployment(f"Deploying.{name}").scenario
     check_scenario(scenario)
     assert scenario.setup and not scenario.steps
+
+
+def test_the_owner_does_not_hand_his_own_rights_to_everyone():
+    assert names(deployment("Deploying.Unguardable").scenario.setup) == ["deploy"]

@@ -17,7 +17,7 @@ from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.memory import Memory
 from evmassay.auditors.search.proving import Proving
 from evmassay.auditors.search.tally import Tally
-from evmassay.auditors.settings import Settings
+from evmassay.auditors.settings import Settings, usable_cores
 from evmassay.chain.engine import warm_up
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
@@ -79,6 +79,8 @@ class _Run:
         self._faults: list[str] = []
         self._samples = deque([(time.monotonic() - _STATUS_EVERY, 0)], maxlen=6)
         self._stopped = False
+        self._threads = min(settings.jobs, usable_cores())
+        """Climbs run here, and on a cluster `jobs` counts cores elsewhere."""
 
     def begin(self, pool: Pool[Task, Event], world: OwnWorld | None) -> None:
         """Returns once every worker has a task."""
@@ -100,13 +102,13 @@ class _Run:
             for news in pool.poll(_TICK):
                 self._take(news)
             self._proving.collect()
-            self._proving.advance(max(1, self._settings.jobs // 4), settle=False)
+            self._proving.advance(max(1, self._threads // 4), settle=False)
             if pool.busy:
                 self._show(self._schedule.running)
 
     def settle(self) -> None:
         while self._interrupts.count < 2:
-            self._proving.advance(self._settings.jobs, settle=True)
+            self._proving.advance(self._threads, settle=True)
             if not self._proving.climbing:
                 return
             if self._interrupts.count and not self._stopped:

@@ -42,6 +42,8 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
     contracts = tuple(case.stage.audited)
     kept = case.net(run, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
     names_an_account = any(isinstance(e, Ref) for step in case.scenario.attack for e in expressions(step))
+    if kept < loss.together / 2 and any(step.kind == "deploy" for step in case.scenario.attack):
+        return Refusal(_GATE, "the assets may be in a contract of her own, so it must be shown as a theft")
     if kept < loss.together / 2 and not names_an_account:
         return Refusal(_GATE, "the assets went to an account that the code itself names")
     return None

@@ -163,6 +163,9 @@ def open_doors(builder: Builder) -> None:
             if stage.chain.sent > limit:
                 return
             after = _doors_after(builder, [step], before)
+            if after > before and _only_lifts_a_guard(builder, after - before):
+                rejected.add(step)
+                continue
             if after > before and (steps := _for_all_users(step, users, after - before)):
                 break
             if after == before:
@@ -176,6 +179,14 @@ def open_doors(builder: Builder) -> None:
             return
         for name in list(builder.artifacts):
             builder.adopt_created(name)
+
+
+def _only_lifts_a_guard(builder: Builder, opened: frozenset[Door]) -> bool:
+    """Whether users gain no way in or out, but only calls that the owner had for himself."""
+    if any(len(door) > 2 for door in opened):
+        return False
+    owner = Newcomer(builder.stage, builder.deployer, sorted(builder.numbers), tries=_TRIES)
+    return opened <= {entry.key for entry in owner.uses()}
 
 
 def _doors_after(builder: Builder, steps: Sequence[Step], before: frozenset[Door]) -> frozenset[Door]:
