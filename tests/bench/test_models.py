@@ -1,6 +1,7 @@
 import json
 import zipfile
 
+import inspect_ai
 import pytest
 from command import tree
 from model_server import KEY, MODEL, Reply, error, serving
@@ -9,6 +10,8 @@ from support_scored import Sums
 
 from evmassay.bench.agents import Agent
 from evmassay.bench.answers import Answer
+from evmassay.bench.direct import direct_task
+from evmassay.models.confinement import confined
 from evmassay.models.ledger import Ledger
 from evmassay.sandbox import SandboxError
 
@@ -166,3 +169,11 @@ def test_a_file_names_the_users_agents_and_groups(bench, tmp_path):
         "patterns+agent": {MODEL},
         "oneshot@openai/gpt-5": {"openai/gpt-5"},
     }
+
+
+def test_a_scored_suite_is_a_task_for_plain_inspect_with_its_model(tmp_path):
+    with serving(adding) as server, confined():
+        task = direct_task(Sums(), "asking")
+        [log] = inspect_ai.eval(task, MODEL, server.url, epochs=2, log_dir=str(tmp_path), display="none")
+    metrics = {name: each.value for score in log.results.scores for name, each in score.metrics.items()}
+    assert (log.status, len(server.requests), metrics["score"], metrics["total"]) == ("success", 8, 1, 40)

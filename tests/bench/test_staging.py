@@ -1,4 +1,3 @@
-import ast
 import json
 import re
 from contextlib import asynccontextmanager
@@ -47,13 +46,9 @@ def claim(function):
     return {"findings": [{**said, "function": function}]}
 
 
-def test_only_the_runner_makes_an_assignment_and_only_it_gives_one_a_folder():
-    makers = set()
-    for file in (ROOT / "src/evmassay").rglob("*.py"):
-        for made in (node for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.Call)):
-            if ast.unparse(made.func).endswith("Assignment") and "bench" in file.read_text():
-                makers.add(file.name)
-    assert makers == {"attempt.py"}
+def test_only_the_runner_makes_an_assignment():
+    files = (file for top in ("bench", "suites") for file in (ROOT / "src/evmassay" / top).rglob("*.py"))
+    assert [file.name for file in files if re.search(r"\bAssignment\(", file.read_text())] == ["attempt.py"]
 
 
 @pytest.mark.parametrize("change", [{"folder": Path("/")}, {"case": Case("a")}])
