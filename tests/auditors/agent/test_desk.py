@@ -1,5 +1,6 @@
 import pytest
 from support_agent import CASES, ESCROW, FALSE_AGENT, SOLIDITY, answer, no_ladder, world_of  # noqa: F401
+from support_models import scope_for
 from support_setup import PROJECT
 
 from evmassay.auditors.agent import desk
@@ -108,6 +109,16 @@ def test_an_attack_that_a_higher_rung_refuses_is_no_finding(monkeypatch):
     monkeypatch.setattr(Attempt, "climb", lambda attempt: Climb("standalone", Refusal("live", "gas eats it")))
     given = on_escrow("submit", FALSE_AGENT)
     assert (given.text, given.finding, given.refused.rung) == ("REFUSED (live): gas eats it.", None, "live")
+
+
+def test_her_own_code_is_no_finding_if_the_ladder_breaks_on_it(monkeypatch):
+    def broken(attempt):
+        attempt.failed("checked", OSError("forge could not compile it"))
+        return Climb("synthetic")
+
+    monkeypatch.setattr(Attempt, "climb", broken)
+    given = on_escrow("submit", FALSE_AGENT)
+    assert (given.finding, len(given.faults)) == (None, 1)
 
 
 def test_re_entry_by_her_own_contract_is_blamed_on_the_function_that_pays(tmp_path):

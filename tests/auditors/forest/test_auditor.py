@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-from command import assay
 from model_server import call, error, serving, turns
 from support_agent import (
     ESCROW,
@@ -13,6 +12,8 @@ from support_agent import (
     no_ladder,  # noqa: F401
 )
 from support_models import NOTHING, causes, found, said
+
+from evmassay.cli import main
 
 SCOUTED = {"summary": "An escrow.", "recommended_roles": ["cross-contract", "accounting"]}
 CLAIM = found(said("withdraw", contract="Escrow"))
@@ -87,12 +88,13 @@ def test_a_lost_tree_or_global_judge_is_never_a_clean_report(scripts, cause, tmp
 
 
 @pytest.mark.slow
-def test_the_forest_is_planned_and_run_from_the_command_line(tmp_path):
+def test_the_forest_is_planned_and_run_from_the_command_line(tmp_path, capsys):
     with serving(forest(global_=turns(CLAIM))) as server:
-        options = ("audit", ESCROW, "--auditor", "forest", *server.options, "--max-tree-roles", 3)
-        planned = assay(*options, "--plan", cwd=tmp_path)
-        assert server.requests == []
-        result = assay(*options, cwd=tmp_path)
-    assert "16 (scout) + 3 x 2 x 36 (branch) + 3 x 24 (tree judge) + 36 (global judge)" in planned.stdout
-    assert (result.returncode, "Escrow.withdraw" in result.stdout) == (1, True), result.stderr
-    assert len(json.loads((tmp_path / "assay-out/forest/forest.json").read_text())["workers"]) == 8
+        options = ["audit", str(ESCROW), "--auditor", "forest", *server.options, "--no-cache"]
+        options += ["--max-tree-roles", "3", "--out", str(tmp_path)]
+        main([*options, "--plan"])
+        planned, sent = capsys.readouterr().out, len(server.requests)
+        status = main(options)
+    assert "16 (scout) + 3 x 2 x 36 (branch) + 3 x 24 (tree judge) + 36 (global judge)" in planned
+    assert (sent, status, "Escrow.withdraw" in capsys.readouterr().out) == (0, 1, True)
+    assert len(json.loads((tmp_path / "forest/forest.json").read_text())["workers"]) == 8

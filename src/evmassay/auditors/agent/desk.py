@@ -101,6 +101,8 @@ class Desk:
         attempt.climbed = attempt.climb()
         if refused := attempt.refused:
             return Answer(_refusal(Refusal(refused.rung, refused.reason)), refused=refused)
+        if attempt.faults and has_own_code:  # Breaking the export must not be a way around the ladder.
+            return Answer("NOT JUDGED: it could not be run under forge and anvil.", faults=attempt.faults)
         finding, files = attempt.finding(), dict(attempt.files())
         notes = ["A model proposed this attack.", *[_OWN_CODE] * has_own_code]
         if suggested := dict.fromkeys(line.text for line in draft.script.setup_lines):

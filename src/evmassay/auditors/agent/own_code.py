@@ -17,7 +17,7 @@ from evmassay.proof.verdict import Harm, Refusal
 from evmassay.world import abi
 from evmassay.world.assets import APPROVE, TOKEN_PLUMBING
 from evmassay.world.rewrite import scaled
-from evmassay.world.scenario import Call, Scenario
+from evmassay.world.scenario import Call, Deploy, Scenario
 from evmassay.world.stage import SetupFailed, Stage
 
 _GATE = "ordinary path"
@@ -56,7 +56,11 @@ def hidden(case: Case, harm: Harm) -> Refusal | None:
             "the assets went to an account outside the story. If that is theft, have mallory end with them"
         )
         return Refusal("conservation", reason)
-    if not own_contracts(case.scenario):
+    hers = {*case.attackers, *own_contracts(case.scenario)}
+    # Her ready-made contract can be given a batch of calls too.
+    if not any(
+        isinstance(s, Deploy) or (isinstance(s, Call) and s.target in hers) for s in case.scenario.attack
+    ):
         return None
     if harm.kind in ("theft", "lock", "forgery") and not _is_owed(case, harm):
         for scenario in _at_each_size(case):
