@@ -60,7 +60,7 @@ def check(kind: str) -> type[SandboxEnvironment]:
 
 
 def compose(spec: Spec) -> ComposeConfig:
-    """Only keys that all three providers honour."""
+    """The Modal and Kubernetes providers translate this; the second refuses keys that it does not know."""
     service = ComposeService(
         image=spec.image or DEFAULT_IMAGE,
         command=["tail", "-f", "/dev/null"],

@@ -255,7 +255,7 @@ def test_a_real_command_line_agent_audits_in_bubblewrap(audit, server, name):
     status, report = audit(name, working(command, finish), "--max-steps", "8")
     assert (status, claims(report)) == (1, [("Vault", "withdraw", "claimed")]), report
     assert report["contracts"][0]["status"] == "searched"
-    assert sum(each["requests"] for each in report["spend"]["stages"]) == len(server.requests)
+    assert sum(each["requests"] for each in report["spend"]) == len(server.requests)
     for request in server.requests:
         assert KEY not in request.text
         assert not [tool for tool in request.tools if tool.lower() in ("web_search", "websearch")]
