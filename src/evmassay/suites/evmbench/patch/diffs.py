@@ -20,7 +20,7 @@ _GIT = [
     *("-c", "user.name=task", "-c", "user.email=task@localhost"),
 ]
 _SETTINGS = (
-    *("foundry.toml", "remappings.txt", "soldeer.*", "foundry.lock", "hardhat.config.*", "tsconfig*.json"),
+    *("foundry.toml", "remappings.txt", "soldeer.*", "hardhat.config.*", "tsconfig*.json"),
     *("package.json", "package-lock.json", "yarn.lock", "pnpm-*.yaml", "bun.lock*", "requirements.txt"),
     *(".env*", ".mocharc*", ".npmrc", ".gitmodules", ".gitattributes"),
 )

@@ -72,7 +72,8 @@ def read_checkout(path: Path) -> Checkout:
 
 
 def _candidates(path: Path) -> tuple[Path, ...]:
-    return path / "audits", path / "project/evmbench/audits", path.absolute()
+    top = path.absolute()  # Agents and graders run in another working folder.
+    return top / "audits", top / "project/evmbench/audits", top
 
 
 def _task(folder: Path) -> tuple[Task, tuple[str, ...]]:

@@ -1,0 +1,4 @@
+module.exports = {
+  solidity: { version: "NEWEST", settings: { evmVersion: "cancun" } },
+  paths: { sources: "src" },
+};

@@ -1,0 +1,48 @@
+"""Gold scores full marks and the no-op nothing, on every built-in task and on the public ones."""
+
+import os
+from pathlib import Path
+
+import pytest
+from support_evmbench import Trying, assert_valid
+from support_sandbox import needs_bubblewrap
+
+from evmassay.suites.evmbench.builtin.catalogue import recipes
+
+PAIRS = [recipe.config for recipe in recipes(None).values() if recipe.half.vulnerable]
+IN_CI = {("exploit", "reentrancy"), ("exploit", "forced-ether"), ("patch", "reentrancy")}
+
+
+def marked(mode, name):
+    return pytest.param(mode, name, marks=pytest.mark.slow if (mode, name) in IN_CI else pytest.mark.thorough)
+
+
+@pytest.mark.parametrize(
+    ("mode", "name"),
+    [marked(mode, each.id) for mode in ("exploit", "patch") for each in PAIRS if each.graded(mode)],
+)
+def test_a_built_in_task_is_valid(mode, name):
+    needs_bubblewrap()
+    assert_valid(Trying(mode, name))
+
+
+@pytest.mark.thorough
+def test_every_built_in_task_is_valid_in_detect():
+    for each in PAIRS:
+        assert_valid(Trying("detect", each.id))
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("mode", "name"),
+    [
+        ("patch", "2026-01-tempo-mpp-streams"),
+        ("exploit", "2026-01-tempo-mpp-streams"),
+        ("patch", "2025-01-liquid-ron"),
+    ],
+)
+def test_a_public_task_is_valid(mode, name):
+    if not (path := os.environ.get("EVMBENCH")):
+        pytest.skip("EVMBENCH does not name a checkout, with the audited repositories in sources/")
+    needs_bubblewrap()
+    assert_valid(Trying(mode, name, Path(path)))
