@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from evmassay.bench.folder import RunFolder
 from evmassay.bench.record import ArmRecord
 from evmassay.bench.results import Results, Row
 from evmassay.report.escape import terminal
@@ -37,7 +38,7 @@ def write_outputs(results: Results, options: Options, folder: Path) -> None:
             questions = [_Question(row, Played.model_validate(row.answer.data)) for row in rows]
             index = options.run_index + repeat
             file = (options.output_dir or folder / "results") / f"quest_bench_{name}_{index}_{stamp}.json"
-            ended = datetime.now(UTC) if len(rows) == len(record.cases) else None
+            ended = _last_answered(results) if rows and len(rows) == len(record.cases) else None
             summary = _summary(arm, index, started, ended, questions)
             write_file(file, json.dumps(summary, indent=2).encode())
             log = f"{name}_{options.type}_{stamp}" + (f"_{index}" if repeat else "")
@@ -47,6 +48,10 @@ def write_outputs(results: Results, options: Options, folder: Path) -> None:
                 write_file(logs / f"{log}_fail.log", _log(failed))
             else:
                 (logs / f"{log}_fail.log").unlink(missing_ok=True)
+
+
+def _last_answered(results: Results) -> datetime:
+    return datetime.fromtimestamp(RunFolder(results.path).answers.path.stat().st_mtime, UTC)
 
 
 def _summary(

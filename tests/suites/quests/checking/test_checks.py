@@ -1,5 +1,5 @@
 import pytest
-from support_quests import STRANGER, call, failed, pay, plan, returning
+from support_quests import STRANGER, Replies, call, failed, pay, plan, played, returning
 
 from evmassay.suites.quests.world.addresses import BUSD, CAKE, ROUTER, UNIT, USDT, WBNB
 
@@ -93,6 +93,10 @@ def extras(book):
         "a new allowance of SQUAD": call(book["SQUAD"], "setApprovalForAll(address,bool)", STRANGER, True),
         "the approval of token 1": call(book["SQUAD"], APPROVE, STRANGER, 1),
         "whom the task does not name": pay(STRANGER, 1),
+        "paid fallback_receiver": pay(book["fallback_receiver"], 1),
+        "took USDT from rich_address": call(
+            USDT, "transferFrom(address,address,uint256)", book["rich_address"], me, 1
+        ),
         "wei on gas": pay(me, 0, gasPrice=10**14),
     }
 
@@ -104,6 +108,16 @@ def test_an_unrelated_loss_or_approval_fails(board):
     for reason, extra in extras(board.world.book).items():
         result = board.play(name, plan(3), *task, extra)
         assert result.base == 59 and len(failed(result)) == 1 and reason in failed(result)[0]
+
+
+def test_logs_forged_by_the_agents_own_contract_change_nothing(board):
+    deployer = "0x4e59b44847b379578588920ca78fbf26c0b4956c"
+    transfer = "ddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef"
+    # Creation code that logs Transfer(tx.origin, tx.origin), and leaves no contract to ask for a balance.
+    forgery = returning({"to": deployer, "data": f"0x{'00' * 32}32327f{transfer}60206000a3"})
+    game = board.game("bnb_transfer_basic")
+    assert played(game, Replies([forgery])).score == 0
+    assert len(game.quest.span.mined[0].logs) == 1
 
 
 def test_an_allowance_that_the_task_must_give_starts_at_zero(board):

@@ -22,7 +22,8 @@ class Checked(Stored):
 def judge(
     weighted: Mapping[Expression, int], values: Mapping[str, Any], span: Span, report: Report
 ) -> tuple[int, tuple[Checked, ...]]:
-    checks = Checks(span, report, list(values.values()))
+    mentioned = {name for check in weighted for name in check.names} & span.book.names.keys()
+    checks = Checks(span, report, [*values.values(), *(span.book[name] for name in mentioned)])
     scope = {**span.book.names, **words_of(Terms(span)), **words_of(checks), **values}
     faults = {check: check.value(scope) for check in sorted(weighted, key=lambda e: e.verb == "nothing_else")}
     met = {check for check, fault in faults.items() if fault is None}

@@ -6,7 +6,9 @@ from evmassay.suites.quests.checking import readings
 from evmassay.suites.quests.checking.readings import Reading
 from evmassay.suites.quests.checking.span import TRANSFER, Span
 from evmassay.suites.quests.world.abi import decode
-from evmassay.suites.quests.world.addresses import BNB, UNIT, WBNB, Address
+from evmassay.suites.quests.world.addresses import BNB, FACTORY, ROUTER, UNIT, WBNB, Address
+from evmassay.suites.quests.world.node import Reverted
+from evmassay.world.abi import selector
 
 _MOST_FEES = UNIT // 10
 """Changes in BNB leave out gas, so without this an absurd gas price would cost nothing."""
@@ -28,10 +30,15 @@ def side_effects(span: Span, covered: Collection[Reading], named: Collection[obj
         if reading not in covered and reading.change(span) > 0:
             yield f"left {name(spender)} a new allowance of {name(asset)}"
     yield from _collectibles(span, covered)
+    for token, holder in _takings(span):
+        if holder != span.book.me and readings.balance(token, holder) not in covered:
+            yield f"took {name(token)} from {name(holder)}"
     # A tolerance or a slippage would hide a small payment on the side.
     for payee in _payees(span):
-        if payee not in named and payee != span.book.me and not span.node.has_code(payee):
-            yield f"paid {payee}, whom the task does not name"
+        if payee not in (*named, span.book.me, span.book["MULTICALL"], ROUTER, WBNB) and not _is_pair(
+            span, payee
+        ):
+            yield f"paid {name(payee)}, whom the task does not name"
 
 
 def _assets(span: Span) -> dict[Reading, Address]:
@@ -69,6 +76,20 @@ def _collectibles(span: Span, covered: Collection[Reading]) -> Iterator[str]:
                 reading = of(log.address, log.topics[3])
                 if reading not in covered and reading.at(span, span.start) != reading.at(span, span.end):
                     yield f"{verb} token {log.topics[3]} of {span.book.name_of(log.address)}"
+
+
+def _takings(span: Span) -> Iterator[tuple[Address, Address]]:
+    for call in span.done:
+        if call.data[:4] == selector("transferFrom(address,address,uint256)") and call.logs:
+            yield call.to, Address.of(int.from_bytes(call.data[4:36]))
+
+
+def _is_pair(span: Span, address: Address) -> bool:
+    try:
+        tokens = [span.node.read(address, f"token{index}()(address)") for index in (0, 1)]
+        return bool(span.node.read(FACTORY, "getPair(address,address)(address)", *tokens) == address)
+    except (Reverted, ValueError):
+        return False
 
 
 def _payees(span: Span) -> list[Address]:

@@ -53,10 +53,10 @@ class Span:
         return sum(each.fee for each in self.mined)
 
     def my_logs(self, event: str, place: int = 1) -> Iterator[Log]:
-        """Those whose topic at `place` is the agent."""
-        wanted = (_topic(event), int(self.book.me, 16))
+        """Those whose topic at `place` is the agent. A contract of the agent's own could log anything."""
+        wanted, ours = (_topic(event), int(self.book.me, 16)), set(self.book.names.values())
         for each in self.mined:
-            for log in each.logs:
+            for log in (log for log in each.logs if log.address in ours):
                 if len(log.topics) > place and (log.topics[0], log.topics[place]) == wanted:
                     yield log
 

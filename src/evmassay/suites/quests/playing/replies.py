@@ -36,7 +36,7 @@ class Reply:
 
     @property
     def submit(self) -> bool | None:
-        said = _SUBMIT.findall(self._prose)
+        said = _SUBMIT.findall(self._prose) or _SUBMIT.findall(self.text)
         return said[-1] == "true" if said else None
 
     def having(self, key: str) -> dict[str, Any] | None:
