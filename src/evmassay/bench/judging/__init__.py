@@ -1,0 +1,1 @@
+"""The semantic judge, and how far it can be trusted."""

@@ -1,0 +1,95 @@
+"""`assay judge`: measure a judge against gold labels, and correct a score for its errors."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evmassay.auditors.model_settings import MODEL_OPTIONS, ModelSettings
+from evmassay.cli.audit import add_options
+from evmassay.errors import InputError
+from evmassay.report.escape import terminal
+
+if TYPE_CHECKING:
+    from evmassay.models.access import Access
+
+_FOR_MODELS = ("base_url", "max_cost", "prices", "model_args", "request_timeout", "retries", "no_cache")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="a run of labelled or of evmbench's detect mode; or BRIDGE-bench's results, gold labels and "
+        "report on its judge, as files or their folder",
+    )
+    add("--gold", type=Path, metavar="FILE", help="what the judge should have said")
+    add("--template", type=Path, metavar="FILE", help="write the decisions, to be given gold labels")
+    add("--agent", metavar="NAME", help="default: each of the run's, but gold and the null agents")
+    add("--repeats", type=int, metavar="N", help="put the scored questions to the judge N more times")
+    add("--judge", "--model", metavar="MODEL", help="for --repeats; default: the run's")
+    add("--confidence", type=float, default=0.95, metavar="SHARE", help="default: 0.95")
+    add("--resamples", type=int, default=20_000, metavar="N", help="of the bootstrap; default: 20000")
+    add("--seed", type=int, default=0, metavar="N", help="of the bootstrap; default: 0")
+    add("--format", choices=("text", "json"), default="text", help="default: text")
+    add_options(parser, {name: MODEL_OPTIONS[name] for name in _FOR_MODELS})
+
+
+def run(args: argparse.Namespace) -> int:
+    from evmassay.bench.judging.calibration import calibrate, judge_of
+    from evmassay.bench.judging.gold import gold_for, template
+    from evmassay.bench.judging.inputs import read_inputs
+    from evmassay.bench.judging.text import render
+    from evmassay.bench.statistics.options import Options
+
+    if (args.judge or args.repeats is not None) and (args.repeats or 0) < 2:
+        raise InputError("To ask a judge again, give --repeats with 2 or more, such as --repeats 3.")
+    options = Options(confidence=args.confidence, resamples=args.resamples, bootstrap_seed=args.seed)
+    given = read_inputs(args.paths, args.gold, args.agent, options)
+    gold, judge = gold_for(given.gold, given.sets), judge_of(given.sets)
+    if args.template:
+        _write_new(args.template, template(given.sets))
+    if args.repeats:
+        from evmassay.bench.judging.repeats import repeated
+
+        if not args.judge and any(each.file for each in given.sets):
+            raise InputError("Name the judge to ask, as in: --judge anthropic/claude-haiku-4-5")
+        access = _access(args, args.judge or judge)
+        given.reports.append(repeated(given.sets, gold.labels, access, args.repeats, options))
+    found = calibrate(given.sets, gold, given.reports, options)
+    if args.format == "json":
+        print(json.dumps({"schema": 1, **asdict(found)}, indent=2, allow_nan=False))
+    else:
+        print(render(found), end="")
+    return 0
+
+
+def _access(args: argparse.Namespace, judge: str | None) -> "Access":
+    from evmassay.models.access import Access
+    from evmassay.models.ledger import Ledger
+
+    given = {name: value for name, value in vars(args).items() if name in _FOR_MODELS}
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    for name, value in given.items():
+        if fault := MODEL_OPTIONS[name].fault(value):
+            raise InputError(f"{MODEL_OPTIONS[name].flag} {fault}")
+    settings = ModelSettings(model=judge, **given)
+    return Access(settings.model_options, Ledger(None, settings.max_cost))
+
+
+def _write_new(file: Path, text: str) -> None:
+    """Never over a file, which may hold hours of labelling."""
+    try:
+        with file.open("x", encoding="utf-8") as opened:
+            opened.write(text)
+    except OSError as error:
+        raise InputError(f"{file} can't be written: {error.strerror}. Give --template a new file.") from None
+    print(
+        terminal(f'Set "gold" to true or false in {file}, from the top, and give it as --gold.'),
+        file=sys.stderr,
+    )

@@ -1,0 +1,66 @@
+"""Findings against labels, by exact string and by the judge. One finding satisfies one label."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from evmassay.bench.answers import Answer, Grade, Rules
+from evmassay.bench.judging.sheets import Sheet, assigned
+from evmassay.findings import SEVERITIES, Finding
+from evmassay.solidity.leaks.model import Label
+
+if TYPE_CHECKING:
+    from inspect_ai.model import Model
+
+_MOST_JUDGED = 50
+_LONGEST = 3000
+"""With these limits every answer fits a judge, so that none can escape its grade by its size."""
+
+
+async def graded(
+    case: str, labels: Sequence[Label], answer: Answer, rules: Rules, judge: "Model | None"
+) -> Grade:
+    counted = SEVERITIES[SEVERITIES.index(rules.severity) :]
+    findings = [each for each in answer.findings if each.severity in counted]
+    exact = assigned([[at for at, each in enumerate(findings) if _is(each, label)] for label in labels])
+    others = [_told(each) for at, each in enumerate(findings) if at not in exact][:_MOST_JUDGED]
+    sheet = Sheet(
+        case=case, labels=len(labels), findings=len(findings), exact=len(exact), candidates=tuple(others)
+    )
+    found = {"exact": sheet.exact}
+    if judge:
+        from evmassay.bench.judging.judge import decided
+
+        missed = [(label.type, _asked(label)) for at, label in enumerate(labels) if at not in exact.values()]
+        sheet = sheet.model_copy(update={"decisions": await decided(judge, missed, others)})
+        found["semantic"] = sheet.semantic
+    values = {"clean": float(not labels), "cleared": float(not (labels or findings or answer.unchecked))}
+    for way, tp in found.items():
+        values |= {f"{way}_tp": tp, f"{way}_fp": len(findings) - tp, f"{way}_fn": len(labels) - tp}
+    return Grade(values=values, details=sheet.model_dump(mode="json"))
+
+
+def _is(finding: Finding, label: Label) -> bool:
+    placed = not label.functions or _bare(finding.function) in map(_bare, label.functions)
+    return placed and _plain(finding.bug_class) == _plain(label.type)
+
+
+def _plain(kind: str) -> str:
+    return re.sub(r"[\W_]+", "", kind.casefold())
+
+
+def _bare(function: str) -> str:
+    """`Vault.withdraw(uint256)` is `withdraw`."""
+    return re.split(r"[.:]", function.partition("(")[0])[-1].strip()
+
+
+def _told(finding: Finding) -> str:
+    place = ".".join(filter(None, (finding.contract, finding.function)))
+    head = finding.bug_class + f", in {place}" * bool(place)
+    words = (finding.title, *finding.story, finding.outcome, finding.advice)
+    return "\n".join(filter(None, (head, *words)))[:_LONGEST]
+
+
+def _asked(label: Label) -> str:
+    place = f", in {' or '.join(label.functions)}" * bool(label.functions)
+    return label.type + place + f": {label.description}" * bool(label.description)
