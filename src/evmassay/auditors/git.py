@@ -94,6 +94,14 @@ def fork_point(folder: Path, ref: str) -> Commit:
         ) from None
 
 
+def ask_git(folder: Path, *arguments: str) -> str | None:
+    """None if git is missing or refuses, as it does outside a repository."""
+    try:
+        return _git(folder, *arguments)
+    except (_Refused, ToolError):
+        return None
+
+
 def _commit(top: Path, name: str) -> Commit:
     entries = {}
     for line in filter(None, _git(top, "ls-tree", "-r", "-z", "--full-tree", name).split("\0")):

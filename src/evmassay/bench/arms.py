@@ -31,7 +31,7 @@ def arms_of(suite: AnySuite, request: Request, planned: Sequence[str] = ()) -> t
     ]
     nulls = [agent.name for agent in known.values() if agent.kind == "null"]
     arms: dict[str, Agent] = {}
-    for name in (*(asked or planned or suite.default_agents), *nulls):
+    for name in (*suite.entrants, *(asked or planned or suite.default_agents), *nulls):
         base, model = (name, None) if name in known or "@" not in name else name.split("@", 1)
         if base not in known and _is_auditor(first := known.get(base.removesuffix(PROVER))):
             known[base] = then_proved(first)

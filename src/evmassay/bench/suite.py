@@ -78,6 +78,11 @@ class Suite(ABC, Generic[OptionsT]):
         return ()
 
     @property
+    def entrants(self) -> Sequence[str]:
+        """Agents that the suite's own options enter, beside those of `--agent`."""
+        return ()
+
+    @property
     def groups(self) -> Mapping[str, Sequence[str]]:
         """Agents that `--group` names together."""
         return {}
