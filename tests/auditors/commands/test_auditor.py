@@ -9,6 +9,7 @@ from programs import missing, program
 from support_sandbox import needs_bubblewrap
 
 from evmassay.auditors.commands import load_roster
+from evmassay.bench.results import read_results
 from evmassay.cli import main
 
 FINDING = {
@@ -48,6 +49,8 @@ agents:
   unmade: {inspect: own.py@absent}
   misled: {extends: codex, args: {filter: null}}
   script: {command: python3 /opt/mine.py, mounts: {/opt/mine.py: program.py}}
+groups:
+  ours: [quick]
 """
 
 
@@ -214,6 +217,18 @@ def test_a_users_own_program_reaches_the_model_through_the_bridge(audit, server)
     status, report = audit("script", lambda request: submit(FINDING))
     assert (status, len(claims(report))) == (1, 1)
     assert "- Vault in Vault.sol" in server.requests[0].text
+
+
+@pytest.mark.slow
+def test_a_group_of_the_users_agents_runs_under_bench(audit, server, tmp_path, capsys):
+    server.script = turns(bash(submit(FINDING)), "Done.")
+    options = ["--agents", tmp_path / "agents.yaml", "--group", "ours", "--out", tmp_path / "run"]
+    argv = ["bench", "run", "pairs", "--limit", "1", "--jobs", "1", *map(str, options), *server.options]
+    assert main(argv) == 0
+    results = read_results(tmp_path / "run")
+    rows = [row for row in results.rows if row.answer.requests]
+    assert [(len(row.answer.findings), row.answer.unchecked) for row in rows] == [(1, None)] * 2
+    assert "quick" in capsys.readouterr().out
 
 
 def working(command, finish="Done."):
