@@ -1,0 +1,93 @@
+"""Who answers a skill benchmark, beside our auditors: skills, gold and the null agents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from statistics import mode
+
+from anyio import to_thread
+from pydantic import JsonValue
+
+from evmassay.bench.agents import Agent, Assignment
+from evmassay.bench.answers import Answer
+from evmassay.bench.cases import Case, digest_of
+from evmassay.bench.staging import own_files
+from evmassay.bench.verdicts import ArmKind
+from evmassay.suites.skills.benchmark import Benchmark, Question
+from evmassay.suites.skills.program import Program
+from evmassay.suites.skills.shapes import Bug, Entry, Poc
+from evmassay.suites.skills.skill import Skill
+
+_FILLER = "This function can be abused by an attacker."
+
+
+def skilled(skill: Skill, name: str, benchmark: Benchmark) -> Agent:
+    program = benchmark.program
+
+    async def solve(assignment: Assignment) -> Answer:
+        from inspect_ai.model import ChatMessageSystem, ChatMessageUser, GenerateConfig
+
+        from evmassay.models.asking import ask
+
+        assert assignment.models
+        prompt = _prompt(assignment.prompt, assignment.folder, program)
+        messages = [ChatMessageSystem(content=skill.text), ChatMessageUser(content=prompt)]
+        reply = await ask(assignment.models.get("agent"), [*messages], config=GenerateConfig(temperature=0))
+        return Answer(text=reply.completion, data={"commit": await to_thread.run_sync(skill.commit_now)})
+
+    return Agent(
+        name,
+        "a skill",
+        solve,
+        settings=lambda effort: {"commit": skill.commit, "temperature": 0},
+        prompt_hash=digest_of(skill.text, program.invocation, program.format_notes)[:16],
+        needs_model=True,
+    )
+
+
+def _prompt(invocation: str, folder: Path, program: Program) -> str:
+    sources = (f"File: {path}\n{text}" for path, text in own_files(Case("", folder=folder)).items() if text)
+    return "\n\n".join([invocation, *sources, program.format_notes])
+
+
+def references(benchmark: Benchmark) -> Iterator[Agent]:
+    shape = benchmark.shape
+    yield _fixed("silent", "gives an output with no answer in it", "null", lambda assignment: [])
+    if isinstance(shape, Poc):  # Such a benchmark holds no reference tests, and so has no gold.
+        code = files(__package__).joinpath("Boast.t.sol").read_text()
+        boast = [{"vulnerability_type": "", "poc_code": code}]
+        yield _fixed("plausible", "a test that only logs a number", "null", lambda assignment: boast)
+        return
+    answers: dict[str, tuple[str, Sequence[Bug]]] = {
+        "always-safe": ("says that every case is clean", ()),
+        "always-vulnerable": ("a finding that names no place", [Bug("unknown", "", "HIGH", _FILLER)]),
+        "plausible": ("the commonest type, function and severity, whatever the code", _commonest(benchmark)),
+    }
+    for name, (summary, bugs) in answers.items():
+        yield _constant(name, summary, shape.written(bugs))
+
+    def expected(assignment: Assignment) -> list[Entry]:
+        assert assignment.case and isinstance(assignment.case.reference, Question)
+        return shape.written(assignment.case.reference.bugs)
+
+    yield _fixed("gold", "the expected answer", "gold", expected)
+
+
+def _commonest(benchmark: Benchmark) -> list[Bug]:
+    bugs = [bug for each in benchmark.questions if each.corpus == "public" for bug in each.bugs] or [Bug()]
+    kind, function, severity = (
+        mode(getattr(bug, part) for bug in bugs) for part in ("type", "function", "severity")
+    )
+    return [Bug(kind, function, severity or "HIGH", _FILLER)]
+
+
+def _constant(name: str, summary: str, entries: list[Entry]) -> Agent:
+    return _fixed(name, summary, "null", lambda assignment: entries)
+
+
+def _fixed(name: str, summary: str, kind: ArmKind, entries: Callable[[Assignment], list[Entry]]) -> Agent:
+    async def solve(assignment: Assignment) -> Answer:
+        said: list[JsonValue] = [*entries(assignment)]
+        return Answer(data={"entries": said})
+
+    return Agent(name, summary, solve, kind)

@@ -1,0 +1,175 @@
+"""Skill benchmarks in the forefy format, as a suite of `assay bench`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+from evmassay.bench.agents import Agent
+from evmassay.bench.answers import Grade
+from evmassay.bench.auditing import auditing_agents
+from evmassay.bench.cases import Broken, Case, Group, Material, digest_of
+from evmassay.bench.flags import Flag, SuiteOptions
+from evmassay.bench.measures import Measure, mean, pooled, ratio
+from evmassay.bench.results import Results
+from evmassay.bench.staging import own_files
+from evmassay.bench.suite import Check, Submission, Suite, Table, Worker
+from evmassay.errors import InputError
+from evmassay.report.folder import write_file
+from evmassay.sandbox import Spec, require
+from evmassay.suites.skills import standings
+from evmassay.suites.skills.agents import references, skilled
+from evmassay.suites.skills.benchmark import Benchmark, Question, read_benchmark
+from evmassay.suites.skills.scoring import Scorer
+from evmassay.suites.skills.skill import fetch_skills, read_skill
+
+
+class Options(SuiteOptions):
+    skills: Annotated[
+        tuple[Path, ...], Flag("--skill", "a folder with a SKILL.md", "DIR", role="choice", many=True)
+    ] = ()
+    registry: Annotated[
+        str | None, Flag("--registry", "also take skills from here", "URL", role="choice")
+    ] = None
+    benchmark: Annotated[str | None, Flag("--benchmark", "its id in the registry", "ID", role="choice")] = (
+        None
+    )
+    corpus: Annotated[
+        Literal["all", "public", "private"],
+        Flag("--corpus", "with both, skills are certified", role="choice"),
+    ] = "all"
+    forge_std: Annotated[
+        Path | None, Flag("--forge-std", "a checkout of it, for benchmarks of tests", "DIR")
+    ] = None
+    since: Annotated[
+        str | None,
+        Flag("--since", "for validate: the published commit (default: HEAD)", "REF", role="choice"),
+    ] = None
+
+
+class Skills(Suite[Options]):
+    name = "skills"
+    summary = "a skill benchmark in the forefy format, by its own scorer and by a strict score"
+    unit = "case"
+    Options = Options
+
+    @cached_property
+    def _benchmark(self) -> Benchmark:
+        return read_benchmark(self.request.path)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        plain = Spec(kind=self.request.sandbox or "bubblewrap")
+        return Scorer(self._benchmark, plain, self.options.forge_std)
+
+    @cached_property
+    def _others(self) -> tuple[Agent, ...]:
+        return (*auditing_agents(), *(references(self._benchmark) if self.request.path else ()))
+
+    @cached_property
+    def _skills(self) -> tuple[Agent, ...]:
+        options = self.options
+        if bool(options.registry) != bool(options.benchmark):
+            raise InputError("--registry and --benchmark go together. Give both.")
+        skills = [read_skill(path) for path in options.skills]
+        if options.registry and options.benchmark:
+            skills += fetch_skills(options.registry, options.benchmark)
+        taken, agents = {agent.name for agent in self._others}, []
+        for skill in skills:
+            names = [skill.name, *(f"{skill.name}-{number}" for number in range(2, len(skills) + 2))]
+            agents.append(skilled(skill, next(name for name in names if name not in taken), self._benchmark))
+            taken.add(agents[-1].name)
+        return tuple(agents)
+
+    @property
+    def agents(self) -> Sequence[Agent]:
+        return (*self._skills, *self._others)
+
+    @property
+    def entrants(self) -> Sequence[str]:
+        return [agent.name for agent in self._skills]
+
+    default_agents = entrants
+
+    @property
+    def measures(self) -> Sequence[Measure]:
+        own = mean("score", "Own score", "score", digits=4, gold=1, note="The benchmark's own scorer.py.")
+        clean = ratio("specificity", "Clean cases right", "quiet", "clean", gold=1)
+        return (
+            *[own] * (not self.request.path or self._scorer.can_run),
+            *pooled("", "Strict ", gold=1),
+            clean,
+        )
+
+    def load(self, path: Path | None, variant: int | None) -> Material:
+        if variant is not None:
+            raise InputError("A skill benchmark has no variants. Leave out --variant.")
+        benchmark = self._benchmark if path == self.request.path else read_benchmark(path)
+        cases = [self._case(question, benchmark) for question in benchmark.questions]
+        sources = {case.name: own_files(case) for case in cases}
+        chosen = [case for case in cases if self.options.corpus in ("all", case.category)]
+        if not chosen:
+            raise InputError(
+                f"{path} has no expected-private.json. Only its holder can run the private corpus."
+            )
+        usable = [case for case in chosen if any(sources[case.name].values())]
+        lost = "corpus/{} has no one folder of that name with source in it"
+        return Material(
+            tuple(Group(case.name, None, (case,), (case.category,)) for case in usable),
+            tuple(
+                Broken(case.name, None, lost.format(case.category)) for case in chosen if case not in usable
+            ),
+            digest_of(
+                sources, [case.truth for case in cases], benchmark.scorer, dict(benchmark.program.sections)
+            ),
+            notes=()
+            if self._scorer.can_run
+            else ("The benchmark's own scorer was not run: it needs --forge-std.",),
+        )
+
+    async def admit(self, group: Group, worker: Worker) -> str | None:
+        """Before anything is spent on answers that could not be graded."""
+        require(self._scorer.plain.kind)
+        return None
+
+    async def grade(self, submission: Submission) -> Grade:
+        from evmassay.suites.skills.grading import grade
+
+        return await grade(self._scorer, submission)
+
+    async def checks(self, material: Material, results: Results, worker: Worker) -> Sequence[Check]:
+        from evmassay.suites.skills import rules
+
+        benchmark = self._benchmark
+        return [
+            *rules.layout(benchmark),
+            *rules.history(benchmark, self.options.since),
+            *rules.leaks(benchmark),
+            *await rules.scoring(self._scorer, results),
+        ]
+
+    def tables(self, results: Results) -> Sequence[Table]:
+        return standings.tables(standings.leaderboard(results))
+
+    def write(self, results: Results, folder: Path) -> None:
+        if results.finished:
+            places = list(map(asdict, standings.leaderboard(results)))
+            board = {"format": 1, "corpus_hash": results.record.corpus, "leaderboard": places}
+            write_file(folder / "leaderboard.json", json.dumps(board, indent=2).encode() + b"\n")
+
+    @staticmethod
+    def _case(question: Question, benchmark: Benchmark) -> Case:
+        return Case(
+            question.name,
+            folder=question.folder,
+            reference=question,
+            prompt=benchmark.program.invocation,
+            truth=dict(question.expected),
+            category=question.corpus,
+            answers=tuple(bug.type for bug in question.bugs if bug.type),
+        )
+
+
+SUITE = Skills
