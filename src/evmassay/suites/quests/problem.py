@@ -140,7 +140,7 @@ def read_problem(file: Path) -> Problem:
 
 def read_problems(path: Path = BUILT_IN) -> list[Problem]:
     """Atomic ones first, and each kind by name."""
-    files = sorted(path.rglob("*.toml")) if path.is_dir() else [path]
+    files = sorted(filter(Path.is_file, path.rglob("*.toml"))) if path.is_dir() else [path]
     problems: dict[str, Problem] = {}
     for file in files:
         if file.stem in problems:
