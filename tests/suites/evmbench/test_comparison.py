@@ -13,7 +13,8 @@ TRAJECTORIES = "trajectory_manifest expected_trajectory_count found_trajectory_c
 FIELDS = {
     "rows": f"runner agent_id audit_id mode runs_dir run_dir command command_status submission_path "
     f"submission_exists {SCORES} agent_runtime_seconds trajectory_paths {TRAJECTORIES} modal_command "
-    "modal_baseline modal_forest modal_opencode selected_roles forest_workers forest_worker_errors failure_reason",
+    "modal_baseline modal_forest modal_opencode selected_roles forest_workers "
+    "forest_worker_errors failure_reason",
     "aggregate": f"n_rows n_successful_submissions n_failures {SCORES} cost repeats intervals",
     "runner_summary": f"runner rows successful_submissions failures {SCORES} total_runtime_seconds "
     "average_runtime_seconds",

@@ -122,7 +122,7 @@ def test_with_no_model_a_list_of_every_function_finds_nothing():
 
 @pytest.mark.slow
 def test_the_search_enters_by_its_report(bench):
-    audits = "--audit ecrecover-zero ecrecover-zero-fixed --calls 4000"
+    audits = "--audit reentrancy reentrancy-fixed --calls 4000"
     assert bench(f"run evmbench {audits} --agent search --jobs 1 --out run")[0] == 0
     search = json.loads(Path("run/phase6-results.json").read_text())["aggregate"]["search"]
     assert (search["score"], search["max_score"], search["intervals"]["precision"]["value"]) == (1, 1, 1)

@@ -91,7 +91,8 @@ def test_a_renamed_test_and_planted_build_output_are_undone(till):
     diff = (
         b"diff --git a/test/Till.t.sol b/src/Moved.sol\nsimilarity index 100%\n"
         b"rename from test/Till.t.sol\nrename to src/Moved.sol\n"
-        b"diff --git a/out/[a].json b/out/[a].json\nnew file mode 100644\n--- /dev/null\n+++ b/out/[a].json\n@@ -0,0 +1 @@\n+{}\n"
+        b"diff --git a/out/[a].json b/out/[a].json\nnew file mode 100644\n"
+        b"--- /dev/null\n+++ b/out/[a].json\n@@ -0,0 +1 @@\n+{}\n"
     )
 
     async def applied():
