@@ -74,11 +74,12 @@ def installing(target: Path) -> Iterator[Path | None]:
                 return
             # Under the lock, drafts of this target can only be left from a run that was killed.
             prefix = f"install-{hashlib.sha256(bytes(target)).hexdigest()[:16]}-"
-            for leftover in (cache_dir() / "tmp").glob(f"{prefix}*"):
-                shutil.rmtree(leftover, ignore_errors=True)
+            _remove_drafts(prefix)
             with scratch(prefix) as folder:
                 yield folder / "draft"
                 (folder / "draft").rename(target)
+            # A killed run's installer ends a moment after it, and may have written again meanwhile.
+            _remove_drafts(prefix)
         finally:
             lock.release()
 
@@ -95,6 +96,11 @@ def _unwritable(folder: Path, cause: str | None) -> ToolError:
     return ToolError(
         f"The cache {folder} can't be written: {cause}. Set ASSAY_CACHE to a folder that you can write to."
     )
+
+
+def _remove_drafts(prefix: str) -> None:
+    for leftover in (cache_dir() / "tmp").glob(f"{prefix}*"):
+        shutil.rmtree(leftover, ignore_errors=True)
 
 
 def _remove_abandoned(parent: Path) -> None:
