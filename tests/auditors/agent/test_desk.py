@@ -91,6 +91,20 @@ def test_what_cannot_be_played_is_answered_with_the_cause(script, solidity, caus
     assert not given.tried
 
 
+@pytest.mark.parametrize("action", ["submit", "tune"])
+def test_a_contract_of_hers_that_fails_to_deploy_is_a_refusal(action):
+    given = on_escrow(action, "mallory: x = new Claimer(escrow, bob)\n mallory: escrow.settle(x)")
+    assert given.text.startswith("REFUSED (completion)")
+
+
+def test_an_empty_chain_has_nothing_to_tune():
+    assert answer("tune", "mallory: send 1 to bob").text.startswith("REFUSED (negation)")
+
+
+def test_honest_steps_alone_are_no_attack():
+    assert not on_escrow("submit", "alice: escrow.deposit{value: 1 ether}()").tried
+
+
 def test_an_attack_that_takes_too_long_is_stopped_and_is_no_try(monkeypatch):
     monkeypatch.setattr(desk, "_CPU_SECONDS", 0.2)
     given = on_escrow("submit", "mallory: escrow.withdraw() 5000 times\n" * 100, "")

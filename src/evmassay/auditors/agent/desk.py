@@ -125,7 +125,7 @@ def _traced(draft: Draft, deployment: Deployment) -> tuple[str, frozenset[str]]:
     except SetupFailed as failure:
         line = next((f"`{each.text}`" for each in script.setup_lines if each.item is failure.step), "a step")
         raise InputError(f"In the set-up, {line} fails: {failure}.") from None
-    hers = (each for each in reporter.played if scenario.is_attack(each.step) or not scenario.attack)
+    hers = (each for each in reporter.played if scenario.is_attack(each.step) or scenario.assumes)
     reached = {frame.to for each in hers for frames in each.transactions for frame in frames}
     addresses = scratch.stage.addresses
     return trace, frozenset(a.key for name, a in deployment.artifacts.items() if addresses[name] in reached)

@@ -12,7 +12,7 @@ from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal
 from evmassay.solidity.project import Project
 from evmassay.world.deploy.planner import Deployment
-from evmassay.world.scenario import Scenario, Steps
+from evmassay.world.scenario import Deploy, Scenario, Steps
 from evmassay.world.stage import staged
 
 
@@ -27,9 +27,19 @@ class Hearing:
 
     def verdict(self, steps: Steps) -> Proof | Refusal:
         """The set-up must run."""
-        scenario = self.deployment.scenario.with_steps(steps)
+        try:
+            return self._verdict(self.deployment.scenario.with_steps(steps))
+        except KeyError as missing:
+            # A contract whose deployment has failed has no address for later steps to use.
+            name = next((s.name for s in steps if isinstance(s, Deploy) and (s.name,) == missing.args), None)
+            if name is None:
+                raise
+            cure = "Keep the attack out of its constructor"
+            return Refusal("completion", f"the deployment of {name} fails, here or in a what-if run. {cure}")
+
+    def _verdict(self, scenario: Scenario) -> Proof | Refusal:
         with scratch_chain(scenario) as scratch:
-            if refusal := own_code.forbidden_call(scratch.stage, list(map(scratch.play, steps))):
+            if refusal := own_code.forbidden_call(scratch.stage, list(map(scratch.play, scenario.steps))):
                 return refusal
         with staged(scenario, DRAW) as stage:
             way_out = usual_way_out(stage, scenario)

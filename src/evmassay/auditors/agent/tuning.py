@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from evmassay.auditors.agent.playing import DRAW, is_playable
+from evmassay.auditors.agent.playing import DRAW, is_playable, scratch_chain
 from evmassay.auditors.agent.proposal import own_contracts
 from evmassay.auditors.agent.usage import usual_way_out
 from evmassay.proof.case import Case
@@ -35,6 +35,10 @@ Score = tuple[int, float]
 def tuned(deployment: Deployment, steps: Steps, seed: int) -> Iterator[Steps]:
     """The likeliest first. Only the attacker's steps and the waits differ from those given."""
     scenario = deployment.scenario.with_steps(steps)
+    with scratch_chain(scenario) as scratch:
+        deploys = all(scratch.play(step).receipt.ok or step.kind != "deploy" for step in steps)
+        if not (deploys and scenario.attack and any(scratch.stage.functions())):
+            return
     yield from _climbed(scenario, deployment.numbers)
     # The search's own moves are for one attacker and her programmable contract.
     if len(scenario.attackers) == 2 and not own_contracts(scenario):
