@@ -150,7 +150,7 @@ def test_each_broken_rule_is_named(bench, tmp_path):
         "program.md": program.replace('"other"', '"else"'),
         ".gitignore": "",
         "corpus/public/stray/A.sol": "",
-        "corpus/public/case-001/A.sol": "// VULNERABILITY: missing access control lets an attacker drain collect",
+        "corpus/public/case-001/A.sol": "// VULNERABILITY: missing access control lets anyone drain it",
     }
     write(folder, changes)
     git(folder, "add", "expected-private.json")

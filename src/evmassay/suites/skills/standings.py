@@ -114,7 +114,8 @@ def tables(places: Sequence[Place]) -> list[Table]:
         for each in places
     ]
     moved = " ".join(
-        f"{each.name} moved to the commit {each.end_commit_sha} during the run; its first text was used throughout."
+        f"{each.name} moved to the commit {each.end_commit_sha} during the run; "
+        "its first text was used throughout."
         for each in places
         if each.start_commit_sha != each.end_commit_sha
     )
