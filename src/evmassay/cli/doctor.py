@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="install all that an audit of these sources needs"
     )
-    parser.add_argument("--install", action="store_true", help="install forge, anvil and the newest solc")
+    parser.add_argument("--install", action="store_true", help="install forge, anvil, cast and the newest solc")
     parser.add_argument(
         "--solc",
         action="append",
@@ -51,6 +51,8 @@ def _install(args: argparse.Namespace) -> list[str]:
     if args.install or args.paths:
         foundry.forge()
         foundry.anvil()
+        if args.install:
+            foundry.cast()  # Only benchmarks use it.
         versions.add(solc.NEWEST)
     for version in sorted(versions):
         solc.executable(version)
@@ -88,7 +90,18 @@ def _survey() -> dict[str, Any]:
         "deno": {"version": metadata.version("deno"), "path": str(npm.deno())},
         "solc": [{"version": version, "path": str(path)} for version, path in solc.installed().items()],
         **{tool: described(tool) for tool in _FOUNDRY},
+        "sandbox_fault": _sandbox_fault(),
     }
+
+
+def _sandbox_fault() -> str | None:
+    from evmassay.sandbox import SandboxError, require
+
+    try:
+        require()
+    except SandboxError as error:
+        return str(error)
+    return None
 
 
 def _text(survey: dict[str, Any]) -> str:
@@ -101,6 +114,7 @@ def _text(survey: dict[str, Any]) -> str:
     for name, found in tools:
         state = f"{found['version'] or 'broken':<9}{found['path']}" if found else "missing"
         lines.append(f"{name:<7}{state}")
+    lines.append(f"{'sandbox':<16}{survey['sandbox_fault'] or 'bubblewrap works'}")
     if not all(found for _, found in tools):
         lines.append("\nWhat is missing is installed on first use, or now by `assay doctor --install`.")
     return "\n".join(lines)
