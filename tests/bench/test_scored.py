@@ -203,3 +203,10 @@ def test_only_the_chosen_suite_is_imported_for_its_options(tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "options of quests" in result.stdout
     assert {name.split(".")[2] for name in loaded if name.startswith("evmassay.suites.")} <= {"quests"}
+
+
+def test_every_suite_is_listed_without_its_cases(bench):
+    suites = json.loads(bench("list --format json")[1])["suites"]
+    assert [suite["name"] for suite in suites[:5]] == ["pairs", "labelled", "evmbench", "skills", "quests"]
+    assert {"search", "forest", "codex", "gold", "silent"} <= {agent["name"] for agent in suites[0]["agents"]}
+    assert not any("groups" in suite for suite in suites)

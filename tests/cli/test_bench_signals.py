@@ -53,7 +53,9 @@ def test_a_run_that_is_ended_leaves_no_process_and_resumes_where_it_was(tmp_path
 
 def test_two_commands_on_one_folder_do_the_work_once(tmp_path):
     tiny_corpus(tmp_path / "mine")
-    results = list(map(finish, [start(*RUN, "--agent", "patterns", cwd=tmp_path) for _ in range(2)]))
+    results = list(
+        map(finish, [start(*RUN, "--agent", "patterns", "--sanitize", "raw", cwd=tmp_path) for _ in range(2)])
+    )
     assert [result.returncode for result in results] == [0, 0]
     assert results[0].stdout == results[1].stdout
     assert sum("Resuming: 15 of 15" in result.stderr for result in results) == 1

@@ -162,8 +162,8 @@ def _lean(record: Record) -> Iterator[None]:
             patch("inspect_ai._display.rich.display.tasks_results", lambda _: "", create=True)
         )
         if not (record.grading.rules.judge or any(arm.model for arm in record.arms)):
-            unneeded = {"_HAS_OPENAI": False, "_HAS_ANTHROPIC": False}
-            patches.enter_context(
-                patch.multiple("inspect_ai.model._assistant_internal", create=True, **unneeded)
-            )
+            for name in ("_HAS_OPENAI", "_HAS_ANTHROPIC"):
+                patches.enter_context(
+                    patch(f"inspect_ai.model._assistant_internal.{name}", False, create=True)
+                )
         yield

@@ -118,6 +118,8 @@ def _leak_in(
         functions = tuple(done.disguise(function) for _, function in case.label.functions)
         labels.append(leaks.Label(type=case.label.bug_class or "", functions=functions))
     found = leaks.grade_leaks(files, prompts=prompts, labels=labels, name=case.name).leaks
+    if not (case.files or case.folder):  # With no source, there is no project to recognise.
+        found = tuple(leak for leak in found if leak.grade != "identity")
     return Leak.model_validate(found[0], from_attributes=True) if found else None
 
 
