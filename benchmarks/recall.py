@@ -85,7 +85,7 @@ def part(text: str) -> slice:
 
 
 @cache
-def _auditor_digest() -> bytes:
+def auditor_digest() -> bytes:
     code = sorted(p for p in Path(evmassay.__file__).parent.rglob("*") if p.suffix in (".py", ".sol"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in code)).digest()
 
@@ -95,7 +95,7 @@ def fingerprint(path: Path, options: argparse.Namespace) -> str:
     limits = repr(
         (options.calls, options.budget, options.seed, options.jobs, entry(options.contracts, path))
     ).encode()
-    return hashlib.sha256(limits + _auditor_digest() + path.read_bytes()).hexdigest()
+    return hashlib.sha256(limits + auditor_digest() + path.read_bytes()).hexdigest()
 
 
 def audited(path: Path, out: Path, options: argparse.Namespace) -> Result:

@@ -70,10 +70,10 @@ def forge_calls_a_second(home: Path) -> float:
     [suite] = json.loads(done.stdout).values()
     [test] = suite["test_results"].values()
     counts = test["kind"]["Invariant"]
-    return (counts["calls"] - counts["reverts"]) / _seconds(test["duration"])
+    return (counts["calls"] - counts["reverts"]) / forge_seconds(test["duration"])
 
 
-def _seconds(duration: str) -> float:
+def forge_seconds(duration: str) -> float:
     """forge writes a duration as `4s 120ms 33µs 7ns`."""
     units = {"m": 60, "s": 1, "ms": 1e-3, "µs": 1e-6, "us": 1e-6, "ns": 1e-9}
     parts = ((part.rstrip("msµun"), part.lstrip("0123456789")) for part in duration.split())
