@@ -13,6 +13,17 @@ class Obedient:
     def run(self, task, emit, stopped):
         getattr(self, task)(emit, stopped)
 
+    heard = None
+
+    def hear(self, message):
+        self.heard = message
+
+    def echo(self, emit, stopped):
+        emit("listening")
+        while self.heard is None and not stopped():
+            time.sleep(0.01)
+        emit(self.heard)
+
     def count(self, emit, stopped):
         for number in range(3):
             emit(number)

@@ -63,6 +63,14 @@ def test_events_arrive_in_order_with_their_task(pool):
     assert run(pool, "count", "count") == [Emitted("count", n) for n in (0, 1, 2, 0, 1, 2)]
 
 
+def test_a_message_reaches_the_running_task_that_it_names(pool):
+    pool.start(runners.Obedient, map(Job, ["echo"]), 1)
+    assert first_event(pool) == "listening"
+    pool.tell("count", "for another")
+    pool.tell("echo", "hello")
+    assert drain(pool) == [Emitted("echo", "hello")]
+
+
 def test_a_worker_serves_many_tasks_and_ends_with_the_last(pool):
     pool.warm(3, dict)
     first, second = (news.event["pid"] for news in run(pool, "describe", "describe"))

@@ -1,21 +1,15 @@
 """A pool of worker processes that stream events while they run tasks.
 
-Workers are fresh interpreters that run this file. `multiprocessing` would import the caller's script
-again and put its folder, which may be the audited one, on their import path.
+Workers are fresh interpreters that run `worker_process.py`. `multiprocessing` would import the caller's
+script again and put its folder, which may be the audited one, on their import path.
 """
 
-import ctypes
-import gc
-import importlib.util
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
-import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -24,6 +18,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, Generic, Protocol, TypeVar
 
+from evmassay import worker_process
+from evmassay.worker_process import ASIDE, frames, send, spawn
+
 T = TypeVar("T")
 E = TypeVar("E")
 T_contra = TypeVar("T_contra", contravariant=True)
@@ -31,7 +28,6 @@ E_co = TypeVar("E_co", covariant=True)
 
 GRACE_SECONDS = 3.0
 SILENCE_SECONDS = 600.0
-_PR_SET_PDEATHSIG = 1
 
 
 class Runner(Protocol[T_contra, E_co]):
@@ -69,6 +65,9 @@ class Pool(Protocol[T, E]):
 
     def poll(self, seconds: float) -> list[Emitted[T, E] | Fault[T]]:
         """Wait up to `seconds` for news. One task's events arrive in order."""
+
+    def tell(self, task: T, message: object) -> None:
+        """Pass `message` to the `hear` method of the task's runner, on another thread, while it runs."""
 
     def stop(self) -> None:
         """Draw no more jobs, and give running tasks `GRACE_SECONDS` to end."""
@@ -136,6 +135,11 @@ class LinePool(Generic[T, E]):
                 if not self._stopping:
                     news.append(self._fault(worker, "a worker ran far past its time and was ended"))
         return news
+
+    def tell(self, task: T, message: object) -> None:
+        for worker in self._workers:
+            if worker.job and worker.job.task == task:
+                worker.line.send(ASIDE + pickle.dumps(message))
 
     def stop(self) -> None:
         self._stopping = True
@@ -223,7 +227,7 @@ class Process:
         self._noise: deque[bytes] = deque(maxlen=4)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", __file__],
+            [sys.executable, "-P", worker_process.__file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -231,9 +235,9 @@ class Process:
             env=environment,
             start_new_session=True,  # The terminal's Ctrl-C is for the parent alone.
         )
-        self._listener = _spawn(self._keep_noise, self._process.stderr)
-        _spawn(self._read, self._process.stdout, hear)
-        _spawn(self._write, self._process.stdin)
+        self._listener = spawn(self._keep_noise, self._process.stderr)
+        spawn(self._read, self._process.stdout, hear)
+        spawn(self._write, self._process.stdin)
 
     def send(self, frame: bytes) -> None:
         self._outbox.put(frame)
@@ -256,7 +260,7 @@ class Process:
 
     def _read(self, pipe: IO[bytes], hear: Hear) -> None:
         with suppress(OSError, MemoryError, OverflowError), pipe:
-            for frame in _frames(pipe):
+            for frame in frames(pipe):
                 hear(frame)
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
@@ -265,7 +269,7 @@ class Process:
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             for frame in iter(self._outbox.get, None):
-                _send(pipe, frame)
+                send(pipe, frame)
 
 
 def _import_path(untrusted: Iterable[Path]) -> str:
@@ -274,77 +278,3 @@ def _import_path(untrusted: Iterable[Path]) -> str:
     barred = {Path.cwd(), *(folder.resolve() for folder in untrusted)}
     barred |= {Path(script).resolve().parent} if script else set()
     return os.pathsep.join(str(path) for entry in sys.path if (path := Path(entry).resolve()) not in barred)
-
-
-def _spawn(target: Callable[..., None], *arguments: object) -> threading.Thread:
-    thread = threading.Thread(target=target, args=arguments, daemon=True)
-    thread.start()
-    return thread
-
-
-def _send(pipe: IO[bytes], frame: bytes) -> None:
-    pipe.write(len(frame).to_bytes(8) + frame)
-    pipe.flush()
-
-
-def _frames(pipe: IO[bytes]) -> Iterator[bytes]:
-    while len(header := pipe.read(8)) == 8:
-        size = int.from_bytes(header)
-        if len(frame := pipe.read(size)) < size:
-            return
-        yield frame
-
-
-def _serve() -> None:
-    """A worker's life. An empty frame asks it to stop, and the end of its input to die."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":
-        # Unlike the watch on its input, this works while native code holds the interpreter.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    frames: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    stop = threading.Event()
-
-    def listen() -> None:
-        for frame in _frames(orders):
-            frames.put(frame) if frame else stop.set()
-        os._exit(0)
-
-    def reply(kind: str, body: object = None) -> None:
-        _send(replies, pickle.dumps((kind, body)))
-
-    _spawn(listen)
-    gc.disable()  # What getting ready makes is kept for good, and not worth scanning now or later.
-    try:
-        _import_own_package()
-        while True:
-            kind, body = pickle.loads(frames.get())
-            if kind == "prepare":
-                body()
-                continue
-            if kind == "factory":
-                runner = body()
-                gc.freeze()
-                gc.enable()
-            else:
-                runner.run(body, lambda event: reply("event", event), stop.is_set)
-            reply("ready")
-    except BaseException as error:  # A Rust panic is not an Exception.
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        brief = f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"
-        reply("fault", traceback.format_exc() if os.environ.get("ASSAY_DEBUG") == "1" else brief)
-    os._exit(1)
-
-
-def _import_own_package() -> None:
-    """By location, so that it is the parent's copy even when its folder is barred from the path."""
-    spec = importlib.util.spec_from_file_location("evmassay", Path(__file__).with_name("__init__.py"))
-    assert spec and spec.loader
-    sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[spec.name])
-
-
-if __name__ == "__main__":
-    _serve()

@@ -70,6 +70,16 @@ class Discovery:
 @dataclass(frozen=True)
 class Progress:
     calls: int
+    plans: tuple[SavedPlan, ...] = ()
+    """Those that took a new path since the last report, for the other shards of the contract."""
+
+
+@dataclass(frozen=True)
+class Tip:
+    """What another shard has found."""
+
+    target: str
+    plans: tuple[SavedPlan, ...]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from evmassay.search import unaided
 from evmassay.search.arena import Arena
 from evmassay.search.blame import Blame
 from evmassay.search.clues import Door
+from evmassay.search.events import SavedPlan
 from evmassay.search.gambits import GAMBITS, Gambit
 from evmassay.search.leads import Leads
 from evmassay.search.learning import Learning
@@ -63,8 +64,9 @@ class Hunt:
         self.witnesses: list[Steps] = []
         """Runs that between them take every path that was seen."""
         self.inherited: dict[int, list[Plan]] = {}
-        """For each story, an earlier run's plans that are still to be replayed."""
+        """For each story, the plans of earlier runs and other shards that are still to be replayed."""
         self.attacks = 0
+        self._news: list[SavedPlan] = []
         self._learning = learning
         self._pursuits: list[_Pursuit] = []
         self._gambits = dict.fromkeys(GAMBITS, _HEARINGS)
@@ -116,31 +118,42 @@ class Hunt:
         self._batches, self._latest = self._batches + 1, turn or self._latest
         arena, pursuit = self.arenas[turn], self._pursuits[turn]
         arena.go_to_start()
-        for plan in self._plans(turn):
+        for plan, is_own in self._plans(turn):
             if spent():
                 return
             bout = arena.run(plan)
             self.attacks += 1
             if bout.novel:
                 self._keep(arena, plan, bout.kept)
+                if is_own and bout.kept:
+                    self._news.append(SavedPlan(turn, tuple(bout.kept)))
             for sign, steps in bout.signs:
                 if proof := self.leads.follow(arena, sign, steps, searched):
                     yield proof, None
         while pursuit.gambits and not spent():
             yield from self._play(pursuit.gambits.pop(0), arena)
 
-    def _plans(self, turn: int) -> Iterator[Plan]:
+    def take_news(self) -> list[SavedPlan]:
+        news, self._news = self._news, []
+        return news
+
+    def _plans(self, turn: int) -> Iterator[tuple[Plan, bool]]:
+        """Each with whether it was thought of here."""
         arena, pursuit = self.arenas[turn], self._pursuits[turn]
         for number in range(_BATCH):
-            opening = pursuit.openings.pop() if pursuit.openings and number % 3 < 2 else None
-            yield self._inherit(turn) or opening or arena.tactics.next_plan(arena.corpus)
+            if pursuit.openings and number % 3 < 2:
+                yield pursuit.openings.pop(), False  # Every shard has the same ones.
+            elif number % 4 and (inherited := self._inherit(turn)):
+                yield inherited, False
+            else:
+                yield arena.tactics.next_plan(arena.corpus), True
         explorer = pursuit.explorer
         cost = explorer.solver.cost if explorer else 0
         while explorer and explorer.solver.cost - cost < _TRACING[explorer.is_making_progress]:
             arena.go_to_end()
             plan = self.random.choice(arena.corpus or [[]])
             for steps in explorer.explore(tuple(step for _, step in plan if isinstance(step, Call | Wait))):
-                yield [(LAST, step) for step in steps]
+                yield [(LAST, step) for step in steps], True
 
     def _play(self, gambit: Gambit, arena: Arena) -> Iterator[Found]:
         for proposal in islice(gambit(arena), min(self._gambits[gambit], _HEARINGS // 2)):

@@ -1,6 +1,7 @@
 """One shard of the search on one contract, from deployment to coverage."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -13,7 +14,7 @@ from evmassay.search import seeds
 from evmassay.search.blame import Blame, blame
 from evmassay.search.causes import cause_of
 from evmassay.search.coverage import Coverage
-from evmassay.search.events import Discovery, Event, Line, Progress, Searched, Skipped, Task
+from evmassay.search.events import Discovery, Event, Line, Progress, SavedPlan, Searched, Skipped, Task, Tip
 from evmassay.search.hunt import Hunt
 from evmassay.search.leads import Leads
 from evmassay.search.learning import Learning
@@ -27,6 +28,7 @@ from evmassay.world.setup.world import OwnWorld
 from evmassay.world.stage import staged
 
 _REPORT_EVERY = 0.25
+_MOST_TIPS = 64
 
 
 class Searcher:
@@ -35,12 +37,17 @@ class Searcher:
     def __init__(self, project: Project, world: OwnWorld | None = None) -> None:
         self._project, self._world = project, world
         self._coverage = Coverage(project)
+        self._tips: deque[Tip] = deque(maxlen=_MOST_TIPS)
+
+    def hear(self, tip: Tip) -> None:
+        self._tips.append(tip)
 
     def run(self, task: Task, emit: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
         target = next(artifact for artifact in self._project.artifacts if artifact.key == task.target)
         with ExitStack() as chains:
             given = self._world.deployment(target) if self._world else None
             shard = Shard(self._project, target, task, stopped, chains, given)
+            shard.tips = self._tips
             try:
                 for event in shard.events():
                     emit(event)
@@ -85,6 +92,7 @@ class Shard:
         self.leads = Leads(task.seed)
         self._learning = Learning(task.calls, task.seconds)
         self.hunts: list[Hunt] = []
+        self.tips: deque[Tip] = deque()
         self.stale = 0
         self.rechecked: list[tuple[str, bool]] = []
         self._best: dict[str, tuple[int, ...]] = {}
@@ -114,7 +122,15 @@ class Shard:
                 yield from self._discovered(hunt, *found)
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
-                yield Progress(self.calls)
+                yield Progress(self.calls, self._exchange())
+
+    def _exchange(self) -> tuple[SavedPlan, ...]:
+        """A search that is bounded by calls shares nothing, or it would depend on timing."""
+        while self.tips:
+            if (tip := self.tips.popleft()).target == self.task.target:
+                seeds.sow(tip.plans, self.hunts)
+        news = tuple(plan for hunt in self.hunts for plan in hunt.take_news())
+        return news if self.task.calls is None else ()
 
     def _recheck(self) -> Iterator[Discovery]:
         for attack in self.task.seeds.attacks:

@@ -1,4 +1,4 @@
-"""Starting from an earlier run: its proofs are judged again, and its corpus is replayed."""
+"""Starting from the work of others: old proofs are judged again, and corpora are replayed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +12,7 @@ from evmassay.search.tidy import tidied
 from evmassay.world.scenario import Call, Callback, Step
 
 _MOST_SAVED = 150
+_MOST_WAITING = 2_000
 
 
 def rechecked(attack: OldAttack, hunts: Sequence[Hunt], seed: int) -> tuple[Hunt, Proof] | None:
@@ -33,7 +34,9 @@ def sow(plans: Sequence[SavedPlan], hunts: Sequence[Hunt]) -> int:
         fitting = [hunt for hunt in hunts if all(_fits(step, hunt) for _, step in saved.moves)]
         stale += not fitting
         for hunt in fitting:
-            hunt.inherited.setdefault(saved.story, []).append(list(saved.moves))
+            waiting = hunt.inherited.setdefault(saved.story, [])
+            if len(waiting) < _MOST_WAITING:
+                waiting.append(list(saved.moves))
     return stale
 
 

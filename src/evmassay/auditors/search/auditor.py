@@ -21,7 +21,7 @@ from evmassay.auditors.settings import Settings, usable_cores
 from evmassay.chain.engine import warm_up
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
-from evmassay.search.events import Discovery, Event, Progress, Searched, Skipped, Task
+from evmassay.search.events import Discovery, Event, Progress, Searched, Skipped, Task, Tip
 from evmassay.search.searcher import Searcher
 from evmassay.workers import Emitted, Fault, Job, Pool
 from evmassay.world.codes import ATTACKER, built_in
@@ -90,7 +90,7 @@ class _Run:
         pool.start(partial(Searcher, project, world), jobs, self._schedule.workers)
         while pool.busy and not self._interrupts.count and self._schedule.is_starting:
             for news in pool.poll(_TICK):
-                self._take(news)
+                self._take(news, pool)
         self._show(self._schedule.running)
 
     def search(self, pool: Pool[Task, Event]) -> None:
@@ -100,7 +100,7 @@ class _Run:
                 pool.stop()
                 self._progress("Stopping, and checking what was found. Press Ctrl-C again to skip that.")
             for news in pool.poll(_TICK):
-                self._take(news)
+                self._take(news, pool)
             self._proving.collect()
             self._proving.advance(max(1, self._threads // 4), settle=False)
             if pool.busy:
@@ -136,7 +136,7 @@ class _Run:
             notes=tuple(self._memory.save()),
         )
 
-    def _take(self, news: Emitted[Task, Event] | Fault[Task]) -> None:
+    def _take(self, news: Emitted[Task, Event] | Fault[Task], pool: Pool[Task, Event]) -> None:
         task = news.task
         if isinstance(news, Emitted):
             event = news.event
@@ -155,6 +155,10 @@ class _Run:
             self._memory.record(task, event)
         if not isinstance(event, Progress):
             self._schedule.ended(task)
+        elif event.plans:
+            for other in self._schedule.running:
+                if other.target == task.target and other != task:
+                    pool.tell(other, Tip(task.target, event.plans))
 
     def _show(self, running: list[Task]) -> None:
         now = time.monotonic()
