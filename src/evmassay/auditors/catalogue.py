@@ -102,7 +102,7 @@ class _ThenProved:
         return (*first, *import_module(MODEL_AUDITORS["agent"]).plan(settings))
 
     def sandbox(self, settings: Settings) -> SandboxEnvironmentType | None:
-        return self.first and sandbox_of(self.first, self._own(settings))
+        return sandbox_of(self.first, self._own(settings)) if self.first else None
 
     async def audit(self, job: Job) -> Outcome:
         if self.first:

@@ -13,7 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="install all that an audit of these sources needs"
     )
-    parser.add_argument("--install", action="store_true", help="install forge, anvil, cast and the newest solc")
+    parser.add_argument(
+        "--install", action="store_true", help="install forge, anvil, cast and the newest solc"
+    )
     parser.add_argument(
         "--solc",
         action="append",

@@ -150,7 +150,8 @@ def _limited() -> Iterator[None]:
         raise _Overran
 
     usual = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS)
+    # It repeats, because Python drops an exception that is raised inside a finaliser.
+    signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS, 0.5)
     try:
         yield
     finally:

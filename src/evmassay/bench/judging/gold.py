@@ -80,7 +80,7 @@ def gold_for(files: Sequence[GoldFile], sets: Sequence[Scored]) -> Gold:
 
 def template(sets: Sequence[Scored]) -> str:
     """Blind to the judge, and in the order of a hash, so that any first few are a random sample."""
-    labels = [
+    labels: list[dict[str, object]] = [
         {
             "id": key,
             "case": sheet.case,

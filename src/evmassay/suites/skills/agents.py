@@ -31,7 +31,7 @@ def skilled(skill: Skill, name: str, benchmark: Benchmark) -> Agent:
 
         assert assignment.models
         prompt = _prompt(assignment.prompt, assignment.folder, program)
-        messages = [ChatMessageSystem(content=skill.text), ChatMessageUser(content=prompt)]
+        messages = ChatMessageSystem(content=skill.text), ChatMessageUser(content=prompt)
         reply = await ask(assignment.models.get("agent"), [*messages], config=GenerateConfig(temperature=0))
         return Answer(text=reply.completion, data={"commit": await to_thread.run_sync(skill.commit_now)})
 

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     example = {"Jar.sol": _template("Jar.sol")}, [_EXAMPLE]
     cases = list(_from_corpus(PUBLIC_CASES, args.seed)) if args.from_corpus else [example]
     ids = [f"case-{number:03}" for number in range(1, len(cases) + 1)]
-    types = sorted({finding["vulnerability_type"] for _, findings in cases for finding in findings})
+    types = sorted({str(finding["vulnerability_type"]) for _, findings in cases for finding in findings})
     origin = "Its cases are model-written and model-labelled, and are public in evmassay." * args.from_corpus
     words = {"name": name, "types": json.dumps([*types, "other"]), "origin": origin}
     expected = [{"id": each, "findings": findings} for each, (_, findings) in zip(ids, cases, strict=True)]

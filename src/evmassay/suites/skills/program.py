@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from jsonschema import SchemaError, validators
@@ -50,10 +50,10 @@ class Program:
         # With an empty registry, a `$ref` to an address is never fetched.
         validator = validators.validator_for(self.schema)(self.schema, registry=Registry())
         try:
-            error = next(validator.iter_errors(output), None)
+            error = next(validator.iter_errors(cast(Any, output)), None)
         except Unresolvable as cause:
             raise InputError(f"The output schema refers to {cause.ref}, which is not in it.") from cause
-        return error and f"{error.json_path}: {error.message[:200]}"
+        return f"{error.json_path}: {error.message[:200]}" if error else None
 
 
 def read_program(file: Path) -> Program:
