@@ -147,3 +147,10 @@ contract Renamed {
         owner.transfer(amount);
     }
 }
+
+contract Riddle is Kept {
+    function say(string memory words) public {
+        require(keccak256(bytes(words)) == 0x41a3e23ae767d22161edd75f570001163314bba77f5126b4a64a24f5ea176acc);
+        msg.sender.transfer(address(this).balance);
+    }
+}

@@ -43,10 +43,16 @@ def address_of(key: bytes) -> int:
         return int(native.Address.from_key(key))
 
 
+@lru_cache(maxsize=256)
+def _signer(key: bytes) -> Any:
+    return native.Account.from_key(key, _keyring())
+
+
+@lru_cache(maxsize=1024)
 def sign_hash(key: bytes, digest: bytes) -> bytes:
     """A signature as r, s and v."""
     with _keys:
-        return bytes(native.Account.from_key(key, _keyring()).sign_hash(digest))
+        return bytes(_signer(key).sign_hash(digest))
 
 
 def sign_transaction(key: bytes, fields: Mapping[str, object]) -> bytes:

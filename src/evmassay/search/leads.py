@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from evmassay.errors import InputError
-from evmassay.proof.prover import KINDS, examine, judge
+from evmassay.proof.prover import KINDS, examine
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.search import shrink
 from evmassay.search.arena import Arena
@@ -13,7 +13,7 @@ from evmassay.search.blame import Blame
 from evmassay.search.forms import forms
 from evmassay.search.gambits.proposal import Proposal
 from evmassay.search.signs import Sign
-from evmassay.search.tidy import tidied
+from evmassay.search.tidy import judged_tidily
 from evmassay.world.leaving import QUICK
 from evmassay.world.scenario import Call, Callback, Step, Steps, Wait
 from evmassay.world.timing import reads_block_values
@@ -68,9 +68,9 @@ class Leads:
             check_scenario(proposal.scenario)
         except InputError:  # A step that was recast may name a result that is no longer there.
             return None
-        verdict = judge(proposal.scenario, self.seed, [proposal.kind])
+        verdict = judged_tidily(proposal.scenario, self.seed, proposal.kind)
         if isinstance(verdict, Proof):
-            return tidied(verdict, self.seed)
+            return verdict
         self.refusals[verdict] += 1
         return None
 
@@ -127,9 +127,9 @@ class Leads:
         for steps in dict.fromkeys(candidates):
             self._spent += 3 * _PROVER_COST
             scenario = replace(arena.stage.scenario, steps=steps, way_out=arena.story.way_out)
-            verdict = judge(scenario, self.seed, [kind])
+            verdict = judged_tidily(scenario, self.seed, kind)
             if isinstance(verdict, Proof):
-                return tidied(verdict, self.seed)
+                return verdict
         return verdict
 
 

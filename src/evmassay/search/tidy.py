@@ -1,28 +1,55 @@
 """Clearing a proof of what its reader doesn't need: idle users, idle honest steps, failed ways out."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from evmassay.errors import InputError
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import names_in
-from evmassay.proof.prover import judge
-from evmassay.proof.verdict import Proof
+from evmassay.proof.gates.conduct import conduct, names_in
+from evmassay.proof.prover import examine, judge
+from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
 from evmassay.world.draw import Draw
+from evmassay.world.leaving import QUICK
 from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Call, Scenario, Step, Steps, actor_of
-from evmassay.world.stage import staged
+from evmassay.world.stage import SetupFailed, staged
+from evmassay.world.validate import check_scenario
+
+
+def judged_tidily(scenario: Scenario, seed: int, kind: HarmKind) -> Proof | Refusal:
+    """A hearing can take seconds, so the scenario is tidied first, on quick looks that prove nothing."""
+    if isinstance(hoped := _glance(scenario, kind), Proof):
+        tidy = _tidied(hoped, lambda each: _glance(each, kind)).scenario
+        if isinstance(verdict := judge(tidy, seed, [kind]), Proof):
+            return verdict
+    verdict = judge(scenario, seed, [kind])
+    return tidied(verdict, seed) if isinstance(verdict, Proof) else verdict
+
+
+def _glance(scenario: Scenario, kind: HarmKind) -> Proof | Refusal:
+    check_scenario(scenario)
+    if refusal := conduct(scenario):
+        return refusal
+    try:
+        with staged(scenario, Draw("glance")) as stage:
+            return examine(Case(stage, stage.mark(), scenario), [kind], QUICK)
+    except SetupFailed as failure:
+        return Refusal("completion", str(failure))
 
 
 def tidied(proof: Proof, seed: int) -> Proof:
     """Each tidier scenario goes before the prover again, and is kept only if it is accepted."""
+    return _tidied(proof, lambda scenario: judge(scenario, seed, [proof.harm.kind]))
 
+
+def _tidied(proof: Proof, hear: Callable[[Scenario], Proof | Refusal]) -> Proof:
     def try_with(scenario: Scenario) -> Proof:
         if scenario == proof.scenario:
             return proof
-        verdict = judge(scenario, seed, [proof.harm.kind])
+        verdict = hear(scenario)
         return verdict if isinstance(verdict, Proof) else proof
 
     attack = proof.scenario.attack

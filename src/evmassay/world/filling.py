@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import TypeVar
 
 from evmassay.world import abi, guesses
@@ -18,11 +18,17 @@ _PER_COMPOUND = 8
 
 def diagonal(lists: Sequence[Sequence[T]]) -> Iterator[tuple[T, ...]]:
     """The product of the lists, those that stray least from the first choices first."""
+    if len(lists) < 2:
+        return product(*lists)
+    return _diagonal(lists)
+
+
+def _diagonal(lists: Sequence[Sequence[T]]) -> Iterator[tuple[T, ...]]:
     room = [sum(len(rest) - 1 for rest in lists[at:]) for at in range(len(lists) + 1)]
 
     def straying(at: int, by: int) -> Iterator[tuple[T, ...]]:
-        if at == len(lists):
-            yield ()
+        if at == len(lists) - 1:
+            yield (lists[at][by],)
             return
         for index in range(max(0, by - room[at + 1]), min(by, len(lists[at]) - 1) + 1):
             for rest in straying(at + 1, by - index):
