@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
+from typing import Literal
 
 from evmassay.errors import InputError
 from evmassay.proof.harms.forgery import forgeable
@@ -31,6 +32,8 @@ from evmassay.world.stage import Stage
 from evmassay.world.validate import check_scenario
 
 _BATCH = 120
+_OPENINGS = 300
+"""How many may come before a batch. A story's next turn can be far off."""
 _CORPUS = 400
 _WITNESSES = 3_000
 _EXPLORED = 2
@@ -118,17 +121,17 @@ class Hunt:
         self._batches, self._latest = self._batches + 1, turn or self._latest
         arena, pursuit = self.arenas[turn], self._pursuits[turn]
         arena.go_to_start()
-        for plan, is_own in self._plans(turn):
+        for plan, source in self._plans(turn):
             if spent():
                 return
             bout = arena.run(plan)
             self.attacks += 1
             if bout.novel:
                 self._keep(arena, plan, bout.kept)
-                if is_own and bout.kept:
+                if source == "own" and bout.kept:
                     self._news.append(SavedPlan(turn, tuple(bout.kept)))
             for sign, steps in bout.signs:
-                if proof := self.leads.follow(arena, sign, steps, searched):
+                if proof := self.leads.follow(arena, sign, steps, searched, is_opening=source == "opening"):
                     yield proof, None
         while pursuit.gambits and not spent():
             yield from self._play(pursuit.gambits.pop(0), arena)
@@ -137,23 +140,22 @@ class Hunt:
         news, self._news = self._news, []
         return news
 
-    def _plans(self, turn: int) -> Iterator[tuple[Plan, bool]]:
-        """Each with whether it was thought of here."""
+    def _plans(self, turn: int) -> Iterator[tuple[Plan, Literal["opening", "inherited", "own"]]]:
         arena, pursuit = self.arenas[turn], self._pursuits[turn]
+        for _ in range(min(len(pursuit.openings), _OPENINGS)):
+            yield pursuit.openings.pop(), "opening"
         for number in range(_BATCH):
-            if pursuit.openings and number % 3 < 2:
-                yield pursuit.openings.pop(), False  # Every shard has the same ones.
-            elif number % 4 and (inherited := self._inherit(turn)):
-                yield inherited, False
+            if number % 4 and (inherited := self._inherit(turn)):
+                yield inherited, "inherited"
             else:
-                yield arena.tactics.next_plan(arena.corpus), True
+                yield arena.tactics.next_plan(arena.corpus), "own"
         explorer = pursuit.explorer
         cost = explorer.solver.cost if explorer else 0
         while explorer and explorer.solver.cost - cost < _TRACING[explorer.is_making_progress]:
             arena.go_to_end()
             plan = self.random.choice(arena.corpus or [[]])
             for steps in explorer.explore(tuple(step for _, step in plan if isinstance(step, Call | Wait))):
-                yield [(LAST, step) for step in steps], True
+                yield [(LAST, step) for step in steps], "own"
 
     def _play(self, gambit: Gambit, arena: Arena) -> Iterator[Found]:
         for proposal in islice(gambit(arena), min(self._gambits[gambit], _HEARINGS // 2)):

@@ -48,13 +48,16 @@ class Leads:
         self._heard: Counter[tuple[int, Shape]] = Counter()
         self._spent = 0
 
-    def follow(self, arena: Arena, sign: Sign, steps: Steps, searched: int) -> Proof | None:
+    def follow(
+        self, arena: Arena, sign: Sign, steps: Steps, searched: int, *, is_opening: bool = False
+    ) -> Proof | None:
         """`searched` is how many transactions the search has run."""
         shape = shape_of(arena, steps, sign.kind)
-        # A short lead of a new shape is cheap and often right, so it may overdraw the share.
-        allowance = _SHARE * searched + (
-            60_000 if len(shape) <= 4 and (id(arena), shape) not in self._met else 15_000
-        )
+        # An opening or a short lead of a new shape is often right, so it may overdraw the share.
+        is_likely = (is_opening or len(shape) <= 4) and (id(arena), shape) not in self._met
+        allowance = _SHARE * searched + (60_000 if is_likely else 15_000)
+        # Faint signs are many, and must leave room for a clear one.
+        allowance -= 10_000 * sign.faint + 20_000 * (sign.faint and is_likely)
         if self._spent > allowance or not _is_due(self._met, (id(arena), shape)):
             return None
         before = arena.stage.chain.sent

@@ -5,56 +5,62 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice, product, zip_longest
 
-from evmassay.search.tactics import LAST, Plan, Tactics
+from evmassay.search.positions import batches, handovers, limits
+from evmassay.search.tactics import LAST, Plan, Tactics, at_the_end, filled, numbers_of
 from evmassay.world import abi, knowledge
-from evmassay.world.abi import Function
+from evmassay.world.abi import Function, Parameter
 from evmassay.world.assets import TRANSFER, minus
-from evmassay.world.expressions import ETHER, Expr, Math, Num, Ref
-from evmassay.world.filling import plain_arguments
+from evmassay.world.expressions import ETHER, ZERO, Expr, Items, Math, Num, Ref
+from evmassay.world.filling import options
 from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.rewrite import expressions, scaled, with_amounts
+from evmassay.world.rewrite import expressions, placed, scaled, with_amounts
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps
 
-_WAYS_IN = 4
 _MOST_NESTED = 8
 _MOST_DEALS = 160
 
 
 def openings(tactics: Tactics) -> list[Plan]:
     """The stage must stand at the end of the story. The kinds take turns."""
-    kinds = (_re_entries, _selfish, _nests, _inflations, _spoilers, _deals)
+    kinds = (
+        _re_entries,
+        _selfish,
+        _impostures,
+        _wraps,
+        _nests,
+        _inflations,
+        _spoilers,
+        _deals,
+        batches,
+        handovers,
+        limits,
+    )
     return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(tactics)) for kind in kinds)))))
-
-
-def _last(*steps: Step) -> Plan:
-    return [(LAST, step) for step in steps]
-
-
-def _ways_in(tactics: Tactics, actor: str) -> list[Steps]:
-    return list(dict.fromkeys(tactics.story.ways_in[actor]))[:_WAYS_IN]
 
 
 def _re_entries(tactics: Tactics) -> Iterator[Plan]:
     puppet, out = tactics.puppet, tactics.story.ways_out[tactics.puppet]
-    for way_in in _ways_in(tactics, puppet):
-        yield _last(*way_in, *out, *out)
+    for way_in in tactics.ways_in(puppet):
+        yield at_the_end(*way_in, *out, *out)
         for at, call in enumerate(out):
             if isinstance(call, Call):
-                yield _last(*way_in, *out[:at], Callback(puppet, (replace(call, label=None),)), *out[at:])
+                yield at_the_end(
+                    *way_in, *out[:at], Callback(puppet, (replace(call, label=None),)), *out[at:]
+                )
                 for target, function in list(dict.fromkeys(tactics.words.naming))[:8]:
                     for amount in tactics.words.own[puppet][:2]:
-                        moving = _filled(puppet, target, function, Ref(tactics.account), amount)
-                        yield _last(*way_in, *out[:at], Callback(puppet, (moving,)), *out[at:])
+                        moving = filled(puppet, target, function, Ref(tactics.account), amount)
+                        yield at_the_end(*way_in, *out[:at], Callback(puppet, (moving,)), *out[at:])
 
 
 def _nests(tactics: Tactics) -> Iterator[Plan]:
     """During each function, all the others, and so on inside those."""
     puppet, words = tactics.puppet, tactics.words
     amount = (words.pots or words.stakes)[0]
-    calls = [_filled(puppet, target, f, Ref(puppet), amount) for target, f in tactics.stage.services()]
+    calls = [filled(puppet, target, f, Ref(puppet), amount) for target, f in tactics.stage.services()]
     for outer in calls if len(calls) <= _MOST_NESTED else ():
         others = tuple(call for call in calls if call is not outer)
-        yield from (_last(Callback(puppet, each, len(each)), outer) for each in (others, others[::-1]))
+        yield from (at_the_end(Callback(puppet, each, len(each)), outer) for each in (others, others[::-1]))
 
 
 def _selfish(tactics: Tactics) -> Iterator[Plan]:
@@ -62,13 +68,48 @@ def _selfish(tactics: Tactics) -> Iterator[Plan]:
     actor, words = tactics.account, tactics.words
     for target, function in dict.fromkeys(words.functions):
         for amount in (words.pots or words.stakes)[:2]:
-            yield _last(_filled(actor, target, function, Ref(actor), amount))
+            yield at_the_end(filled(actor, target, function, Ref(actor), amount))
+
+
+def _impostures(tactics: Tactics) -> Iterator[Plan]:
+    """Each function, in a victim's name and her own favour. A signature that it asks for is empty."""
+    actor, words = tactics.account, tactics.words
+    negative = (Math("sub", ZERO, theirs) for theirs in words.theirs[:1])
+    amounts = dict.fromkeys((*words.theirs[:1], *(words.pots or words.stakes)[:1], *negative))
+    for (target, function), amount in product(dict.fromkeys(words.naming), amounts):
+        call = filled(actor, target, function, Ref(actor), amount)
+        parties = [at for at, parameter in enumerate(function.inputs) if parameter.type == "address"]
+        for at, victim in product(parties[:3], dict.fromkeys(words.victims)):
+            yield at_the_end(replace(call, arguments=placed(call.arguments, (at,), victim)))
+
+
+def _wraps(tactics: Tactics) -> Iterator[Plan]:
+    """Two halves of 2**256, whose sum is nothing: for each of two recipients, or as two arguments."""
+    actor, parties = tactics.account, [Ref(tactics.account), Ref(tactics.puppet)]
+
+    def halves(half: Num, parameter: Parameter) -> Expr:
+        if array := abi.array_of(parameter.type):
+            length = array[1] or 2
+            if array[0] == "address":
+                return Items(tuple(parties[at % 2] for at in range(length)))
+            return Items((halves(half, replace(parameter, type=array[0])),) * length)
+        return half if parameter.type == "uint256" else options(parameter, choices)[0]
+
+    def choices(parameter: Parameter) -> list[Expr]:
+        return [parties[1]] * (parameter.type == "address")
+
+    for target, function in dict.fromkeys(tactics.words.functions):
+        # An amount in whole tokens is first multiplied by ten, and so by two, for each decimal.
+        token = tactics.stage.asset(target)
+        for shift in sorted({0, token.decimals if token else 0}) if "uint256" in function.signature else ():
+            arguments = (halves(Num(2**255 >> shift), parameter) for parameter in function.inputs)
+            yield at_the_end(Call(actor, target, function.signature, tuple(arguments)))
 
 
 def _inflations(tactics: Tactics) -> Iterator[Plan]:
     """Be first in with a crumb, then give the pool about as much as the next user will."""
     actor = tactics.account
-    for way_in in _ways_in(tactics, actor) if tactics.story.acts else ():
+    for way_in in tactics.ways_in(actor) if tactics.story.acts else ():
         paid = next((e for step in way_in for e in expressions(step) if isinstance(e, Num) and e.unit), None)
         door = way_in[-1]
         if paid is None or not isinstance(door, Call):
@@ -85,10 +126,10 @@ def gift_of(actor: str, target: str, amount: Num) -> Step:
 
 
 def _spoilers(tactics: Tactics) -> Iterator[Plan]:
-    for way_in, gap in product(_ways_in(tactics, tactics.puppet), (0, LAST)):
+    for way_in, gap in product(tactics.ways_in(tactics.puppet), (0, LAST)):
         yield [(gap, step) for step in (*scaled(way_in, Fraction(1, 100)), Reject(tactics.puppet))]
     for target in tactics.audited:
-        yield _last(Force(tactics.account, target, Num(1, ETHER)))
+        yield at_the_end(Force(tactics.account, target, Num(1, ETHER)))
 
 
 def _deals(tactics: Tactics) -> Iterator[Plan]:
@@ -97,7 +138,7 @@ def _deals(tactics: Tactics) -> Iterator[Plan]:
     The deal may also come inside the trade back, while the first contract's books are half done.
     """
     stage, actor = tactics.stage, tactics.puppet
-    for way_in in _ways_in(tactics, actor) if len(tactics.audited) > 1 else ():
+    for way_in in tactics.ways_in(actor) if len(tactics.audited) > 1 else ():
         heavy = scaled(way_in, Fraction(100))
         with stage.trial():
             ok = stage.succeeds(heavy)
@@ -106,7 +147,7 @@ def _deals(tactics: Tactics) -> Iterator[Plan]:
             back = find_way_out(stage, heavy, AT_ONCE, [actor], "back").steps if ok and bought else ()
         if back:
             doors = {step.target for step in heavy[-1:] if isinstance(step, Call)}
-            others = [(t, f) for t, f in stage.services() if t not in doors and _numbers(f)]
+            others = [(t, f) for t, f in stage.services() if t not in doors and numbers_of(f)]
             surplus = knowledge.surplus(stage, actor, bought[0])
             yield from islice(_at_the_price(tactics, heavy, others, surplus, back), _MOST_DEALS)
 
@@ -118,18 +159,10 @@ def _at_the_price(
     for part, (target, function) in product((100, 1_000), others):
         crumb = Math("div", surplus, Num(part))
         pots = [a.held_by(target) for a in tactics.stage.assets if tactics.stage.maybe(a.held_by(target))]
-        for pot, at in product(pots, _numbers(function)):
-            deal = _filled(actor, target, function, Ref(actor), crumb)
+        for pot, at in product(pots, numbers_of(function)):
+            deal = filled(actor, target, function, Ref(actor), crumb)
             deal = replace(deal, arguments=(*deal.arguments[:at], pot, *deal.arguments[at + 1 :]))
-            pledges = [(_filled(actor, t, f, Ref(actor), crumb),) for t, f in others if f is not function]
+            pledges = [(filled(actor, t, f, Ref(actor), crumb),) for t, f in others if f is not function]
             for pledge in ((), *pledges):
-                yield _last(*heavy, *pledge, deal, *back)
-                yield _last(*heavy, *pledge, Callback(actor, (deal,)), *back)
-
-
-def _numbers(function: Function) -> list[int]:
-    return [at for at, parameter in enumerate(function.inputs) if abi.is_uint(parameter.type)]
-
-
-def _filled(actor: str, target: str, function: Function, party: Expr, amount: Expr) -> Call:
-    return Call(actor, target, function.signature, plain_arguments(function, party, amount))
+                yield at_the_end(*heavy, *pledge, deal, *back)
+                yield at_the_end(*heavy, *pledge, Callback(actor, (deal,)), *back)

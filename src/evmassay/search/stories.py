@@ -176,6 +176,7 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
     entries = [entry.calls for entry in _ways_in(stage, account, numbers)]
     user = scenario.honest[0]
     hers = tuple(step for step in way_out if isinstance(step, Wait) or getattr(step, "actor", None) == user)
+    hers = _as_a_latecomer(stage, acts, hers)
     begun = tuple(step for step in steps if "_begun" in (getattr(step, "label", None) or ""))
     begun = tuple(step for step in begun if actor_of(step) == user)
     owners = tuple(step for step in way_out if getattr(step, "actor", None) == scenario.deployer)
@@ -187,6 +188,20 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
         greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
         story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))
     return story
+
+
+def _as_a_latecomer(stage: Stage, acts: tuple[Steps, ...], way_out: Steps) -> Steps:
+    """The user's way out, as one who comes after her must change it: an id in it may be hers alone."""
+    user, late = stage.scenario.honest[0], stage.scenario.attackers[0]
+    arguments = (e for step in way_out if isinstance(step, Call) for e in step.arguments)
+    has_an_id = any(isinstance(e, Num) and not e.unit for e in arguments)
+    if not (has_an_id and acts and actor_of(acts[0][0]) == user):
+        return way_out
+    way_in = recast(acts[0], user, late)
+    with stage.trial():
+        if not stage.succeeds(way_in) or max(stage.flow(recast(way_out, user, late), late)) > 0:
+            return way_out
+        return recast(find_way_out(stage, way_in, QUICK, [late]).steps, late, user) or way_out
 
 
 def _without_idle_waits(steps: Steps) -> Steps:

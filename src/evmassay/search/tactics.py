@@ -7,9 +7,10 @@ from random import Random
 
 from evmassay.search.stories import Story
 from evmassay.search.values import Vocabulary
-from evmassay.world import knowledge
+from evmassay.world import abi, knowledge
 from evmassay.world.assets import APPROVE, TRANSFER
 from evmassay.world.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
+from evmassay.world.filling import plain_arguments
 from evmassay.world.rewrite import expressions, recast, rewrite, roots, scaled, with_amounts
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps, Wait
 
@@ -20,7 +21,20 @@ Plan = list[Move]
 LAST = 99
 """After the whole story, however long it is."""
 _LONGEST = 14
+_WAYS_IN = 4
 _FACTORS = tuple(map(Fraction, ("1/2", "1/10", "1/100", "2", "10", "1000")))
+
+
+def at_the_end(*steps: Step) -> Plan:
+    return [(LAST, step) for step in steps]
+
+
+def numbers_of(function: abi.Function) -> list[int]:
+    return [at for at, parameter in enumerate(function.inputs) if abi.is_uint(parameter.type)]
+
+
+def filled(actor: str, target: str, function: abi.Function, party: Expr, amount: Expr) -> Call:
+    return Call(actor, target, function.signature, plain_arguments(function, party, amount))
 
 
 class Tactics:
@@ -69,6 +83,10 @@ class Tactics:
             random.choice(self.table)(plan, other if random.random() < 0.1 else actor)
         plan.sort(key=lambda move: move[0])
         return plan[:_LONGEST]
+
+    def ways_in(self, actor: str) -> list[Steps]:
+        """The first few that differ."""
+        return list(dict.fromkeys(self.story.ways_in[actor]))[:_WAYS_IN]
 
     def _gap(self, plan: Plan) -> int:
         acts = len(self.story.acts)

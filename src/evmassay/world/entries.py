@@ -107,7 +107,7 @@ class Newcomer:
         return found
 
     def _first_that_works(self, calls: Iterator[Call], held: Holdings) -> Entry | None:
-        stage, free, tolerated = self.stage, None, 12
+        stage, free, crumb, tolerated = self.stage, None, None, 12
         others = [*stage.audited, *(name for name in stage.scenario.honest if name != self.actor)]
         theirs = stage.total(others)
         mark = stage.mark()
@@ -122,9 +122,10 @@ class Newcomer:
                 entry = Entry((call,), minus(held, stage.holdings(self.actor)))
                 # Burning her own tokens for nothing is no way in.
                 arrived = entry.pays and max(minus(stage.total(others), theirs)) > 0
-                if arrived:
+                if arrived and not self._is_crumb(entry):
                     stage.back(mark, keep=False)
                     return entry
+                crumb = crumb or (entry if arrived else None)
                 free = free or replace(entry, paid=tuple(min(amount, 0) for amount in entry.paid))
                 tolerated -= 1
             stage.back(mark)
@@ -133,7 +134,12 @@ class Newcomer:
         stage.back(mark, keep=False)
         if len(refusals) >= _REFUSALS and not free:
             self._refusals.setdefault((call.target, call.function), set(refusals))
-        return free
+        return crumb or free
+
+    def _is_crumb(self, entry: Entry) -> bool:
+        """An amount that was taken for a fee or a count gives a deposit that is too small to lose."""
+        paid = zip(self.stage.assets, entry.paid, strict=True)
+        return all(amount * 10**9 < asset.whole for asset, amount in paid)
 
     def _is_hopeless(self, call: Call, reasons: set[bytes]) -> bool:
         """Whether she always gets one reason, which no arguments got past before or the owner escapes."""

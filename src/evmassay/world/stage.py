@@ -17,6 +17,7 @@ from evmassay.world.assets import (
     Asset,
     Holdings,
     ledger_views,
+    minus,
 )
 from evmassay.world.draw import Draw
 from evmassay.world.expressions import Num, Ref, View
@@ -155,6 +156,12 @@ class Stage(Player):
             yield
         finally:
             self.back(mark, keep=False)
+
+    def flow(self, steps: Iterable[Step], actor: str) -> Holdings:
+        """What the steps would change in her holdings. Nothing, if one of them fails."""
+        held = self.holdings(actor)
+        with self.trial():
+            return minus(self.holdings(actor) if self.succeeds(steps) else held, held)
 
     def succeeds(self, steps: Iterable[Step]) -> bool:
         """Play steps until one fails."""

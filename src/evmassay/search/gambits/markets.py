@@ -13,8 +13,7 @@ from evmassay.world.assumptions import MOVE_PRICE, MOVING_MARKET, VISIBLE_MEMPOO
 from evmassay.world.expressions import Num, View
 from evmassay.world.leaving import AT_ONCE, find_way_out
 from evmassay.world.rewrite import recast, scaled
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.stage import Stage
+from evmassay.world.scenario import Call
 
 _MOVES = (Fraction(19, 10), Fraction(11, 20))
 _SIZES = tuple(map(Fraction, ("190", "100", "19", "10", "5", "1", "1/2")))
@@ -31,7 +30,7 @@ def sandwiched(arena: Arena) -> Iterator[Proposal]:
     # A receipt for a deposit is no goods.
     if not any(
         n > 0 and a.name != trade.target
-        for a, n in zip(stage.assets, _flow(stage, (trade,), trade.actor), strict=True)
+        for a, n in zip(stage.assets, stage.flow((trade,), trade.actor), strict=True)
     ):
         return
     for size in (Fraction(10), Fraction(2)):
@@ -46,13 +45,6 @@ def sandwiched(arena: Arena) -> Iterator[Proposal]:
                 return
 
 
-def _flow(stage: Stage, steps: Steps, actor: str) -> tuple[int, ...]:
-    """What the steps would change in her holdings. Nothing, if one of them fails."""
-    held = stage.holdings(actor)
-    with stage.trial():
-        return minus(stage.holdings(actor) if stage.succeeds(steps) else held, held)
-
-
 def outdated(arena: Arena) -> Iterator[Proposal]:
     stage, story, actor = arena.stage, arena.story, arena.tactics.account
     feeds = [name for name, code in stage.contracts.items() if code.name == codes.STAND_IN_FEED]
@@ -61,10 +53,10 @@ def outdated(arena: Arena) -> Iterator[Proposal]:
         price = Num(int((stage.maybe(View(feed, "latestAnswer()")) or 0) * factor))
         move = Call(stage.scenario.deployer, feed, MOVE_PRICE, (price,))
         trades = (scaled(way_in, size) for size in _SIZES)
-        for trade in islice((each for each in trades if max(_flow(stage, each, actor)) > 0), 1):
-            flow = _flow(stage, trade, actor)
+        for trade in islice((each for each in trades if max(stage.flow(each, actor)) > 0), 1):
+            flow = stage.flow(trade, actor)
             is_buying = flow[0] < 0
-            if is_buying == (factor > 1) and flow == _flow(stage, (move, *trade), actor):
+            if is_buying == (factor > 1) and flow == stage.flow((move, *trade), actor):
                 call = trade[-1]
                 assert isinstance(call, Call)
                 scenario = told(arena, (*story.steps, move, *trade), MOVING_MARKET)

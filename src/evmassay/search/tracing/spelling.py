@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, taint_of
 from evmassay.world import knowledge
 from evmassay.world.expressions import Blob, Expr, Hash, Math, Num, Ref, Stored
 from evmassay.world.guesses import from_now
+from evmassay.world.rewrite import walk
 from evmassay.world.stage import STRANGER, Stage
 
 _UNLIKELY = 2**160
 """Two numbers past this are not equal by chance."""
+_MOST_PARTS = 100
 _NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "div": 1}
 
 
@@ -19,6 +22,8 @@ class Spelling:
         """The stage must stand where the trace began. `given` holds the arguments as they are now."""
         self._stage, self._given = stage, given
         self._names = {address: name for name, address in stage.addresses.items() if name != STRANGER}
+        self._spelled: dict[int, tuple[Term, Expr | None]] = {}
+        """By identity, since terms of one value are equal. Keeping each term keeps its id its own."""
 
     @cached_property
     def _views(self) -> dict[int, Expr]:
@@ -28,10 +33,19 @@ class Spelling:
     def of(self, word: int) -> Expr:
         if word in self._names:
             return Ref(self._names[word])
-        spelled = self._computed(word) if type(word) is Term else None
-        if spelled is not None and self._stage.maybe(spelled) == word:
+        spelled = self._faithful(word) if type(word) is Term else None
+        if spelled is not None:
             return spelled
         return self._views.get(word, Num(int(word))) if word > _UNLIKELY else Num(int(word))
+
+    def _faithful(self, term: Term) -> Expr | None:
+        """A loop uses each result twice, and written out that doubles with every turn."""
+        if id(term) not in self._spelled:
+            spelled = self._computed(term)
+            is_short = spelled is not None and not any(islice(walk(spelled), _MOST_PARTS, None))
+            is_right = spelled is not None and is_short and self._stage.maybe(spelled) == term
+            self._spelled[id(term)] = term, spelled if is_right else None
+        return self._spelled[id(term)][1]
 
     def _computed(self, term: Term) -> Expr | None:
         if term.op == "input":
