@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice, product, zip_longest
 
-from evmassay.search.positions import batches, handovers, limits
+from evmassay.search.positions import batches, delegations, handovers, limits
 from evmassay.search.tactics import LAST, Plan, Tactics, at_the_end, filled, numbers_of
 from evmassay.world import abi, knowledge
 from evmassay.world.abi import Function, Parameter
@@ -33,6 +33,7 @@ def openings(tactics: Tactics) -> list[Plan]:
         _deals,
         batches,
         handovers,
+        delegations,
         limits,
     )
     return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(tactics)) for kind in kinds)))))

@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from evmassay.search.tactics import Plan, Tactics, at_the_end, filled, numbers_of
 from evmassay.world import abi, knowledge
-from evmassay.world.assets import TRANSFER
+from evmassay.world.assets import APPROVE, TRANSFER, TRANSFER_FROM
 from evmassay.world.expressions import ETHER, ZERO, Encode, Expr, Items, Num, Ref
 from evmassay.world.rewrite import scaled
 from evmassay.world.scenario import Call, Steps, Wait
@@ -53,6 +53,17 @@ def handovers(tactics: Tactics) -> Iterator[Plan]:
             back = Call(other, token.name, TRANSFER, (Ref(actor), knowledge.surplus(stage, other, at)))
             for claim in () if token.is_nft else claims:
                 yield at_the_end(*way_in, there, claim, back, *tactics.story.ways_out[actor])
+
+
+def delegations(tactics: Tactics) -> Iterator[Plan]:
+    """An accomplice who has nothing spends her tokens with her approval."""
+    stage, actor, other = tactics.stage, tactics.account, tactics.puppet
+    for token in (t for t in tactics.words.tokens if t.name in stage.audited and not t.is_nft):
+        pooled = Call(other, token.name, TRANSFER, (Ref(actor), token.held_by(other)))
+        approval = Call(actor, token.name, APPROVE, (Ref(other), token.held_by(actor)))
+        for to in (actor, other):
+            spending = Call(other, token.name, TRANSFER_FROM, (Ref(actor), Ref(to), token.held_by(actor)))
+            yield at_the_end(pooled, approval, spending)
 
 
 def limits(tactics: Tactics) -> Iterator[Plan]:

@@ -12,30 +12,32 @@ from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
 from evmassay.world.draw import Draw
-from evmassay.world.leaving import QUICK
+from evmassay.world.leaving import QUICK, Effort
 from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Call, Scenario, Step, Steps, actor_of
 from evmassay.world.stage import SetupFailed, staged
 from evmassay.world.validate import check_scenario
 
+_BRIEF = replace(QUICK, transactions=300)
+
 
 def judged_tidily(scenario: Scenario, seed: int, kind: HarmKind) -> Proof | Refusal:
     """A hearing can take seconds, so the scenario is tidied first, on quick looks that prove nothing."""
-    if isinstance(hoped := _glance(scenario, kind), Proof):
-        tidy = _tidied(hoped, lambda each: _glance(each, kind)).scenario
+    if isinstance(hoped := _glance(scenario, kind, QUICK), Proof):
+        tidy = _tidied(hoped, lambda each: _glance(each, kind, _BRIEF)).scenario
         if isinstance(verdict := judge(tidy, seed, [kind]), Proof):
             return verdict
     verdict = judge(scenario, seed, [kind])
     return tidied(verdict, seed) if isinstance(verdict, Proof) else verdict
 
 
-def _glance(scenario: Scenario, kind: HarmKind) -> Proof | Refusal:
+def _glance(scenario: Scenario, kind: HarmKind, effort: Effort) -> Proof | Refusal:
     check_scenario(scenario)
     if refusal := conduct(scenario):
         return refusal
     try:
         with staged(scenario, Draw("glance")) as stage:
-            return examine(Case(stage, stage.mark(), scenario), [kind], QUICK)
+            return examine(Case(stage, stage.mark(), scenario), [kind], effort)
     except SetupFailed as failure:
         return Refusal("completion", str(failure))
 

@@ -34,6 +34,8 @@ QUICK = Effort(fillings=16, openers=6, rounds=4, transactions=1_500)
 THOROUGH = Effort(fillings=80, openers=24, rounds=12, transactions=40_000)
 AT_ONCE = replace(QUICK, longest_wait=0)
 
+_WHEN_GONE = 4_000
+"""The transactions that are spent on looking for what has visibly left."""
 _TRICKLE = 0.02
 """A call that pays less than this share of what is owed is not worth making again: waiting may pay more."""
 
@@ -74,7 +76,7 @@ class _Leaving:
         self.steps: list[Step] = []
         self.unfinished = False
         self.at_stake = stage.total(stage.audited)
-        self._limit = 0
+        self._limit = 0.0
         self._trickles = False
         wrapped = (name for name, code in stage.contracts.items() if code.name == STAND_IN_WETH)
         self._ether = {0, *(at for name in wrapped for at, a in enumerate(stage.assets) if a.name == name)}
@@ -93,7 +95,8 @@ class _Leaving:
 
     def recover(self, actor: str) -> None:
         at_first = self.at_stake if actor == self.stage.scenario.deployer else self.owed(actor)
-        self._limit = self.stage.chain.sent + self.effort.transactions
+        most = _WHEN_GONE if self.is_gone(at_first) else math.inf
+        self._limit = self.stage.chain.sent + min(self.effort.transactions, most)
 
         def is_short() -> bool:
             """By more than a fee or a rounding, which no longer search would win back."""
@@ -108,6 +111,18 @@ class _Leaving:
                 return
             self.take(found)
         self.unfinished |= is_short()
+
+    def is_gone(self, owed: Holdings) -> bool:
+        """Whether the attackers hold it, no contract has any, and none of the audited code can issue it."""
+        stage, attackers = self.stage, self.stage.scenario.attackers
+        left, held = stage.total(stage.contracts), stage.total(attackers)
+        return any(owed) and all(
+            asset.name not in stage.audited
+            and not left[at]
+            and held[at] - sum(stage.start[name][at] for name in attackers) >= owed[at]
+            for at, asset in enumerate(stage.assets)
+            if owed[at]
+        )
 
     @property
     def is_spent(self) -> bool:

@@ -102,7 +102,7 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
         for changed in _other_settings(scenario, step):
             setup = (*scenario.setup[:at], changed, *scenario.setup[at + 1 :])
             with restaged(case, replace(scenario, setup=setup)) as other:
-                is_like = other and other.honest_results == case.honest_results
+                is_like = other and other.honest_results == case.honest_results and _is_funded(case, other)
                 if other and is_like and not is_shown(other) and not _shuts_her_out(case, other):
                     where = (
                         step.name
@@ -113,6 +113,14 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
                         f"it depends on a number that was guessed for {where}, which the real owner chooses"
                     )
     return None
+
+
+def _is_funded(case: Case, other: Case) -> bool:
+    """With too small a supply, a token that returns false leaves users with nothing, and fails no step."""
+    start, theirs = case.stage.start, other.stage.start
+    return all(
+        new or not old for name in case.honest for old, new in zip(start[name], theirs[name], strict=True)
+    )
 
 
 def _shuts_her_out(case: Case, other: Case) -> bool:
