@@ -33,7 +33,9 @@ def calls_of_an_audit(path: Path, jobs: int) -> int:
 def cores(path: Path) -> bool:
     runs = [(calls_of_an_audit(path, 1), calls_of_an_audit(path, 2)) for _ in range(REPEATS)]
     one, two = (statistics.median(each) for each in zip(*runs, strict=True))
-    print(f"calls in {SECONDS} s: {one:,} on one core, {two:,} on two, or {two / one:.2f} times (target: 1.8)")
+    print(
+        f"calls in {SECONDS} s: {one:,} on one core, {two:,} on two, or {two / one:.2f} times (target: 1.8)"
+    )
     return two / one >= 1.8
 
 

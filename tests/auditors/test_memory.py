@@ -6,7 +6,7 @@ from command import ENOUGH_CALLS, FIXED_VAULT, VAULT
 
 import evmassay
 
-FEW_CALLS = 50
+FEW_CALLS = 5
 
 
 @pytest.fixture(scope="module")

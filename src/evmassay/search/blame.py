@@ -111,7 +111,8 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         yield from (Blame("share-inflation", call) for call in later if clues.credits_less(case, gift, call))
         if proof.harm.kind == "lock":
             yield from (Blame("forced-balance", call) for call in clues.newly_failing(case))
-        yield from (Blame("price-manipulation", call) for call in hers if call in scenario.steps[gift + 1 :])
+        moved = scenario.steps[gift + 1 :] if clues.pays_her(case, gift) else ()
+        yield from (Blame("price-manipulation", call) for call in hers if call in moved)
     yield from (
         Blame("access-control", call) for call in clues.seizing(case) if clues.class_of(case, call) in _PLAIN
     )

@@ -50,6 +50,14 @@ def credits_less(case: Case, gift: int, call: Call) -> bool:
     return not any(books[0]) or books[0] != books[1]
 
 
+def pays_her(case: Case, gift: int) -> bool:
+    """Whether she needs the gift to gain. It may only round the pot up, so that she can empty it."""
+    steps = case.scenario.steps
+    without = case.run(steps[:gift] + steps[gift + 1 :])
+    gains = [(case.gain(case.attacked, at), case.gain(without, at)) for at in range(len(case.assets))]
+    return not any(0 < gain <= 2 * other for gain, other in gains)
+
+
 def at_a_moved_price(case: Case) -> Iterator[Call]:
     """Her dealings with one contract at a rate that follows her earlier trade with another."""
     steps, flows = case.scenario.steps, case.attacked.flows
@@ -140,16 +148,17 @@ def class_of(case: Case, call: Call) -> str:
     if "stored" in inner:
         return "exposed-secret"
     puppets: list[Expr] = [Ref(name) for name in stage.operators]
+    account, needs_code = Ref(scenario.attackers[0]), False
     if any(puppet in given for puppet in puppets):
-        account = Ref(scenario.attackers[0])
         with stage.trial():
-            if not stage.do(rewrite_call(call, lambda e: account if e in puppets else e)).ok:
-                return "untrusted-contract"
+            needs_code = not stage.do(rewrite_call(call, lambda e: account if e in puppets else e)).ok
     values = [stage.maybe(e) or 0 for e in given if e.kind in _AMOUNTS]
     exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
     is_negative = any(1 < 2**256 - n < 2**200 for n in values)
     if is_negative or (exact and len(scenario.attack) < 9 and not _accepts_anything(case, call)):
         return "arithmetic"
+    if needs_code:
+        return "untrusted-contract"
     return "access-control" if any(Ref(name) in given for name in scenario.honest) else "accounting"
 
 
@@ -167,7 +176,10 @@ def _accepts_anything(case: Case, call: Call) -> bool:
             else expr
         )
 
-    return stage.do(rewrite_call(call, tamed)).ok
+    # Old tokens refuse by returning false.
+    plain = rewrite_call(call, tamed)
+    moves = [any(any(stage.flow((each,), name)) for name in case.attackers) for each in (call, plain)]
+    return stage.do(plain).ok and moves != [True, False]
 
 
 def _outer(expr: Expr) -> Iterator[Expr]:

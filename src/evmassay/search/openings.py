@@ -9,13 +9,14 @@ from evmassay.search.positions import batches, delegations, handovers, limits
 from evmassay.search.tactics import LAST, Plan, Tactics, at_the_end, filled, numbers_of
 from evmassay.world import abi, knowledge
 from evmassay.world.abi import Function, Parameter
-from evmassay.world.assets import TRANSFER, minus
-from evmassay.world.expressions import ETHER, ZERO, Expr, Items, Math, Num, Ref
+from evmassay.world.assets import TRANSFER, TRANSFER_FROM, minus
+from evmassay.world.expressions import ETHER, ZERO, Encode, Expr, Items, Math, Num, Ref
 from evmassay.world.filling import options
 from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.rewrite import expressions, placed, scaled, with_amounts
+from evmassay.world.rewrite import expressions, leaves, placed, scaled, with_amounts
 from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps
 
+_MOST_HELPINGS = 16
 _MOST_NESTED = 8
 _MOST_DEALS = 160
 
@@ -23,9 +24,11 @@ _MOST_DEALS = 160
 def openings(tactics: Tactics) -> list[Plan]:
     """The stage must stand at the end of the story. The kinds take turns."""
     kinds = (
+        _second_helpings,
         _re_entries,
         _selfish,
         _impostures,
+        _errands,
         _wraps,
         _nests,
         _inflations,
@@ -39,10 +42,18 @@ def openings(tactics: Tactics) -> list[Plan]:
     return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(tactics)) for kind in kinds)))))
 
 
+def _second_helpings(tactics: Tactics) -> Iterator[Plan]:
+    """Only her account can sign, and only her contract is called back."""
+    for actor in (tactics.account, tactics.puppet):
+        out = tactics.story.ways_out[actor]
+        # The owner's stock may hide the first few.
+        for way_in, times in product(tactics.ways_in(actor), (2, _MOST_HELPINGS) if len(out) == 1 else (2,)):
+            yield at_the_end(*way_in, *out * times)
+
+
 def _re_entries(tactics: Tactics) -> Iterator[Plan]:
     puppet, out = tactics.puppet, tactics.story.ways_out[tactics.puppet]
     for way_in in tactics.ways_in(puppet):
-        yield at_the_end(*way_in, *out, *out)
         for at, call in enumerate(out):
             if isinstance(call, Call):
                 yield at_the_end(
@@ -84,8 +95,24 @@ def _impostures(tactics: Tactics) -> Iterator[Plan]:
             yield at_the_end(replace(call, arguments=placed(call.arguments, (at,), victim)))
 
 
+def _errands(tactics: Tactics) -> Iterator[Plan]:
+    """A function that takes an address and data is sent to a token, for its own holdings or a user's."""
+    actor, words = tactics.account, tactics.words
+    for (target, function), token in product(dict.fromkeys(words.functions), words.tokens):
+        if token.is_nft or "address" not in function.signature or "bytes" not in function.signature:
+            continue
+        call, victim = filled(actor, target, function, Ref(token.name), ZERO), words.victims[0]
+        found = leaves(abi.input_types(call.function), call.arguments)
+        for place in [place for place, kind, _ in found if kind == "bytes"][:2]:
+            for errand in (
+                Encode(TRANSFER, (Ref(actor), token.held_by(target))),
+                Encode(TRANSFER_FROM, (victim, Ref(actor), token.held_by(victim.name))),
+            ):
+                yield at_the_end(replace(call, arguments=placed(call.arguments, place, errand)))
+
+
 def _wraps(tactics: Tactics) -> Iterator[Plan]:
-    """Two halves of 2**256, whose sum is nothing: for each of two recipients, or as two arguments."""
+    """Two halves of 2**256, whose sum is next to nothing: for each of two recipients, or as two arguments."""
     actor, parties = tactics.account, [Ref(tactics.account), Ref(tactics.puppet)]
 
     def halves(half: Num, parameter: Parameter) -> Expr:
@@ -102,8 +129,9 @@ def _wraps(tactics: Tactics) -> Iterator[Plan]:
     for target, function in dict.fromkeys(tactics.words.functions):
         # An amount in whole tokens is first multiplied by ten, and so by two, for each decimal.
         token = tactics.stage.asset(target)
-        for shift in sorted({0, token.decimals if token else 0}) if "uint256" in function.signature else ():
-            arguments = (halves(Num(2**255 >> shift), parameter) for parameter in function.inputs)
+        amounts = sorted({2**255, 2**255 + 1, 2**255 >> (token.decimals if token else 0)})
+        for half in amounts if "uint256" in function.signature else ():
+            arguments = (halves(Num(half), parameter) for parameter in function.inputs)
             yield at_the_end(Call(actor, target, function.signature, tuple(arguments)))
 
 

@@ -10,16 +10,18 @@ from evmassay.search.exact import exact_entries
 from evmassay.search.widths import narrow_limits
 from evmassay.world import abi, knowledge
 from evmassay.world.assets import Holdings, is_bare_transfer, minus
+from evmassay.world.codes import STAND_IN_REGISTRY
 from evmassay.world.entries import Entry, Newcomer
-from evmassay.world.expressions import Expr, Math, Num, Ref, View
+from evmassay.world.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
 from evmassay.world.guesses import DAY, from_now
 from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import recast, rewrite_call, scaled
+from evmassay.world.rewrite import expressions, recast, rewrite_call, scaled
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import Mark, Stage
 from evmassay.world.timing import waits
 
 _MOST_ENTRIES = 6
+_HOOKS = ("ERC777TokensSender", "ERC777TokensRecipient")
 
 
 @dataclass
@@ -182,12 +184,26 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
     owners = tuple(step for step in way_out if getattr(step, "actor", None) == scenario.deployer)
     for name in scenario.attackers:
         # A way in that the story has closed, or that has a deadline, may be open before it.
-        first = [recast(act, user, name) for act in acts[:1] if actor_of(act[0]) == user]
-        story.ways_in[name] = [recast(calls, account, name) for calls in entries] + first * 2
+        first = [recast(act, user, name) for act in acts[:1] if _can_be_copied(act, user)]
+        ways_in = [recast(calls, account, name) for calls in entries] + first * 2
+        story.ways_in[name] = [(*_hooks(stage, name), *way_in) for way_in in ways_in]
         story.ways_out[name] = _without_idle_waits(recast((*begun, *hers), user, name))
         greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
         story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))
     return story
+
+
+def _can_be_copied(act: Steps, user: str) -> bool:
+    is_signed = any(isinstance(e, Sign) for step in act for e in expressions(step))
+    return actor_of(act[0]) == user and not is_signed
+
+
+def _hooks(stage: Stage, actor: str) -> Iterator[Call]:
+    """An ERC-777 token calls her contract only if it has asked for that."""
+    registries = (name for name, code in stage.contracts.items() if code.name == STAND_IN_REGISTRY)
+    for registry, hook in product(registries, _HOOKS if actor in stage.operators else ()):
+        arguments = Ref(actor), Hash(("string",), (Text(hook),), packed=True), Ref(actor)
+        yield Call(actor, registry, "setInterfaceImplementer(address,bytes32,address)", arguments)
 
 
 def _as_a_latecomer(stage: Stage, acts: tuple[Steps, ...], way_out: Steps) -> Steps:

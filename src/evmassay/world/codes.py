@@ -23,17 +23,26 @@ STAND_IN_MULTI_TOKEN = "StandInMultiToken"
 STAND_IN_FACTORY = "StandInFactory"
 STAND_IN_PAIR = "StandInPair"
 STAND_IN_ROUTER = "StandInRouter"
+STAND_IN_REGISTRY = "StandInRegistry"
+STAND_IN_PERMIT_TOKEN = "StandInPermitToken"
 STAND_IN_PROXY_MAKER = "StandInProxyMaker"
 EVERYDAY = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_FEED)
 """These are compiled together, before any audit. Each of the others waits until it is needed."""
 BUILT_IN = (
     *EVERYDAY,
-    *(STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_MULTI_TOKEN),
+    *(STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_MULTI_TOKEN, STAND_IN_PERMIT_TOKEN, STAND_IN_REGISTRY),
     *(STAND_IN_FACTORY, STAND_IN_ROUTER, STAND_IN_PROXY_MAKER),
 )
 """The contracts that have a source file of their name. A pair is in its factory's."""
 BASES = dict.fromkeys(
-    (STAND_IN_FEE_TOKEN, STAND_IN_QUIET_TOKEN, STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_FACTORY),
+    (
+        STAND_IN_FEE_TOKEN,
+        STAND_IN_QUIET_TOKEN,
+        STAND_IN_WETH,
+        STAND_IN_VAULT,
+        STAND_IN_FACTORY,
+        STAND_IN_PERMIT_TOKEN,
+    ),
     STAND_IN_TOKEN,
 )
 """What a built-in contract's source imports."""

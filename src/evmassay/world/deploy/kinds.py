@@ -34,6 +34,9 @@ _MARKS = {
     ),
     codes.STAND_IN_FACTORY: "createPair(address,address) getPair(address,address)",
     codes.STAND_IN_PAIR: "getReserves() price0CumulativeLast() swap(uint256,uint256,address,bytes)",
+    codes.STAND_IN_REGISTRY: (
+        "setInterfaceImplementer(address,bytes32,address) getInterfaceImplementer(address,bytes32)"
+    ),
 }
 """Any one of these signatures points to the stand-in."""
 
@@ -61,6 +64,8 @@ def stand_in_for(usage: Usage) -> str | None:
     marked = [kind for kind, marks in _MARKS.items() if not usage.signatures.isdisjoint(marks.split())]
     if _is_wrapped_ether(usage):
         marked.append(codes.STAND_IN_WETH)
+    elif "permit" in usage.called:
+        marked.append(codes.STAND_IN_PERMIT_TOKEN)
     return next(filter(usage.is_served_by, marked), None) or _plain_token(usage)
 
 

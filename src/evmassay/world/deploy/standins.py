@@ -8,7 +8,13 @@ from evmassay.world.deploy.site import Site
 from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Num, Ref, View
 from evmassay.world.scenario import Adopt, Call, Deploy
 
-ONE_OF_A_KIND = (codes.STAND_IN_WETH, codes.STAND_IN_FEED, codes.STAND_IN_FACTORY, codes.STAND_IN_ROUTER)
+ONE_OF_A_KIND = (
+    codes.STAND_IN_WETH,
+    codes.STAND_IN_FEED,
+    codes.STAND_IN_FACTORY,
+    codes.STAND_IN_ROUTER,
+    codes.STAND_IN_REGISTRY,
+)
 DERIVED = (codes.STAND_IN_WETH, codes.STAND_IN_VAULT, codes.STAND_IN_PAIR)
 """Tokens that a contract can get by paying in another asset."""
 PAR = Num(10**8)
