@@ -1,12 +1,16 @@
 """Measures how many vulnerable contracts an audit proves, and how many sound ones it accuses.
 
     python benchmarks/recall.py FOLDER (--calls N | --budget SECONDS) [--out DIR] [--part I/N]
-                                [--left-out CSV] [--contracts CSV] [--safe]
+                                [--left-out CSV] [--contracts CSV] [--safe] [--only KIND]
+                                [--at-first SECONDS] [--corpus [--variant SEED]]
 
 FOLDER holds `pairs/<name>/vulnerable.sol`, `pairs/<name>/fixed.sol` and `safe/*.sol`. Any `.sol` file
 directly in it counts as vulnerable. A file is "proved" if it gets any finding: whether that is the bug
 that its author meant is for a reader to say. Run the same command again to resume. Parts with the same
 --out share their results, so a last run without --part only adds them up.
+
+With --corpus, our own pairs and decoys are first written to FOLDER. With --at-first, a vulnerable case
+gets the whole budget only if a shorter audit proves nothing.
 """
 
 import argparse
@@ -18,11 +22,12 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ValidationError
 
 import evmassay
+from evmassay.bench.corpus.load import load_corpus
 from evmassay.errors import AssayError, InputError
 
 Kind = Literal["vulnerable", "fixed", "safe"]
@@ -32,6 +37,9 @@ _LAYOUT: dict[str, Kind] = {
     "pairs/*/vulnerable.sol": "vulnerable",
     "pairs/*/fixed.sol": "fixed",
     "safe/*.sol": "safe",
+    "corpus/*/vulnerable": "vulnerable",
+    "corpus/*/fixed": "fixed",
+    "corpus/*/safe": "safe",
 }
 
 
@@ -56,9 +64,14 @@ class Result(BaseModel):
 
 def cases(folder: Path, *, safe: bool) -> Iterator[tuple[Path, Kind]]:
     for pattern, kind in _LAYOUT.items():
-        yield from (
-            (path, "safe" if safe else kind) for path in sorted(folder.glob(pattern)) if path.is_file()
-        )
+        found = (path for path in sorted(folder.glob(pattern)) if path.is_file() == pattern.endswith(".sol"))
+        yield from ((path, "safe" if safe else kind) for path in found)
+
+
+def write_corpus(folder: Path, variant: int | None) -> None:
+    for case in load_corpus(None, variant).entries:
+        for half in case.halves:
+            half.write(folder / "corpus" / case.name / half.name)
 
 
 def table(file: str) -> dict[str, str]:
@@ -93,18 +106,26 @@ def auditor_digest() -> bytes:
 def fingerprint(path: Path, options: argparse.Namespace) -> str:
     """A saved result counts only for the same contract, limits and auditor."""
     limits = repr(
-        (options.calls, options.budget, options.seed, options.jobs, entry(options.contracts, path))
+        (
+            options.calls,
+            options.budget,
+            options.at_first,
+            options.seed,
+            options.jobs,
+            entry(options.contracts, path),
+        )
     ).encode()
-    return hashlib.sha256(limits + auditor_digest() + path.read_bytes()).hexdigest()
+    source = b"".join(file.read_bytes() for file in sorted(path.rglob("*.sol")) or [path])
+    return hashlib.sha256(limits + auditor_digest() + source).hexdigest()
 
 
-def audited(path: Path, out: Path, options: argparse.Namespace) -> Result:
+def audited(path: Path, out: Path, budget: int | None, options: argparse.Namespace) -> Result:
     result = Result(fingerprint=fingerprint(path, options))
     try:
         outcome = evmassay.audit(
             path,
             calls=options.calls,
-            budget=options.budget,
+            budget=budget,
             seed=options.seed,
             jobs=options.jobs,
             out=out,
@@ -126,7 +147,7 @@ def audited(path: Path, out: Path, options: argparse.Namespace) -> Result:
     return result
 
 
-def result_for(path: Path, options: argparse.Namespace) -> Result:
+def result_for(path: Path, kind: Kind, options: argparse.Namespace) -> Result:
     home = options.out / path.relative_to(options.folder)
     saved = home / "result.json"
     try:
@@ -135,7 +156,10 @@ def result_for(path: Path, options: argparse.Namespace) -> Result:
             return result
     except (OSError, ValidationError):
         pass
-    result = audited(path, home / "audit", options)
+    for budget in [*[options.at_first] * bool(options.at_first and kind == "vulnerable"), options.budget]:
+        result = audited(path, home / "audit", budget, options)
+        if result.findings:
+            break
     home.mkdir(parents=True, exist_ok=True)
     saved.write_text(result.model_dump_json(indent=1), encoding="utf-8")
     return result
@@ -164,8 +188,17 @@ def main() -> int:
     parser.add_argument("--left-out", type=table, default={}, metavar="CSV", help="rows of name,reason")
     parser.add_argument("--contracts", type=table, default={}, metavar="CSV", help="rows of name,Contract")
     parser.add_argument("--safe", action="store_true", help="every file is sound")
+    parser.add_argument("--only", action="append", choices=get_args(Kind))
+    parser.add_argument("--at-first", type=positive, metavar="SECONDS")
+    parser.add_argument("--corpus", action="store_true")
+    parser.add_argument("--variant", type=int, metavar="SEED")
     options = parser.parse_args()
-    found = list(cases(options.folder, safe=options.safe))
+    if (options.at_first and not options.budget) or (options.variant is not None and not options.corpus):
+        parser.error("--at-first needs --budget, and --variant needs --corpus")
+    if options.corpus:
+        write_corpus(options.folder, options.variant)
+    kinds = options.only or get_args(Kind)
+    found = [(path, kind) for path, kind in cases(options.folder, safe=options.safe) if kind in kinds]
     if not found:
         parser.error(f"{options.folder} holds none of {', '.join(_LAYOUT)}")
     left_out = {path: reason for path, _ in found if (reason := entry(options.left_out, path))}
@@ -173,7 +206,7 @@ def main() -> int:
         say(f"{'left out':<25}{path.relative_to(options.folder)}: {reason}")
     totals: dict[Kind, Counter[str]] = {}
     for path, kind in [case for case in found if case[0] not in left_out][options.part]:
-        result = result_for(path, options)
+        result = result_for(path, kind, options)
         totals.setdefault(kind, Counter())[result.verdict(kind)] += 1
         say(f"{result.verdict(kind):<25}{path.relative_to(options.folder)} ({result.calls:,} calls)")
         for name in ("findings", "refused", "skipped", "faults"):

@@ -92,7 +92,8 @@ class Arena:
         self._told = None
         self.stage.back(self.origin)
 
-    def run(self, plan: Plan) -> Bout:
+    def run(self, plan: Plan, *, once: bool = False) -> Bout:
+        """A plan that is run only `once` is always cashed out."""
         stage, acts = self.stage, self.story.acts
         told = len(acts) if not plan or plan[0][0] >= len(acts) else 0
         if told == len(acts):
@@ -123,7 +124,7 @@ class Arena:
                 played.append(step)
                 bout.kept.append((gap, step))
         if any(type(step) is not Wait for _, step in bout.kept):
-            self._settle(played, actors, bout)
+            self._settle(played, actors, bout, once or self.tactics.random.random() < 0.85)
         return bout
 
     def _stretched(self, call: Call) -> Call:
@@ -172,11 +173,11 @@ class Arena:
         bout.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
         return receipt.ok
 
-    def _settle(self, played: list[Step], actors: set[str], bout: Bout) -> None:
+    def _settle(self, played: list[Step], actors: set[str], bout: Bout, cashes_out: bool) -> None:
         """An attack is an edge and a cash-out. The honest way out, in her name, supplies the second."""
         stage, story = self.stage, self.story
         bout.signs += [(sign, tuple(played)) for sign in self.signs.before_leaving(actors)]
-        if self.tactics.random.random() < 0.85:
+        if cashes_out:
             for actor in self.attackers:
                 if (
                     actor in actors

@@ -124,7 +124,7 @@ class Hunt:
         for plan, source in self._plans(turn):
             if spent():
                 return
-            bout = arena.run(plan)
+            bout = arena.run(plan, once=source == "opening")
             self.attacks += 1
             if bout.novel:
                 self._keep(arena, plan, bout.kept)

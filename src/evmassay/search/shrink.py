@@ -166,6 +166,7 @@ def _simpler(stage: Stage, expr: Expr, abi_type: str, actor: str, unit: str | No
         types = (array[0],) * len(expr.items) if array else abi.members(abi_type)
         if array and array[1] is None:
             yield from (Items(expr.items[:n]) for n in range(min(len(expr.items), 4)))
+            yield from [Items(expr.items[1:])] * (len(expr.items) > 1)
         for at, item in enumerate(expr.items[:8]):
             for simpler in _simpler(stage, item, types[at], actor, None):
                 if array and expr.items.count(item) > 1:
