@@ -17,6 +17,7 @@ from evmassay.errors import InputError
 from evmassay.solidity import leaks
 from evmassay.solidity.files import ROOT_MARKERS, is_solidity, read_text
 from evmassay.solidity.sanitize import Level, Sanitized, sanitize
+from evmassay.solidity.sanitize.folder import remove_file
 from evmassay.toolchain.cache import scratch
 
 _NOT_ITS_OWN = (".git", "lib", "node_modules", "dependencies")
@@ -69,7 +70,7 @@ def staged(case: Case, shown: Shown | None = None) -> Iterator[Path]:
         _write(case.files, folder)
         if shown:
             for moved in shown.sanitized.renaming.paths:
-                _remove(folder / moved, folder)
+                remove_file(folder / moved, folder)
             _write(shown.sanitized.files, folder)
         yield folder
 
@@ -163,15 +164,6 @@ def _write(files: Mapping[str, str], folder: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)  # A copy may be read-only.
         path.write_bytes(text.encode(errors="replace"))
-
-
-def _remove(file: Path, top: Path) -> None:
-    """With the folders that it leaves empty, whose names would show."""
-    file.unlink(missing_ok=True)
-    for folder in file.parents:
-        if folder == top or not folder.is_dir() or any(folder.iterdir()):
-            return
-        folder.rmdir()
 
 
 def _copy(source: Path, folder: Path) -> None:

@@ -100,7 +100,7 @@ def test_a_decoy_is_admitted():
     assert admit(only_entry(BUILT_IN / "decoy-guarded-reentry")).admitted
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("entry", load_corpus().entries, ids=lambda entry: entry.name)
 def test_every_built_in_case_is_admitted(entry):
     admission = admit(entry)

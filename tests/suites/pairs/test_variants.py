@@ -101,8 +101,13 @@ def test_a_new_name_is_never_one_that_is_in_use():
     assert second["_amount"].startswith("_") and second["AMOUNT"].isupper()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
+@pytest.mark.parametrize(
+    "entry",
+    [
+        pytest.param(entry, id=entry.name, marks=pytest.mark.thorough if at % 3 else pytest.mark.slow)
+        for at, entry in enumerate(ENTRIES)
+    ],
+)
 def test_every_built_in_case_is_admitted_as_a_variant_at_an_end_of_its_ranges(entry):
     end = 1 - ENTRIES.index(entry) % 2
     pinned = {name: (span[end], span[end]) for name, span in entry.constants.items()}

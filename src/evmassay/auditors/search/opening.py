@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from importlib import import_module
 from typing import Any
 
 from evmassay.auditors.protocol import Auditor
@@ -17,10 +18,15 @@ from evmassay.workers import LinePool, LocalPool
 def opened(settings: Settings) -> Iterator[Auditor]:
     with _pool(settings) as pool:
         shards = shards_for(settings.calls) if settings.calls else settings.jobs
-        pool.warm(min(settings.jobs, shards), warm_up)
+        pool.warm(min(settings.jobs, shards), _get_ready)
         from evmassay.auditors.search.auditor import SearchAuditor
 
         yield SearchAuditor(settings, pool)
+
+
+def _get_ready() -> None:
+    warm_up()
+    import_module("evmassay.search.searcher")
 
 
 def _pool(settings: Settings) -> AbstractContextManager[LinePool[Any, Any]]:

@@ -101,7 +101,7 @@ def write_copy(done: Sanitized, contents: Contents, out: Path) -> None:
     real = done.renaming.inverse().paths
     try:
         for stale in earlier:
-            _remove(stale, out)
+            remove_file(stale, out)
         map_of(out).parent.mkdir(parents=True, exist_ok=True)
         map_of(out).write_text(json.dumps(described(done), indent=2) + "\n", encoding="utf-8")
         for path, text in done.files.items():
@@ -116,7 +116,8 @@ def write_copy(done: Sanitized, contents: Contents, out: Path) -> None:
         ) from None
 
 
-def _remove(file: Path, top: Path) -> None:
+def remove_file(file: Path, top: Path) -> None:
+    """With the folders that it leaves empty, whose names would show."""
     file.unlink(missing_ok=True)
     for folder in file.parents:
         if folder == top or not folder.is_dir() or any(folder.iterdir()):
