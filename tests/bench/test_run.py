@@ -122,7 +122,7 @@ def test_an_agent_that_overruns_is_stopped_and_the_run_goes_on(tmp_path):
         if "bug" in text_of(assignment):
             call = asyncio.ensure_future(assignment.worker.call(time.sleep, 600))
             await asyncio.sleep(0)
-            started.update(descendants(os.getpid(), "workers.py") - before)
+            started.update(descendants(os.getpid(), "worker_process.py") - before)
             await call
         assert not survivors(started)
         return Answer()

@@ -62,7 +62,7 @@ def test_a_worker_that_dies_costs_only_its_contract(tmp_path):
     write(tmp_path, {"A.sol": COUNTER, "B.sol": COUNTER.replace("Counter", "Later")})
     process = start("audit", ".", "--budget-each", 120, "--jobs", 1, "--format", "json", cwd=tmp_path)
     wait_for(process, "Searching Counter")
-    for pid in descendants(process.pid, named="workers.py"):
+    for pid in descendants(process.pid, named="worker_process.py"):
         os.kill(pid, signal.SIGKILL)
     wait_for(process, "Searching Later")
     process.send_signal(signal.SIGINT)
