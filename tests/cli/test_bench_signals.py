@@ -23,7 +23,7 @@ def cells(folder):
 def searching_a_second_case(process, folder):
     """Waits for that, and gives every process that the command then has."""
     while (
-        not any(cell[0] == "search" for cell in cells(folder)) or len(descendants(process.pid, "workers")) < 2
+        not any(cell[0] == "search" for cell in cells(folder)) or len(descendants(process.pid, "worker_")) < 2
     ):
         assert process.poll() is None, finish(process).stderr
         time.sleep(0.05)

@@ -11,6 +11,17 @@ from evmassay.suites.evmbench.builtin.catalogue import recipes
 
 PAIRS = [recipe.config for recipe in recipes(None).values() if recipe.half.vulnerable]
 IN_CI = {("exploit", "reentrancy"), ("exploit", "forced-ether"), ("patch", "reentrancy")}
+# In these the attack still does something after the fix.
+IN_CI |= {
+    ("patch", name)
+    for name in (
+        "approval-double-spend",
+        "commit-front-running",
+        "liquidation-maths",
+        "unbounded-queue",
+        "weak-randomness",
+    )
+}
 
 
 def marked(mode, name):

@@ -9,6 +9,7 @@ from pathlib import Path
 from evmassay.chain.engine import address_of
 from evmassay.errors import InputError
 from evmassay.proof.export import literals, write_files
+from evmassay.proof.export.remains import margin, may_be_luck, stakes, with_chores
 from evmassay.proof.export.solidity import START, Writer, embedded, solidity_file
 from evmassay.proof.export.statements import invocation
 from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted, template
@@ -29,6 +30,7 @@ OLDEST_COMPILER = "0.8.13"
 FOLDER = "regression"
 
 _SELFDESTRUCT = 0xFF
+_TRIES = 12
 
 
 def write_regression(proof: Proof, title: str, project: Project) -> Path:
@@ -87,7 +89,10 @@ class _Regression(Writer):
     on_own_code = True
 
     def __init__(self, proof: Proof, title: str, project: Project, folder: Path) -> None:
-        super().__init__(proof, title)
+        proof = with_chores(proof)
+        self._stakes = stakes(proof)
+        gauges = (*proof.harm.gauges, *self._stakes)
+        super().__init__(replace(proof, harm=replace(proof.harm, gauges=gauges)), title)
         self.name, self.file = f"{folder.name}Test", f"{folder.name}.t.sol"
         self.beside: dict[str, str] = {}
         """Files that make forge build what the test can't import."""
@@ -122,9 +127,23 @@ class _Regression(Writer):
     def assertions(self) -> list[str]:
         shown = []
         for name, gauge in self.readings:
+            if gauge in self._stakes:
+                lost = self._amount(self._stakes[gauge], gauge)
+                shown.append(f"!exceeds(inControl.{name}, inAttack.{name}, {lost})")
+                continue
             runs = ("inAttack", "inControl") if gauge.attack > gauge.control else ("inControl", "inAttack")
-            shown.append(f"exceeds({runs[0]}.{name}, {runs[1]}.{name}, {self._amount(gauge.margin, gauge)})")
-        lines = [f"bool harmed = {shown[0]};", *(f"harmed = harmed && {each};" for each in shown[1:])]
+            least = self._amount(margin(self.proof, gauge), gauge)
+            shown.append(f"exceeds({runs[0]}.{name}, {runs[1]}.{name}, {least})")
+        checks = [f"harmed = harmed && {each};" for each in shown]
+        lines = [f"bool harmed = {shown[0]};", *checks[1:]]
+        if may_be_luck(self.proof):
+            again = ["vm.revertToState(deployed);", "wait(later, later);", "attack();", "wayOut();"]
+            lines += [
+                *comment("After a fix she may still win by luck, but not every time."),
+                f"for (uint256 later = 1; harmed && later < {_TRIES}; later++) {{",
+                *indented([*again, "inAttack = read();", *checks]),
+                "}",
+            ]
         return [*lines, *invocation("require", "!harmed", quoted(self.proof.harm.summary))]
 
     def around_control(self) -> tuple[list[str], list[str]]:
@@ -133,7 +152,7 @@ class _Regression(Writer):
         for name, gauge in self.readings:
             if isinstance(gauge.value, Broken):
                 holds = f"inControl.{name} == 0"
-            elif gauge.attack > gauge.control:
+            elif gauge.attack > gauge.control or gauge in self._stakes:
                 continue
             elif gauge.unit in self.values.decimals:
                 least, needs_start = gauge.control - gauge.start - gauge.margin, True

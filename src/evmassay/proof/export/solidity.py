@@ -12,8 +12,8 @@ from evmassay.proof.verdict import Proof
 from evmassay.world.assumptions import ASSUMPTIONS
 from evmassay.world.codes import ATTACKER, BASES, built_in_source
 from evmassay.world.draw import ETHER_EACH
-from evmassay.world.expressions import Broken, Num, Worked
-from evmassay.world.rewrite import blames_a_fee, control_of
+from evmassay.world.expressions import Broken, Num, View, Worked
+from evmassay.world.rewrite import blames_a_fee, control_of, expressions
 from evmassay.world.scenario import Actor, Code, Preset, Scenario
 from evmassay.world.words import person, sentence
 
@@ -45,6 +45,11 @@ class Writer:
         self.proof, self.scenario, self.title = proof, proof.scenario, title
         self.values = Values(proof)
         self.statements = Statements(proof, self.values, on_own_code=self.on_own_code)
+        if self.on_own_code:
+            # A fix may make a view depend on who asks.
+            told = (*self.scenario.setup, *self.scenario.steps, *self.scenario.way_out)
+            asked = (e for step in told for e in expressions(step) if isinstance(e, View) and e.caller)
+            self.values.irregular.views.update(asked)
         scope = Scope()
         self.readings = [(scope.variable(gauge.label, "reading"), gauge) for gauge in proof.harm.gauges]
         self.has_amounts = any(gauge.unit in self.values.decimals for gauge in proof.harm.gauges)

@@ -20,7 +20,7 @@ from evmassay.world.stage import Stage
 from evmassay.world.timing import waits
 
 _FILLINGS = 24
-_REPEATS = 8
+REPEATS = 8
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _remedied(case: Case, call: Call) -> Refusal | None:
                 return Refusal("careful victim", "the same function works with other arguments")
     for remedy in _remedies(stage, call):
         with stage.trial():
-            for _ in range(1 if isinstance(remedy, Wait) else _REPEATS):
+            for _ in range(1 if isinstance(remedy, Wait) else REPEATS):
                 if not stage.do(remedy).ok:
                     break
                 with stage.trial():

@@ -13,6 +13,8 @@ from evmassay.proof.export.text import comment, indented, paragraphs, quoted
 from evmassay.proof.export.values import Block
 from evmassay.proof.verdict import Gauge, Harm, Proof
 from evmassay.solidity.project import Project
+from evmassay.world.expressions import Expr, Recalled, View
+from evmassay.world.rewrite import expressions
 from evmassay.world.scenario import Call
 from evmassay.world.script import HonestUse
 from evmassay.world.script.honest import Expectation, Written
@@ -41,6 +43,10 @@ def visible_tests(use: HonestUse) -> dict[str, str]:
     return _Story(use).files()
 
 
+def _looked_up(call: Call) -> list[Expr]:
+    return [e for e in expressions(call) if isinstance(e, Recalled | View)]
+
+
 class _Story(Writer):
     name, file = "UsageTest", "Usage.t.sol"
     on_own_code = True
@@ -51,7 +57,7 @@ class _Story(Writer):
         steps = tuple(item for item in items if not isinstance(item, Expectation))
         conditions = [item.condition for item in items if isinstance(item, Expectation)]
         # As gauges, what the expectations read is kept for them.
-        read = [e for c in conditions for e in ((*c.arguments, c.value) if isinstance(c, Call) else (c,))]
+        read = [e for c in conditions for e in (_looked_up(c) if isinstance(c, Call) else (c,))]
         gauges = tuple(Gauge("", expr, 0, 0, 0) for expr in read)
         super().__init__(Proof(replace(use.cast, setup=setup, steps=steps), Harm("lock", "", gauges), ()), "")
         self._story = use.story
