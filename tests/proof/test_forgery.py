@@ -22,7 +22,7 @@ def test_balances_that_exceed_the_supply_are_forged():
     harm = proof(TO_HERSELF, Coin="DoublingCoin").harm
     assert (harm.kind, harm.contract, harm.unit, harm.amount) == ("forgery", "coin", "coin", 100 * ETHER)
     assert harm.summary == (
-        "Balances add up to 1,100 coin against a total supply of 1,000 coin; "
+        "Balances add up to 100 coin more than the total supply of 1,000 coin; "
         "without Mallory, the supply covers them."
     )
 

@@ -59,3 +59,37 @@ contract Unasked is Quiet {
         balanceOf[to] += amount;
     }
 }
+
+interface Foreign {
+    function balanceOf(address holder) external returns (uint256);
+    function transfer(address to, uint256 amount) external returns (bool);
+}
+
+contract Misnamed {
+    uint256 public totalSupply = 400e18;
+    mapping(address => uint256) public balanceOf;
+    address owner = msg.sender;
+    bool dripped;
+
+    function Named() public {
+        owner = msg.sender;
+        balanceOf[owner] = 200e18;
+    }
+
+    function drip() public {
+        require(!dripped);
+        dripped = true;
+        balanceOf[msg.sender] += 1e18;
+    }
+
+    function transfer(address to, uint256 amount) public {
+        require(balanceOf[msg.sender] >= amount);
+        balanceOf[msg.sender] -= amount;
+        balanceOf[to] += amount;
+    }
+
+    function rescue(Foreign token) public {
+        require(msg.sender == owner);
+        token.transfer(owner, token.balanceOf(this));
+    }
+}

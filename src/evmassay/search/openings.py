@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain, islice, product, zip_longest
 
 from evmassay.search.positions import batches, delegations, handovers, limits
+from evmassay.search.shrink import BOUNDLESS
 from evmassay.search.tactics import LAST, Plan, Tactics, at_the_end, filled, numbers_of
 from evmassay.world import abi, knowledge
 from evmassay.world.abi import Function, Parameter
@@ -79,7 +80,8 @@ def _selfish(tactics: Tactics) -> Iterator[Plan]:
     """Each function, in her own favour and for all that there is."""
     actor, words = tactics.account, tactics.words
     for target, function in dict.fromkeys(words.functions):
-        for amount in (words.pots or words.stakes)[:2]:
+        boundless: list[Expr] = [Num(BOUNDLESS)] * (tactics.stage.asset(target) is not None)
+        for amount in (*boundless, *(words.pots or words.stakes)[:2]):
             yield at_the_end(filled(actor, target, function, Ref(actor), amount))
 
 

@@ -181,7 +181,9 @@ class Newcomer:
                     sent = minus(held, stage.holdings(self.actor))
                 for entry in crediting:
                     paid = tuple(map(sum, zip(sent, entry.paid, strict=True)))
-                    if min(paid) < 0 < max(paid):
+                    # What the call gives her anyway is not bought with the tokens.
+                    is_free = stage.flow(entry.calls, self.actor) == tuple(-n for n in entry.paid)
+                    if min(paid) < 0 < max(paid) and not is_free:
                         yield Entry((*pushes, replace(entry.calls[0], joined=True)), paid)
 
 

@@ -62,7 +62,7 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
         gain = sum(held[name] - usual[name] for name in case.attackers)
         made = total - sum(usual.values())
         if stated is not None and usual_supply is not None and sum(usual.values()) <= usual_supply:
-            if total - stated >= dust(asset):
+            if total - stated - _room_taken(case, asset, sum(usual.values()), usual_supply) >= dust(asset):
                 harm = _beyond_supply(case, asset, held, stated)
                 # She may buy tokens to multiply them, as long as buying alone keeps the supply right.
                 is_bought = case.varied(case.only_payments).shows(harm)
@@ -81,6 +81,13 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
                 yield ordinary.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
+
+
+def _room_taken(case: Case, asset: Asset, held: int, stated: int) -> int:
+    """How much nearer the supply the honest steps bring the balances. The last straw is not the forgery."""
+    stage = case.at(())
+    room = (supply(stage, asset) or 0) - sum(balances(stage, asset, tuple(stage.start)))
+    return max(room - (stated - held), 0)
 
 
 def _only_transfers(case: Case) -> bool:
@@ -123,7 +130,7 @@ def _beyond_supply(case: Case, asset: Asset, held: dict[str, int], stated: int) 
     gauge = case.gauge(f"Balances of {asset.name} exceed its total supply", exceeds)
     total = sum(held.values())
     summary = (
-        f"Balances add up to {case.amount(total, asset)} against a total supply of "
+        f"Balances add up to {case.amount(total - stated, asset)} more than the total supply of "
         f"{case.amount(stated, asset)}; without {case.attacker_name}, the supply covers them."
     )
     return Harm("forgery", summary, (gauge,), asset.name, None, asset.name, min(total - stated, MAX_WORD))
