@@ -10,6 +10,7 @@ on the fixed halves, where neither may find anything. Run the same command again
 import argparse
 import json
 import math
+import re
 import shutil
 import statistics
 import sys
@@ -59,7 +60,7 @@ def forge(project: Project, pair: str, home: Path, seed: int, seconds: int) -> T
     root = home / "project"
     for left_over in (root / "corpus", root / "cache" / "invariant"):
         shutil.rmtree(left_over, ignore_errors=True)
-    files = {name: source.text for name, source in project.sources.items()}
+    files = {re.sub(r"@\d[^/]*", "", name): source.text for name, source in project.sources.items()}
     for path in (HANDLERS / f"{pair}.t.sol", HANDLERS / "Handler.sol", TOKEN):
         files[f"test/{path.name}"] = path.read_text(encoding="utf-8")
     files["foundry.toml"] = (

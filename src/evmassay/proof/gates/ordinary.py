@@ -38,10 +38,22 @@ def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     plain = without_tricks(case, loss)
     if plain != case.scenario.steps and not loss.shown_in(case, then_leaving(case, plain), share=0.25):
         return None
+    if kind == "lock" and _is_earned(case, loss):
+        return Refusal(
+            _GATE, f"it accrues to {case.attacker_name} with time, and she has only not collected it"
+        )
     reasons = _as_a_player(case, loss, kind) if needs_stake(case, loss.asset) else _for_free(case, loss, kind)
     reason = next(reasons, None) or _only_gifts(case, loss)
     reason = reason or guessed_setting(case, lambda other: loss.shown_in(other, other.attacked, share=0.25))
     return Refusal(_GATE, reason) if reason else None
+
+
+def _is_earned(case: Case, loss: Loss) -> bool:
+    """Whether it takes time, and she can then collect it. That is a yield, or else it is a theft."""
+    steps = case.scenario.steps
+    if loss.shown_in(case, case.run(steps, frozen_from=case.first_attack)):
+        return False
+    return case.gain(then_leaving(case, steps), loss.asset) >= loss.together / 2
 
 
 def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
