@@ -114,6 +114,12 @@ abstract contract Invariant {
         targets[0] = address(handler);
     }
 
+    /// Else forge may send from the contract under test, and disturb its balance.
+    function targetSenders() public pure returns (address[] memory senders) {
+        senders = new address[](1);
+        senders[0] = address(0x10000);
+    }
+
     function targetSelectors() public view returns (Selection[] memory selections) {
         bytes4[] memory own = handler.actions();
         bytes4[] memory all = new bytes4[](own.length + 3);
