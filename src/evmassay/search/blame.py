@@ -26,6 +26,7 @@ TITLES = {
     "forced-balance": "An unsolicited transfer breaks {function}",
     "share-inflation": "A donation inflates the share price in {function}",
     "price-manipulation": "Anyone can move the price that {function} uses",
+    "flash-loan": "{function} counts tokens that are only borrowed",
     "delegatecall": "{function} lets the caller choose code to run in the contract",
     "selfdestruct": "Anyone can destroy the contract through {function}",
     "arbitrary-call": "{function} makes any call that it is given",
@@ -96,7 +97,11 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         yield Blame("arithmetic", honest[0])
     if proof.harm.kind == "destruction":
         yield _destroyer(case, proof, hers)
-    if any(isinstance(step, Callback) for step in scenario.attack):
+    if proof.harm.kind == "theft":
+        yield from (Blame("accounting", call) for call in clues.after_a_bounce(case) if call in hers)
+    if any(isinstance(step, Callback) and step.calls for step in scenario.attack):
+        if proof.harm.kind == "theft":
+            yield from (Blame("flash-loan", call) for call in clues.on_borrowed_tokens(case))
         yield from (Blame("reentrancy", call) for call in clues.calling_back(case))
     if proof.harm.kind == "property":
         for call in breakers(case, proof.harm):
@@ -117,8 +122,10 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         Blame("access-control", call) for call in clues.seizing(case) if clues.class_of(case, call) in _PLAIN
     )
     yield from (Blame("price-manipulation", call) for call in clues.at_a_moved_price(case))
+    yield from (Blame("access-control", call) for call in clues.approving_herself(case, hers))
     edges = [call for call in hers if call.function not in (APPROVE, APPROVE_ALL)] or hers
     yield from (Blame("accounting", call) for call in clues.paid_off_the_books(case, edges, honest, ordinary))
+    yield from (Blame("accounting", call) for call in clues.ending_again(case) if call in hers)
     odd = [
         call
         for call in edges

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from evmassay.proof.case import Case
 from evmassay.proof.harms.takeover import rights
 from evmassay.proof.tricks import then_leaving
 from evmassay.proof.verdict import Proof
 from evmassay.world import knowledge
-from evmassay.world.assets import is_bare_transfer
+from evmassay.world.assets import TRANSFER, is_bare_transfer, minus
 from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
 from evmassay.world.rewrite import recast, rewrite_call, scaled, walk
-from evmassay.world.scenario import Call, Force
+from evmassay.world.scenario import Call, Callback, Force
 
 Door = tuple[str, str]
 """A contract and one of its functions."""
@@ -72,6 +72,54 @@ def at_a_moved_price(case: Case) -> Iterator[Call]:
             flow = case.run((*steps[:first], *more, *steps[first:])).flows[at + 1]
             if not min(flow) or abs(max(flow) * min(flows[at]) / (min(flow) * max(flows[at])) - 1) > 0.02:
                 yield call
+
+
+def on_borrowed_tokens(case: Case) -> Iterator[Call]:
+    """Her calls to one contract during a loan from another, if a far smaller loan would gain her nothing."""
+    steps, assets = case.scenario.steps, range(len(case.assets))
+    for at, (callback, loan) in enumerate(pairwise(steps)):
+        if (
+            isinstance(callback, Callback)
+            and isinstance(loan, Call)
+            and max(case.attacked.flows[at + 1]) <= 0
+        ):
+            smaller = (*steps[:at], *scaled((callback, loan), Fraction(1, 10**6)), *steps[at + 2 :])
+            is_needed = not any(case.gain(case.run(smaller), asset) > 0 for asset in assets)
+            if is_needed and smaller != steps and case.at(()).succeeds(smaller[: at + 2]):
+                others = (call for call in callback.calls if call.target != loan.target)
+                yield from (c for c in others if c.target in case.stage.audited and c.function != TRANSFER)
+
+
+def approving_herself(case: Case, hers: list[Call]) -> Iterator[Call]:
+    """She follows the owner's procedure. Anyone may ask and be paid, but the step between must refuse her."""
+    leaving = (s for s in case.scenario.way_out if isinstance(s, Call) and s.actor == case.scenario.deployer)
+    his = list(dict.fromkeys((call.target, call.function) for call in leaving))
+    if len(his) > 2 and his == list(dict.fromkeys((call.target, call.function) for call in hers)):
+        yield next(call for call in hers if (call.target, call.function) == his[1])
+
+
+def ending_again(case: Case) -> Iterator[Call]:
+    """She pays in for an accomplice, and two functions each pay it out. The second should have refused."""
+    hers = [step for step in case.scenario.attack if isinstance(step, Call)]
+    stage, paying = case.at(()), {}
+    for step in case.scenario.steps:
+        held = stage.total(case.attackers)
+        stage.do(step)
+        if isinstance(step, Call) and step in hers and max(minus(stage.total(case.attackers), held)) > 0:
+            paying[step.function] = step
+    accomplices = {Ref(name) for name in case.attackers if hers and name != hers[0].actor}
+    if len(paying) == 2 and accomplices.intersection(hers[0].arguments) and hers[0] not in paying.values():
+        yield list(paying.values())[-1]
+
+
+def after_a_bounce(case: Case) -> Iterator[Call]:
+    """She refuses a payment, stops refusing, and is then paid it several times."""
+    steps, flows = case.scenario.steps, case.attacked.flows
+    for at, step in enumerate(steps):
+        if isinstance(step, Callback) and not step.calls:
+            later = zip(steps[at:], flows[at:], strict=True)
+            paying = [s for s, flow in later if isinstance(s, Call) and max(flow) > 0]
+            yield from paying[:1] * (sum(call.times for call in paying) > 1)
 
 
 def seizing(case: Case) -> Iterator[Call]:
@@ -150,8 +198,9 @@ def class_of(case: Case, call: Call) -> str:
     puppets: list[Expr] = [Ref(name) for name in stage.operators]
     account, needs_code = Ref(scenario.attackers[0]), False
     if any(puppet in given for puppet in puppets):
-        with stage.trial():
-            needs_code = not stage.do(rewrite_call(call, lambda e: account if e in puppets else e)).ok
+        plain = rewrite_call(call, lambda e: account if e in puppets else e)
+        # It may only refuse a caller who names herself.
+        needs_code = not any(stage.works((replace(plain, actor=name),)) for name in scenario.attackers)
     values = [stage.maybe(e) or 0 for e in given if e.kind in _AMOUNTS]
     exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
     is_negative = any(1 < 2**256 - n < 2**200 for n in values)

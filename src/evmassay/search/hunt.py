@@ -15,6 +15,7 @@ from evmassay.search import unaided
 from evmassay.search.arena import Arena
 from evmassay.search.blame import Blame
 from evmassay.search.clues import Door
+from evmassay.search.dealings import dealings
 from evmassay.search.events import SavedPlan
 from evmassay.search.gambits import GAMBITS, Gambit
 from evmassay.search.leads import Leads
@@ -38,7 +39,8 @@ _CORPUS = 400
 _WITNESSES = 3_000
 _EXPLORED = 2
 _GAMBITED = 5
-"""How many stories, the first ones, get an explorer, and how many the gambits."""
+_DEALT = 3
+"""How many stories, the first ones, get an explorer, the gambits and the dealings."""
 _HEARINGS = 4
 _TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
@@ -55,6 +57,8 @@ class _Pursuit:
     openings: list[Plan]
     explorer: Explorer | None
     gambits: list[Gambit]
+    has_dealings: bool
+    """Whether the costlier openings are still to be built."""
 
 
 class Hunt:
@@ -104,7 +108,8 @@ class Hunt:
             explorer = Explorer(arena.tactics.words, arena.tactics.waits)
             for way_in in list(dict.fromkeys(story.ways_in[arena.tactics.account]))[:3]:
                 explorer.start_from(way_in)
-        self._pursuits.append(_Pursuit(first[::-1], explorer, list(GAMBITS) * (len(self.arenas) < _GAMBITED)))
+        gambits = list(GAMBITS) * (len(self.arenas) < _GAMBITED)
+        self._pursuits.append(_Pursuit(first[::-1], explorer, gambits, len(self.arenas) < _DEALT))
         self.arenas.append(arena)
         self.witnesses += [(*story.steps, *story.way_out), *((*story.steps, r.call) for r in story.rights)]
         for scenario in unaided.suspects(stage, self.origin, story):
@@ -142,6 +147,9 @@ class Hunt:
 
     def _plans(self, turn: int) -> Iterator[tuple[Plan, Literal["opening", "inherited", "own"]]]:
         arena, pursuit = self.arenas[turn], self._pursuits[turn]
+        if pursuit.has_dealings and not pursuit.openings:
+            arena.go_to_end()
+            pursuit.openings, pursuit.has_dealings = dealings(arena.tactics)[::-1], False
         for _ in range(min(len(pursuit.openings), _OPENINGS)):
             yield pursuit.openings.pop(), "opening"
         for number in range(_BATCH):

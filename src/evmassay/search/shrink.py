@@ -43,6 +43,8 @@ def _unnested(steps: Steps) -> Iterator[Steps]:
         for where in range(len(after) + 1):
             for times in dict.fromkeys((1, min(step.times, 3))):
                 yield (*before, *after[:where], *step.calls * times, *after[where:])
+            if len(step.calls) == 1 and step.times > 3:
+                yield (*before, *after[:where], replace(step.calls[0], times=step.times), *after[where:])
             for n, call in enumerate(step.calls if len(step.calls) > 1 else ()):
                 rest = replace(step, calls=step.calls[:n] + step.calls[n + 1 :])
                 yield (*before, rest, *after[:where], call, *after[where:])

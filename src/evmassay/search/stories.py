@@ -7,6 +7,7 @@ from itertools import islice, product, takewhile
 
 from evmassay.proof.harms.takeover import Right, rights
 from evmassay.search.exact import exact_entries
+from evmassay.search.flows import partnerships
 from evmassay.search.widths import narrow_limits
 from evmassay.world import abi, knowledge
 from evmassay.world.assets import Holdings, is_bare_transfer, minus
@@ -100,6 +101,8 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
             if begun := _begun_way_out(_after(stage, origin, entry), entry):
                 yield (entry.calls, *((step,) for step in begun))
             yield from _whales(stage, origin, entry)
+            stage.back(origin)
+            yield from partnerships(stage, entry.calls)
 
 
 def _after(stage: Stage, origin: Mark, entry: Entry) -> Stage:

@@ -12,6 +12,7 @@ from evmassay.world.claims import Claims
 from evmassay.world.codes import STAND_IN_WETH
 from evmassay.world.expressions import ZERO, Expr, Num, Ref, View
 from evmassay.world.filling import fillings
+from evmassay.world.procedures import procedures
 from evmassay.world.rewrite import expressions, recast, rewrite
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
 from evmassay.world.stage import STRANGER, Stage
@@ -28,11 +29,13 @@ class Effort:
     transactions: int
     """How many one party may spend on looking for a way that is not open yet."""
     longest_wait: float = math.inf
+    procedure: int = 0
+    """How many more she may spend on looking for a whole procedure."""
 
 
-QUICK = Effort(fillings=16, openers=6, rounds=4, transactions=1_500)
-THOROUGH = Effort(fillings=80, openers=24, rounds=12, transactions=40_000)
-AT_ONCE = replace(QUICK, longest_wait=0)
+QUICK = Effort(fillings=16, openers=6, rounds=4, transactions=1_500, procedure=800)
+THOROUGH = Effort(fillings=80, openers=24, rounds=12, transactions=40_000, procedure=6_000)
+AT_ONCE = replace(QUICK, longest_wait=0, procedure=0)
 
 _WHEN_GONE = 4_000
 """The transactions that are spent on looking for what has visibly left."""
@@ -105,7 +108,8 @@ class _Leaving:
         for _ in range(self.effort.rounds):
             self._trickles = False
             found = self.best_move(actor, ()) if any(self.owed(actor)) else ()
-            found = found or (self.unlocked_move(actor) if is_short() else ())
+            if not found and is_short():
+                found = self.unlocked_move(actor) or self.procedure(actor)
             if not found:
                 self.unfinished |= (self.is_spent or self._trickles) and is_short()
                 return
@@ -224,6 +228,18 @@ class _Leaving:
                     ):
                         if found := self.after(actor, (opener, *later)):
                             return (*before, *found)
+        return ()
+
+    def procedure(self, actor: str) -> Steps:
+        stage, label, most = self.stage, f"{self.prefix}{len(self.steps) + 1}", self.effort.procedure
+        owed, held = self.owed(actor), stage.holdings(actor)
+        floor = tuple(map(min, held, stage.start[actor]))
+        for steps in procedures(stage, actor, owed, self.parties, label, most) if most else ():
+            gains = stage.flow(steps, actor)
+            is_paid = any(debt and gain > debt * _TRICKLE for gain, debt in zip(gains, owed, strict=True))
+            is_fair = all(now + gain >= least for now, gain, least in zip(held, gains, floor, strict=True))
+            if is_paid and is_fair and not self.open_to_anybody(actor, steps):
+                return steps
         return ()
 
     def after(self, actor: str, pending: Steps) -> Steps:

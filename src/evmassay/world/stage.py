@@ -163,6 +163,11 @@ class Stage(Player):
         with self.trial():
             return minus(self.holdings(actor) if self.succeeds(steps) else held, held)
 
+    def works(self, steps: Iterable[Step]) -> bool:
+        """Whether the steps would all succeed."""
+        with self.trial():
+            return self.succeeds(steps)
+
     def succeeds(self, steps: Iterable[Step]) -> bool:
         """Play steps until one fails."""
         return all(self.do(step).ok for step in steps)

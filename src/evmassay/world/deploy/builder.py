@@ -23,6 +23,7 @@ _TRIES = 600
 _INITIALISER_TRIES = 200
 _ENCODED_TRIES = 20
 _EXHAUSTED_TRIES = 60
+_ID_TYPES = ("uint16", "uint32", "uint64")
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
 
 
@@ -173,7 +174,10 @@ class Builder(Site):
                 return [Text("EX" if guesses.says(part.name, "symbol") else "Example")]
             if part.type.startswith("bytes") or part.type == "function":
                 return [Hash(("string",), (Text(part.name),)), ZERO]
-            unnamed = (7 * guesses.DAY,) * self.variant
+            unnamed: tuple[int, ...] = (7 * guesses.DAY,) * self.variant
+            if self.variant and len(self._under_way) > 1 and part.type in _ID_TYPES:
+                # It may be an id, which must differ from that of the contract that needs this one.
+                unnamed = (14 * guesses.DAY, 2)
             return guesses.settings(self.needs.meaning(artifact, function, part), unnamed)
 
         found = list(options(parameter, leaf))

@@ -49,7 +49,7 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
                 continue
             saved, before = builder.save(), len(builder.stage.assets)
             calls = builder.calls(name, function, limit=200 if by_name else 12)
-            call = next((call for call in calls if _works(builder.stage, call)), None)
+            call = next((call for call in calls if builder.stage.works((call,))), None)
             appoints = (
                 call and Ref(builder.deployer) in expressions(call) and _is_privileged(builder.stage, call)
             )
@@ -64,13 +64,8 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
                 builder.take_back(saved)
 
 
-def _works(stage: Stage, step: Step) -> bool:
-    with stage.trial():
-        return stage.do(step).ok
-
-
 def _is_privileged(stage: Stage, call: Call) -> bool:
-    return not _works(stage, replace(call, actor=stage.scenario.attackers[0]))
+    return not stage.works((replace(call, actor=stage.scenario.attackers[0]),))
 
 
 def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
@@ -136,7 +131,7 @@ def doors(
     for asset in stage.assets[1:]:
         if asset.name in stage.audited and not asset.is_nft:
             other = Ref(stage.scenario.deployer)
-            if _works(stage, Call(user, asset.name, "transfer(address,uint256)", (other, Num(1)))):
+            if stage.works((Call(user, asset.name, "transfer(address,uint256)", (other, Num(1))),)):
                 found.add((asset.name, "transfer"))
     exits: dict[Door, Entry] = {(*entry.key, "leaves"): entry for entry in ways_in}
     if to_beat is not None and not found.union(exits) > to_beat:
