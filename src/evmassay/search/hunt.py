@@ -20,7 +20,7 @@ from evmassay.search.events import SavedPlan
 from evmassay.search.gambits import GAMBITS, Gambit
 from evmassay.search.leads import Leads
 from evmassay.search.learning import Learning
-from evmassay.search.openings import openings
+from evmassay.search.openings import openings, with_a_right
 from evmassay.search.shrink import with_unique_labels
 from evmassay.search.stories import each_plot, learn
 from evmassay.search.tactics import LAST, Plan
@@ -59,6 +59,8 @@ class _Pursuit:
     gambits: list[Gambit]
     has_dealings: bool
     """Whether the costlier openings are still to be built."""
+    follow_ups: int = 3
+    """How many more rights that the prover passes over are put to use."""
 
 
 class Hunt:
@@ -138,6 +140,9 @@ class Hunt:
             for sign, steps in bout.signs:
                 if proof := self.leads.follow(arena, sign, steps, searched, is_opening=source == "opening"):
                     yield proof, None
+                elif sign.kind == "takeover" and len(bout.kept) <= 2 and pursuit.follow_ups:
+                    pursuit.follow_ups -= 1
+                    pursuit.openings += with_a_right(arena.tactics, bout.kept)
         while pursuit.gambits and not spent():
             yield from self._play(pursuit.gambits.pop(0), arena)
 

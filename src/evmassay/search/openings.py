@@ -43,6 +43,19 @@ def openings(tactics: Tactics) -> list[Plan]:
     return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(tactics)) for kind in kinds)))))
 
 
+def with_a_right(tactics: Tactics, plan: Plan) -> Iterator[Plan]:
+    """A plan has won her a right that shows no harm alone. She names her contract in each, and calls on."""
+    stage, puppet = tactics.stage, Ref(tactics.puppet)
+    actor = next((step.actor for _, step in plan[::-1] if isinstance(step, Call)), tactics.account)
+    for right in tactics.story.rights[:_MOST_NESTED]:
+        target, function = right.call.target, stage.function(right.call)
+        if function and "address" in abi.input_types(function.signature):
+            naming = filled(actor, target, function, puppet, ZERO)
+            others = [f for t, f in stage.services() if t == target and f != function]
+            for other in others[-_MOST_NESTED:]:
+                yield [*plan, *at_the_end(naming, filled(actor, target, other, puppet, ZERO))]
+
+
 def _second_helpings(tactics: Tactics) -> Iterator[Plan]:
     """Only her account can sign, and only her contract is called back."""
     for actor in (tactics.account, tactics.puppet):

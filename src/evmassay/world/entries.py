@@ -9,6 +9,7 @@ from evmassay.world.abi import Function, Parameter, selector
 from evmassay.world.assets import TRANSFER, Asset, Holdings, is_bare_transfer, minus
 from evmassay.world.expressions import ETHER, ZERO, Expr, Hash, Math, Num, Ref, Text
 from evmassay.world.filling import diagonal, options
+from evmassay.world.floors import without_floors
 from evmassay.world.scenario import Call
 from evmassay.world.stage import Stage
 
@@ -124,7 +125,7 @@ class Newcomer:
                 arrived = entry.pays and max(minus(stage.total(others), theirs)) > 0
                 if arrived and not self._is_crumb(entry):
                     stage.back(mark, keep=False)
-                    return entry
+                    return replace(entry, calls=(without_floors(stage, call),))
                 crumb = crumb or (entry if arrived else None)
                 free = free or replace(entry, paid=tuple(min(amount, 0) for amount in entry.paid))
                 tolerated -= 1

@@ -12,6 +12,7 @@ from evmassay.world.claims import Claims
 from evmassay.world.codes import STAND_IN_WETH
 from evmassay.world.expressions import ZERO, Expr, Num, Ref, View
 from evmassay.world.filling import fillings
+from evmassay.world.floors import without_floors
 from evmassay.world.procedures import procedures
 from evmassay.world.rewrite import expressions, recast, rewrite
 from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
@@ -172,7 +173,7 @@ class _Leaving:
         past = (*self.story, *self.steps)
         used = {(s.target, s.function) for s in past if isinstance(s, Call) and s.actor == actor}
         pots = stage.total(stage.audited)
-        best: Steps = ()
+        best: tuple[Call, ...] = ()
         best_score = (0.0, 0.0)
         mark = stage.mark()
         for move in self.moves(actor, pending):
@@ -198,7 +199,7 @@ class _Leaving:
                             best, best_score = move, score
             stage.back(mark)
         stage.back(mark, keep=False)
-        return best
+        return (without_floors(stage, best[0]),) if len(best) == 1 else best
 
     def is_issue(self, call: Call, gains: Holdings, pots: Holdings) -> bool:
         """Whether the deployer only mints an amount that he names, which gets nothing out."""

@@ -13,18 +13,27 @@ from evmassay.world.assumptions import MOVE_PRICE, MOVING_MARKET, VISIBLE_MEMPOO
 from evmassay.world.expressions import Num, View
 from evmassay.world.leaving import AT_ONCE, find_way_out
 from evmassay.world.rewrite import recast, scaled
-from evmassay.world.scenario import Call
+from evmassay.world.scenario import Call, Steps
 
 _MOVES = (Fraction(19, 10), Fraction(11, 20))
 _SIZES = tuple(map(Fraction, ("190", "100", "19", "10", "5", "1", "1/2")))
 
 
 def sandwiched(arena: Arena) -> Iterator[Proposal]:
-    stage, acts, actor = arena.stage, arena.story.acts, arena.tactics.account
-    trade = acts[-1][0] if acts and len(acts[-1]) == 1 else None
-    if not isinstance(trade, Call):
-        return
-    past = arena.story.steps[:-1]
+    """The story's last trade or, after a first user has paid in, any that a second could make."""
+    story, actor, second = arena.story, arena.tactics.account, arena.stage.scenario.honest[1]
+    trades = [(story.steps[:-1], act) for act in story.acts[-1:]]
+    if len(story.acts) == 1:
+        doors = {step.function for step in story.steps if isinstance(step, Call)}
+        others = (w for w in arena.tactics.ways_in(actor) if getattr(w[-1], "function", "") not in doors)
+        trades += [(story.steps, recast(way_in, actor, second)) for way_in in others]
+    for past, (trade, *more) in trades:
+        if isinstance(trade, Call) and not more:
+            yield from _around(arena, past, trade)
+
+
+def _around(arena: Arena, past: Steps, trade: Call) -> Iterator[Proposal]:
+    stage, actor = arena.stage, arena.tactics.account
     arena.go_to_start()
     stage.play(past)
     # A receipt for a deposit is no goods.

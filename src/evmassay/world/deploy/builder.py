@@ -83,11 +83,17 @@ class Builder(Site):
         given = [e.name for e, *_ in lists if isinstance(e, Ref) and e.name in self.artifacts]
         if not given or "" not in code.by_signature or all(each.type != "bytes" for each in inputs):
             return lists
-        encoded = [
-            Encode(call.function, call.arguments)
-            for function in proxies.initialisers(self._code(self.artifacts[given[0]]))
-            for call in self.calls(given[0], function, _ENCODED_TRIES)
+        behind = self._code(self.artifacts[given[0]])
+        named = proxies.initialisers(behind)
+        # Under any name, an initialiser is locked on the implementation or works there only once.
+        calls = [
+            call
+            for function in named or [f for f in behind.functions if f.inputs and not f.is_view]
+            for call in self.calls(given[0], function, _ENCODED_TRIES if named else 2)
+            if named or not self.stage.works((call, call))
         ]
+        calls.sort(key=lambda call: not named and self.stage.works((call,)))
+        encoded = [Encode(call.function, call.arguments) for call in calls]
         return [
             [*each, *encoded] if p.type == "bytes" else each for p, each in zip(inputs, lists, strict=True)
         ]
