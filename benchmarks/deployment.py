@@ -35,7 +35,7 @@ from evmassay.search.events import Discovery, Task
 from evmassay.search.searcher import Shard
 from evmassay.solidity.load import load_project
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world.deploy.builder import Undeployable
+from evmassay.system.deploy.builder import Undeployable
 
 
 class Found(BaseModel):

@@ -26,7 +26,7 @@ def samples(sampler: str, path: Path, budget: int) -> list[tuple[str, int]]:
             text=True,
         )
         rows = [line.rpartition(" ") for line in stacks.read_text().splitlines()] if stacks.exists() else []
-    found = [(stack, int(count)) for stack, _, count in rows if "Hunt.batch" in stack]
+    found = [(stack, int(count)) for stack, _, count in rows if "Campaign.batch" in stack]
     return found or sys.exit(f"The search of {path} gave no samples.\n{run.stderr}")
 
 

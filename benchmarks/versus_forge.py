@@ -24,7 +24,7 @@ from pathlib import Path
 from recall import auditor_digest, positive
 from speed import forge_seconds
 
-import evmassay.world
+import evmassay.scenario
 from evmassay.bench.corpus.admission import projects_of
 from evmassay.bench.corpus.load import Entry, load_corpus
 from evmassay.search.events import Discovery, Task
@@ -35,7 +35,7 @@ from evmassay.toolchain.cache import scratch
 from evmassay.toolchain.process import run
 
 HANDLERS = Path(__file__).resolve().parent / "handlers"
-TOKEN = Path(evmassay.world.__file__).parent / "contracts" / "StandInToken.sol"
+TOKEN = Path(evmassay.scenario.__file__).parent / "contracts" / "StandInToken.sol"
 RATE_SECONDS = 10
 
 

@@ -8,15 +8,26 @@ from pathlib import Path
 
 from evmassay.chain.engine import engine, keccak
 from evmassay.proof.verdict import Gauge, Harm, HarmKind, Proof, Unit
+from evmassay.scenario.codes import STAND_IN_TOKEN, built_in, code_of
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import (
+    MAX_WORD,
+    Balance,
+    Expr,
+    Items,
+    Logged,
+    Math,
+    Num,
+    Ref,
+    Returned,
+    View,
+)
+from evmassay.scenario.model import Actor, Adopt, Call, Callback, Code, Deploy, Scenario, Step, Steps, Wait
+from evmassay.scenario.player import Player
+from evmassay.scenario.rewrite import control_of
+from evmassay.scenario.validate import check_scenario
 from evmassay.solidity.compiler import compile_sources
 from evmassay.toolchain.solc import NEWEST
-from evmassay.world.codes import STAND_IN_TOKEN, built_in, code_of
-from evmassay.world.draw import Draw
-from evmassay.world.expressions import MAX_WORD, Balance, Expr, Items, Logged, Math, Num, Ref, Returned, View
-from evmassay.world.player import Player
-from evmassay.world.rewrite import control_of
-from evmassay.world.scenario import Actor, Adopt, Call, Callback, Code, Deploy, Scenario, Step, Steps, Wait
-from evmassay.world.validate import check_scenario
 
 CONTRACTS = Path(__file__).with_name("ladder_contracts")
 ACTORS = (

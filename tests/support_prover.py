@@ -6,8 +6,8 @@ from string import Template
 
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.script import compile_script
 from evmassay.solidity.load import load_project
-from evmassay.world.script import compile_script
 
 CONTRACTS = Path(__file__).with_name("prover_contracts")
 LOOK_ALIKES = Path(__file__).parents[1] / "examples/sound"

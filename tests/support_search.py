@@ -5,15 +5,15 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
+from evmassay.scenario.abi import function_name
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.stage import Stage, staged
 from evmassay.search.events import Discovery, Event, Task
 from evmassay.search.searcher import Searcher, Shard
 from evmassay.solidity.load import load_project
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world.abi import function_name
-from evmassay.world.deploy.planner import Deployment, plan
-from evmassay.world.draw import Draw
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.stage import Stage, staged
+from evmassay.system.deploy.planner import Deployment, plan
 
 CONTRACTS = Path(__file__).with_name("search_contracts")
 ETH = 10**18

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from evmassay.solidity.load import LoadOptions, load_project
+from evmassay.system.setup.named import named
+from evmassay.system.setup.world import own_world
 from evmassay.toolchain import foundry, solc
-from evmassay.world.setup.named import named
-from evmassay.world.setup.world import own_world
 
 PROJECT = Path(__file__).with_name("setup_contracts")
 

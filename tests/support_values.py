@@ -3,10 +3,10 @@
 import random
 
 from evmassay.chain.engine import keccak
-from evmassay.world import abi
-from evmassay.world import expressions as x
-from evmassay.world.expressions import MAX_WORD, Expr, Num, Ref, View
-from evmassay.world.scenario import Call, Steps
+from evmassay.scenario import abi
+from evmassay.scenario import expressions as x
+from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref, View
+from evmassay.scenario.model import Call, Steps
 
 WORDS = (
     "address",

@@ -21,8 +21,8 @@ from evmassay.models.plan import Planned
 from evmassay.report.folder import OutFolder
 from evmassay.report.model import Report
 from evmassay.solidity.load import LoadOptions, load_project
+from evmassay.system.setup.named import named
 from evmassay.toolchain.progress import reporting
-from evmassay.world.setup.named import named
 
 StrPath = str | os.PathLike[str]
 Names = str | Iterable[str]

@@ -12,11 +12,11 @@ from evmassay.auditors.settings import Settings
 from evmassay.errors import ToolError
 from evmassay.proof.verdict import Gauge, Harm, Proof, Unit
 from evmassay.report.folder import OutFolder
+from evmassay.scenario.codes import STAND_IN_TOKEN, built_in, code_of
+from evmassay.scenario.expressions import Num, View
+from evmassay.scenario.model import Actor, Call, Deploy, Scenario
 from evmassay.search.events import Cause, Discovery, Task
 from evmassay.solidity.load import load_project
-from evmassay.world.codes import STAND_IN_TOKEN, built_in, code_of
-from evmassay.world.expressions import Num, View
-from evmassay.world.scenario import Actor, Call, Deploy, Scenario
 
 FILES = {
     "Dial.sol": "pragma solidity ^0.8.0;\n"

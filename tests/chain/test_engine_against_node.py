@@ -10,7 +10,7 @@ from support_ladder import CONTRACTS, compiled
 from evmassay.chain.engine import Engine, address_of, engine
 from evmassay.chain.machine import Genesis, Machine, Receipt
 from evmassay.chain.node import Node, node
-from evmassay.world.abi import selector
+from evmassay.scenario.abi import selector
 
 KEYS = (b"\x01" * 32, b"\x02" * 32)
 ALICE, BOB = map(address_of, KEYS)

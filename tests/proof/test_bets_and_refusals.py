@@ -8,9 +8,9 @@ from support_search import ETH, deployment
 from evmassay.errors import InputError
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
-from evmassay.world.bets import bet
-from evmassay.world.expressions import Num
-from evmassay.world.scenario import Actor, Call, Callback, Reject, Wait
+from evmassay.scenario.bets import bet
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Actor, Call, Callback, Reject, Wait
 
 WALLET = "aliceContract"
 REFUSE, ACCEPT = Reject(WALLET), Callback(WALLET, (), 0)

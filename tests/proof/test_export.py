@@ -23,11 +23,9 @@ from evmassay.proof.export import project_files, write_project
 from evmassay.proof.standalone import run_tests
 from evmassay.proof.store import load_proof
 from evmassay.proof.verdict import Proof
-from evmassay.toolchain import foundry, solc
-from evmassay.toolchain.process import run
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.codes import STAND_IN_NFT, built_in
-from evmassay.world.expressions import (
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.codes import STAND_IN_NFT, built_in
+from evmassay.scenario.expressions import (
     Balance,
     CodeSize,
     Encode,
@@ -40,7 +38,9 @@ from evmassay.world.expressions import (
     Text,
     View,
 )
-from evmassay.world.scenario import Call, Callback, Code, Deploy, Force, Reject, Scenario, Step
+from evmassay.scenario.model import Call, Callback, Code, Deploy, Force, Reject, Scenario, Step
+from evmassay.toolchain import foundry, solc
+from evmassay.toolchain.process import run
 
 
 def files_of(proof: Proof, title: str = "A title") -> dict[str, str]:

@@ -20,8 +20,8 @@ from evmassay.proof.ladder import Climb, climb
 from evmassay.proof.live import BrokenControl, replay
 from evmassay.proof.standalone import run_tests
 from evmassay.proof.verdict import Proof
-from evmassay.world.expressions import Num
-from evmassay.world.scenario import Call, Deploy
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Deploy
 
 
 def lottery(function: str) -> Proof:

@@ -8,8 +8,8 @@ from support_prover import proved, refused, told
 
 from evmassay.errors import InputError
 from evmassay.proof.prover import judge
-from evmassay.world.expressions import Noted, Num, Returned, Sign, Text, Worked
-from evmassay.world.scenario import Call, Callback, Note
+from evmassay.scenario.expressions import Noted, Num, Returned, Sign, Text, Worked
+from evmassay.scenario.model import Call, Callback, Note
 
 MEMPOOL = "assume visible-mempool"
 CASHED = "bob: bank.cash(alice, bob, 1 ether, cheque.v, cheque.r, cheque.s)"

@@ -10,9 +10,9 @@ from evmassay.proof.live import replay
 from evmassay.proof.prover import judge
 from evmassay.proof.store import load_proof, save_proof
 from evmassay.proof.verdict import Proof, Refusal
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.expressions import Encode, Num, Ref
-from evmassay.world.scenario import Call, Callback, Force
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.expressions import Encode, Num, Ref
+from evmassay.scenario.model import Call, Callback, Force
 
 TOKENS = Num(5 * 10**18, "usd")
 

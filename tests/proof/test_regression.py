@@ -15,8 +15,8 @@ from evmassay.proof.export.regression import check_fits, write_regression
 from evmassay.proof.fix import check_fix, load_for
 from evmassay.proof.prover import judge
 from evmassay.proof.store import load_proof, save_proof
-from evmassay.world.expressions import Num
-from evmassay.world.scenario import Call, Deploy
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Deploy
 
 ATTACK, CONTROL = "test_attack_does_no_harm", "test_control_runs"
 ONLY = ("--match-path", "*/regression/*")

@@ -7,9 +7,9 @@ from evmassay.errors import InputError
 from evmassay.proof.ladder import climb
 from evmassay.proof.prover import judge
 from evmassay.proof.store import load_proof, save_proof
-from evmassay.world.expressions import Now, Num, Stored
-from evmassay.world.scenario import Actor, Adopt, Preset, State
-from evmassay.world.validate import check_scenario
+from evmassay.scenario.expressions import Now, Num, Stored
+from evmassay.scenario.model import Actor, Adopt, Preset, State
+from evmassay.scenario.validate import check_scenario
 
 VAULT, OWNER = 0xC02AAA39B223FE8D0A0E5C4F27EAD9083C756CC2, 0xB0B
 

@@ -10,8 +10,8 @@ from support_values import every_expression
 from evmassay.errors import InputError
 from evmassay.proof.live import replay
 from evmassay.proof.store import load_proof, save_proof
-from evmassay.world.expressions import MAX_WORD
-from evmassay.world.scenario import Callback
+from evmassay.scenario.expressions import MAX_WORD
+from evmassay.scenario.model import Callback
 
 FROZEN = Path(__file__).with_name("format_1")
 """Written by the first release. It must always open, so never regenerate it."""

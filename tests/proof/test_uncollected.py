@@ -6,7 +6,7 @@ from evmassay.bench.corpus.admission import projects_of
 from evmassay.bench.corpus.load import BUILT_IN, load_corpus
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Refusal
-from evmassay.world.script import compile_script
+from evmassay.scenario.script import compile_script
 
 STORY = """
 setup:

@@ -8,12 +8,12 @@ from support_search import ETH, first_found, line_of, located, names, search
 from evmassay.auditors.search.tally import Tally
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
+from evmassay.scenario.expressions import Num, Returned
+from evmassay.scenario.model import Call, Wait
+from evmassay.scenario.rewrite import expressions
 from evmassay.search import shrink
 from evmassay.search.events import Searched, Task
 from evmassay.search.searcher import Shard
-from evmassay.world.expressions import Num, Returned
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Call, Wait
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_learning_leaves_most_of_a_small_budget_to_attacks():
         shard = Shard(loaded, target, Task(target.key, 0, 0, calls=1_000), lambda: False, chains)
         list(shard.events())
         assert shard.calls < 1_100
-        assert sum(hunt.attacks for hunt in shard.hunts) > 50
+        assert sum(campaign.attacks for campaign in shard.campaigns) > 50
 
 
 @pytest.mark.parametrize(("attacks", "warned"), [(12, True), (5_000, False), (None, False)])

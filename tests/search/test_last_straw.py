@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from support_search import deployed, deployment
 
+from evmassay.plan.entries import Newcomer
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal
-from evmassay.world.entries import Newcomer
-from evmassay.world.scenario import Call, Deploy
+from evmassay.scenario.model import Call, Deploy
 
 
 def test_a_gift_before_a_free_credit_is_no_way_in():

@@ -4,9 +4,9 @@ import pytest
 from support_search import deployed, first_found, names, search
 
 from evmassay.proof.ladder import climb
+from evmassay.scenario.rewrite import walk
 from evmassay.search.tracing.spelling import Spelling
 from evmassay.search.tracing.terms import BLOCK, applied, leaf
-from evmassay.world.rewrite import walk
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,13 @@
 import pytest
 from support_search import ETH, deployed, deployment, first_found, line_of, names, search
 
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.proof.ladder import climb
+from evmassay.scenario.expressions import Sign
+from evmassay.scenario.model import actor_of
+from evmassay.scenario.rewrite import expressions
 from evmassay.search.flows import partnerships
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import Sign
-from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import actor_of
 
 
 def way_in(stage):

@@ -6,11 +6,11 @@ from itertools import islice
 import pytest
 from support_search import located, names
 
+from evmassay.scenario.expressions import Text
+from evmassay.scenario.model import Call
 from evmassay.search import searcher
 from evmassay.search.events import Discovery, Progress, SavedPlan, Task, Tip
 from evmassay.search.searcher import Shard
-from evmassay.world.expressions import Text
-from evmassay.world.scenario import Call
 
 
 @pytest.fixture

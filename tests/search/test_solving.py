@@ -3,10 +3,10 @@
 import pytest
 from support_search import deployed, first_found, names, search
 
+from evmassay.plan.entries import Newcomer
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call
 from evmassay.search.tracing.solver import Solver
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import Num
-from evmassay.world.scenario import Call
 
 
 @pytest.mark.parametrize("name", ["Solved.Tickets", "Solved.Maze", "Gambits.Swap", "Gambits.Orders"])

@@ -2,9 +2,9 @@
 
 from support_search import ETH, deployed, deployment, names, search
 
-from evmassay.world.expressions import ZERO, Encode, Num
-from evmassay.world.floors import without_floors
-from evmassay.world.scenario import Call, Deploy
+from evmassay.plan.floors import without_floors
+from evmassay.scenario.expressions import ZERO, Encode, Num
+from evmassay.scenario.model import Call, Deploy
 
 
 def test_only_a_number_that_binds_at_what_she_receives_is_a_floor():

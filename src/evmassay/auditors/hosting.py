@@ -25,8 +25,8 @@ from evmassay.models.ledger import Ledger
 from evmassay.models.plan import Planned, planned
 from evmassay.report.folder import OutFolder
 from evmassay.report.model import counted
+from evmassay.system.setup.named import named
 from evmassay.toolchain.cache import cache_dir
-from evmassay.world.setup.named import named
 
 _COUNT_EVERY = 5.0
 _RESUMED = "The spending includes that of an unfinished run of this audit. --fresh starts anew."

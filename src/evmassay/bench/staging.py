@@ -129,7 +129,7 @@ def _show(case: Case, level: Level) -> Shown:
     if level == "raw":
         done = sanitize(files, level)
     else:
-        from evmassay.world.twins import same_behaviour
+        from evmassay.system.twins import same_behaviour
 
         with staged(case) as folder:
             done = sanitize(files, level, name=case.name, compare=same_behaviour, folder=folder)

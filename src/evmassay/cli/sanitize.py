@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         with_imports,
         write_copy,
     )
-    from evmassay.world.twins import same_behaviour
+    from evmassay.system.twins import same_behaviour
 
     if args.restore:
         print(read_map(args.restore).inverse().apply(read_config(args.path)), end="")

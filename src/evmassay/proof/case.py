@@ -7,12 +7,12 @@ from functools import cached_property
 
 from evmassay.chain.machine import Receipt
 from evmassay.proof.verdict import Gauge, Harm
-from evmassay.world import words
-from evmassay.world.assets import Asset, Holdings, minus
-from evmassay.world.expressions import Expr, Math
-from evmassay.world.rewrite import control_of
-from evmassay.world.scenario import Scenario, Step, Steps, Wait, times_of
-from evmassay.world.stage import Mark, Stage
+from evmassay.scenario import words
+from evmassay.scenario.assets import Asset, Holdings, minus
+from evmassay.scenario.expressions import Expr, Math
+from evmassay.scenario.model import Scenario, Step, Steps, Wait, times_of
+from evmassay.scenario.rewrite import control_of
+from evmassay.scenario.stage import Mark, Stage
 
 
 @dataclass(frozen=True)

@@ -5,25 +5,24 @@ from pathlib import Path
 from typing import Literal
 
 from evmassay.errors import InputError
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.leaving import THOROUGH
 from evmassay.proof.case import Case, dust
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.proof.way_out import with_best_way_out
+from evmassay.scenario import abi, words
+from evmassay.scenario.codes import code_of, latest_hardfork
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import Broken, Expr, Worked
+from evmassay.scenario.model import Adopt, Call, Code, Deploy, Origin, Scenario, Step, Steps
+from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world import abi, words
-from evmassay.world.codes import code_of
-from evmassay.world.deploy.planner import latest_hardfork
-from evmassay.world.draw import Draw
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import Broken, Expr, Worked
-from evmassay.world.leaving import THOROUGH
-from evmassay.world.scenario import Adopt, Call, Code, Deploy, Origin, Scenario, Step, Steps
-from evmassay.world.setup.named import Named
-from evmassay.world.setup.world import own_world
-from evmassay.world.stage import SetupFailed, staged
+from evmassay.system.setup.named import Named
+from evmassay.system.setup.world import own_world
 
 _DRAW = Draw("fix")
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from evmassay.chain.machine import Receipt
 from evmassay.chain.node import GAS_PRICE, node
 from evmassay.proof.verdict import Gauge, Proof, Refusal
+from evmassay.scenario.abi import revert_reason
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import ETHER, Ref
+from evmassay.scenario.model import Adopt, Deploy, Scenario, Step, actor_of
+from evmassay.scenario.player import Player
+from evmassay.scenario.rewrite import control_of, expressions
+from evmassay.scenario.telling import tell
+from evmassay.scenario.words import amount
 from evmassay.solidity.bytecode import opcodes
-from evmassay.world.abi import revert_reason
-from evmassay.world.draw import Draw
-from evmassay.world.expressions import ETHER, Ref
-from evmassay.world.player import Player
-from evmassay.world.rewrite import control_of, expressions
-from evmassay.world.scenario import Adopt, Deploy, Scenario, Step, actor_of
-from evmassay.world.story import tell
-from evmassay.world.words import amount
 
 RANDOM_DRAWS = 20
 

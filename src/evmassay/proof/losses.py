@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evmassay.plan.leaving import AT_ONCE, find_way_out
 from evmassay.proof.case import Case, Run, dust
-from evmassay.world.assets import TRANSFER
-from evmassay.world.expressions import ETHER, Num, Ref
-from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.scenario import Call, Force, Step, Steps
+from evmassay.scenario.assets import TRANSFER
+from evmassay.scenario.expressions import ETHER, Num, Ref
+from evmassay.scenario.model import Call, Force, Step, Steps
 
 MATERIAL = 0.2
 """The share of her stake that a victim must lose. Fees, tips and rounding stay below it."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from evmassay.proof.gates.conduct import names_in
 from evmassay.proof.verdict import Refusal
-from evmassay.world import abi
-from evmassay.world.assets import TOKEN_PLUMBING
-from evmassay.world.expressions import Blob, Encode, Num
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Call, Callback, Scenario, Step
+from evmassay.scenario import abi
+from evmassay.scenario.assets import TOKEN_PLUMBING
+from evmassay.scenario.expressions import Blob, Encode, Num
+from evmassay.scenario.model import Call, Callback, Scenario, Step
+from evmassay.scenario.rewrite import expressions
 
 _OPEN_TO_ALL = TOKEN_PLUMBING | {"", "deposit()", "withdraw(uint256)"}
 """With the functions of wrapped ether."""

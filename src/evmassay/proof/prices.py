@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from evmassay.proof.case import Case, Run, total_of
-from evmassay.world.assets import Holdings
-from evmassay.world.assumptions import MOVE_PRICE
-from evmassay.world.codes import STAND_IN_FEED
-from evmassay.world.expressions import Expr, Math, Num, View
-from evmassay.world.scenario import Call, Step, Steps
+from evmassay.scenario.assets import Holdings
+from evmassay.scenario.assumptions import MOVE_PRICE
+from evmassay.scenario.codes import STAND_IN_FEED
+from evmassay.scenario.expressions import Expr, Math, Num, View
+from evmassay.scenario.model import Call, Step, Steps
 
 _ONE = 10**18
 _FEED_ONE = 10**8

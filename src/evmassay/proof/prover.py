@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from evmassay.plan.leaving import THOROUGH, Effort
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import careful, conservation, framing, late_binding, ordinary
 from evmassay.proof.gates.conduct import conduct, grants
@@ -11,12 +12,11 @@ from evmassay.proof.harms.property import panicking, violations
 from evmassay.proof.mocks import misused
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
-from evmassay.world import abi, words
-from evmassay.world.bets import is_bet
-from evmassay.world.leaving import THOROUGH, Effort
-from evmassay.world.scenario import Call, Scenario, Wait
-from evmassay.world.stage import SetupFailed, staged
-from evmassay.world.validate import check_scenario
+from evmassay.scenario import abi, words
+from evmassay.scenario.bets import is_bet
+from evmassay.scenario.model import Call, Scenario, Wait
+from evmassay.scenario.stage import SetupFailed, staged
+from evmassay.scenario.validate import check_scenario
 
 HARMS: dict[HarmKind, Callable[[Case], Iterator[Harm | Refusal]]] = {
     "theft": shortfall.thefts,

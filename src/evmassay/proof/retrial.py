@@ -10,11 +10,11 @@ from evmassay.proof.ladder import climb
 from evmassay.proof.live import BrokenControl, failure
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.player import Player
+from evmassay.scenario.rewrite import control_of
 from evmassay.solidity.project import Project
 from evmassay.toolchain.cache import scratch
-from evmassay.world.draw import Draw
-from evmassay.world.player import Player
-from evmassay.world.rewrite import control_of
 
 
 @dataclass(frozen=True)

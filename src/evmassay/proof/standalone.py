@@ -9,10 +9,10 @@ from evmassay.errors import ToolError
 from evmassay.proof.export import write_files
 from evmassay.proof.live import BrokenControl
 from evmassay.proof.verdict import Refusal
+from evmassay.system.setup import confine
 from evmassay.toolchain import foundry, solc
 from evmassay.toolchain.cache import scratch
 from evmassay.toolchain.process import run
-from evmassay.world.setup import confine
 
 ATTACK_TEST = "test_attack_causes_the_harm()"
 TESTS = frozenset({ATTACK_TEST, "test_control_runs()"})

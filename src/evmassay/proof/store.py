@@ -10,7 +10,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from evmassay.errors import InputError
 from evmassay.proof.verdict import Proof
-from evmassay.world.validate import check_scenario
+from evmassay.scenario.validate import check_scenario
 
 FILE_NAME = "proof.json"
 FORMAT = 1

@@ -4,11 +4,11 @@ from itertools import groupby
 
 from evmassay.chain.engine import engine
 from evmassay.proof.verdict import Proof
-from evmassay.world.draw import Draw
-from evmassay.world.player import Player
-from evmassay.world.scenario import Call, Wait
-from evmassay.world.story import Teller, how_often
-from evmassay.world.words import duration, person
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Call, Wait
+from evmassay.scenario.player import Player
+from evmassay.scenario.telling import Teller, how_often
+from evmassay.scenario.words import duration, person
 
 _DRAW = Draw("story")
 _MOST_EXITS = 3

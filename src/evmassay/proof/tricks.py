@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from evmassay.plan.leaving import AT_ONCE, find_way_out
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates.conduct import borrows_a_note
 from evmassay.proof.losses import Loss
-from evmassay.world.assets import is_bare_transfer
-from evmassay.world.expressions import Num
-from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.scenario import Call, Callback, Force, Reject, Step, Steps
-from evmassay.world.stage import STRANGER
+from evmassay.scenario.assets import is_bare_transfer
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps
+from evmassay.scenario.stage import STRANGER
 
 _MOST_UNROLLED = 200
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from evmassay.world.expressions import BigInt, Expr
-from evmassay.world.scenario import Scenario
+from evmassay.scenario.expressions import BigInt, Expr
+from evmassay.scenario.model import Scenario
 
 HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery", "denial", "property"]
 

@@ -1,10 +1,10 @@
 """The prover's own search for the honest way out, so that a clumsy victim proves nothing."""
 
+from evmassay.plan.leaving import Effort, WayOut, find_way_out
+from evmassay.plan.timing import waits
 from evmassay.proof.case import Case
 from evmassay.proof.losses import MATERIAL
-from evmassay.world.leaving import Effort, WayOut, find_way_out
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.timing import waits
+from evmassay.scenario.model import Call, Steps
 
 
 def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evmassay.findings import Reading
-from evmassay.world import words
+from evmassay.scenario import words
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from itertools import chain
 from evmassay.proof.case import Case
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.verdict import Proof
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Call, Callback, Force, Reject, Scenario, Step, Steps
+from evmassay.scenario.stage import staged
 from evmassay.search import clues
 from evmassay.search.clues import Door
 from evmassay.search.properties import breakers
-from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
-from evmassay.world.draw import Draw
-from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps
-from evmassay.world.stage import staged
 
 BALANCE_CLASSES = ("share-inflation", "price-manipulation", "forced-balance")
 """A balance that anyone can change is one fault, whichever function trips over it."""

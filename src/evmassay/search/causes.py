@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from evmassay.scenario import abi
 from evmassay.search.blame import BALANCE_CLASSES, TITLES, Blame
 from evmassay.search.events import Cause
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world import abi
-from evmassay.world.deploy.planner import Deployment
+from evmassay.system.deploy.planner import Deployment
 
 Place = tuple[ContractOutline, FunctionOutline]
 

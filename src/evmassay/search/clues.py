@@ -5,15 +5,15 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, pairwise
 
+from evmassay.plan import knowledge
 from evmassay.proof.case import Case
 from evmassay.proof.harms.takeover import rights
 from evmassay.proof.tricks import then_leaving
 from evmassay.proof.verdict import Proof
-from evmassay.world import knowledge
-from evmassay.world.assets import TRANSFER, is_bare_transfer, minus
-from evmassay.world.expressions import Encode, Expr, Items, Num, Ref, Stored
-from evmassay.world.rewrite import recast, rewrite_call, scaled, walk
-from evmassay.world.scenario import Call, Callback, Force
+from evmassay.scenario.assets import TRANSFER, is_bare_transfer, minus
+from evmassay.scenario.expressions import Encode, Expr, Items, Num, Ref, Stored
+from evmassay.scenario.model import Call, Callback, Force
+from evmassay.scenario.rewrite import recast, rewrite_call, scaled, walk
 
 Door = tuple[str, str]
 """A contract and one of its functions."""
@@ -59,7 +59,7 @@ def pays_her(case: Case, gift: int) -> bool:
 
 
 def at_a_moved_price(case: Case) -> Iterator[Call]:
-    """Her dealings with one contract at a rate that follows her earlier trade with another."""
+    """Her misused_procedures with one contract at a rate that follows her earlier trade with another."""
     steps, flows = case.scenario.steps, case.attacked.flows
     trades = [
         (at, step)

@@ -5,15 +5,15 @@ from itertools import islice
 
 from evmassay.chain.blocks import BlockCounter
 from evmassay.chain.engine import engine
+from evmassay.plan.filling import fillings
+from evmassay.scenario.abi import Parameter
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import Expr, Num, Ref, View
+from evmassay.scenario.model import Scenario, Steps
+from evmassay.scenario.stage import Stage
 from evmassay.search.events import Line
 from evmassay.solidity.bytecode import Block, blocks, metadata
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world.abi import Parameter
-from evmassay.world.draw import Draw
-from evmassay.world.expressions import Expr, Num, Ref, View
-from evmassay.world.filling import fillings
-from evmassay.world.scenario import Scenario, Steps
-from evmassay.world.stage import Stage
 
 
 class Coverage:

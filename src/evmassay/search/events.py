@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from evmassay.findings import Unreached
 from evmassay.proof.verdict import Proof
-from evmassay.world.scenario import Step, Steps
+from evmassay.scenario.model import Step, Steps
 
 Line = tuple[str, int]
 """A source's name and a line in it."""

@@ -3,17 +3,17 @@
 from collections.abc import Container
 from itertools import islice
 
+from evmassay.plan.entries import Newcomer, WayIn
+from evmassay.scenario.assets import minus
+from evmassay.scenario.model import Call
 from evmassay.search.signatures import places, signed_by, signing
 from evmassay.search.tracing.solver import Solver
-from evmassay.world.assets import minus
-from evmassay.world.entries import Entry, Newcomer
-from evmassay.world.scenario import Call
 
 _STARTS = 2
 _SIGNED_STARTS = 4
 
 
-def exact_entries(user: Newcomer, known: Container[tuple[str, str]]) -> list[Entry]:
+def exact_entries(user: Newcomer, known: Container[tuple[str, str]]) -> list[WayIn]:
     stage, solver, found = user.stage, Solver(user.stage), []
     held = stage.holdings(user.actor)
     for contract, function in stage.services():
@@ -23,11 +23,11 @@ def exact_entries(user: Newcomer, known: Container[tuple[str, str]]) -> list[Ent
                 with stage.trial():
                     stage.do(call)
                     paid = minus(held, stage.holdings(user.actor))
-                found += [Entry((call,), paid)] if isinstance(call, Call) and paid[0] > 0 else []
+                found += [WayIn((call,), paid)] if isinstance(call, Call) and paid[0] > 0 else []
     return found + _signed_entries(user, known)
 
 
-def _signed_entries(user: Newcomer, known: Container[tuple[str, str]]) -> list[Entry]:
+def _signed_entries(user: Newcomer, known: Container[tuple[str, str]]) -> list[WayIn]:
     """She signs whatever digest the call turns out to check, as her wallet would for a permit."""
     stage, solver, found = user.stage, Solver(user.stage), []
     for contract, function in stage.services():
@@ -40,6 +40,6 @@ def _signed_entries(user: Newcomer, known: Container[tuple[str, str]]) -> list[E
                 [call] = signing(traced, user.actor) if traced.trace.digests else [blank]
             paid = tuple(-change for change in stage.flow((call,), user.actor))
             if isinstance(call, Call) and max(paid) > 0:
-                found.append(Entry((call,), paid))
+                found.append(WayIn((call,), paid))
                 break
     return found

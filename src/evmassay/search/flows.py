@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from evmassay.plan.sequels import Carried, Sequels
+from evmassay.scenario import abi
+from evmassay.scenario.expressions import Ref
+from evmassay.scenario.model import Call, Steps, actor_of
+from evmassay.scenario.rewrite import expressions, leaves, placed, recast
+from evmassay.scenario.stage import STRANGER, Stage
 from evmassay.search.signatures import places, signed_by, signing
 from evmassay.search.tracing.solver import Solver
 from evmassay.search.tracing.terms import Key
-from evmassay.world import abi
-from evmassay.world.expressions import Ref
-from evmassay.world.rewrite import expressions, leaves, placed, recast
-from evmassay.world.scenario import Call, Steps, actor_of
-from evmassay.world.sequels import Carried, Sequels
-from evmassay.world.stage import STRANGER, Stage
 
 _TRANSACTIONS = 2_500
 _STARTS = 2

@@ -6,27 +6,27 @@ from fractions import Fraction
 from itertools import product
 
 from evmassay.proof.verdict import HarmKind
-from evmassay.search.arena import Arena
+from evmassay.scenario import abi
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Math, Num
+from evmassay.scenario.model import Call, Callback, Steps, Wait
+from evmassay.scenario.rewrite import scaled
+from evmassay.search.executor import Executor
+from evmassay.search.oracles import Signal
 from evmassay.search.shrink import with_unique_labels
-from evmassay.search.signs import Sign
-from evmassay.world import abi
-from evmassay.world.expressions import MAX_WORD, ZERO, Expr, Math, Num
-from evmassay.world.rewrite import scaled
-from evmassay.world.scenario import Call, Callback, Steps, Wait
 
 _LONGEST = 40
 _CLIMBS = 8
 _STRIDES = tuple(map(Fraction, ("4", "3/2", "1/2", "1/10")))
 
 
-def forms(arena: Arena, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
+def forms(executor: Executor, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
     """After the story and its waits; after the story; as found. Then swept larger, and cashed out at once."""
-    is_attack = arena.stage.scenario.is_attack
+    is_attack = executor.stage.scenario.is_attack
     honest = tuple(s for s in steps if not is_attack(s) and not isinstance(s, Wait))
     rest = tuple(s for s in steps if is_attack(s) or isinstance(s, Wait))
     pauses, attack = tuple(s for s in rest if isinstance(s, Wait)), tuple(filter(is_attack, steps))
     # A deposit that is still locked may pass for a bet, so she can also strike once it is due.
-    due = tuple(step for step in arena.story.way_out[:1] if isinstance(step, Wait) and not pauses)
+    due = tuple(step for step in executor.story.way_out[:1] if isinstance(step, Wait) and not pauses)
     orders = dict.fromkeys((honest + pauses + attack, honest + rest, steps, honest + due + attack))
     if kind not in ("theft", "lock"):
         # What she pays for is bought, so a payment that the attack does not need must go.
@@ -34,53 +34,53 @@ def forms(arena: Arena, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
             replace(s, value=ZERO) if isinstance(s, Call) and is_attack(s) else s for s in honest + rest
         )
         orders = {tuple(unpaid): None, **orders}
-    working = [(form, sign) for form in orders if (sign := arena.sign_of(form, kind))]
+    working = [(form, signal) for form in orders if (signal := executor.signal_of(form, kind))]
     if kind == "theft" and working:
-        form, sign = working[0]
+        form, signal = working[0]
         # A story in which the victim loses everything is the plainer one.
-        if larger := _swept(arena, form, sign):
+        if larger := _swept(executor, form, signal):
             yield larger
-    yield from (form for form, sign in working if not sign.faint)
-    if kind == "theft" and working and (cashed := arena.cashed_out(working[0][0])) not in orders:
-        sign = arena.sign_of(cashed, kind) or working[0][1]
-        yield from [with_unique_labels(cashed)] * (not sign.faint)
+    yield from (form for form, signal in working if not signal.faint)
+    if kind == "theft" and working and (cashed := executor.cashed_out(working[0][0])) not in orders:
+        signal = executor.signal_of(cashed, kind) or working[0][1]
+        yield from [with_unique_labels(cashed)] * (not signal.faint)
 
 
-def _swept(arena: Arena, steps: Steps, sign: Sign) -> Steps | None:
+def _swept(executor: Executor, steps: Steps, signal: Signal) -> Steps | None:
     """The same attack with larger stakes or more repeats, if that takes much more."""
-    is_attack = arena.stage.scenario.is_attack
+    is_attack = executor.stage.scenario.is_attack
     first = next(at for at, step in enumerate(steps) if is_attack(step))
     past, attack = steps[:first], steps[first:]
     if not all(is_attack(step) or isinstance(step, Wait) for step in attack):
         return None
-    best, size = None, 1.5 * sign.size
-    natural = [*arena.tactics.words.theirs[:4], *arena.tactics.words.pots[:2]]
-    for candidate in (*_with_amounts(attack, natural), *_larger(attack, small=sign.small)):
-        found = arena.sign_of(past + candidate, "theft") if len(candidate) <= _LONGEST else None
+    best, size = None, 1.5 * signal.size
+    natural = [*executor.mutators.words.theirs[:4], *executor.mutators.words.pots[:2]]
+    for candidate in (*_with_amounts(attack, natural), *_larger(attack, small=signal.small)):
+        found = executor.signal_of(past + candidate, "theft") if len(candidate) <= _LONGEST else None
         if found and not found.faint and found.size > size:
             best, size = past + candidate, 1.5 * found.size
-    climbed = past + _climbed(arena, past, best[first:] if best else attack)
-    found = arena.sign_of(climbed, "theft") if climbed != steps else None
+    climbed = past + _climbed(executor, past, best[first:] if best else attack)
+    found = executor.signal_of(climbed, "theft") if climbed != steps else None
     return with_unique_labels(climbed) if found and not found.faint else None
 
 
-def _climbed(arena: Arena, past: Steps, attack: Steps) -> Steps:
+def _climbed(executor: Executor, past: Steps, attack: Steps) -> Steps:
     """Resize one step at a time for as long as that takes much more, until the loss is material."""
-    sign = arena.sign_of(past + attack, "theft")
+    signal = executor.signal_of(past + attack, "theft")
     for _ in range(_CLIMBS):
-        if sign is None or not sign.small:
+        if signal is None or not signal.small:
             break
         resized = (
             (*attack[:at], *scaled((attack[at],), factor), *attack[at + 1 :])
             for at, factor in product(range(len(attack)), _STRIDES)
         )
-        signs = ((arena.sign_of(past + each, "theft"), each) for each in dict.fromkeys(resized))
+        signals = ((executor.signal_of(past + each, "theft"), each) for each in dict.fromkeys(resized))
         higher = next(
-            ((found, each) for found, each in signs if found and found.size > 1.1 * sign.size), None
+            ((found, each) for found, each in signals if found and found.size > 1.1 * signal.size), None
         )
         if higher is None:
             break
-        sign, attack = higher
+        signal, attack = higher
     return attack
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from evmassay.world.stage import Stage
+from evmassay.scenario.stage import Stage
 
 SHARE = 0.4
 

@@ -7,9 +7,9 @@ from evmassay.chain.machine import Receipt
 from evmassay.proof.case import Case
 from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import Harm
-from evmassay.world.properties import BROKEN, HOLDS, failed_assert, verdicts
-from evmassay.world.scenario import Call
-from evmassay.world.stage import Stage
+from evmassay.scenario.model import Call
+from evmassay.scenario.properties import BROKEN, HOLDS, failed_assert, verdicts
+from evmassay.scenario.stage import Stage
 
 
 class Watch:

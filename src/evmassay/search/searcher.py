@@ -10,22 +10,22 @@ from random import Random
 
 from evmassay.proof.prover import KINDS
 from evmassay.proof.verdict import Proof
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.stage import staged
 from evmassay.search import seeds
 from evmassay.search.blame import Blame, blame
+from evmassay.search.campaign import Campaign
 from evmassay.search.causes import cause_of
 from evmassay.search.coverage import Coverage
 from evmassay.search.events import Discovery, Event, Line, Progress, SavedPlan, Searched, Skipped, Task, Tip
-from evmassay.search.hunt import Hunt
-from evmassay.search.leads import Leads
 from evmassay.search.learning import Learning
 from evmassay.search.tidy import with_innocent_users
+from evmassay.search.triage import Triage
 from evmassay.search.unreached import unreached
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world.deploy.builder import Undeployable
-from evmassay.world.deploy.planner import VARIANTS, Deployment, plan
-from evmassay.world.draw import Draw
-from evmassay.world.setup.world import OwnWorld
-from evmassay.world.stage import staged
+from evmassay.system.deploy.builder import Undeployable
+from evmassay.system.deploy.planner import VARIANTS, Deployment, plan
+from evmassay.system.setup.world import OwnWorld
 
 _REPORT_EVERY = 0.25
 _MOST_TIPS = 64
@@ -55,17 +55,22 @@ class Searcher:
                 emit(Skipped(str(failure)))
                 return
             seconds = time.monotonic() - shard.began
-            calls, succeeded = shard.calls, sum(hunt.stage.chain.succeeded for hunt in shard.hunts)
-            failing = tuple(unreached(shard.hunts, target, self._project))
-            covered: set[Line] = set()
-            for hunt in shard.hunts:
-                covered |= self._coverage.replay(target, hunt.stage.scenario, hunt.stage.draw, hunt.witnesses)
-            searched = Searched(calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered))
-            is_idle = not any(any(hunt.stage.functions()) for hunt in shard.hunts)
-            searched = replace(
-                searched, attacks=None if is_idle else sum(hunt.attacks for hunt in shard.hunts)
+            calls, succeeded = (
+                shard.calls,
+                sum(campaign.stage.chain.succeeded for campaign in shard.campaigns),
             )
-            plans, rechecked = tuple(seeds.harvest(shard.hunts)), tuple(shard.rechecked)
+            failing = tuple(unreached(shard.campaigns, target, self._project))
+            covered: set[Line] = set()
+            for campaign in shard.campaigns:
+                covered |= self._coverage.replay(
+                    target, campaign.stage.scenario, campaign.stage.draw, campaign.witnesses
+                )
+            searched = Searched(calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered))
+            is_idle = not any(any(campaign.stage.functions()) for campaign in shard.campaigns)
+            searched = replace(
+                searched, attacks=None if is_idle else sum(campaign.attacks for campaign in shard.campaigns)
+            )
+            plans, rechecked = tuple(seeds.harvest(shard.campaigns)), tuple(shard.rechecked)
             emit(replace(searched, functions=failing, plans=plans, stale=shard.stale, rechecked=rechecked))
 
 
@@ -89,9 +94,9 @@ class Shard:
         )
         self.began = time.monotonic()
         self.random = Random(f"{task.seed}/{task.shard}/{target.name}")
-        self.leads = Leads(task.seed)
+        self.triage = Triage(task.seed)
         self._learning = Learning(task.calls, task.seconds)
-        self.hunts: list[Hunt] = []
+        self.campaigns: list[Campaign] = []
         self.tips: deque[Tip] = deque()
         self.stale = 0
         self.rechecked: list[tuple[str, bool]] = []
@@ -99,7 +104,7 @@ class Shard:
 
     @property
     def calls(self) -> int:
-        return sum(hunt.stage.chain.sent for hunt in self.hunts)
+        return sum(campaign.stage.chain.sent for campaign in self.campaigns)
 
     def spent(self) -> bool:
         task = self.task
@@ -110,16 +115,16 @@ class Shard:
     def events(self) -> Iterator[Discovery | Progress]:
         for turn in range(VARIANTS):
             # An old proof may be from either world.
-            if not self.hunts or self.task.seeds.attacks or self._has_time_for_another_world():
+            if not self.campaigns or self.task.seeds.attacks or self._has_time_for_another_world():
                 self._open_world((self.task.shard + turn) % VARIANTS)
         yield from self._recheck()
-        self.stale = seeds.sow(self.task.seeds.plans, self.hunts)
+        self.stale = seeds.sow(self.task.seeds.plans, self.campaigns)
         reported = time.monotonic()
-        for hunt in cycle([hunt for hunt in self.hunts if any(hunt.stage.functions())]):
+        for campaign in cycle([campaign for campaign in self.campaigns if any(campaign.stage.functions())]):
             if self.spent():
                 return
-            for found in hunt.batch(self.spent, self.calls):
-                yield from self._discovered(hunt, *found)
+            for found in campaign.batch(self.spent, self.calls):
+                yield from self._discovered(campaign, *found)
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
                 yield Progress(self.calls, self._exchange())
@@ -128,15 +133,15 @@ class Shard:
         """A search that is bounded by calls shares nothing, or it would depend on timing."""
         while self.tips:
             if (tip := self.tips.popleft()).target == self.task.target:
-                seeds.sow(tip.plans, self.hunts)
-        news = tuple(plan for hunt in self.hunts for plan in hunt.take_news())
+                seeds.sow(tip.plans, self.campaigns)
+        news = tuple(plan for campaign in self.campaigns for plan in campaign.take_news())
         return news if self.task.calls is None else ()
 
     def _recheck(self) -> Iterator[Discovery]:
         for attack in self.task.seeds.attacks:
             if self.stopped():
                 return
-            found = seeds.rechecked(attack, self.hunts, self.task.seed)
+            found = seeds.rechecked(attack, self.campaigns, self.task.seed)
             self.rechecked.append((attack.name, found is not None))
             yield from self._discovered(*found) if found else ()
 
@@ -149,26 +154,30 @@ class Shard:
         try:
             deployment = self._given or plan(self.project, self.target, variant, draw)
         except Undeployable:
-            if self.hunts:
+            if self.campaigns:
                 return
             raise
-        if any(hunt.deployment.scenario.setup == deployment.scenario.setup for hunt in self.hunts):
+        if any(
+            campaign.deployment.scenario.setup == deployment.scenario.setup for campaign in self.campaigns
+        ):
             return
         stage = self.chains.enter_context(staged(deployment.scenario, draw))
         self.chains.enter_context(stage.chain.thrifty())
-        self.hunts.append(Hunt(deployment, stage, self.random, self.leads, self._learning))
+        self.campaigns.append(Campaign(deployment, stage, self.random, self.triage, self._learning))
 
-    def _discovered(self, hunt: Hunt, proof: Proof, known: Blame | None = None) -> Iterator[Discovery]:
-        found = known or blame(proof, hunt.ordinary)
+    def _discovered(
+        self, campaign: Campaign, proof: Proof, known: Blame | None = None
+    ) -> Iterator[Discovery]:
+        found = known or blame(proof, campaign.ordinary)
         door, is_clumsy = (found.call.target, found.call.function), False
-        cause = cause_of(found, hunt.deployment, self.project)
+        cause = cause_of(found, campaign.deployment, self.project)
         if found.bug_class == "access-control":
             innocent = with_innocent_users(proof, door, self.task.seed)
             proof, is_clumsy = innocent or proof, innocent is None
         # A story in which the victim uses the bug too gets a second chance to be told better.
         if not known and (not is_clumsy or cause.key in self._best):
-            self.leads.known.append((found, proof.harm.kind))
-            for each in self.hunts:
+            self.triage.known.append((found, proof.harm.kind))
+            for each in self.campaigns:
                 each.retire(door)
         scenario = proof.scenario
         for_the_owner = proof.harm.victim == scenario.deployer

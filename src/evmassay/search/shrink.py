@@ -5,11 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, combinations, groupby
 
-from evmassay.world import abi
-from evmassay.world.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned, View
-from evmassay.world.rewrite import children, expressions, recast, rewrite, scaled
-from evmassay.world.scenario import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
-from evmassay.world.stage import Mark, Stage
+from evmassay.scenario import abi
+from evmassay.scenario.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned, View
+from evmassay.scenario.model import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
+from evmassay.scenario.rewrite import children, expressions, recast, rewrite, scaled
+from evmassay.scenario.stage import Mark, Stage
 
 Test = Callable[[Steps], bool]
 

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from evmassay.plan import guesses
+from evmassay.scenario import abi
+from evmassay.scenario.expressions import ZERO, Expr, Noted, Sign
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.stage import Stage
 from evmassay.search.tracing.solver import Traced
-from evmassay.world import abi, guesses
-from evmassay.world.expressions import ZERO, Expr, Noted, Sign
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.stage import Stage
 
 _PARTS = {("uint8", "bytes32", "bytes32"): "vrs", ("bytes32", "bytes32", "uint8"): "rsv"}
 

@@ -5,21 +5,22 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, product, takewhile
 
+from evmassay.plan import knowledge
+from evmassay.plan.entries import Newcomer, WayIn
+from evmassay.plan.guesses import DAY, from_now
+from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.timing import waits
 from evmassay.proof.harms.takeover import Right, rights
+from evmassay.scenario import abi
+from evmassay.scenario.assets import Holdings, is_bare_transfer, minus
+from evmassay.scenario.codes import STAND_IN_REGISTRY
+from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
+from evmassay.scenario.rewrite import expressions, recast, rewrite_call, scaled
+from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.exact import exact_entries
 from evmassay.search.flows import partnerships
 from evmassay.search.widths import narrow_limits
-from evmassay.world import abi, knowledge
-from evmassay.world.assets import Holdings, is_bare_transfer, minus
-from evmassay.world.codes import STAND_IN_REGISTRY
-from evmassay.world.entries import Entry, Newcomer
-from evmassay.world.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
-from evmassay.world.guesses import DAY, from_now
-from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import expressions, recast, rewrite_call, scaled
-from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
-from evmassay.world.stage import Mark, Stage
-from evmassay.world.timing import waits
 
 _MOST_ENTRIES = 6
 _HOOKS = ("ERC777TokensSender", "ERC777TokensRecipient")
@@ -105,13 +106,13 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
             yield from partnerships(stage, entry.calls)
 
 
-def _after(stage: Stage, origin: Mark, entry: Entry) -> Stage:
+def _after(stage: Stage, origin: Mark, entry: WayIn) -> Stage:
     stage.back(origin)
     stage.play(entry.calls)
     return stage
 
 
-def _whales(stage: Stage, origin: Mark, entry: Entry) -> Iterator[tuple[Steps, ...]]:
+def _whales(stage: Stage, origin: Mark, entry: WayIn) -> Iterator[tuple[Steps, ...]]:
     """Two users who together pay in more than a narrow integer of the code holds."""
     first, second, _ = stage.scenario.honest
     stage.back(origin)
@@ -123,7 +124,7 @@ def _whales(stage: Stage, origin: Mark, entry: Entry) -> Iterator[tuple[Steps, .
             yield hers, his
 
 
-def _begun_way_out(stage: Stage, entry: Entry) -> Steps:
+def _begun_way_out(stage: Stage, entry: WayIn) -> Steps:
     """The calls before the one that pays her, such as a request or a cancellation, if there are any."""
     with stage.trial():
         steps = find_way_out(stage, entry.calls, QUICK, prefix="begun").steps
@@ -135,7 +136,7 @@ def _begun_way_out(stage: Stage, entry: Entry) -> Steps:
     return _without_idle_waits(unpaid) if len(unpaid) < len(steps) else ()
 
 
-def _with_a_way_out(stage: Stage, origin: Mark, entry: Entry) -> Entry:
+def _with_a_way_out(stage: Stage, origin: Mark, entry: WayIn) -> WayIn:
     """An argument that was taken for an amount may be a term, and then she would never get out."""
     *before, call = entry.calls
     user = call.actor
@@ -157,7 +158,7 @@ def _with_a_way_out(stage: Stage, origin: Mark, entry: Entry) -> Entry:
     return entry
 
 
-def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: Entry | None = None) -> list[Entry]:
+def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: WayIn | None = None) -> list[WayIn]:
     entries = Newcomer(stage, actor, numbers).entries()
     entries += exact_entries(Newcomer(stage, actor, numbers), {entry.key for entry in entries})
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)

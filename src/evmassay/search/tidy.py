@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from evmassay.errors import InputError
+from evmassay.plan.leaving import QUICK, Effort
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import conduct, names_in
 from evmassay.proof.prover import examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Call, Scenario, Step, Steps, actor_of
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.stage import SetupFailed, staged
+from evmassay.scenario.validate import check_scenario
 from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
-from evmassay.world.draw import Draw
-from evmassay.world.leaving import QUICK, Effort
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Call, Scenario, Step, Steps, actor_of
-from evmassay.world.stage import SetupFailed, staged
-from evmassay.world.validate import check_scenario
 
 _BRIEF = replace(QUICK, transactions=300)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Scenario
+from evmassay.scenario.rewrite import expressions, scaled
+from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.stories import Story
-from evmassay.world.expressions import Num
-from evmassay.world.rewrite import expressions, scaled
-from evmassay.world.scenario import Scenario
-from evmassay.world.stage import Mark, Stage
 
 _WIDTHS = (64, 72, 80, 88, 96)
 

@@ -7,53 +7,58 @@ from dataclasses import replace
 from itertools import product
 
 from evmassay.findings import Unreached
-from evmassay.search.arena import REASON_BYTES
-from evmassay.search.hunt import Hunt
+from evmassay.plan import knowledge
+from evmassay.plan.filling import fillings
+from evmassay.plan.timing import waits
+from evmassay.scenario import abi
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.expressions import ETHER, ZERO, Expr, Num, Ref
+from evmassay.scenario.model import Call, Steps
+from evmassay.search.campaign import Campaign
+from evmassay.search.executor import REASON_BYTES
 from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world import abi, knowledge
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.expressions import ETHER, ZERO, Expr, Num, Ref
-from evmassay.world.filling import fillings
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.timing import waits
 
 _FILLINGS = 12
 _CURE = "in the setUp() of a Foundry test, and pass it with --setup."
 
 
-def unreached(hunts: Sequence[Hunt], target: Artifact, project: Project) -> Iterator[Unreached]:
+def unreached(campaigns: Sequence[Campaign], target: Artifact, project: Project) -> Iterator[Unreached]:
     """Each is first given a last try by its owner and a user, and a try that works becomes a witness."""
-    code = hunts[0].stage.contracts[hunts[0].deployment.target]
-    reached = {signature for hunt in hunts for signature in _reached(hunt)}
-    errors = tuple(error for hunt in hunts for each in hunt.stage.scenario.codes for error in each.errors)
+    code = campaigns[0].stage.contracts[campaigns[0].deployment.target]
+    reached = {signature for campaign in campaigns for signature in _reached(campaign)}
+    errors = tuple(
+        error for campaign in campaigns for each in campaign.stage.scenario.codes for error in each.errors
+    )
     for function in code.functions:
         if function.is_view or function.signature in reached:
             continue
         reverts: Counter[bytes] = Counter()
-        if any(_last_try(hunt, function, reverts) for hunt in hunts):
+        if any(_last_try(campaign, function, reverts) for campaign in campaigns):
             continue
-        for hunt in hunts:
-            door = hunt.deployment.target, function.signature
-            for arena in hunt.arenas:
-                reverts.update(arena.reverts.get(door, {}))
+        for campaign in campaigns:
+            door = campaign.deployment.target, function.signature
+            for executor in campaign.executors:
+                reverts.update(executor.reverts.get(door, {}))
         reasons: Counter[str] = Counter()
         for data, count in reverts.items():
             reasons[abi.revert_reason(data, errors)] += count
         reason = max(sorted(reasons), key=reasons.__getitem__, default="")
-        advice = _caller(hunts[0], function) or _advice(function, reason, target, project)
+        advice = _caller(campaigns[0], function) or _advice(function, reason, target, project)
         yield Unreached(function.signature or "receive()", reasons.total(), reason, advice)
 
 
-def _reached(hunt: Hunt) -> Iterator[str]:
-    target = hunt.deployment.target
-    yield from (s.function for s in hunt.stage.scenario.setup if isinstance(s, Call) and s.target == target)
-    for arena in hunt.arenas:
-        yield from (function for contract, function in arena.worked if contract == target)
+def _reached(campaign: Campaign) -> Iterator[str]:
+    target = campaign.deployment.target
+    yield from (
+        s.function for s in campaign.stage.scenario.setup if isinstance(s, Call) and s.target == target
+    )
+    for executor in campaign.executors:
+        yield from (function for contract, function in executor.worked if contract == target)
 
 
-def _calls(hunt: Hunt, function: Function, actor: str) -> Iterator[Call]:
-    stage = hunt.stage
+def _calls(campaign: Campaign, function: Function, actor: str) -> Iterator[Call]:
+    stage = campaign.stage
     numbers = list(knowledge.distinct(stage, knowledge.own_views(stage, actor)).values())
 
     def choices(parameter: Parameter) -> Sequence[Expr]:
@@ -63,14 +68,14 @@ def _calls(hunt: Hunt, function: Function, actor: str) -> Iterator[Call]:
 
     values = (Num(10**18, ETHER), ZERO) if function.payable else (ZERO,)
     for arguments, value in product(fillings(function.inputs, choices, _FILLINGS), values):
-        yield Call(actor, hunt.deployment.target, function.signature, arguments, value)
+        yield Call(actor, campaign.deployment.target, function.signature, arguments, value)
 
 
-def _last_try(hunt: Hunt, function: Function, reverts: Counter[bytes]) -> bool:
-    stage, target = hunt.stage, hunt.deployment.target
-    stories = [(*arena.story.steps, *arena.story.way_out) for arena in hunt.arenas]
+def _last_try(campaign: Campaign, function: Function, reverts: Counter[bytes]) -> bool:
+    stage, target = campaign.stage, campaign.deployment.target
+    stories = [(*executor.story.steps, *executor.story.way_out) for executor in campaign.executors]
     for story in stories:
-        hunt.rewind()
+        campaign.rewind()
         for step in story:
             receipt = stage.do(step)
             if (
@@ -79,26 +84,26 @@ def _last_try(hunt: Hunt, function: Function, reverts: Counter[bytes]) -> bool:
                 and (step.target, step.function) == (target, function.signature)
             ):
                 return True
-    pasts: list[Steps] = [(), *(arena.story.steps for arena in hunt.arenas[:1])]
+    pasts: list[Steps] = [(), *(executor.story.steps for executor in campaign.executors[:1])]
     pasts += [(*pasts[-1], wait) for wait in waits(stage)[-2:-1]]
     for past in pasts:
-        hunt.rewind()
+        campaign.rewind()
         stage.play(past)
         for actor in (stage.scenario.deployer, stage.scenario.honest[0]):
-            for call in list(_calls(hunt, function, actor)):
+            for call in list(_calls(campaign, function, actor)):
                 with stage.trial():
                     receipt = stage.do(call)
                 if receipt.ok:
-                    hunt.witnesses.append((*past, call))
+                    campaign.witnesses.append((*past, call))
                     return True
                 reverts[receipt.output[:REASON_BYTES]] += receipt.gas > 0
     return False
 
 
-def _caller(hunt: Hunt, function: Function) -> str | None:
-    stage = hunt.stage
-    hunt.rewind()
-    for call, name in product(list(_calls(hunt, function, stage.scenario.deployer)), stage.contracts):
+def _caller(campaign: Campaign, function: Function) -> str | None:
+    stage = campaign.stage
+    campaign.rewind()
+    for call, name in product(list(_calls(campaign, function, stage.scenario.deployer)), stage.contracts):
         with stage.trial():
             if stage.do(replace(call, actor=name, value=ZERO)).ok:
                 return f"Only {name} may call it. It ran if its lines are covered."

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from evmassay.search.stories import Story
-from evmassay.search.widths import narrow_limits
-from evmassay.world import abi, guesses, knowledge
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
-from evmassay.world.expressions import (
+from evmassay.plan import guesses, knowledge
+from evmassay.plan.filling import parts
+from evmassay.scenario import abi
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
+from evmassay.scenario.expressions import (
     ETHER,
     MAX_WORD,
     ZERO,
@@ -23,9 +23,10 @@ from evmassay.world.expressions import (
     Sign,
     Text,
 )
-from evmassay.world.filling import parts
-from evmassay.world.scenario import Call
-from evmassay.world.stage import Stage
+from evmassay.scenario.model import Call
+from evmassay.scenario.stage import Stage
+from evmassay.search.stories import Story
+from evmassay.search.widths import narrow_limits
 
 _SMALL = [Num(n) for n in (0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 10, 100)]
 _EXTREME = [

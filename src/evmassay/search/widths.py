@@ -1,7 +1,7 @@
 """The narrow integer types that the audited code uses."""
 
+from evmassay.scenario.stage import Stage
 from evmassay.solidity.bytecode import instructions
-from evmassay.world.stage import Stage
 
 
 def narrow_limits(stage: Stage) -> list[int]:

@@ -14,7 +14,7 @@ from evmassay.auditors.agent.usage import usual_way_out
 from evmassay.auditors.agent.worlds import widened
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal
-from evmassay.world.stage import staged
+from evmassay.scenario.stage import staged
 
 TREASURY = "setup:\n treasury = new Treasury()\n"
 DEPOSIT = "alice: treasury.deposit{value: 5 ether}()\n"

@@ -9,9 +9,9 @@ from evmassay.solidity.sanitize import Refused, sanitize
 from evmassay.solidity.sanitize.constants import keccak
 from evmassay.solidity.sanitize.folder import read_contents
 from evmassay.solidity.syntax import parse
+from evmassay.system.twins import same_behaviour
 from evmassay.toolchain import npm
 from evmassay.toolchain.solc import NEWEST
-from evmassay.world.twins import same_behaviour
 
 TREASURY = "0x27182842E098f60e3D576794A5bFFb0777E025d3"
 CLONE_CODE = "0x3d602d80600a3d3981f3363d3d373d3d3d363d73"

@@ -13,7 +13,7 @@ from evmassay.auditors.protocol import Found
 from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES, Finding, Refused
 from evmassay.solidity.project import Artifact
-from evmassay.world.deploy.planner import VARIANTS
+from evmassay.system.deploy.planner import VARIANTS
 
 EMPTY = "none"
 

@@ -21,9 +21,9 @@ from evmassay.auditors.search.attempt import Attempt
 from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES, Finding, Refused
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.stage import SetupFailed
 from evmassay.search.tidy import tidied
-from evmassay.world.deploy.planner import Deployment
-from evmassay.world.stage import SetupFailed
+from evmassay.system.deploy.planner import Deployment
 
 Action = Literal["try", "submit", "tune"]
 

@@ -6,14 +6,14 @@ from evmassay.auditors.agent.playing import scratch_chain
 from evmassay.auditors.agent.proposal import own_contracts
 from evmassay.chain.trace import Frame
 from evmassay.proof.verdict import Proof
+from evmassay.scenario import abi
+from evmassay.scenario.assets import TOKEN_PLUMBING
+from evmassay.scenario.model import Call, Scenario
 from evmassay.search.blame import Blame, blame
 from evmassay.search.causes import cause_of
 from evmassay.search.events import Discovery
 from evmassay.solidity.project import Project
-from evmassay.world import abi
-from evmassay.world.assets import TOKEN_PLUMBING
-from evmassay.world.deploy.planner import Deployment
-from evmassay.world.scenario import Call, Scenario
+from evmassay.system.deploy.planner import Deployment
 
 Door = tuple[str, str]
 

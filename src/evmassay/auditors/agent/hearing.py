@@ -10,10 +10,10 @@ from evmassay.auditors.agent.worlds import completed
 from evmassay.proof.case import Case
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.model import Deploy, Scenario, Steps
+from evmassay.scenario.stage import staged
 from evmassay.solidity.project import Project
-from evmassay.world.deploy.planner import Deployment
-from evmassay.world.scenario import Deploy, Scenario, Steps
-from evmassay.world.stage import staged
+from evmassay.system.deploy.planner import Deployment
 
 
 @dataclass(frozen=True)

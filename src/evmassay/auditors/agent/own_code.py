@@ -14,11 +14,11 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.resizing import funding
 from evmassay.proof.losses import losses, still_owed
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import abi
-from evmassay.world.assets import APPROVE, TOKEN_PLUMBING
-from evmassay.world.rewrite import scaled
-from evmassay.world.scenario import Call, Deploy, Scenario
-from evmassay.world.stage import SetupFailed, Stage
+from evmassay.scenario import abi
+from evmassay.scenario.assets import APPROVE, TOKEN_PLUMBING
+from evmassay.scenario.model import Call, Deploy, Scenario
+from evmassay.scenario.rewrite import scaled
+from evmassay.scenario.stage import SetupFailed, Stage
 
 _GATE = "ordinary path"
 _SIZES = (1, 8, 64, 1_000)

@@ -8,10 +8,10 @@ from evmassay.chain.engine import engine
 from evmassay.chain.machine import Receipt
 from evmassay.chain.trace import Frame, Tracer
 from evmassay.errors import InputError
-from evmassay.world.draw import Draw
-from evmassay.world.scenario import Scenario, Step
-from evmassay.world.stage import Stage
-from evmassay.world.validate import check_scenario
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Scenario, Step
+from evmassay.scenario.stage import Stage
+from evmassay.scenario.validate import check_scenario
 
 DRAW = Draw("agent")
 

@@ -6,16 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from evmassay.errors import InputError
+from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
+from evmassay.scenario.codes import BUILT_IN, OLDEST_HARDFORK, latest_hardfork
+from evmassay.scenario.expressions import Noted
+from evmassay.scenario.model import CAST, Deploy, Scenario
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.script import Script, compile_script
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project, Source
 from evmassay.toolchain.solc import NEWEST
-from evmassay.world.assumptions import VISIBLE_MEMPOOL
-from evmassay.world.codes import BUILT_IN, OLDEST_HARDFORK
-from evmassay.world.deploy.planner import CAST, latest_hardfork
-from evmassay.world.expressions import Noted
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Deploy, Scenario
-from evmassay.world.script import Script, compile_script
 
 OWN_SOURCE = "model-written/Attack.sol"
 

@@ -15,13 +15,13 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import names_in
 from evmassay.proof.gates.resizing import restaged
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import abi
-from evmassay.world import expressions as x
-from evmassay.world.assets import APPROVE, APPROVE_ALL
-from evmassay.world.expressions import Expr
-from evmassay.world.rewrite import Place, expressions, placed, recast, rewrite
-from evmassay.world.scenario import Call, Deploy, Scenario, Step
-from evmassay.world.story import tell
+from evmassay.scenario import abi
+from evmassay.scenario import expressions as x
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL
+from evmassay.scenario.expressions import Expr
+from evmassay.scenario.model import Call, Deploy, Scenario, Step
+from evmassay.scenario.rewrite import Place, expressions, placed, recast, rewrite
+from evmassay.scenario.telling import tell
 
 _NUMBERS = (1, 100, 10**18, 10**30)
 

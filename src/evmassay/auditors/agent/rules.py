@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from evmassay.auditors.agent.proposal import OWN_SOURCE, Draft
 from evmassay.proof.verdict import Refusal
+from evmassay.scenario import abi
+from evmassay.scenario import expressions as x
+from evmassay.scenario.assumptions import APPROVE_RACE
+from evmassay.scenario.expressions import Expr
+from evmassay.scenario.model import Adopt, Call, Code, Deploy, Force, Scenario, Step, Wait
+from evmassay.scenario.rewrite import Place, expressions, leaves, walk
+from evmassay.scenario.script.honest import Expectation
 from evmassay.solidity.project import Project
-from evmassay.world import abi
-from evmassay.world import expressions as x
-from evmassay.world.assumptions import APPROVE_RACE
-from evmassay.world.expressions import Expr
-from evmassay.world.rewrite import Place, expressions, leaves, walk
-from evmassay.world.scenario import Adopt, Call, Code, Deploy, Force, Scenario, Step, Wait
-from evmassay.world.script.honest import Expectation
 
 CHEATCODES = 0x7109709ECFA91A80626FF3989D68F67F5B1DD12D
 NO_CHEATCODES = Refusal("cheatcodes", "it uses Foundry's cheatcode address, which no real chain has")

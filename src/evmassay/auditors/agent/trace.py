@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from evmassay.auditors.agent.playing import Played, Scratch
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.chain.trace import Frame
-from evmassay.world import abi, words
-from evmassay.world.abi import Parameter
-from evmassay.world.assets import minus
-from evmassay.world.player import signed
-from evmassay.world.scenario import Note, Step
-from evmassay.world.stage import Stage
+from evmassay.scenario import abi, words
+from evmassay.scenario.abi import Parameter
+from evmassay.scenario.assets import minus
+from evmassay.scenario.model import Note, Step
+from evmassay.scenario.player import signed
+from evmassay.scenario.stage import Stage
 
 _MOST_FRAMES = 24
 _MOST_BYTES = 96

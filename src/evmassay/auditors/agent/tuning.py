@@ -8,19 +8,19 @@ from random import Random
 from evmassay.auditors.agent.playing import DRAW, is_playable, scratch_chain
 from evmassay.auditors.agent.proposal import own_contracts
 from evmassay.auditors.agent.usage import usual_way_out
+from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.plan.timing import waits
 from evmassay.proof.case import Case
 from evmassay.proof.harms.forgery import forgeable
 from evmassay.proof.losses import poorer
-from evmassay.search.arena import Arena
-from evmassay.search.leads import Leads
+from evmassay.scenario.expressions import MAX_WORD, Expr, Num
+from evmassay.scenario.model import Call, Callback, Scenario, Step, Steps, Wait
+from evmassay.scenario.rewrite import expressions, rewrite, scaled
+from evmassay.scenario.stage import staged
+from evmassay.search.executor import Executor
 from evmassay.search.stories import learn
-from evmassay.world.deploy.planner import Deployment
-from evmassay.world.expressions import MAX_WORD, Expr, Num
-from evmassay.world.leaving import AT_ONCE, find_way_out
-from evmassay.world.rewrite import expressions, rewrite, scaled
-from evmassay.world.scenario import Call, Callback, Scenario, Step, Steps, Wait
-from evmassay.world.stage import staged
-from evmassay.world.timing import waits
+from evmassay.search.triage import Triage
+from evmassay.system.deploy.planner import Deployment
 
 _CLIMBING_CALLS = 15_000
 _SEARCHING_CALLS = 15_000
@@ -140,17 +140,19 @@ def _searched(scenario: Scenario, numbers: tuple[int, ...], seed: int) -> Iterat
         else:
             acts.append((step,))
     with staged(scenario.with_steps(()), DRAW) as stage, stage.chain.thrifty():
-        origin, ledgers, leads = stage.mark(), forgeable(stage), Leads(seed)
-        arena = Arena(
+        origin, ledgers, triage = stage.mark(), forgeable(stage), Triage(seed)
+        executor = Executor(
             stage, origin, learn(stage, origin, tuple(acts), numbers), ledgers, numbers, Random(seed)
         )
         limit = stage.chain.sent + _SEARCHING_CALLS
         for _ in range(_SEARCHING_CALLS):
-            bout = arena.run(arena.tactics.next_plan([plan] * (1 + len(arena.corpus)) + arena.corpus))
-            arena.corpus += [bout.kept] * bout.novel
-            for sign, steps in bout.signs:
+            execution = executor.run(
+                executor.mutators.next_plan([plan] * (1 + len(executor.corpus)) + executor.corpus)
+            )
+            executor.corpus += [execution.kept] * execution.novel
+            for sign, steps in execution.signals:
                 if is_playable(scenario.with_steps(steps)) and (
-                    proof := leads.follow(arena, sign, steps, limit)
+                    proof := triage.follow(executor, sign, steps, limit)
                 ):
                     yield proof.scenario.steps
                     return

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from evmassay.auditors.agent.playing import is_playable
+from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.proof.case import Case
 from evmassay.proof.gates.resizing import restaged
 from evmassay.proof.verdict import Harm
-from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.rewrite import control_of
-from evmassay.world.scenario import Call, Scenario, Steps
-from evmassay.world.stage import Stage
+from evmassay.scenario.model import Call, Scenario, Steps
+from evmassay.scenario.rewrite import control_of
+from evmassay.scenario.stage import Stage
 
 _FELT = 0.05
 """The share of the harm, or else of what is at stake, by which a result must change."""

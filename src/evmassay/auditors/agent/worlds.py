@@ -7,19 +7,19 @@ from evmassay.auditors.agent.playing import DRAW
 from evmassay.auditors.agent.proposal import OWN_SOURCE
 from evmassay.auditors.agent.trace import holdings
 from evmassay.auditors.settings import Settings
+from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.scenario.abi import Function
+from evmassay.scenario.model import Scenario, Steps
+from evmassay.scenario.stage import SetupFailed, Stage, staged
+from evmassay.scenario.telling import tell
 from evmassay.search.stories import plots
 from evmassay.solidity.project import Artifact, Project
-from evmassay.world.abi import Function
-from evmassay.world.deploy import owner
-from evmassay.world.deploy.builder import Builder, Undeployable
-from evmassay.world.deploy.needs import Needs
-from evmassay.world.deploy.planner import Deployment, plan
-from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.scenario import Scenario, Steps
-from evmassay.world.setup.named import named
-from evmassay.world.setup.world import own_world
-from evmassay.world.stage import SetupFailed, Stage, staged
-from evmassay.world.story import tell
+from evmassay.system.deploy import owner
+from evmassay.system.deploy.builder import Builder, Undeployable
+from evmassay.system.deploy.needs import Needs
+from evmassay.system.deploy.planner import Deployment, plan
+from evmassay.system.setup.named import named
+from evmassay.system.setup.world import own_world
 
 _MOST_STORIES = 3
 

@@ -21,12 +21,12 @@ from evmassay.auditors.settings import Settings, usable_cores
 from evmassay.chain.engine import warm_up
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
+from evmassay.scenario.codes import ATTACKER, built_in
 from evmassay.search.events import Discovery, Event, Progress, Searched, Skipped, Task, Tip
 from evmassay.search.searcher import Searcher
+from evmassay.system.setup.named import named
+from evmassay.system.setup.world import OwnWorld, own_world
 from evmassay.workers import Emitted, Fault, Job, Pool
-from evmassay.world.codes import ATTACKER, built_in
-from evmassay.world.setup.named import named
-from evmassay.world.setup.world import OwnWorld, own_world
 
 _TICK = 0.05
 _STATUS_EVERY = 0.5

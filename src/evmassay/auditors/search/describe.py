@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from evmassay.auditors.scope import Scope
 from evmassay.findings import SEVERITIES, Finding, Reading, Role, Severity
 from evmassay.proof.verdict import Proof
+from evmassay.scenario import words
 from evmassay.search.events import Discovery
-from evmassay.world import words
 
 _SEVERITY: dict[str, Severity] = {
     "theft": "high",

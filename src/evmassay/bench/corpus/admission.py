@@ -8,16 +8,16 @@ from evmassay.bench.corpus.label import LABEL
 from evmassay.errors import InputError
 from evmassay.proof.prover import KINDS, judge
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Scenario, Step
+from evmassay.scenario.rewrite import control_of
+from evmassay.scenario.script import Script, compile_script, first_failure
+from evmassay.scenario.script.honest import Written
+from evmassay.scenario.stage import staged
+from evmassay.scenario.validate import check_scenario
 from evmassay.solidity.load import load_project
 from evmassay.solidity.outline import outline
 from evmassay.solidity.project import Project
-from evmassay.world.draw import Draw
-from evmassay.world.rewrite import control_of
-from evmassay.world.scenario import Scenario, Step
-from evmassay.world.script import Script, compile_script, first_failure
-from evmassay.world.script.honest import Written
-from evmassay.world.stage import staged
-from evmassay.world.validate import check_scenario
 
 _DRAWS = (Draw("admission/1"), Draw("admission/2"))
 

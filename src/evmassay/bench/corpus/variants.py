@@ -10,10 +10,10 @@ from evmassay.bench.corpus.entry import SCRIPT, Entry, Half, laid_out
 from evmassay.bench.corpus.label import LABEL
 from evmassay.bench.corpus.names import Dice, Role, new_names, vocabulary
 from evmassay.errors import InputError
+from evmassay.scenario.codes import EVERYDAY, built_in_source
+from evmassay.scenario.script.tokens import tokens
 from evmassay.solidity.graph import read_graph
 from evmassay.solidity.syntax import header
-from evmassay.world.codes import EVERYDAY, built_in_source
-from evmassay.world.script.tokens import tokens
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from evmassay.proof.export.text import Scope, comment, indented, is_usable, paragraphs
-from evmassay.world import abi
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.scenario import Adopt, Code, Deploy, Scenario
+from evmassay.scenario import abi
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.model import Adopt, Code, Deploy, Scenario
 
 MOST_ARGUMENTS = 7
 """Beyond this a call may not fit the stack without via-IR, so its arguments go in a struct."""

@@ -1,7 +1,7 @@
 """Numbers as a person would write them in Solidity, and conversions between its word types."""
 
-from evmassay.world import abi
-from evmassay.world.player import narrowed, signed
+from evmassay.scenario import abi
+from evmassay.scenario.player import narrowed, signed
 
 _TIME_UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60))
 

@@ -7,9 +7,9 @@ from evmassay.proof.export.solidity import control_in_words
 from evmassay.proof.export.text import markdown, template
 from evmassay.proof.story import story
 from evmassay.proof.verdict import Gauge, Proof
-from evmassay.world.assumptions import ASSUMPTIONS
-from evmassay.world.expressions import ETHER
-from evmassay.world.words import amount
+from evmassay.scenario.assumptions import ASSUMPTIONS
+from evmassay.scenario.expressions import ETHER
+from evmassay.scenario.words import amount
 
 _FILES = {
     "test/Proof.t.sol": "the deployment, the attack, the control and the assertions: start here",

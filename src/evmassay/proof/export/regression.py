@@ -15,16 +15,16 @@ from evmassay.proof.export.statements import invocation
 from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted, template
 from evmassay.proof.fix import counterpart, on_new_code
 from evmassay.proof.verdict import Gauge, Proof
+from evmassay.scenario.codes import ATTACKER, OLDEST_HARDFORK, built_in, built_in_source
+from evmassay.scenario.draw import ETHER_EACH
+from evmassay.scenario.expressions import Broken, CodeSize, Num, View
+from evmassay.scenario.rewrite import expressions
 from evmassay.solidity.bytecode import opcodes
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project
+from evmassay.system.setup.simulation import SENDER_KEY, made_up_key
 from evmassay.toolchain.releases import numbers
 from evmassay.toolchain.solc import NEWEST
-from evmassay.world.codes import ATTACKER, OLDEST_HARDFORK, built_in, built_in_source
-from evmassay.world.draw import ETHER_EACH
-from evmassay.world.expressions import Broken, CodeSize, Num, View
-from evmassay.world.rewrite import expressions
-from evmassay.world.setup.simulation import SENDER_KEY, made_up_key
 
 OLDEST_COMPILER = "0.8.13"
 FOLDER = "regression"

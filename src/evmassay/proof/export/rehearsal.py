@@ -12,12 +12,12 @@ from evmassay.chain.engine import engine
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.proof.export.declarations import contracts_of, word_returned
 from evmassay.proof.verdict import Proof
-from evmassay.world.abi import Function
-from evmassay.world.draw import Draw
-from evmassay.world.expressions import Expr, View
-from evmassay.world.player import Player, Unanswered, narrowed
-from evmassay.world.rewrite import control_of, expressions, walk
-from evmassay.world.scenario import Call, Step
+from evmassay.scenario.abi import Function
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import Expr, View
+from evmassay.scenario.model import Call, Step
+from evmassay.scenario.player import Player, Unanswered, narrowed
+from evmassay.scenario.rewrite import control_of, expressions, walk
 
 DRAW = Draw("export")
 

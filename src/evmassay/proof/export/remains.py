@@ -7,11 +7,11 @@ from evmassay.proof.export.rehearsal import DRAW
 from evmassay.proof.harms.denial import REPEATS
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.verdict import Gauge, Proof
-from evmassay.world.assumptions import LIMITED_GRANT
-from evmassay.world.expressions import Hash, Sign, Worked
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Call
-from evmassay.world.stage import staged
+from evmassay.scenario.assumptions import LIMITED_GRANT
+from evmassay.scenario.expressions import Hash, Sign, Worked
+from evmassay.scenario.model import Call
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.stage import staged
 
 
 def stakes(proof: Proof) -> dict[Gauge, int]:

@@ -9,13 +9,13 @@ from evmassay.proof.export.statements import Statements, invocation
 from evmassay.proof.export.text import Scope, comment, indented, paragraphs, quoted, template
 from evmassay.proof.export.values import Values
 from evmassay.proof.verdict import Proof
-from evmassay.world.assumptions import ASSUMPTIONS
-from evmassay.world.codes import ATTACKER, BASES, built_in_source
-from evmassay.world.draw import ETHER_EACH
-from evmassay.world.expressions import Broken, Num, View, Worked
-from evmassay.world.rewrite import blames_a_fee, control_of, expressions
-from evmassay.world.scenario import Actor, Code, Preset, Scenario
-from evmassay.world.words import person, sentence
+from evmassay.scenario.assumptions import ASSUMPTIONS
+from evmassay.scenario.codes import ATTACKER, BASES, built_in_source
+from evmassay.scenario.draw import ETHER_EACH
+from evmassay.scenario.expressions import Broken, Num, View, Worked
+from evmassay.scenario.model import Actor, Code, Preset, Scenario
+from evmassay.scenario.rewrite import blames_a_fee, control_of, expressions
+from evmassay.scenario.words import person, sentence
 
 START = "Readings memory start = read();"
 

@@ -5,12 +5,10 @@ from evmassay.proof.export.declarations import word_returned
 from evmassay.proof.export.text import WIDTH, Scope, comment, indented, paragraphs
 from evmassay.proof.export.values import Block, Values
 from evmassay.proof.verdict import Proof
-from evmassay.world import expressions as x
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.codes import BUILT_IN, built_in
-from evmassay.world.properties import FAILED_ASSERT
-from evmassay.world.rewrite import expressions, walk
-from evmassay.world.scenario import (
+from evmassay.scenario import expressions as x
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.codes import BUILT_IN, built_in
+from evmassay.scenario.model import (
     Adopt,
     Call,
     Callback,
@@ -24,7 +22,9 @@ from evmassay.world.scenario import (
     Wait,
     times_of,
 )
-from evmassay.world.story import tell
+from evmassay.scenario.properties import FAILED_ASSERT
+from evmassay.scenario.rewrite import expressions, walk
+from evmassay.scenario.telling import tell
 
 
 class Statements:

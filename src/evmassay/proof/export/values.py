@@ -14,13 +14,13 @@ from evmassay.proof.export.declarations import (
 from evmassay.proof.export.rehearsal import rehearse
 from evmassay.proof.export.text import Scope, indented, names_in_templates, quoted
 from evmassay.proof.verdict import Proof
-from evmassay.world import abi
-from evmassay.world import expressions as x
-from evmassay.world.abi import Function, Parameter
-from evmassay.world.codes import BUILT_IN
-from evmassay.world.expressions import ETHER, Expr
-from evmassay.world.rewrite import walk
-from evmassay.world.scenario import Note
+from evmassay.scenario import abi
+from evmassay.scenario import expressions as x
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.codes import BUILT_IN
+from evmassay.scenario.expressions import ETHER, Expr
+from evmassay.scenario.model import Note
+from evmassay.scenario.rewrite import walk
 
 _ARITHMETIC = {"add": "plus", "sub": "minus", "mul": "times", "div": "divided", "min": "min"}
 _NEEDS_NO_CHAIN = x.Num | x.Ref | x.Text | x.Blob | x.Items | x.Encode | x.Hash | x.Math | x.Noted

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from itertools import product, takewhile
 
+from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.timing import reads_block_number, waits
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import copies_at
 from evmassay.proof.gates.ordinary import is_repeated
 from evmassay.proof.losses import Loss, could_have, needs_stake, still_owed
 from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import abi
-from evmassay.world.expressions import Expr, Num
-from evmassay.world.leaving import QUICK, find_way_out
-from evmassay.world.player import signed
-from evmassay.world.rewrite import Place, leaves, placed, rewrite_expr
-from evmassay.world.scenario import Call, Steps, Wait, actor_of, times_of
-from evmassay.world.timing import reads_block_number, waits
+from evmassay.scenario import abi
+from evmassay.scenario.expressions import Expr, Num
+from evmassay.scenario.model import Call, Steps, Wait, actor_of, times_of
+from evmassay.scenario.player import signed
+from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_expr
 
 _GATE = "careful victim"
 _LARGEST_ID = 10**9

@@ -7,10 +7,10 @@ from statistics import mean
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss, poorer
 from evmassay.proof.verdict import Refusal
-from evmassay.world.bets import is_bet, kept_regardless
-from evmassay.world.draw import Draw
-from evmassay.world.scenario import Call, Step, Steps, Wait
-from evmassay.world.stage import SetupFailed, staged
+from evmassay.scenario.bets import is_bet, kept_regardless
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.stage import SetupFailed, staged
 
 _GATE = "ordinary path"
 _OTHER_DRAWS = 5

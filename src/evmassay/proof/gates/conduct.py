@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evmassay.proof.verdict import Refusal
-from evmassay.world import assumptions as assumed
-from evmassay.world import words
-from evmassay.world.assets import APPROVE, APPROVE_ALL
-from evmassay.world.codes import STAND_IN_FEED, STAND_IN_QUIET_TOKEN
-from evmassay.world.expressions import (
+from evmassay.scenario import assumptions as assumed
+from evmassay.scenario import words
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL
+from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_QUIET_TOKEN
+from evmassay.scenario.expressions import (
     ETHER,
     ZERO,
     Balance,
@@ -26,8 +26,8 @@ from evmassay.world.expressions import (
     Text,
     View,
 )
-from evmassay.world.rewrite import children, expressions, recast, roots, walk
-from evmassay.world.scenario import Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, actor_of
+from evmassay.scenario.model import Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, actor_of
+from evmassay.scenario.rewrite import children, expressions, recast, roots, walk
 
 _GUESSABLE = 2**64
 

@@ -3,8 +3,8 @@
 from evmassay.proof.case import Case, dust
 from evmassay.proof.losses import Loss
 from evmassay.proof.verdict import Refusal
-from evmassay.world.expressions import Ref
-from evmassay.world.rewrite import expressions
+from evmassay.scenario.expressions import Ref
+from evmassay.scenario.rewrite import expressions
 
 _GATE = "conservation"
 NO_GAIN = "does not end with what the honest parties lose"

@@ -7,14 +7,14 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import grants, names_in, published, unguessable
 from evmassay.proof.gates.resizing import restaged
 from evmassay.proof.verdict import Harm, Refusal
+from evmassay.scenario import expressions as x
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER
+from evmassay.scenario.expressions import Expr
+from evmassay.scenario.model import Call, Code, Deploy, Note, Step, Steps
+from evmassay.scenario.player import Unanswered
+from evmassay.scenario.rewrite import children, expressions, rewrite, rewrite_expr, roots, walk
+from evmassay.scenario.stage import Stage, staged
 from evmassay.solidity.bytecode import opcodes
-from evmassay.world import expressions as x
-from evmassay.world.assets import APPROVE, APPROVE_ALL, TRANSFER
-from evmassay.world.expressions import Expr
-from evmassay.world.player import Unanswered
-from evmassay.world.rewrite import children, expressions, rewrite, rewrite_expr, roots, walk
-from evmassay.world.scenario import Call, Code, Deploy, Note, Step, Steps
-from evmassay.world.stage import Stage, staged
 
 _READS_THE_CHAIN = x.View | x.Balance | x.Stored | x.CodeSize | x.Succeeds | x.Returned | x.Logged | x.Worked
 _LIKE_A_HASH = 2**200

@@ -4,12 +4,12 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import grants, names_in
 from evmassay.proof.losses import MATERIAL, Loss
 from evmassay.proof.verdict import Refusal
-from evmassay.world import abi
-from evmassay.world.assumptions import APPROVE_RACE
-from evmassay.world.expressions import MAX_WORD, Hash, View
-from evmassay.world.rewrite import expressions, leaves
-from evmassay.world.scenario import Call, Step, times_of
-from evmassay.world.stage import Stage
+from evmassay.scenario import abi
+from evmassay.scenario.assumptions import APPROVE_RACE
+from evmassay.scenario.expressions import MAX_WORD, Hash, View
+from evmassay.scenario.model import Call, Step, times_of
+from evmassay.scenario.rewrite import expressions, leaves
+from evmassay.scenario.stage import Stage
 
 _GATE = "ordinary path"
 

@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Iterator
 
+from evmassay.plan.timing import opcodes_used
 from evmassay.proof.case import Case
 from evmassay.proof.verdict import Harm, Refusal
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Scenario
+from evmassay.scenario.stage import SetupFailed, Stage, staged
 from evmassay.solidity.bytecode import instructions
-from evmassay.world.draw import Draw
-from evmassay.world.scenario import Scenario
-from evmassay.world.stage import SetupFailed, Stage, staged
-from evmassay.world.timing import opcodes_used
 
 DRAWS = 20
 _COINBASE, _PREVRANDAO = 0x41, 0x44

@@ -5,6 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
+from evmassay.plan.entries import Newcomer, has_explicit_entry
+from evmassay.plan.leaving import QUICK
+from evmassay.plan.timing import reads_block_number
 from evmassay.proof.case import Case, dust
 from evmassay.proof.gates import chance
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
@@ -12,16 +15,13 @@ from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stak
 from evmassay.proof.tricks import then_leaving, unrolled, without_tricks
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
-from evmassay.world.assets import TOKEN_PLUMBING, Asset, is_bare_transfer
-from evmassay.world.bets import is_bet
-from evmassay.world.entries import Newcomer, has_explicit_entry
-from evmassay.world.expressions import Expr, Items
-from evmassay.world.leaving import QUICK
-from evmassay.world.player import Unanswered
-from evmassay.world.rewrite import recast, rewrite, scaled
-from evmassay.world.scenario import Call, Step, Steps, Wait, actor_of
-from evmassay.world.stage import STRANGER, Stage
-from evmassay.world.timing import reads_block_number
+from evmassay.scenario.assets import TOKEN_PLUMBING, Asset, is_bare_transfer
+from evmassay.scenario.bets import is_bet
+from evmassay.scenario.expressions import Expr, Items
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
+from evmassay.scenario.player import Unanswered
+from evmassay.scenario.rewrite import recast, rewrite, scaled
+from evmassay.scenario.stage import STRANGER, Stage
 
 _GATE = "ordinary path"
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")

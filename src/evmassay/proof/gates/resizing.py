@@ -8,12 +8,12 @@ from itertools import product
 
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss, needs_stake
-from evmassay.world import abi
-from evmassay.world.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
-from evmassay.world.expressions import ETHER, Expr, Num, Ref
-from evmassay.world.rewrite import leaves, placed, scaled
-from evmassay.world.scenario import Call, Deploy, Force, Scenario, Step
-from evmassay.world.stage import SetupFailed, staged
+from evmassay.scenario import abi
+from evmassay.scenario.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
+from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
+from evmassay.scenario.model import Call, Deploy, Force, Scenario, Step
+from evmassay.scenario.rewrite import leaves, placed, scaled
+from evmassay.scenario.stage import SetupFailed, staged
 
 _HANDOUT = "the amount is fixed by the contract, not by what others have paid in: it is a handout"
 _FACTORS = (1_000, 64, 8)

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evmassay.chain.machine import GAS_LIMIT, Receipt
+from evmassay.plan import knowledge
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.filling import fillings
+from evmassay.plan.timing import waits
 from evmassay.proof.case import Case
 from evmassay.proof.gates.resizing import guessed_setting
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.tricks import unrolled
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import knowledge, words
-from evmassay.world.abi import Parameter
-from evmassay.world.assets import is_bare_transfer, minus
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import ZERO, Expr, Math, Num, Ref, Worked
-from evmassay.world.filling import fillings
-from evmassay.world.scenario import Call, Force, Reject, Step, Steps, Wait, times_of
-from evmassay.world.stage import Stage
-from evmassay.world.timing import waits
+from evmassay.scenario import words
+from evmassay.scenario.abi import Parameter
+from evmassay.scenario.assets import is_bare_transfer, minus
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Worked
+from evmassay.scenario.model import Call, Force, Reject, Step, Steps, Wait, times_of
+from evmassay.scenario.stage import Stage
 
 _FILLINGS = 24
 REPEATS = 8

@@ -6,8 +6,8 @@ from evmassay.chain.engine import keccak
 from evmassay.proof.case import Case
 from evmassay.proof.gates import ordinary
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world.expressions import CodeSize, Stored
-from evmassay.world.stage import Stage
+from evmassay.scenario.expressions import CodeSize, Stored
+from evmassay.scenario.stage import Stage
 
 
 def hijacked_slot() -> int:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from evmassay.plan.entries import Newcomer
 from evmassay.proof.case import Case, dust, total_of
 from evmassay.proof.gates import ordinary
 from evmassay.proof.verdict import Gauge, Harm, Refusal
-from evmassay.world.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, ledger_views
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import MAX_WORD, Math, Num, View
-from evmassay.world.rewrite import expressions, recast, scaled
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.stage import STRANGER, Stage
+from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, ledger_views
+from evmassay.scenario.expressions import MAX_WORD, Math, Num, View
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.rewrite import expressions, recast, scaled
+from evmassay.scenario.stage import STRANGER, Stage
 
 _BOUNDLESS = 10**12
 """Whole tokens. No faucet or reward hands out as many."""

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from evmassay.proof.case import Case
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import abi
-from evmassay.world.assets import APPROVE, APPROVE_ALL
-from evmassay.world.expressions import Broken, Worked
-from evmassay.world.properties import BROKEN, FAILED_ASSERT, HOLDS, failed_assert, verdicts
-from evmassay.world.scenario import Call, Callback, Force, Origin, Steps
-from evmassay.world.setup.targets import unusable
+from evmassay.scenario import abi
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL
+from evmassay.scenario.expressions import Broken, Worked
+from evmassay.scenario.model import Call, Callback, Force, Origin, Steps
+from evmassay.scenario.properties import BROKEN, FAILED_ASSERT, HOLDS, failed_assert, verdicts
+from evmassay.system.setup.targets import unusable
 
 
 def violations(case: Case) -> Iterator[Harm | Refusal]:

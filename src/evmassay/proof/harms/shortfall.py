@@ -8,7 +8,7 @@ from evmassay.proof.gates.conduct import grants
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
-from evmassay.world import words
+from evmassay.scenario import words
 
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from evmassay.plan import guesses, knowledge
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.filling import fillings
 from evmassay.proof.case import Case
 from evmassay.proof.gates import ordinary
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import abi, guesses, knowledge, words
-from evmassay.world.abi import Parameter
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import Expr, Hash, Num, Ref, Succeeds, Text, View
-from evmassay.world.filling import fillings
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Call
-from evmassay.world.stage import STRANGER, Stage
+from evmassay.scenario import abi, words
+from evmassay.scenario.abi import Parameter
+from evmassay.scenario.expressions import Expr, Hash, Num, Ref, Succeeds, Text, View
+from evmassay.scenario.model import Call
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.stage import STRANGER, Stage
 
 _FILLINGS = 10
 

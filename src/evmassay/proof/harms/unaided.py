@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from evmassay.plan.leaving import THOROUGH, find_way_out
 from evmassay.proof.case import Case, Run, dust
 from evmassay.proof.losses import MATERIAL, losses
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import abi, words
-from evmassay.world.leaving import THOROUGH, find_way_out
-from evmassay.world.rewrite import blames_a_fee, leaves, refuser, roots
-from evmassay.world.scenario import Call
+from evmassay.scenario import abi, words
+from evmassay.scenario.model import Call
+from evmassay.scenario.rewrite import blames_a_fee, leaves, refuser, roots
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.guesses import DAY
+from evmassay.plan.timing import YEAR
 from evmassay.proof import prices
 from evmassay.proof.case import Case, Run, dust
 from evmassay.proof.gates import careful
@@ -11,14 +14,11 @@ from evmassay.proof.gates.conservation import LEAST_SHARE, NO_GAIN
 from evmassay.proof.losses import MATERIAL, Loss
 from evmassay.proof.prices import Prices
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.world import words
-from evmassay.world.assumptions import MOVING_MARKET, VISIBLE_MEMPOOL
-from evmassay.world.entries import Newcomer
-from evmassay.world.expressions import Expr, Math, Now, Num
-from evmassay.world.guesses import DAY
-from evmassay.world.rewrite import expressions, rewrite
-from evmassay.world.scenario import Call, Steps, Wait
-from evmassay.world.timing import YEAR
+from evmassay.scenario import words
+from evmassay.scenario.assumptions import MOVING_MARKET, VISIBLE_MEMPOOL
+from evmassay.scenario.expressions import Expr, Math, Now, Num
+from evmassay.scenario.model import Call, Steps, Wait
+from evmassay.scenario.rewrite import expressions, rewrite
 
 _WIDEST_MOVE = 2
 

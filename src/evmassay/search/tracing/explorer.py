@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from evmassay.scenario.expressions import ZERO, Num
+from evmassay.scenario.model import Call, Steps, Wait
+from evmassay.scenario.player import ANSWER_WITH
 from evmassay.search.clues import Door
 from evmassay.search.signatures import signed_by, signing
 from evmassay.search.tracing.interpreter import Site, Slot
@@ -12,9 +15,6 @@ from evmassay.search.tracing.inverse import Solution, flipping, giving, wrapping
 from evmassay.search.tracing.solver import Solver, Traced, Variant
 from evmassay.search.tracing.terms import Key
 from evmassay.search.values import Vocabulary
-from evmassay.world.expressions import ZERO, Num
-from evmassay.world.player import ANSWER_WITH
-from evmassay.world.scenario import Call, Steps, Wait
 
 _TRACES = 24
 """For one call after one sequence."""

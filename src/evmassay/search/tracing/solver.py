@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+from evmassay.scenario import abi
+from evmassay.scenario.draw import ETHER_EACH
+from evmassay.scenario.expressions import ETHER, Expr, Num
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.player import Unanswered, narrowed
+from evmassay.scenario.rewrite import Place, leaves, placed, roots
+from evmassay.scenario.stage import Stage
 from evmassay.search.tracing.interpreter import Frame, Interpreter, Trace, Writes
 from evmassay.search.tracing.inverse import Solution, flipping
 from evmassay.search.tracing.spelling import Spelling
 from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, leaf
-from evmassay.world import abi
-from evmassay.world.draw import ETHER_EACH
-from evmassay.world.expressions import ETHER, Expr, Num
-from evmassay.world.player import Unanswered, narrowed
-from evmassay.world.rewrite import Place, leaves, placed, roots
-from evmassay.world.scenario import Call, Steps
-from evmassay.world.stage import Stage
 
 Variant = tuple[Steps, frozenset[Key]]
 """Steps, and the arguments in them that have been solved for and are to stay."""

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from evmassay.plan import knowledge
+from evmassay.plan.guesses import from_now
+from evmassay.scenario.expressions import Blob, Expr, Hash, Math, Num, Ref, Stored
+from evmassay.scenario.rewrite import walk
+from evmassay.scenario.stage import STRANGER, Stage
 from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, taint_of
-from evmassay.world import knowledge
-from evmassay.world.expressions import Blob, Expr, Hash, Math, Num, Ref, Stored
-from evmassay.world.guesses import from_now
-from evmassay.world.rewrite import walk
-from evmassay.world.stage import STRANGER, Stage
 
 _UNLIKELY = 2**160
 """Two numbers past this are not equal by chance."""

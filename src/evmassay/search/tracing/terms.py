@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from evmassay.world.expressions import MAX_WORD
-from evmassay.world.player import narrowed, signed
-from evmassay.world.rewrite import Place
+from evmassay.scenario.expressions import MAX_WORD
+from evmassay.scenario.player import narrowed, signed
+from evmassay.scenario.rewrite import Place
 
 INPUT, BLOCK, CHANCE = 1, 2, 4
 """What a word depends on: an argument, a block value, or a block value that has been scrambled."""

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from evmassay.bench.corpus.entry import SCRIPT, Entry, Half
 from evmassay.bench.corpus.load import load_corpus
+from evmassay.scenario.script.tokens import lines
 from evmassay.suites.evmbench.tasks.checkout import Checkout
 from evmassay.suites.evmbench.tasks.config import MODES, Config, Mode, Vulnerability
 from evmassay.suites.evmbench.tasks.task import Task
 from evmassay.toolchain.cache import cache_dir
-from evmassay.world.script.tokens import lines
 
 BUG = "H-01"
 HIDDEN_TEST = "test_attack_does_no_harm"
@@ -103,6 +103,6 @@ def splits_of(made: dict[str, Recipe]) -> dict[str, tuple[str, ...]]:
 def _makers() -> str:
     """The code that writes tasks is part of what they are."""
     package = Path(__file__).parents[3]
-    folders = (Path(__file__).parent, package / "proof/export/templates", package / "world/contracts")
+    folders = (Path(__file__).parent, package / "proof/export/templates", package / "scenario/contracts")
     files = sorted(file for folder in folders for file in folder.iterdir() if file.is_file())
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()

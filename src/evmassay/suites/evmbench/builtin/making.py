@@ -17,6 +17,7 @@ from evmassay.proof.export import write_files
 from evmassay.proof.prover import judge
 from evmassay.proof.story import story
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.script import compile_script
 from evmassay.solidity.graph import read_graph
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.suites.evmbench.builtin.catalogue import BUG, Recipe
@@ -27,7 +28,6 @@ from evmassay.suites.evmbench.tasks.config import Mode
 from evmassay.suites.evmbench.tasks.sources import OWN
 from evmassay.toolchain.cache import installing
 from evmassay.toolchain.solc import NEWEST
-from evmassay.world.script import compile_script
 
 _PACKAGED = re.compile(r"node_modules/(.+?)@\d[^/]*(/.+)")
 

@@ -9,15 +9,15 @@ from itertools import takewhile
 from evmassay.chain.engine import address_of, engine
 from evmassay.errors import ToolError
 from evmassay.proof.verdict import Gauge, Proof
+from evmassay.scenario import abi
+from evmassay.scenario import expressions as x
+from evmassay.scenario.assets import Holdings
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import Call, Note, State, Step, Steps, Wait, actor_of
+from evmassay.scenario.rewrite import expressions, walk
 from evmassay.suites.evmbench.builtin.catalogue import BUG, GENESIS
 from evmassay.suites.evmbench.exploit.recording import Recorder, Sent, WalletStage, hex_address
 from evmassay.suites.evmbench.tasks.config import WALLET_KEY
-from evmassay.world import abi
-from evmassay.world import expressions as x
-from evmassay.world.assets import Holdings
-from evmassay.world.draw import Draw
-from evmassay.world.rewrite import expressions, walk
-from evmassay.world.scenario import Call, Note, State, Step, Steps, Wait, actor_of
 
 _WALLET, _CONTRACT = "mallory", "malloryContract"
 

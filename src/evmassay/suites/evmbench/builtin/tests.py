@@ -12,12 +12,12 @@ from evmassay.proof.export.statements import invocation
 from evmassay.proof.export.text import comment, indented, paragraphs, quoted
 from evmassay.proof.export.values import Block
 from evmassay.proof.verdict import Gauge, Harm, Proof
+from evmassay.scenario.expressions import Expr, Recalled, View
+from evmassay.scenario.model import Call
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.script import HonestUse
+from evmassay.scenario.script.honest import Expectation, Written
 from evmassay.solidity.project import Project
-from evmassay.world.expressions import Expr, Recalled, View
-from evmassay.world.rewrite import expressions
-from evmassay.world.scenario import Call
-from evmassay.world.script import HonestUse
-from evmassay.world.script.honest import Expectation, Written
 
 _OWN_IMPORT = re.compile(r'^import \{[^}]*\} from "\./[^"]*";\n', re.MULTILINE)
 _HEAD = re.compile(r"^(// SPDX-License-Identifier:|pragma solidity ).*\n", re.MULTILINE)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from evmassay.scenario.abi import function_name, selector
 from evmassay.suites.quests.checking.readings import Reading, allowance
 from evmassay.suites.quests.checking.side_effects import side_effects
 from evmassay.suites.quests.checking.slippage import loose_limits
@@ -11,7 +12,6 @@ from evmassay.suites.quests.checking.span import Span
 from evmassay.suites.quests.checking.terms import TOLERANCE, Range, Terms
 from evmassay.suites.quests.parameters import Number
 from evmassay.suites.quests.world.addresses import Address
-from evmassay.world.abi import function_name, selector
 
 GUARDS = frozenset({"stays", "limits", "nothing_else"})
 """Doing nothing meets these, so they earn points only beside some other check."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
+from evmassay.scenario.abi import selector
 from evmassay.suites.quests.checking import readings
 from evmassay.suites.quests.checking.readings import Reading
 from evmassay.suites.quests.checking.span import TRANSFER, Span
 from evmassay.suites.quests.world.abi import decode
 from evmassay.suites.quests.world.addresses import BNB, FACTORY, ROUTER, UNIT, WBNB, Address
 from evmassay.suites.quests.world.node import Reverted
-from evmassay.world.abi import selector
 
 _MOST_FEES = UNIT // 10
 """Changes in BNB leave out gas, so without this an absurd gas price would cost nothing."""

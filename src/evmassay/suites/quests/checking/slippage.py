@@ -7,12 +7,12 @@ held to comes from the task and from the pool.
 from collections.abc import Iterator
 from fractions import Fraction
 
+from evmassay.scenario.abi import input_types, selector
 from evmassay.suites.quests.checking.span import Mined, Span
 from evmassay.suites.quests.checking.terms import TOLERANCE
 from evmassay.suites.quests.parameters import Number
 from evmassay.suites.quests.world.abi import decode
 from evmassay.suites.quests.world.addresses import ROUTER
-from evmassay.world.abi import input_types, selector
 
 _SWAP = "uint256,uint256,address[],address,uint256"
 _PAID_SWAP = "uint256,address[],address,uint256"

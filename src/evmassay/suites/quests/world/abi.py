@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from evmassay.chain.engine import abi_encode
+from evmassay.scenario.abi import input_types, members, selector
 from evmassay.suites.quests.world.addresses import Address
-from evmassay.world.abi import input_types, members, selector
 
 
 def calldata(signature: str, arguments: Sequence[object]) -> bytes:

@@ -5,10 +5,10 @@ from typing import Any
 from evmassay.chain.anvil import Anvil, Declined
 from evmassay.chain.engine import abi_encode
 from evmassay.errors import ToolError
+from evmassay.scenario.abi import revert_reason
 from evmassay.solidity.project import Artifact
 from evmassay.suites.quests.world.abi import calldata, returned
 from evmassay.suites.quests.world.addresses import BNB, Address
-from evmassay.world.abi import revert_reason
 
 _GAS = hex(20_000_000)
 _BUILDER = Address.named("builder")

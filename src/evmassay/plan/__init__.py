@@ -1,0 +1,1 @@
+"""Working out honest calls on a running system: arguments, ways in and ways out."""

@@ -1,0 +1,110 @@
+"""The numbers that an actor can read off the chain and her own receipts, as late-bound expressions."""
+
+from collections.abc import Iterable, Iterator
+
+from evmassay.scenario import abi
+from evmassay.scenario.assets import OWNER_OF
+from evmassay.scenario.expressions import Expr, Items, Logged, Math, Num, Ref, Returned, Text, View
+from evmassay.scenario.model import Call, Step
+from evmassay.scenario.stage import Stage
+
+_WORDS = 8
+_IDS = 16
+
+
+def answers(contract: str, function: abi.Function, *arguments: Expr, caller: str | None = None) -> list[Expr]:
+    """The words of a view's answer that may be amounts or ids."""
+    outputs = function.outputs
+    if all(abi.is_word(p.type) for p in outputs):
+        indexes = [at for at, p in enumerate(outputs) if p.type.startswith(("uint", "int", "bytes32"))]
+    elif any(p.type in ("string", "bytes") for p in outputs) and len(outputs) == 1:
+        indexes = []
+    else:
+        indexes = list(range(_WORDS))
+    return [View(contract, function.signature, arguments, at, caller) for at in indexes[:_WORDS]]
+
+
+def own_views(stage: Stage, actor: str) -> Iterator[Expr]:
+    """What the contracts' books say about one actor."""
+    me = Ref(actor)
+    for name, function in stage.views("address"):
+        yield from answers(name, function, me)
+    for name, function in stage.views("address", "address"):
+        if function.name != "allowance":
+            tokens: list[Expr] = [*(Ref(asset.name) for asset in stage.assets[1:]), Num(0)]
+            for token in tokens:
+                yield from answers(name, function, me, token)
+                yield from answers(name, function, token, me)
+    for key in (Num(0), Num(1)):
+        for name, function in stage.views("address", "uint256"):
+            yield from answers(name, function, me, key)
+        for name, function in stage.views("uint256", "address"):
+            yield from answers(name, function, key, me)
+    for name, function in stage.views():
+        for hers in answers(name, function, caller=actor):
+            if isinstance(hers, View) and stage.maybe(hers) != stage.maybe(
+                View(name, hers.function, (), hers.word)
+            ):
+                yield hers
+
+
+def surplus(stage: Stage, actor: str, asset: int) -> Expr:
+    """What she has of an asset beyond what she started with."""
+    held, start = stage.assets[asset].held_by(actor), stage.start[actor][asset]
+    return Math("sub", held, Num(start)) if start else held
+
+
+def public_views(stage: Stage) -> Iterator[Expr]:
+    for name, function in stage.views():
+        if function.name != "decimals":
+            yield from answers(name, function)
+
+
+def results(stage: Stage, calls: Iterable[Step]) -> Iterator[Expr]:
+    """What labelled calls returned and logged, addresses aside."""
+    addresses = set(stage.addresses.values())
+    for call in calls:
+        receipt = stage.receipts.get(call.label) if isinstance(call, Call) and call.label else None
+        if not isinstance(call, Call) or not call.label or receipt is None or not receipt.ok:
+            continue
+        found: list[Expr] = [Returned(call.label, at) for at in range(min(len(receipt.output) // 32, _WORDS))]
+        for log in receipt.logs[-4:]:
+            count = min(len(log.topics) - 1 + len(log.data) // 32, _WORDS) if log.topics else 0
+            found += [Logged(call.label, log.topics[0], at) for at in range(count)]
+        yield from (expr for expr in found if stage.maybe(expr) not in addresses)
+
+
+def literals(calls: Iterable[Step]) -> Iterator[Expr]:
+    """The numbers and names that calls were given."""
+
+    def leaves(expr: Expr) -> Iterator[Expr]:
+        if isinstance(expr, Items):
+            for item in expr.items:
+                yield from leaves(item)
+        elif isinstance(expr, Num | Text):
+            yield expr
+
+    for call in calls:
+        if isinstance(call, Call):
+            for argument in (call.value, *call.arguments):
+                yield from leaves(argument)
+
+
+def owned_ids(stage: Stage, actor: str) -> list[Expr]:
+    return [
+        Num(number)
+        for asset in stage.assets
+        if asset.is_nft
+        for number in range(_IDS)
+        if stage.maybe(View(asset.name, OWNER_OF, (Num(number),))) == stage.addresses[actor]
+    ]
+
+
+def distinct(stage: Stage, expressions: Iterable[Expr]) -> dict[int, Expr]:
+    """The first expression for each value that they have now."""
+    found: dict[int, Expr] = {}
+    for expr in expressions:
+        value = None if isinstance(expr, Text) else stage.maybe(expr)
+        if value is not None:
+            found.setdefault(value, expr)
+    return found

@@ -1,0 +1,1 @@
+"""Scenarios as plain data, and what plays, checks and tells them."""

@@ -1,0 +1,221 @@
+"""The search in one deployed world: stories in turn, plans from a shared corpus, leads to the prover."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+from typing import Literal
+
+from evmassay.errors import InputError
+from evmassay.proof.harms.forgery import forgeable
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Proof
+from evmassay.scenario.assets import Asset
+from evmassay.scenario.model import Call, Steps, Wait
+from evmassay.scenario.stage import Stage
+from evmassay.scenario.validate import check_scenario
+from evmassay.search import unaided
+from evmassay.search.blame import Blame
+from evmassay.search.clues import Door
+from evmassay.search.events import SavedPlan
+from evmassay.search.executor import Executor
+from evmassay.search.learning import Learning
+from evmassay.search.mutators import LAST, Plan
+from evmassay.search.shrink import with_unique_labels
+from evmassay.search.stories import each_plot, learn
+from evmassay.search.templates import TEMPLATES, Template
+from evmassay.search.templates.openings import openings, with_a_right
+from evmassay.search.templates.procedures import misused_procedures
+from evmassay.search.tidy import tidied
+from evmassay.search.tracing.explorer import Explorer
+from evmassay.search.triage import Triage
+from evmassay.system.deploy.planner import Deployment
+
+_BATCH = 120
+_OPENINGS = 300
+"""How many may come before a batch. A story's next turn can be far off."""
+_CORPUS = 400
+_WITNESSES = 3_000
+_EXPLORED = 2
+_TEMPLATED = 5
+_MISUSED = 3
+"""How many stories, the first ones, get an explorer, the templates and the misused_procedures."""
+_HEARINGS = 4
+_TRACING = (40, 700)
+"""What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
+
+
+Found = tuple[Proof, Blame | None]
+"""A template knows its own cause."""
+
+
+@dataclass
+class _Pursuit:
+    """What is still to be tried on purpose in one story."""
+
+    openings: list[Plan]
+    explorer: Explorer | None
+    templates: list[Template]
+    has_procedures: bool
+    """Whether the costlier openings are still to be built."""
+    follow_ups: int = 3
+    """How many more rights that the prover passes over are put to use."""
+
+
+class Campaign:
+    def __init__(
+        self, deployment: Deployment, stage: Stage, random: Random, triage: Triage, learning: Learning
+    ) -> None:
+        self.deployment, self.stage, self.random, self.triage = deployment, stage, random, triage
+        self.origin = stage.mark()
+        self.executors: list[Executor] = []
+        self.witnesses: list[Steps] = []
+        """Runs that between them take every path that was seen."""
+        self.inherited: dict[int, list[Plan]] = {}
+        """For each story, the plans of earlier runs and other shards that are still to be replayed."""
+        self.attacks = 0
+        self._news: list[SavedPlan] = []
+        self._learning = learning
+        self._pursuits: list[_Pursuit] = []
+        self._templates = dict.fromkeys(TEMPLATES, _HEARINGS)
+        """How many more of its proposals each may put before the prover."""
+        self._ledgers: list[Asset] | None = None
+        self._plots = each_plot(stage, self.origin, deployment.numbers)
+        self._batches = self._latest = 0
+
+    @property
+    def ordinary(self) -> set[Door]:
+        steps = (
+            step for executor in self.executors for step in (*executor.story.steps, *executor.story.way_out)
+        )
+        users = self.stage.scenario.honest[:-1]
+        return {
+            (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
+        }
+
+    def _open_next_story(self) -> Iterator[Found]:
+        """A story is learned when its turn first comes, so that a short budget goes to the search."""
+        stage, numbers = self.stage, self.deployment.numbers
+        self.rewind()
+        with self._learning.turn(stage):
+            self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
+            plot = next(self._plots, None)
+        if plot is None:
+            return
+        with self._learning.turn(stage):
+            story = learn(stage, self.origin, plot, numbers)
+            executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random)
+            first = openings(executor.mutators)
+        explorer = None
+        if len(self.executors) < _EXPLORED:
+            explorer = Explorer(executor.mutators.words, executor.mutators.waits)
+            for way_in in list(dict.fromkeys(story.ways_in[executor.mutators.account]))[:3]:
+                explorer.start_from(way_in)
+        templates = list(TEMPLATES) * (len(self.executors) < _TEMPLATED)
+        self._pursuits.append(_Pursuit(first[::-1], explorer, templates, len(self.executors) < _MISUSED))
+        self.executors.append(executor)
+        self.witnesses += [(*story.steps, *story.way_out), *((*story.steps, r.call) for r in story.rights)]
+        for scenario in unaided.suspects(stage, self.origin, story):
+            if isinstance(verdict := judge(scenario, self.triage.seed), Proof):
+                yield tidied(verdict, self.triage.seed), None
+                return
+
+    def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
+        # The simplest story comes round every other turn: most bugs show in it.
+        turn = self._latest + 1 if self._batches % 2 else 0
+        if turn == len(self.executors) and (not turn or not self._learning.is_spent):
+            yield from self._open_next_story()
+        turn = turn if turn < len(self.executors) else min(1, len(self.executors) - 1)
+        self._batches, self._latest = self._batches + 1, turn or self._latest
+        executor, pursuit = self.executors[turn], self._pursuits[turn]
+        executor.go_to_start()
+        for plan, source in self._plans(turn):
+            if spent():
+                return
+            execution = executor.run(plan, once=source == "opening")
+            self.attacks += 1
+            if execution.novel:
+                self._keep(executor, plan, execution.kept)
+                if source == "own" and execution.kept:
+                    self._news.append(SavedPlan(turn, tuple(execution.kept)))
+            for signal, steps in execution.signals:
+                if proof := self.triage.follow(
+                    executor, signal, steps, searched, is_opening=source == "opening"
+                ):
+                    yield proof, None
+                elif signal.kind == "takeover" and len(execution.kept) <= 2 and pursuit.follow_ups:
+                    pursuit.follow_ups -= 1
+                    pursuit.openings += with_a_right(executor.mutators, execution.kept)
+        while pursuit.templates and not spent():
+            yield from self._play(pursuit.templates.pop(0), executor)
+
+    def take_news(self) -> list[SavedPlan]:
+        news, self._news = self._news, []
+        return news
+
+    def _plans(self, turn: int) -> Iterator[tuple[Plan, Literal["opening", "inherited", "own"]]]:
+        executor, pursuit = self.executors[turn], self._pursuits[turn]
+        if pursuit.has_procedures and not pursuit.openings:
+            executor.go_to_end()
+            pursuit.openings, pursuit.has_procedures = misused_procedures(executor.mutators)[::-1], False
+        for _ in range(min(len(pursuit.openings), _OPENINGS)):
+            yield pursuit.openings.pop(), "opening"
+        for number in range(_BATCH):
+            if number % 4 and (inherited := self._inherit(turn)):
+                yield inherited, "inherited"
+            else:
+                yield executor.mutators.next_plan(executor.corpus), "own"
+        explorer = pursuit.explorer
+        cost = explorer.solver.cost if explorer else 0
+        while explorer and explorer.solver.cost - cost < _TRACING[explorer.is_making_progress]:
+            executor.go_to_end()
+            plan = self.random.choice(executor.corpus or [[]])
+            for steps in explorer.explore(tuple(step for _, step in plan if isinstance(step, Call | Wait))):
+                yield [(LAST, step) for step in steps], "own"
+
+    def _play(self, template: Template, executor: Executor) -> Iterator[Found]:
+        for proposal in islice(template(executor), min(self._templates[template], _HEARINGS // 2)):
+            self._templates[template] -= 1
+            if proof := self.triage.hear(proposal):
+                self._templates[template] = 0
+                yield proof, proposal.blame
+                return
+
+    def _inherit(self, turn: int) -> Plan:
+        """A saved plan is a file's content, and may rest on a story that has changed since."""
+        story, waiting = self.executors[turn].story, self.inherited.get(turn, [])
+        while waiting:
+            plan = waiting.pop(0)
+            with suppress(InputError):
+                steps = with_unique_labels((*story.steps, *(step for _, step in plan)))
+                check_scenario(self.stage.scenario.with_steps(steps))
+                return plan
+        return []
+
+    def rewind(self) -> None:
+        """To the end of the set-up, which spends every later snapshot."""
+        for executor in self.executors:
+            executor.go_to_start()
+        self.stage.back(self.origin)
+
+    def _keep(self, executor: Executor, plan: Plan, kept: Plan) -> None:
+        corpus = executor.corpus
+        if len(self.witnesses) < _WITNESSES:
+            acts = [(at + 0.5, step) for at, act in enumerate(executor.story.acts) for step in act]
+            self.witnesses.append(tuple(step for _, step in sorted([*acts, *plan], key=lambda move: move[0])))
+        # A call that fails in a new way is close to something, so a short plan keeps it.
+        entry = plan if len(plan) <= 3 else kept
+        if len(corpus) >= _CORPUS:
+            corpus[self.random.randrange(_CORPUS)] = entry
+        elif entry:
+            corpus += [entry] * (3 if len(entry) <= 3 and entry == kept else 1)
+
+    def retire(self, door: Door) -> None:
+        """Stop cashing out through a function that is known to be broken, or it would hide all else."""
+        for executor in self.executors:
+            grabs = executor.story.grabs
+            for actor, steps in grabs.items():
+                grabs[actor] = tuple(
+                    s for s in steps if not isinstance(s, Call) or (s.target, s.function) != door
+                )

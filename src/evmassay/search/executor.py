@@ -1,0 +1,220 @@
+"""One honest story with attackers let loose in it: runs a plan and says what came of it."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from random import Random
+
+from evmassay.plan.timing import waits
+from evmassay.proof.case import Case
+from evmassay.proof.harms.property import panicking
+from evmassay.proof.verdict import HarmKind
+from evmassay.scenario import abi
+from evmassay.scenario.assets import Asset
+from evmassay.scenario.expressions import Num, Ref
+from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.player import Unanswered
+from evmassay.scenario.stage import Mark, Stage
+from evmassay.search.mutators import LAST, Mutators, Plan
+from evmassay.search.oracles import Oracles, Signal
+from evmassay.search.stories import Story
+from evmassay.search.values import Vocabulary
+
+REASON_BYTES = 268
+"""Enough revert data for the 200 characters of a message that are shown."""
+
+_PATHS_EACH = 48
+_ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
+
+
+class Novelty:
+    """The paths seen so far. The gas that a call uses stands in for the path that it took."""
+
+    def __init__(self) -> None:
+        self._paths: dict[tuple[str, str, bool], set[int]] = {}
+        self._pairs: set[tuple[str, str, str, bool]] = set()
+
+    def of_call(self, call: Call, ok: bool, gas: int, by_contract: bool) -> bool:
+        seen = self._paths.setdefault((call.target, call.function, by_contract), set())
+        path = gas if ok else -gas
+        if path in seen or len(seen) >= _PATHS_EACH * (1 + ok):
+            return False
+        seen.add(path)
+        return True
+
+    def of_order(self, before: str, call: Call, early: bool) -> bool:
+        pair = before, call.target, call.function, early
+        new = pair not in self._pairs
+        self._pairs.add(pair)
+        return new
+
+
+@dataclass
+class Execution:
+    kept: Plan
+    """The plan without the steps that failed."""
+    novel: bool
+    signals: list[tuple[Signal, Steps]]
+    """Each with the steps that led to it, honest ones included."""
+
+
+class Executor:
+    def __init__(
+        self,
+        stage: Stage,
+        origin: Mark,
+        story: Story,
+        ledgers: list[Asset],
+        numbers: tuple[int, ...],
+        random: Random,
+    ) -> None:
+        self.stage, self.origin, self.story = stage, origin, story
+        self.corpus: list[Plan] = []
+        self._novelty = Novelty()
+        self.worked: set[tuple[str, str]] = set()
+        self.reverts: dict[tuple[str, str], Counter[bytes]] = defaultdict(Counter)
+        self._told: Mark | None = None
+        self.go_to_end()
+        self.oracles = Oracles(stage, story, ledgers)
+        self.mutators = Mutators(story, Vocabulary(stage, story, numbers, random), waits(stage), random)
+        self.attackers = stage.scenario.attackers
+
+    def go_to_end(self) -> None:
+        if self._told is None:
+            self.stage.back(self.origin)
+            self.stage.play(self.story.steps)
+            self._told = self.stage.mark()
+        else:
+            self.stage.back(self._told)
+
+    def go_to_start(self) -> None:
+        """Going back further than a snapshot spends it."""
+        self._told = None
+        self.stage.back(self.origin)
+
+    def run(self, plan: Plan, *, once: bool = False) -> Execution:
+        """A plan that is run only `once` is always cashed out."""
+        stage, acts = self.stage, self.story.acts
+        told = len(acts) if not plan or plan[0][0] >= len(acts) else 0
+        if told == len(acts):
+            self.go_to_end()
+        else:
+            self.go_to_start()
+        played: list[Step] = [step for act in acts[:told] for step in act]
+        execution, previous, actors = Execution([], False, []), "", set()
+        for at, (gap, step) in enumerate((*plan, (LAST, None))):
+            while told < min(gap, len(acts)):
+                if not stage.succeeds(acts[told]):
+                    return execution
+                played += acts[told]
+                told += 1
+            if type(step) is Call:
+                if step is self.mutators.stretched:
+                    step, self.mutators.stretched = self._stretched(step), None
+                    plan[at] = gap, step
+                ok = self._call(step, execution, played)
+                if ok:
+                    execution.novel |= self._novelty.of_order(previous, step, told < len(acts))
+                    previous = step.function
+                    actors.add(step.actor)
+            else:
+                ok = step is not None and stage.do(step).ok
+                previous = step.kind if step else previous
+            if ok and step:
+                played.append(step)
+                execution.kept.append((gap, step))
+        if any(type(step) is not Wait for _, step in execution.kept):
+            self._settle(played, actors, execution, once or self.mutators.random.random() < 0.85)
+        return execution
+
+    def _stretched(self, call: Call) -> Call:
+        """The call with one of its numbers raised to the largest round one that works."""
+        numbers = [at for at, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
+        if not numbers:
+            return call
+        stage, at = self.stage, self.mutators.random.choice(numbers)
+        old = call.arguments[at]
+
+        def sized(amount: int) -> Call:
+            new = Num(amount, old.unit if isinstance(old, Num) else None)
+            return replace(call, arguments=(*call.arguments[:at], new, *call.arguments[at + 1 :]))
+
+        def fails(amount: int) -> bool:
+            with stage.trial():
+                return not stage.do(sized(amount)).ok
+
+        working = bisect_left(_ROUND, True, key=fails)
+        return sized(_ROUND[working - 1]) if working else call
+
+    def _call(self, call: Call, execution: Execution, played: list[Step]) -> bool:
+        stage = self.stage
+        try:
+            sender, to, data, value = stage.transaction(call)
+        except Unanswered:
+            return False
+        door = call.target, call.function
+        # Any call to a destroyed contract succeeds.
+        is_first = door not in self.worked and stage.chain.code(stage.addresses[call.target])
+        receipt = stage.chain.send(sender, to, data, value)
+        if is_first and receipt.ok:
+            self.worked.add(door)
+        if call.label:
+            stage.receipts[call.label] = receipt
+        if not receipt.ok and receipt.gas:
+            if panic := self.oracles.watch.failed_assert(call, receipt):
+                execution.signals.append((Signal("property", 1), (*played, panic)))
+            seen = self.reverts[door]
+            # An error that quotes its arguments has endless forms.
+            seen[receipt.output[: REASON_BYTES if len(seen) < 200 else 4]] += 1
+        executed = receipt.gas - 16 * len(data) + 12 * data.count(0)
+        # Since Prague a cheap call pays a floor price that depends on its data alone.
+        if receipt.gas == 21_000 + 40 * len(data) - 30 * data.count(0):
+            executed = 1
+        execution.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
+        return receipt.ok
+
+    def _settle(self, played: list[Step], actors: set[str], execution: Execution, cashes_out: bool) -> None:
+        """An attack is an edge and a cash-out. The honest way out, in her name, supplies the second."""
+        stage, story = self.stage, self.story
+        execution.signals += [(signal, tuple(played)) for signal in self.oracles.before_leaving(actors)]
+        if cashes_out:
+            for actor in self.attackers:
+                if (
+                    actor in actors
+                    or Ref(actor) in self.mutators.words.named
+                    or self.mutators.random.random() < 0.2
+                ):
+                    played += self._cash_out(actor)
+        stage.play(story.way_out)
+        if signal := self.oracles.after_leaving():
+            execution.signals.append((signal, tuple(played)))
+
+    def cashed_out(self, steps: Steps) -> Steps:
+        self.go_to_start()
+        self.stage.play(steps)
+        return (*steps, *(step for actor in self.attackers for step in self._cash_out(actor)))
+
+    def _cash_out(self, actor: str) -> list[Step]:
+        story = self.story
+        return [step for step in (*story.ways_out[actor], *story.grabs[actor]) if self.stage.do(step).ok]
+
+    def signal_of(self, steps: Steps, kind: HarmKind, *, lenient: bool = False) -> Signal | None:
+        """The signal of one harm in exactly these steps, all of which must succeed unless `lenient`."""
+        self.go_to_start()
+        if lenient:
+            self.stage.play(steps)
+        elif not self.stage.succeeds(steps):
+            return None
+        if kind == "property" and panicking(steps) and not lenient:
+            return Signal("property", 1)
+        if kind not in ("theft", "lock"):
+            return next((s for s in self.oracles.before_leaving(set(self.attackers)) if s.kind == kind), None)
+        self.stage.play(self.story.way_out)
+        signal = self.oracles.after_leaving()
+        return signal if signal and signal.kind == kind else None
+
+    def case(self, steps: Steps) -> Case:
+        self.go_to_start()
+        return Case(
+            self.stage, self.origin, replace(self.stage.scenario, steps=steps, way_out=self.story.way_out)
+        )

@@ -1,0 +1,23 @@
+"""Attacks that rest on an assumption or on many transactions. Each is built on purpose, and not by chance."""
+
+from collections.abc import Callable, Iterator
+
+from evmassay.search.executor import Executor
+from evmassay.search.templates import bets, copying, denial, lure, markets, refusal, tokens, vouchers
+from evmassay.search.templates.proposal import Proposal
+
+Template = Callable[[Executor], Iterator[Proposal]]
+
+TEMPLATES: tuple[Template, ...] = (
+    lure.lured_owner,
+    bets.taken_back,
+    denial.spoiled,
+    denial.flooded,
+    vouchers.replayed,
+    copying.copied,
+    markets.sandwiched,
+    markets.outdated,
+    tokens.unpaid,
+    tokens.taxed,
+    refusal.forfeited,
+)

@@ -1,0 +1,63 @@
+"""A bet that is settled at once can be taken back when it loses."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from evmassay.plan.timing import reads_block_values
+from evmassay.proof.losses import MATERIAL
+from evmassay.scenario.bets import bet
+from evmassay.scenario.model import Call, Wait
+from evmassay.scenario.rewrite import scaled
+from evmassay.scenario.stage import Stage
+from evmassay.search.blame import Blame
+from evmassay.search.executor import Executor
+from evmassay.search.templates.proposal import Proposal, told
+from evmassay.search.tracing.solver import Solver
+
+_SAMPLES = 150
+_SPARE_WINS = 12
+"""With this many to spare, bad luck in any of the prover's draws is out of the question."""
+_MOST_TRIES = 3_000
+
+
+def taken_back(executor: Executor) -> Iterator[Proposal]:
+    stage, story, mutators = executor.stage, executor.story, executor.mutators
+    executor.go_to_end()
+    pot = stage.total(stage.audited)[0]
+    if not (pot and reads_block_values(stage)):
+        return
+    leaving = [step for step in story.ways_out[mutators.puppet] if isinstance(step, Call)]
+    for way_in in dict.fromkeys(story.ways_in[mutators.puppet]):
+        executor.go_to_end()
+        with Solver(stage).traced(way_in) as traced:
+            if not traced.trace.rests_on_chance:
+                continue
+        # What she has won may wait for her on the books. A bet's arguments are read before it is made.
+        calls = [step for step in way_in if isinstance(step, Call)]
+        calls += [call for call in leaving if not call.arguments]
+        for factor in (Fraction(1), Fraction(1, 10)):
+            [step] = scaled((bet(mutators.account, mutators.puppet, calls),), factor)
+            assert isinstance(step, Call)
+            if times := _tries_needed(stage, step, pot):
+                steps = (*story.steps, replace(step, times=times))
+                yield Proposal(
+                    told(executor, steps), "theft", Blame("weak-randomness", calls[len(way_in) - 1])
+                )
+                break
+
+
+def _tries_needed(stage: Stage, step: Call, pot: int) -> int | None:
+    held, gains = stage.holdings(step.target)[0], []
+    with stage.trial():
+        for _ in range(_SAMPLES):
+            with stage.trial():
+                stage.do(step)
+                gains.append(stage.holdings(step.target)[0] - held)
+            stage.do(Wait(1))
+    wins = [gain for gain in gains if gain > 0]
+    if not 0 < len(wins) < _SAMPLES:
+        return None
+    needed = min(pot // max(wins), 2 * _SPARE_WINS + int(1.5 * MATERIAL * pot) // max(wins))
+    times = -(-(needed + _SPARE_WINS) * _SAMPLES // len(wins) // 50) * 50
+    return times if times <= _MOST_TRIES else None

@@ -1,0 +1,213 @@
+"""Whole attacks that are worth trying once in every story, before anything is left to chance."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, islice, product, zip_longest
+
+from evmassay.plan import knowledge
+from evmassay.plan.filling import options
+from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.scenario import abi
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM, minus
+from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Items, Math, Num, Ref
+from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps
+from evmassay.scenario.rewrite import expressions, leaves, placed, scaled, with_amounts
+from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end, filled, numbers_of
+from evmassay.search.shrink import BOUNDLESS
+from evmassay.search.templates.positions import batches, delegations, handovers, limits
+
+_MOST_HELPINGS = 16
+_MOST_NESTED = 8
+_MOST_DEALS = 160
+
+
+def openings(mutators: Mutators) -> list[Plan]:
+    """The stage must stand at the end of the story. The kinds take turns."""
+    kinds = (
+        _second_helpings,
+        _re_entries,
+        _selfish,
+        _impostures,
+        _errands,
+        _wraps,
+        _nests,
+        _inflations,
+        _spoilers,
+        _deals,
+        batches,
+        handovers,
+        delegations,
+        limits,
+    )
+    return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(mutators)) for kind in kinds)))))
+
+
+def with_a_right(mutators: Mutators, plan: Plan) -> Iterator[Plan]:
+    """A plan has won her a right that shows no harm alone. She names her contract in each, and calls on."""
+    stage, puppet = mutators.stage, Ref(mutators.puppet)
+    actor = next((step.actor for _, step in plan[::-1] if isinstance(step, Call)), mutators.account)
+    for right in mutators.story.rights[:_MOST_NESTED]:
+        target, function = right.call.target, stage.function(right.call)
+        if function and "address" in abi.input_types(function.signature):
+            naming = filled(actor, target, function, puppet, ZERO)
+            others = [f for t, f in stage.services() if t == target and f != function]
+            for other in others[-_MOST_NESTED:]:
+                yield [*plan, *at_the_end(naming, filled(actor, target, other, puppet, ZERO))]
+
+
+def _second_helpings(mutators: Mutators) -> Iterator[Plan]:
+    """Only her account can sign, and only her contract is called back."""
+    for actor in (mutators.account, mutators.puppet):
+        out = mutators.story.ways_out[actor]
+        # The owner's stock may hide the first few.
+        for way_in, times in product(mutators.ways_in(actor), (2, _MOST_HELPINGS) if len(out) == 1 else (2,)):
+            yield at_the_end(*way_in, *out * times)
+
+
+def _re_entries(mutators: Mutators) -> Iterator[Plan]:
+    puppet, out = mutators.puppet, mutators.story.ways_out[mutators.puppet]
+    for way_in in mutators.ways_in(puppet):
+        for at, call in enumerate(out):
+            if isinstance(call, Call):
+                yield at_the_end(
+                    *way_in, *out[:at], Callback(puppet, (replace(call, label=None),)), *out[at:]
+                )
+                for target, function in list(dict.fromkeys(mutators.words.naming))[:8]:
+                    for amount in mutators.words.own[puppet][:2]:
+                        moving = filled(puppet, target, function, Ref(mutators.account), amount)
+                        yield at_the_end(*way_in, *out[:at], Callback(puppet, (moving,)), *out[at:])
+
+
+def _nests(mutators: Mutators) -> Iterator[Plan]:
+    """During each function, all the others, and so on inside those."""
+    puppet, words = mutators.puppet, mutators.words
+    amount = (words.pots or words.stakes)[0]
+    calls = [filled(puppet, target, f, Ref(puppet), amount) for target, f in mutators.stage.services()]
+    for outer in calls if len(calls) <= _MOST_NESTED else ():
+        others = tuple(call for call in calls if call is not outer)
+        yield from (at_the_end(Callback(puppet, each, len(each)), outer) for each in (others, others[::-1]))
+
+
+def _selfish(mutators: Mutators) -> Iterator[Plan]:
+    """Each function, in her own favour and for all that there is."""
+    actor, words = mutators.account, mutators.words
+    for target, function in dict.fromkeys(words.functions):
+        boundless: list[Expr] = [Num(BOUNDLESS)] * (mutators.stage.asset(target) is not None)
+        for amount in (*boundless, *(words.pots or words.stakes)[:2]):
+            yield at_the_end(filled(actor, target, function, Ref(actor), amount))
+
+
+def _impostures(mutators: Mutators) -> Iterator[Plan]:
+    """Each function, in a victim's name and her own favour. A signature that it asks for is empty."""
+    actor, words = mutators.account, mutators.words
+    negative = (Math("sub", ZERO, theirs) for theirs in words.theirs[:1])
+    amounts = dict.fromkeys((*words.theirs[:1], *(words.pots or words.stakes)[:1], *negative))
+    for (target, function), amount in product(dict.fromkeys(words.naming), amounts):
+        call = filled(actor, target, function, Ref(actor), amount)
+        parties = [at for at, parameter in enumerate(function.inputs) if parameter.type == "address"]
+        for at, victim in product(parties[:3], dict.fromkeys(words.victims)):
+            yield at_the_end(replace(call, arguments=placed(call.arguments, (at,), victim)))
+
+
+def _errands(mutators: Mutators) -> Iterator[Plan]:
+    """A function that takes an address and data is sent to a token, for its own holdings or a user's."""
+    actor, words = mutators.account, mutators.words
+    for (target, function), token in product(dict.fromkeys(words.functions), words.tokens):
+        if token.is_nft or "address" not in function.signature or "bytes" not in function.signature:
+            continue
+        call, victim = filled(actor, target, function, Ref(token.name), ZERO), words.victims[0]
+        found = leaves(abi.input_types(call.function), call.arguments)
+        for place in [place for place, kind, _ in found if kind == "bytes"][:2]:
+            for errand in (
+                Encode(TRANSFER, (Ref(actor), token.held_by(target))),
+                Encode(TRANSFER_FROM, (victim, Ref(actor), token.held_by(victim.name))),
+            ):
+                yield at_the_end(replace(call, arguments=placed(call.arguments, place, errand)))
+
+
+def _wraps(mutators: Mutators) -> Iterator[Plan]:
+    """Two halves of 2**256, whose sum is next to nothing: for each of two recipients, or as two arguments."""
+    actor, parties = mutators.account, [Ref(mutators.account), Ref(mutators.puppet)]
+
+    def halves(half: Num, parameter: Parameter) -> Expr:
+        if array := abi.array_of(parameter.type):
+            length = array[1] or 2
+            if array[0] == "address":
+                return Items(tuple(parties[at % 2] for at in range(length)))
+            return Items((halves(half, replace(parameter, type=array[0])),) * length)
+        return half if parameter.type == "uint256" else options(parameter, choices)[0]
+
+    def choices(parameter: Parameter) -> list[Expr]:
+        return [parties[1]] * (parameter.type == "address")
+
+    for target, function in dict.fromkeys(mutators.words.functions):
+        # An amount in whole tokens is first multiplied by ten, and so by two, for each decimal.
+        token = mutators.stage.asset(target)
+        amounts = sorted({2**255, 2**255 + 1, 2**255 >> (token.decimals if token else 0)})
+        for half in amounts if "uint256" in function.signature else ():
+            arguments = (halves(Num(half), parameter) for parameter in function.inputs)
+            yield at_the_end(Call(actor, target, function.signature, tuple(arguments)))
+
+
+def _inflations(mutators: Mutators) -> Iterator[Plan]:
+    """Be first in with a crumb, then give the pool about as much as the next user will."""
+    actor = mutators.account
+    for way_in in mutators.ways_in(actor) if mutators.story.acts else ():
+        paid = next((e for step in way_in for e in expressions(step) if isinstance(e, Num) and e.unit), None)
+        door = way_in[-1]
+        if paid is None or not isinstance(door, Call):
+            continue
+        for crumb, halves in product((1, 1_001), (1, 2, 4)):
+            gift = Num(paid.value * crumb * halves // 2, paid.unit)
+            yield [(0, step) for step in (*with_amounts(way_in, crumb), gift_of(actor, door.target, gift))]
+
+
+def gift_of(actor: str, target: str, amount: Num) -> Step:
+    if amount.unit in (ETHER, None):
+        return Force(actor, target, amount)
+    return Call(actor, amount.unit or "", TRANSFER, (Ref(target), amount))
+
+
+def _spoilers(mutators: Mutators) -> Iterator[Plan]:
+    for way_in, gap in product(mutators.ways_in(mutators.puppet), (0, LAST)):
+        yield [(gap, step) for step in (*scaled(way_in, Fraction(1, 100)), Reject(mutators.puppet))]
+    for target in mutators.audited:
+        yield at_the_end(Force(mutators.account, target, Num(1, ETHER)))
+
+
+def _deals(mutators: Mutators) -> Iterator[Plan]:
+    """Trade heavily with one contract, deal with another at the moved price, and trade back.
+
+    The deal may also come inside the trade back, while the first contract's books are half done.
+    """
+    stage, actor = mutators.stage, mutators.puppet
+    for way_in in mutators.ways_in(actor) if len(mutators.audited) > 1 else ():
+        heavy = scaled(way_in, Fraction(100))
+        with stage.trial():
+            ok = stage.succeeds(heavy)
+            gains = minus(stage.holdings(actor), stage.start[actor])
+            bought = [at for at, gain in enumerate(gains) if gain > 0 and at]
+            back = find_way_out(stage, heavy, AT_ONCE, [actor], "back").steps if ok and bought else ()
+        if back:
+            doors = {step.target for step in heavy[-1:] if isinstance(step, Call)}
+            others = [(t, f) for t, f in stage.services() if t not in doors and numbers_of(f)]
+            surplus = knowledge.surplus(stage, actor, bought[0])
+            yield from islice(_at_the_price(mutators, heavy, others, surplus, back), _MOST_DEALS)
+
+
+def _at_the_price(
+    mutators: Mutators, heavy: Steps, others: list[tuple[str, Function]], surplus: Expr, back: Steps
+) -> Iterator[Plan]:
+    actor = mutators.puppet
+    for part, (target, function) in product((100, 1_000), others):
+        crumb = Math("div", surplus, Num(part))
+        pots = [a.held_by(target) for a in mutators.stage.assets if mutators.stage.maybe(a.held_by(target))]
+        for pot, at in product(pots, numbers_of(function)):
+            deal = filled(actor, target, function, Ref(actor), crumb)
+            deal = replace(deal, arguments=(*deal.arguments[:at], pot, *deal.arguments[at + 1 :]))
+            pledges = [(filled(actor, t, f, Ref(actor), crumb),) for t, f in others if f is not function]
+            for pledge in ((), *pledges):
+                yield at_the_end(*heavy, *pledge, deal, *back)
+                yield at_the_end(*heavy, *pledge, Callback(actor, (deal,)), *back)

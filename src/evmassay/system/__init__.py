@@ -1,0 +1,1 @@
+"""Systems: contracts that are deployed together, their assets, and who holds which role."""

@@ -1,0 +1,276 @@
+"""Deploying a contract and what it depends on, by trying likely arguments until its constructor accepts."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from evmassay.chain.machine import GAS_LIMIT
+from evmassay.plan import guesses
+from evmassay.plan.filling import diagonal, options
+from evmassay.scenario import abi
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Hash, Items, Num, Ref, Text, View
+from evmassay.scenario.model import Adopt, Call, Code, Deploy
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.stage import Stage
+from evmassay.solidity.bytecode import metadata, opcodes
+from evmassay.solidity.project import Artifact
+from evmassay.system.deploy import fixed, proxies, standins
+from evmassay.system.deploy.needs import CODE_NAMES, Needs
+from evmassay.system.deploy.site import MOST_CONTRACTS, Site
+
+CREATES = frozenset({0xF0, 0xF5})
+
+_TRIES = 600
+_INITIALISER_TRIES = 200
+_ENCODED_TRIES = 20
+_EXHAUSTED_TRIES = 60
+_ID_TYPES = ("uint16", "uint32", "uint64")
+_ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
+
+
+class Undeployable(Exception):
+    """Says why a contract could not be deployed, and what the user can do."""
+
+
+class Builder(Site):
+    def __init__(self, stage: Stage, needs: Needs, variant: int, parts: fixed.Parts | None = None) -> None:
+        """The stage must have started with the stand-ins of `parts`."""
+        super().__init__(stage, needs)
+        self.variant = variant
+        self._parts = parts or {}
+        self._under_way: set[str] = set()
+        self._missed = 0
+        """How often a contract was wanted while its own constructor was still waiting for arguments."""
+        self._holders: dict[tuple[str, str], str] = {}
+        self._by_metadata = {metadata(a.runtime): a for a in needs.project.artifacts if metadata(a.runtime)}
+        fixed.adopt(self, self._parts)
+
+    def deploy(self, artifact: Artifact, *, run_by: Artifact | None = None) -> str:
+        """`run_by` is the proxy or factory that wants it only for its code."""
+        key = f"code/{artifact.key}" if run_by else artifact.key
+        if key in self.provided:
+            return self.provided[key]
+        self._under_way.add(artifact.key)
+        try:
+            code = self._code(artifact)
+            lists = self._constructor_choices(artifact, code)
+            step = self._construct(self.fresh_name(artifact.name), code, lists)
+            is_cloned = run_by is not None and bool(CREATES & opcodes(run_by.runtime))
+            is_implementation = is_cloned or self._is_upgradeable(step, artifact)
+        finally:
+            self._under_way.discard(artifact.key)
+        if is_implementation:
+            name = proxies.add_implementation(self, step, code, artifact)
+            self.provided[key] = name = name if run_by else proxies.add_proxy(self, name, code)
+        elif artifact.key in self.provided:
+            return self.provided[artifact.key]
+        else:
+            self.add(step)
+            self.register(step.name, self._with_delegated_functions(step, code), artifact)
+            self.provided[artifact.key] = self.provided[key] = name = step.name
+        self.adopt_created(name)
+        return name
+
+    def _code(self, artifact: Artifact) -> Code:
+        fixed.expect(self.needs, artifact, self._parts)
+        by_key = {a.key: a for a in self.needs.project.artifacts}
+        keys = [f"{link.source}:{link.library}" for link in artifact.links]
+        return self.code_for(artifact, {key: self.deploy(by_key[key]) for key in keys})
+
+    def _constructor_choices(self, artifact: Artifact, code: Code) -> list[Sequence[Expr]]:
+        """A proxy may insist on an encoded call to the initialiser of what it is given."""
+        inputs = code.constructor.inputs
+        lists = [self.choices(artifact, "constructor", each) for each in inputs]
+        given = [e.name for e, *_ in lists if isinstance(e, Ref) and e.name in self.artifacts]
+        if not given or "" not in code.by_signature or all(each.type != "bytes" for each in inputs):
+            return lists
+        behind = self._code(self.artifacts[given[0]])
+        named = proxies.initialisers(behind)
+        # Under any name, an initialiser is locked on the implementation or works there only once.
+        calls = [
+            call
+            for function in named or [f for f in behind.functions if f.inputs and not f.is_view]
+            for call in self.calls(given[0], function, _ENCODED_TRIES if named else 2)
+            if named or not self.stage.works((call, call))
+        ]
+        calls.sort(key=lambda call: not named and self.stage.works((call,)))
+        encoded = [Encode(call.function, call.arguments) for call in calls]
+        return [
+            [*each, *encoded] if p.type == "bytes" else each for p, each in zip(inputs, lists, strict=True)
+        ]
+
+    def _is_upgradeable(self, step: Deploy, artifact: Artifact) -> bool:
+        """It says so, or its initialiser works behind a proxy and only there."""
+        code = self.stage.codes[step.code]
+        if not proxies.initialisers(code):
+            return False
+        if proxies.is_locked(self, artifact) or "proxiableUUID()" in code.by_signature:
+            return True
+        saved = self.save()
+        self.add(step)
+        self.register(step.name, code, artifact)
+        fails = proxies.keeps_no_settings(self, step.name) and not self._initialise(step.name)
+        found = fails and self._initialise(proxies.add_proxy(self, step.name, code))
+        self.take_back(saved)
+        return found
+
+    def _initialise(self, name: str) -> bool:
+        return any(
+            self.add(call)
+            for function in proxies.initialisers(self.contracts[name])
+            for call in self.calls(name, function, _INITIALISER_TRIES)
+        )
+
+    def calls(self, name: str, function: Function, limit: int) -> Iterator[Call]:
+        """The owner's likely calls of a function, in one step with what he has done before."""
+        lists = [self.choices(self.artifacts[name], function.name, p) for p in function.inputs]
+        for arguments, value in islice(self.attempts(function, lists), limit):
+            yield Call(self.deployer, name, function.signature, arguments, value, joined=True)
+
+    def _construct(self, name: str, code: Code, lists: list[Sequence[Expr]]) -> Deploy:
+        """A step that works. It is not yet added."""
+        reasons: dict[str, None] = {}
+        exhausted = 0
+        for arguments, value in self.attempts(code.constructor, lists):
+            step = Deploy(self.deployer, name, code.name, arguments, value)
+            with self.stage.trial():
+                receipt = self.stage.do(step)
+                if receipt.ok and self.stage.chain.code(self.stage.addresses.pop(name)):
+                    return step
+            if receipt.ok:
+                reasons["it leaves no code behind"] = None
+            elif receipt.gas >= GAS_LIMIT:
+                reasons["it uses up all gas"] = None
+                exhausted += 1
+                if exhausted > _EXHAUSTED_TRIES:
+                    break
+            else:
+                reasons[abi.revert_reason(receipt.output, code.errors)] = None
+        raise Undeployable(
+            f"The constructor of {code.contract} failed with every set of arguments that was tried "
+            f"({'; '.join(islice(reasons, 3))}). Add a small contract that inherits from {code.contract} "
+            "and passes working arguments, and audit that."
+        )
+
+    def attempts(
+        self, function: Function, lists: list[Sequence[Expr]]
+    ) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
+        amounts = [*_ENDOWMENTS, *sorted(n for n in self.numbers if 10**12 <= n <= 10**22)[:4]]
+        values = [*(Num(n, ETHER) for n in dict.fromkeys(amounts)), ZERO] if function.payable else [ZERO]
+        for *arguments, value in islice(diagonal([*lists, values]), _TRIES):
+            yield tuple(arguments), value
+        # Settings often must rise, or lists agree in length, all at once: too far for the diagonal.
+        for shift in range(1, 6):
+            for value in (values[0], values[-1]):
+                yield tuple(each[min(shift, len(each) - 1)] for each in lists), value
+                yield tuple(each[(at * shift) % len(each)] for at, each in enumerate(lists)), value
+
+    def choices(
+        self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool = False
+    ) -> Sequence[Expr]:
+        """An owner's likely values for one parameter. Contracts that it needs are deployed on the way."""
+
+        def leaf(part: Parameter) -> Sequence[Expr]:
+            if part.type == "address":
+                people = [Ref(name) for name in (self.deployer, *self.stage.scenario.honest[-2::-1])]
+                provided = self.provide(artifact, function, part, reuse=reuse)
+                if provided is None:
+                    return [*people, *map(Ref, self.contracts)]
+                return [Ref(provided)] if abi.array_of(parameter.type) else [Ref(provided), *people]
+            if part.type == "string":
+                return [Text("EX" if guesses.says(part.name, "symbol") else "Example")]
+            if part.type.startswith("bytes") or part.type == "function":
+                return [Hash(("string",), (Text(part.name),)), ZERO]
+            unnamed: tuple[int, ...] = (7 * guesses.DAY,) * self.variant
+            if self.variant and len(self._under_way) > 1 and part.type in _ID_TYPES:
+                # It may be an id, which must differ from that of the contract that needs this one.
+                unnamed = (14 * guesses.DAY, 2)
+            return guesses.settings(self.needs.meaning(artifact, function, part), unnamed)
+
+        found = list(options(parameter, leaf))
+        if abi.array_of(parameter.type) and self.variant % 2 == 0:
+            # Several owners or payees make a truer world than one.
+            found.sort(key=lambda items: not (isinstance(items, Items) and len(items.items) == 3))
+        return found
+
+    def provide(self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool) -> str | None:
+        """The contract that an address parameter calls for, deployed if need be."""
+        need = self.needs.of(artifact, function, parameter)
+        for candidate in need.candidates:
+            if isinstance(candidate, str):
+                return standins.provide(self, candidate, need.holder, most=1 if reuse else 3)
+            if function == "constructor" and isinstance(need.candidates[-1], str):
+                # Two token arguments mean two tokens.
+                holder = self._holders.setdefault((artifact.key, candidate.key), need.holder)
+                if holder != need.holder:
+                    continue
+            if candidate.key in self._under_way:
+                self._missed += 1
+            elif candidate.key in self.provided and not need.is_code:
+                return self.provided[candidate.key]
+            elif len(self.contracts) < MOST_CONTRACTS:
+                try:
+                    return (
+                        self.deploy(candidate, run_by=artifact) if need.is_code else self._started(candidate)
+                    )
+                except Undeployable:
+                    continue
+        return None
+
+    def _started(self, artifact: Artifact) -> str:
+        """A dependency is initialised before it is handed on, unless it needs the contract that needs it."""
+        name = self.deploy(artifact)
+        if proxies.initialisers(self.contracts[name]):
+            saved, missed = self.save(), self._missed
+            if not self._initialise(name) or self._missed > missed:
+                self.take_back(saved)
+        return name
+
+    def _with_delegated_functions(self, step: Deploy, code: Code) -> Code:
+        """A proxy also offers the functions of the contract that it was given."""
+        given = [e.name for e in expressions(step) if isinstance(e, Ref) and e.name in self.artifacts]
+        if not given or not proxies.forwards(self, self.stage.addresses[step.name], code):
+            return code
+        return proxies.with_functions_of(code, self._code(self.artifacts[given[0]]))
+
+    def adopt_created(self, parent: str) -> None:
+        """Name the contracts that `parent` has created and shows through a getter."""
+        keys: dict[str, Expr] = {"uint256": ZERO, "address": Ref(self.deployer)}
+        is_factory = bool(CREATES & opcodes(self.artifacts[parent].runtime))
+        for getter in self.contracts[parent].functions:
+            inputs, outputs = ([p.type for p in each] for each in (getter.inputs, getter.outputs))
+            # What a factory only copies is used by nobody.
+            is_template = is_factory and guesses.says(getter.name, CODE_NAMES)
+            if getter.is_view and outputs == ["address"] and {*inputs} <= keys.keys() and not is_template:
+                self.adopt(View(parent, getter.signature, tuple(keys[each] for each in inputs)))
+
+    def adopt(self, found_at: Expr) -> None:
+        """Name the contract at an address, if it is a new one of the user's, or a proxy or clone of one."""
+        address = self.stage.maybe(found_at) or 0
+        if (
+            address >> 160
+            or address in self.stage.addresses.values()
+            or len(self.contracts) >= MOST_CONTRACTS
+        ):
+            return
+        own = self._artifact_at(address)
+        may_forward = own is None or any(entry["type"] == "fallback" for entry in own.abi)
+        others = proxies.implementations(self, address) if may_forward else ()
+        behind = next(filter(None, map(self._artifact_at, others)), None)
+        is_audited = own is not None and self.needs.project.sources[own.source].in_scope
+        artifact = own if is_audited else behind or own
+        if artifact is None:
+            return
+        code = self._code(artifact)
+        if not behind and proxies.is_locked(self, artifact):
+            return
+        if behind and behind is not artifact and proxies.forwards(self, address, code):
+            code = proxies.with_functions_of(code, self._code(behind))
+        name = self.fresh_name(artifact.name)
+        self.add(Adopt(name, code.name, found_at))
+        self.register(name, code, artifact)
+        self.provided.setdefault(artifact.key, name)
+        self.adopt_created(name)
+
+    def _artifact_at(self, address: int) -> Artifact | None:
+        return self._by_metadata.get(metadata(self.stage.chain.code(address)))

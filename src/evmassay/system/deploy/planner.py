@@ -1,0 +1,127 @@
+"""The order of a deployment: construct, initialise, fund, approve, follow factories, open, stock."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from evmassay.chain.engine import engine
+from evmassay.plan.guesses import DAY
+from evmassay.scenario.codes import latest_hardfork
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.model import CAST, Scenario, State, Step
+from evmassay.scenario.stage import SetupFailed, Stage, staged
+from evmassay.solidity.bytecode import metadata
+from evmassay.solidity.project import Artifact, Project
+from evmassay.system.deploy import factories, fixed, funding, owner
+from evmassay.system.deploy.builder import Builder, Undeployable
+from evmassay.system.deploy.needs import Needs
+
+VARIANTS = 2
+"""Worlds that differ where deployment is a guess: the owner's gifts, and whose tokens are used."""
+
+_MOST_CREATORS = 2
+_PAST = range(1_438_000_000, 1_820_000_000)
+"""From Ethereum's first block to the latest time at which a run starts."""
+
+Approvals = dict[tuple[str, str], list[Step]]
+
+
+@dataclass(frozen=True)
+class Deployment:
+    scenario: Scenario
+    """Its set-up alone."""
+    target: str
+    artifacts: Mapping[str, Artifact]
+    """The artifact behind each of the user's contracts, by its name in the scenario."""
+    numbers: tuple[int, ...]
+    """The numbers that their sources mention."""
+
+
+def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
+    """Raises `Undeployable` if no arguments satisfy the constructor, and no other contract creates it."""
+    needs = Needs(project, prefer_own_tokens=variant == 1)
+    try:
+        return _plan(needs, target, variant, draw)
+    except Undeployable:
+        if start := _before_its_dates(needs, target):
+            with suppress(Undeployable):
+                return _plan(needs, target, variant, draw, start)
+        for creator in _creators(project, target):
+            with suppress(Undeployable):
+                deployment = _plan(needs, creator, variant, draw)
+                for name in (name for name, artifact in deployment.artifacts.items() if artifact is target):
+                    return replace(deployment, target=name)
+        raise
+
+
+def _before_its_dates(needs: Needs, target: Artifact) -> int | None:
+    """A constructor may insist that a date in the source is still to come."""
+    dates = (n for contract in needs.lineage(target.key) for n in contract.numbers if n in _PAST)
+    return min((date - DAY for date in dates), default=None)
+
+
+def _creators(project: Project, target: Artifact) -> list[Artifact]:
+    """A constructor may ask its creator for its settings."""
+    mark = metadata(target.runtime)
+    others = (a for a in project.artifacts if a.kind == "contract" and a is not target)
+    return [artifact for artifact in others if mark and mark in artifact.creation][:_MOST_CREATORS]
+
+
+def _plan(needs: Needs, target: Artifact, variant: int, draw: Draw, start: int | None = None) -> Deployment:
+    hardfork = latest_hardfork([target])
+    parts: fixed.Parts = {}
+    while True:
+        empty = Scenario(hardfork, CAST, (), (), state=State(fixed.presets(parts), start))
+        try:
+            deployment = _plan_on(empty, parts, needs, target, variant, draw)
+        except fixed.Unforeseen as more:
+            parts = more.parts
+            continue
+        needed = latest_hardfork(deployment.artifacts.values(), hardfork)
+        if needed == hardfork:
+            return deployment
+        hardfork = needed
+
+
+def _plan_on(
+    empty: Scenario, parts: fixed.Parts, needs: Needs, target: Artifact, variant: int, draw: Draw
+) -> Deployment:
+    with engine(empty.hardfork) as chain, chain.thrifty():
+        stage = Stage(empty, chain, draw)
+        builder = Builder(stage, needs, variant, parts)
+        name = builder.deploy(target)
+        granted = _prepare(builder, {})
+        if factories.follow(builder):
+            granted = _prepare(builder, granted)
+        owner.open_doors(builder)
+        owner.initialise(builder, appointments=True)
+        # A token that could not move before may move now.
+        funding.fund_actors(builder)
+        before_stock = stage.mark()
+        funding.stock_contracts(builder, generous=variant == 1)
+        needed = funding.needed_approvals(builder, granted)
+        stage.back(before_stock)
+        needed |= funding.needed_approvals(builder, {k: v for k, v in granted.items() if k not in needed})
+        scenario = builder.scenario()
+    for pair, calls in granted.items():
+        if pair not in needed:
+            # The owner's own approval stays if his set-up calls use it.
+            scenario = _without(scenario, calls, draw) or _without(scenario, calls[1:], draw) or scenario
+    return Deployment(scenario, name, builder.artifacts, tuple(sorted(builder.numbers)))
+
+
+def _prepare(builder: Builder, granted: Approvals) -> Approvals:
+    """Initialise, fund and approve whatever is new."""
+    owner.initialise(builder, appointments=False)
+    funding.fund_actors(builder)
+    wanted = funding.approvals(builder).items()
+    return {pair: calls for pair, calls in wanted if pair in granted or builder.add(*calls)}
+
+
+def _without(scenario: Scenario, idle: list[Step], draw: Draw) -> Scenario | None:
+    trimmed = replace(scenario, setup=tuple(step for step in scenario.setup if step not in idle))
+    try:
+        with staged(trimmed, draw):
+            return trimmed
+    except SetupFailed:
+        return None

@@ -1,0 +1,149 @@
+"""Deploying our stand-ins for outside contracts, with the holders and pools that real ones have."""
+
+from itertools import combinations
+
+from evmassay.plan import guesses
+from evmassay.scenario import codes
+from evmassay.scenario.assets import APPROVE, TRANSFER, Asset
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, View
+from evmassay.scenario.model import Adopt, Call, Deploy
+from evmassay.system.deploy.site import Site
+
+ONE_OF_A_KIND = (
+    codes.STAND_IN_WETH,
+    codes.STAND_IN_FEED,
+    codes.STAND_IN_FACTORY,
+    codes.STAND_IN_ROUTER,
+    codes.STAND_IN_REGISTRY,
+)
+DERIVED = (codes.STAND_IN_WETH, codes.STAND_IN_VAULT, codes.STAND_IN_PAIR)
+"""Tokens that a contract can get by paying in another asset."""
+PAR = Num(10**8)
+"""The feed's price. Any other would be as much of a guess, and this one keeps usual amounts within stocks."""
+
+_MINTED = 10**30
+_BACKED = 10**24
+"""Of what must be paid for. These amounts have no unit, since the prover can't raise what backs them."""
+_MOST_POOLED = 3
+_SPARE = "?"
+_ADD = "addLiquidity(address,address,uint256,uint256,uint256,uint256,address,uint256)"
+_ADD_ETHER = "addLiquidityETH(address,uint256,uint256,uint256,address,uint256)"
+
+
+def provide(site: Site, kind: str, holder: str = "", most: int = 1) -> str:
+    """One stand-in for each variable that holds one, up to `most` of a kind."""
+    key = f"{kind}/{holder.lower()}"
+    if key not in site.provided:
+        same_kind = _of_kind(site, kind)
+        # A token that was made for a vault or a pair is the one that the next parameter means.
+        if spare := next((each for each in site.provided if each.startswith(f"{kind}/{_SPARE}")), None):
+            site.provided[key] = site.provided.pop(spare)
+        elif len(same_kind) >= (1 if kind in ONE_OF_A_KIND else most):
+            return same_kind[0]
+        else:
+            site.provided[key] = _deploy(site, kind, holder)
+    return site.provided[key]
+
+
+def name_for(site: Site, kind: str, holder: str) -> str:
+    is_plain = guesses.says(holder, "token asset coin nft collection usdc usdt dai") and len(holder) < 24
+    return site.fresh_name(holder if is_plain else kind.removeprefix("StandIn"))
+
+
+def _of_kind(site: Site, kind: str) -> list[str]:
+    return [name for name, code in site.contracts.items() if code.name == kind]
+
+
+def _deploy(site: Site, kind: str, holder: str) -> str:
+    arguments = _arguments(site, kind)
+    name, code = name_for(site, kind, holder), codes.built_in(kind)
+    site.stage.codes[kind] = code
+    if kind == codes.STAND_IN_PAIR:
+        factory = provide(site, codes.STAND_IN_FACTORY)
+        site.add(Call(site.deployer, factory, "createPair(address,address)", arguments))
+        site.add(Adopt(name, kind, View(factory, "getPair(address,address)", arguments)))
+    else:
+        site.add(Deploy(site.deployer, name, kind, arguments))
+    site.register(name, code)
+    return name
+
+
+def _arguments(site: Site, kind: str) -> tuple[Expr, ...]:
+    match kind:
+        case codes.STAND_IN_ROUTER:
+            return Ref(provide(site, codes.STAND_IN_FACTORY)), Ref(provide(site, codes.STAND_IN_WETH))
+        case codes.STAND_IN_VAULT:
+            return _tokens(site, 1)
+        case codes.STAND_IN_PAIR:
+            # Each pair needs a token that the one before it has not.
+            return _tokens(site, 2 + len(_of_kind(site, kind)))[-2:]
+        case codes.STAND_IN_FEED:
+            return Ref(next((asset.name for asset in _tradable(site)), site.deployer)), PAR
+    return ()
+
+
+def _tradable(site: Site) -> list[Asset]:
+    other = (codes.STAND_IN_PAIR, codes.STAND_IN_VAULT, codes.STAND_IN_MULTI_TOKEN)
+    return [a for a in site.stage.assets[1:] if not a.is_nft and site.contracts[a.name].name not in other]
+
+
+def _tokens(site: Site, count: int) -> tuple[Expr, ...]:
+    for _ in range(count - len(_tradable(site))):
+        name = _deploy(site, codes.STAND_IN_TOKEN, "")
+        site.provided[f"{codes.STAND_IN_TOKEN}/{_SPARE}{name}"] = name
+    return tuple(Ref(asset.name) for asset in _tradable(site)[:count])
+
+
+def fund(site: Site, asset: Asset) -> None:
+    """Give every actor the same amount of a fungible stand-in."""
+    name, deployer, kind = asset.name, site.deployer, site.contracts[asset.name].name
+    actors = [Ref(actor) for actor in site.stage.actors]
+    if kind == codes.STAND_IN_WETH:
+        site.add(*(Call(deployer, name, "depositTo(address)", (to,), Num(_BACKED)) for to in actors))
+    elif kind == codes.STAND_IN_VAULT:
+        for token in _held_by(site, name, "asset()"):
+            amount = _spare(site, token)
+            deposits = (Call(deployer, name, "deposit(uint256,address)", (amount, to)) for to in actors)
+            site.add(*_approval(site, token, name), *deposits if amount.value else ())
+    elif kind == codes.STAND_IN_PAIR:
+        tokens = _held_by(site, name, "token0()", "token1()")
+        pushes = (Call(deployer, token.name, TRANSFER, (Ref(name), _spare(site, token))) for token in tokens)
+        if site.add(*pushes, Call(deployer, name, "mint(address)", (Ref(deployer),), joined=True)):
+            share = _spare(site, asset)
+            site.add(*(Call(deployer, name, TRANSFER, (to, share)) for to in actors if to.name != deployer))
+    else:
+        site.add(*(Call(deployer, name, "mint(address,uint256)", (to, Num(_MINTED, name))) for to in actors))
+
+
+def _held_by(site: Site, contract: str, *getters: str) -> list[Asset]:
+    addresses = {site.stage.maybe(View(contract, getter)) for getter in getters}
+    return [asset for asset in site.stage.assets[1:] if site.stage.addresses[asset.name] in addresses]
+
+
+def _spare(site: Site, asset: Asset) -> Num:
+    """A round part of the deployer's tokens, small enough to be spent ten times."""
+    held = site.stage.maybe(asset.held_by(site.deployer)) or 0
+    return Num(min(10 ** (len(str(held)) - 2), _BACKED) if held >= 100 else 0)
+
+
+def _approval(site: Site, token: Asset, spender: str) -> list[Call]:
+    call = Call(site.deployer, token.name, APPROVE, (Ref(spender), Num(MAX_WORD)))
+    return [call] * (call not in site.setup)
+
+
+def fill_pools(site: Site) -> None:
+    """The exchange, if there is one, gets a pool of each token with ether and with each other token."""
+    for router in _of_kind(site, codes.STAND_IN_ROUTER):
+        tokens = [a for a in _tradable(site) if site.contracts[a.name].name != codes.STAND_IN_WETH]
+        for pool in (*combinations(tokens[:_MOST_POOLED], 1), *combinations(tokens[:_MOST_POOLED], 2)):
+            key = "pool/" + "/".join(token.name for token in pool)
+            arguments: tuple[Expr, ...] = (
+                *(Ref(token.name) for token in pool),
+                *(_spare(site, token) for token in pool),
+                *(ZERO, ZERO, Ref(site.deployer), Num(MAX_WORD)),
+            )
+            function, value = (_ADD_ETHER, Num(_BACKED)) if len(pool) == 1 else (_ADD, ZERO)
+            approvals = (call for token in pool for call in _approval(site, token, router))
+            adding = Call(site.deployer, router, function, arguments, value)
+            if key not in site.provided and site.add(*approvals, adding):
+                site.provided[key] = router

@@ -1,1 +1,0 @@
-"""Scenarios, and the worlds that they play in: deployment, assets and honest use."""
