@@ -13,7 +13,8 @@ from evmassay.search.events import Discovery, Event, Task
 from evmassay.search.searcher import Searcher, Shard
 from evmassay.solidity.load import load_project
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.deploy.planner import Deployment, plan
+from evmassay.system.deploy.planner import plan
+from evmassay.system.model import System
 
 CONTRACTS = Path(__file__).with_name("search_contracts")
 ETH = 10**18
@@ -33,7 +34,7 @@ def located(name: str) -> tuple[Project, Artifact]:
 
 
 @cache
-def deployment(name: str, variant: int = 0) -> Deployment:
+def deployment(name: str, variant: int = 0) -> System:
     return plan(*located(name), variant, Draw("planning"))
 
 

@@ -30,7 +30,7 @@ from evmassay.search.templates.procedures import misused_procedures
 from evmassay.search.tidy import tidied
 from evmassay.search.tracing.explorer import Explorer
 from evmassay.search.triage import Triage
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 
 _BATCH = 120
 _OPENINGS = 300
@@ -65,9 +65,9 @@ class _Pursuit:
 
 class Campaign:
     def __init__(
-        self, deployment: Deployment, stage: Stage, random: Random, triage: Triage, learning: Learning
+        self, system: System, stage: Stage, random: Random, triage: Triage, learning: Learning
     ) -> None:
-        self.deployment, self.stage, self.random, self.triage = deployment, stage, random, triage
+        self.system, self.stage, self.random, self.triage = system, stage, random, triage
         self.origin = stage.mark()
         self.executors: list[Executor] = []
         self.witnesses: list[Steps] = []
@@ -81,7 +81,7 @@ class Campaign:
         self._templates = dict.fromkeys(TEMPLATES, _HEARINGS)
         """How many more of its proposals each may put before the prover."""
         self._ledgers: list[Asset] | None = None
-        self._plots = each_plot(stage, self.origin, deployment.numbers)
+        self._plots = each_plot(stage, self.origin, system.numbers)
         self._batches = self._latest = 0
 
     @property
@@ -96,7 +96,7 @@ class Campaign:
 
     def _open_next_story(self) -> Iterator[Found]:
         """A story is learned when its turn first comes, so that a short budget goes to the search."""
-        stage, numbers = self.stage, self.deployment.numbers
+        stage, numbers = self.stage, self.system.numbers
         self.rewind()
         with self._learning.turn(stage):
             self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers

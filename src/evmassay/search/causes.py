@@ -7,15 +7,15 @@ from evmassay.search.blame import BALANCE_CLASSES, TITLES, Blame
 from evmassay.search.events import Cause
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 
 Place = tuple[ContractOutline, FunctionOutline]
 
 _THIN = 6
 
 
-def cause_of(blame: Blame, deployment: Deployment, project: Project) -> Cause:
-    artifact = _implementer(blame, deployment)
+def cause_of(blame: Blame, system: System, project: Project) -> Cause:
+    artifact = _implementer(blame, system)
     ancestry = lineage(project, artifact)
     name = abi.function_name(blame.call.function)
     names = (name,) if name else ("receive", "fallback")
@@ -35,10 +35,10 @@ def cause_of(blame: Blame, deployment: Deployment, project: Project) -> Cause:
     return Cause(key, blame.bug_class, title, artifact.key, shown, source, line)
 
 
-def _implementer(blame: Blame, deployment: Deployment) -> Artifact:
+def _implementer(blame: Blame, system: System) -> Artifact:
     """The contract that was called or, if it is a proxy for this function, the one behind it."""
     name = abi.function_name(blame.call.function)
-    candidates = [deployment.artifacts[blame.call.target], *deployment.artifacts.values()]
+    candidates = [system.artifacts[blame.call.target], *system.artifacts.values()]
     return next((a for a in candidates if any(e.get("name") == name for e in a.abi)), candidates[0])
 
 

@@ -24,7 +24,8 @@ from evmassay.search.triage import Triage
 from evmassay.search.unreached import unreached
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy.builder import Undeployable
-from evmassay.system.deploy.planner import VARIANTS, Deployment, plan
+from evmassay.system.deploy.planner import VARIANTS, plan
+from evmassay.system.model import System
 from evmassay.system.setup.world import OwnWorld
 
 _REPORT_EVERY = 0.25
@@ -82,7 +83,7 @@ class Shard:
         task: Task,
         stopped: Callable[[], bool],
         chains: ExitStack,
-        given: Deployment | None = None,
+        given: System | None = None,
     ) -> None:
         self._given = given
         self.project, self.target, self.task, self.stopped, self.chains = (
@@ -152,25 +153,23 @@ class Shard:
     def _open_world(self, variant: int) -> None:
         draw = Draw(f"search/{self.task.seed}/{self.task.shard}")
         try:
-            deployment = self._given or plan(self.project, self.target, variant, draw)
+            system = self._given or plan(self.project, self.target, variant, draw)
         except Undeployable:
             if self.campaigns:
                 return
             raise
-        if any(
-            campaign.deployment.scenario.setup == deployment.scenario.setup for campaign in self.campaigns
-        ):
+        if any(campaign.system.scenario.setup == system.scenario.setup for campaign in self.campaigns):
             return
-        stage = self.chains.enter_context(staged(deployment.scenario, draw))
+        stage = self.chains.enter_context(staged(system.scenario, draw))
         self.chains.enter_context(stage.chain.thrifty())
-        self.campaigns.append(Campaign(deployment, stage, self.random, self.triage, self._learning))
+        self.campaigns.append(Campaign(system, stage, self.random, self.triage, self._learning))
 
     def _discovered(
         self, campaign: Campaign, proof: Proof, known: Blame | None = None
     ) -> Iterator[Discovery]:
         found = known or blame(proof, campaign.ordinary)
         door, is_clumsy = (found.call.target, found.call.function), False
-        cause = cause_of(found, campaign.deployment, self.project)
+        cause = cause_of(found, campaign.system, self.project)
         if found.bug_class == "access-control":
             innocent = with_innocent_users(proof, door, self.task.seed)
             proof, is_clumsy = innocent or proof, innocent is None

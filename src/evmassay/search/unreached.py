@@ -25,7 +25,7 @@ _CURE = "in the setUp() of a Foundry test, and pass it with --setup."
 
 def unreached(campaigns: Sequence[Campaign], target: Artifact, project: Project) -> Iterator[Unreached]:
     """Each is first given a last try by its owner and a user, and a try that works becomes a witness."""
-    code = campaigns[0].stage.contracts[campaigns[0].deployment.target]
+    code = campaigns[0].stage.contracts[campaigns[0].system.target]
     reached = {signature for campaign in campaigns for signature in _reached(campaign)}
     errors = tuple(
         error for campaign in campaigns for each in campaign.stage.scenario.codes for error in each.errors
@@ -37,7 +37,7 @@ def unreached(campaigns: Sequence[Campaign], target: Artifact, project: Project)
         if any(_last_try(campaign, function, reverts) for campaign in campaigns):
             continue
         for campaign in campaigns:
-            door = campaign.deployment.target, function.signature
+            door = campaign.system.target, function.signature
             for executor in campaign.executors:
                 reverts.update(executor.reverts.get(door, {}))
         reasons: Counter[str] = Counter()
@@ -49,7 +49,7 @@ def unreached(campaigns: Sequence[Campaign], target: Artifact, project: Project)
 
 
 def _reached(campaign: Campaign) -> Iterator[str]:
-    target = campaign.deployment.target
+    target = campaign.system.target
     yield from (
         s.function for s in campaign.stage.scenario.setup if isinstance(s, Call) and s.target == target
     )
@@ -68,11 +68,11 @@ def _calls(campaign: Campaign, function: Function, actor: str) -> Iterator[Call]
 
     values = (Num(10**18, ETHER), ZERO) if function.payable else (ZERO,)
     for arguments, value in product(fillings(function.inputs, choices, _FILLINGS), values):
-        yield Call(actor, campaign.deployment.target, function.signature, arguments, value)
+        yield Call(actor, campaign.system.target, function.signature, arguments, value)
 
 
 def _last_try(campaign: Campaign, function: Function, reverts: Counter[bytes]) -> bool:
-    stage, target = campaign.stage, campaign.deployment.target
+    stage, target = campaign.stage, campaign.system.target
     stories = [(*executor.story.steps, *executor.story.way_out) for executor in campaign.executors]
     for story in stories:
         campaign.rewind()

@@ -23,7 +23,7 @@ from evmassay.findings import SEVERITIES, Finding, Refused
 from evmassay.proof.verdict import Proof, Refusal
 from evmassay.scenario.stage import SetupFailed
 from evmassay.search.tidy import tidied
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 
 Action = Literal["try", "submit", "tune"]
 
@@ -115,7 +115,7 @@ class Desk:
         return Answer(text, finding=finding, files=files, faults=attempt.faults)
 
 
-def _traced(draft: Draft, deployment: Deployment) -> tuple[str, frozenset[str]]:
+def _traced(draft: Draft, deployment: System) -> tuple[str, frozenset[str]]:
     scenario, script = draft.scenario, draft.script
     try:
         with scratch_chain(scenario) as scratch:

@@ -13,14 +13,14 @@ from evmassay.search.blame import Blame, blame
 from evmassay.search.causes import cause_of
 from evmassay.search.events import Discovery
 from evmassay.solidity.project import Project
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 
 Door = tuple[str, str]
 
 _TELLING = ("delegatecall", "reentrancy", "untrusted-contract", "access-control", "accounting")
 
 
-def discovery_of(proof: Proof, deployment: Deployment, project: Project) -> Discovery:
+def discovery_of(proof: Proof, deployment: System, project: Project) -> Discovery:
     scenario = proof.scenario
     calls = (step for step in (*scenario.steps, *scenario.way_out) if isinstance(step, Call))
     ordinary = {(call.target, call.function) for call in calls if call.actor in scenario.honest[:-1]}

@@ -13,13 +13,13 @@ from evmassay.proof.verdict import Proof, Refusal
 from evmassay.scenario.model import Deploy, Scenario, Steps
 from evmassay.scenario.stage import staged
 from evmassay.solidity.project import Project
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 
 
 @dataclass(frozen=True)
 class Hearing:
     project: Project
-    deployment: Deployment
+    deployment: System
     """With the suggested set-up."""
     trusted: int
     """How many of its steps are ours or the user's."""

@@ -20,7 +20,7 @@ from evmassay.scenario.stage import staged
 from evmassay.search.executor import Executor
 from evmassay.search.stories import learn
 from evmassay.search.triage import Triage
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 
 _CLIMBING_CALLS = 15_000
 _SEARCHING_CALLS = 15_000
@@ -32,7 +32,7 @@ Score = tuple[int, float]
 """Minus the steps that fail, and how much changes hands."""
 
 
-def tuned(deployment: Deployment, steps: Steps, seed: int) -> Iterator[Steps]:
+def tuned(deployment: System, steps: Steps, seed: int) -> Iterator[Steps]:
     """The likeliest first. Only the attacker's steps and the waits differ from those given."""
     scenario = deployment.scenario.with_steps(steps)
     with scratch_chain(scenario) as scratch:

@@ -17,7 +17,8 @@ from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy import owner
 from evmassay.system.deploy.builder import Builder, Undeployable
 from evmassay.system.deploy.needs import Needs
-from evmassay.system.deploy.planner import Deployment, plan
+from evmassay.system.deploy.planner import plan
+from evmassay.system.model import System
 from evmassay.system.setup.named import named
 from evmassay.system.setup.world import own_world
 
@@ -26,7 +27,7 @@ _MOST_STORIES = 3
 
 @dataclass(frozen=True)
 class World:
-    deployment: Deployment | None = None
+    deployment: System | None = None
     """None for an empty chain."""
     failure: str | None = None
     project: Project | None = field(default=None, repr=False)
@@ -44,12 +45,12 @@ def deployed(project: Project, target: Artifact, variant: int, settings: Setting
         return World(failure=str(failure))
 
 
-def described(deployment: Deployment) -> str:
+def described(deployment: System) -> str:
     with staged(deployment.scenario, DRAW) as stage:
         return "\n".join(_description(stage, deployment))
 
 
-def _description(stage: Stage, deployment: Deployment) -> Iterator[str]:
+def _description(stage: Stage, deployment: System) -> Iterator[str]:
     scenario, origin = stage.scenario, stage.mark()
 
     def told(steps: Steps) -> Iterator[str]:
@@ -75,7 +76,7 @@ def _declared(function: Function) -> str:
     return (function.signature or "receive()") + kind
 
 
-def widened(base: Deployment | None, scenario: Scenario, project: Project) -> Deployment:
+def widened(base: System | None, scenario: Scenario, project: Project) -> System:
     """The deployment with whatever a script has added to its set-up."""
     by_name = {(artifact.source, artifact.name): artifact for artifact in project.artifacts}
     artifacts = {
@@ -83,12 +84,12 @@ def widened(base: Deployment | None, scenario: Scenario, project: Project) -> De
         for name, code in scenario.contracts.items()
         if not code.stand_in and code.source != OWN_SOURCE and (code.source, code.contract) in by_name
     }
-    base = base or Deployment(scenario, next(iter(artifacts), ""), {}, ())
+    base = base or System(scenario, {}, (), target=next(iter(artifacts), ""))
     bare = scenario.with_steps(())
     return replace(base, scenario=bare, artifacts=artifacts | dict(base.artifacts))
 
 
-def completed(scenario: Scenario, deployment: Deployment, project: Project) -> Scenario:
+def completed(scenario: Scenario, deployment: System, project: Project) -> Scenario:
     """With the initialisers and unset settings that our own deployer would never leave out."""
     try:
         with staged(scenario, DRAW) as stage, stage.chain.thrifty():

@@ -1,8 +1,7 @@
 """The order of a deployment: construct, initialise, fund, approve, follow factories, open, stock."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from evmassay.chain.engine import engine
 from evmassay.plan.guesses import DAY
@@ -15,6 +14,7 @@ from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy import factories, fixed, funding, owner
 from evmassay.system.deploy.builder import Builder, Undeployable
 from evmassay.system.deploy.needs import Needs
+from evmassay.system.model import System
 
 VARIANTS = 2
 """Worlds that differ where deployment is a guess: the owner's gifts, and whose tokens are used."""
@@ -26,18 +26,7 @@ _PAST = range(1_438_000_000, 1_820_000_000)
 Approvals = dict[tuple[str, str], list[Step]]
 
 
-@dataclass(frozen=True)
-class Deployment:
-    scenario: Scenario
-    """Its set-up alone."""
-    target: str
-    artifacts: Mapping[str, Artifact]
-    """The artifact behind each of the user's contracts, by its name in the scenario."""
-    numbers: tuple[int, ...]
-    """The numbers that their sources mention."""
-
-
-def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> Deployment:
+def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> System:
     """Raises `Undeployable` if no arguments satisfy the constructor, and no other contract creates it."""
     needs = Needs(project, prefer_own_tokens=variant == 1)
     try:
@@ -67,7 +56,7 @@ def _creators(project: Project, target: Artifact) -> list[Artifact]:
     return [artifact for artifact in others if mark and mark in artifact.creation][:_MOST_CREATORS]
 
 
-def _plan(needs: Needs, target: Artifact, variant: int, draw: Draw, start: int | None = None) -> Deployment:
+def _plan(needs: Needs, target: Artifact, variant: int, draw: Draw, start: int | None = None) -> System:
     hardfork = latest_hardfork([target])
     parts: fixed.Parts = {}
     while True:
@@ -85,7 +74,7 @@ def _plan(needs: Needs, target: Artifact, variant: int, draw: Draw, start: int |
 
 def _plan_on(
     empty: Scenario, parts: fixed.Parts, needs: Needs, target: Artifact, variant: int, draw: Draw
-) -> Deployment:
+) -> System:
     with engine(empty.hardfork) as chain, chain.thrifty():
         stage = Stage(empty, chain, draw)
         builder = Builder(stage, needs, variant, parts)
@@ -107,7 +96,7 @@ def _plan_on(
         if pair not in needed:
             # The owner's own approval stays if his set-up calls use it.
             scenario = _without(scenario, calls, draw) or _without(scenario, calls[1:], draw) or scenario
-    return Deployment(scenario, name, builder.artifacts, tuple(sorted(builder.numbers)))
+    return System(scenario, builder.artifacts, tuple(sorted(builder.numbers)), target=name)
 
 
 def _prepare(builder: Builder, granted: Approvals) -> Approvals:

@@ -21,7 +21,7 @@ from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy import funding
 from evmassay.system.deploy.builder import Builder
 from evmassay.system.deploy.needs import Needs
-from evmassay.system.deploy.planner import Deployment
+from evmassay.system.model import System
 from evmassay.system.setup import cheats, naming
 from evmassay.system.setup.cast import cast
 from evmassay.system.setup.named import Named, compiled, offers
@@ -46,10 +46,10 @@ class OwnWorld:
     numbers: tuple[int, ...]
     notes: tuple[str, ...]
 
-    def deployment(self, target: Artifact) -> Deployment | None:
+    def deployment(self, target: Artifact) -> System | None:
         """None if the set-up does not deploy it."""
         name = next((name for name, artifact in self.artifacts.items() if artifact.key == target.key), None)
-        return Deployment(self.scenario, name, self.artifacts, self.numbers) if name else None
+        return System(self.scenario, self.artifacts, self.numbers, target=name) if name else None
 
     def notes_for(self, targets: Sequence[Artifact]) -> tuple[str, ...]:
         missing = ", ".join(target.name for target in targets if self.deployment(target) is None)
