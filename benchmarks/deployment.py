@@ -32,6 +32,7 @@ from evmassay.errors import InputError
 from evmassay.proof.story import story
 from evmassay.report.model import explain
 from evmassay.search.events import Discovery, Task
+from evmassay.search.groups import guessed_group
 from evmassay.search.searcher import Shard
 from evmassay.solidity.load import load_project
 from evmassay.solidity.project import Artifact, Project
@@ -61,13 +62,13 @@ class Result(BaseModel):
 
 
 def searched(project: Project, target: Artifact, calls: int, seed: int) -> Tried:
-    best: dict[str, Discovery] = {}
+    try:
+        group = guessed_group(project, target, seed)
+    except Undeployable as failure:
+        return Tried(name=target.name, status="skipped", reason=str(failure))
     with ExitStack() as chains:
-        shard = Shard(project, target, Task(target.key, seed, 0, calls=calls), lambda: False, chains)
-        try:
-            best = {e.cause.key: e for e in shard.events() if isinstance(e, Discovery)}
-        except Undeployable as failure:
-            return Tried(name=target.name, status="skipped", reason=str(failure))
+        shard = Shard(project, Task(group, seed, 0, calls=calls), lambda: False, chains)
+        best = {e.cause.key: e for e in shard.events() if isinstance(e, Discovery)}
     findings = [
         Found(
             harm=each.proof.harm.kind,

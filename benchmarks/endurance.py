@@ -16,6 +16,7 @@ from recall import positive
 
 import evmassay
 from evmassay.search.events import Event, Progress, Task
+from evmassay.search.groups import guessed_group
 from evmassay.search.searcher import Searcher
 from evmassay.solidity.load import load_project
 from evmassay.toolchain.cache import scratch
@@ -49,7 +50,9 @@ def memory(path: Path, minutes: int) -> bool:
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             peaks.append(peak / (2**20 if sys.platform == "darwin" else 2**10))
 
-    Searcher(project).run(Task(target.key, 0, 0, seconds=60 * minutes), sample, lambda: False)
+    Searcher(project).run(
+        Task(guessed_group(project, target), 0, 0, seconds=60 * minutes), sample, lambda: False
+    )
     print(f"peak MB of a worker, minute by minute: {' '.join(f'{peak:.0f}' for peak in peaks)} (target: 500)")
     return peaks[-1] < 500
 

@@ -17,6 +17,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from evmassay.search.events import Event, Searched, Task
+from evmassay.search.groups import guessed_group
 from evmassay.search.searcher import Searcher
 from evmassay.solidity.load import load_project
 from evmassay.toolchain import foundry, solc
@@ -51,10 +52,11 @@ def files_of_a_seeded_run(out: Path, jobs: int) -> dict[Path, bytes]:
 
 
 def one_worker() -> tuple[Searched, float]:
-    """What one worker does, with deployment and proving, and its peak memory in MB."""
+    """What one worker does, with learning and proving, and its peak memory in MB."""
     project, events = load_project([VAULT]), list[Event]()
     [target] = (artifact for artifact in project.artifacts if artifact.name == "Vault")
-    Searcher(project).run(Task(target.key, 0, 0, seconds=SEARCH_SECONDS), events.append, lambda: False)
+    task = Task(guessed_group(project, target), 0, 0, seconds=SEARCH_SECONDS)
+    Searcher(project).run(task, events.append, lambda: False)
     [searched] = (event for event in events if isinstance(event, Searched))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return searched, peak / (2**20 if sys.platform == "darwin" else 2**10)

@@ -28,6 +28,7 @@ import evmassay.scenario
 from evmassay.bench.corpus.admission import projects_of
 from evmassay.bench.corpus.load import Entry, load_corpus
 from evmassay.search.events import Discovery, Task
+from evmassay.search.groups import guessed_group
 from evmassay.search.searcher import Shard
 from evmassay.solidity.project import Project
 from evmassay.toolchain import foundry, solc
@@ -50,10 +51,12 @@ class Trial:
 def ours(project: Project, seed: int, seconds: int) -> Trial:
     own = [a for a in project.artifacts if a.kind == "contract" and project.sources[a.source].in_scope]
     [target] = own
+    began = time.monotonic()
     with ExitStack() as chains:
-        shard = Shard(project, target, Task(target.key, seed, 0, seconds), lambda: False, chains)
+        task = Task(guessed_group(project, target, seed), seed, 0, seconds)
+        shard = Shard(project, task, lambda: False, chains)
         found = any(isinstance(event, Discovery) for event in shard.events())
-        return Trial(found, time.monotonic() - shard.began, shard.calls)
+        return Trial(found, time.monotonic() - began, shard.calls)
 
 
 def forge(project: Project, pair: str, home: Path, seed: int, seconds: int) -> Trial:

@@ -10,6 +10,7 @@ from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.stage import Stage, staged
 from evmassay.search.events import Discovery, Event, Task
+from evmassay.search.groups import Group, guessed_group
 from evmassay.search.searcher import Searcher, Shard
 from evmassay.solidity.load import load_project
 from evmassay.solidity.project import Artifact, Project
@@ -45,13 +46,18 @@ def deployed(name: str, variant: int = 0) -> Iterator[Stage]:
         yield stage
 
 
+@cache
+def group(name: str, seed: int = 0) -> Group:
+    return guessed_group(*located(name), seed)
+
+
 def search(name: str, calls: int, seed: int = 0, *, first: bool = False) -> tuple[list[Discovery], int]:
     """The best discovery of each cause, and the calls that were made."""
-    loaded, target = located(name)
+    loaded, _ = located(name)
     best: dict[str, Discovery] = {}
     with ExitStack() as chains:
-        task = Task(target.key, seed, 0, calls=calls)
-        shard = Shard(loaded, target, task, lambda: first and bool(best), chains)
+        task = Task(group(name, seed), seed, 0, calls=calls)
+        shard = Shard(loaded, task, lambda: first and bool(best), chains)
         for event in shard.events():
             if isinstance(event, Discovery):
                 best[event.cause.key] = event
@@ -60,9 +66,9 @@ def search(name: str, calls: int, seed: int = 0, *, first: bool = False) -> tupl
 
 def events_of(name: str, calls: int) -> list[Event]:
     """A whole task, coverage included. It works once in a process."""
-    loaded, target = located(name)
+    loaded, _ = located(name)
     events: list[Event] = []
-    Searcher(loaded).run(Task(target.key, 0, 0, calls=calls), events.append, lambda: False)
+    Searcher(loaded).run(Task(group(name), 0, 0, calls=calls), events.append, lambda: False)
     return events
 
 

@@ -28,6 +28,7 @@ E_co = TypeVar("E_co", covariant=True)
 
 GRACE_SECONDS = 3.0
 SILENCE_SECONDS = 600.0
+OVERDUE = "a worker ran far past its time and was ended"
 
 
 class Runner(Protocol[T_contra, E_co]):
@@ -57,8 +58,11 @@ class Fault(Generic[T]):
 class Pool(Protocol[T, E]):
     """What a back end offers. The factory, tasks and events must be picklable."""
 
-    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T]], size: int) -> None:
-        """Each worker calls `factory` once. A job is drawn only when a worker is ready for it."""
+    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T] | None], size: int) -> None:
+        """Each worker calls `factory` once. A job is drawn only when a worker is ready for it.
+
+        None says that there is no job yet. The next poll asks again.
+        """
 
     @property
     def busy(self) -> bool: ...
@@ -97,7 +101,7 @@ class LinePool(Generic[T, E]):
         self._connect = connect
         self._inbox: queue.SimpleQueue[tuple[_Worker, str, Any]] = queue.SimpleQueue()
         self._workers: list[_Worker] = []
-        self._jobs: Iterator[Job[T]] | None = None
+        self._jobs: Iterator[Job[T] | None] | None = None
         self._factory = b""
         self._stopping = False
         self._clock = 0.0
@@ -107,7 +111,7 @@ class LinePool(Generic[T, E]):
         for _ in range(size):
             self._hire().line.send(pickle.dumps(("prepare", prepare)))
 
-    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T]], size: int) -> None:
+    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T] | None], size: int) -> None:
         self._factory, self._jobs = pickle.dumps(("factory", factory)), jobs
         for worker in self._workers[size:]:
             self._dismiss(worker)
@@ -123,6 +127,9 @@ class LinePool(Generic[T, E]):
     def poll(self, seconds: float) -> list[Emitted[T, E] | Fault[T]]:
         news: list[Emitted[T, E] | Fault[T]] = []
         began = time.monotonic()
+        for worker in list(self._workers):
+            if worker.is_idle and worker in self._workers:
+                self._assign(worker)
         with suppress(queue.Empty):
             news += self._receive(*self._inbox.get(timeout=seconds))
         for _ in range(self._inbox.qsize()):
@@ -133,7 +140,7 @@ class LinePool(Generic[T, E]):
             if self._clock > min(worker.deadline, worker.heard + SILENCE_SECONDS):
                 self._dismiss(worker)
                 if not self._stopping:
-                    news.append(self._fault(worker, "a worker ran far past its time and was ended"))
+                    news.append(self._fault(worker, OVERDUE))
         return news
 
     def tell(self, task: T, message: object) -> None:
@@ -166,12 +173,15 @@ class LinePool(Generic[T, E]):
         return [self._fault(worker, body or worker.line.last_words())]
 
     def _assign(self, worker: "_Worker") -> None:
-        worker.job = next(self._jobs, None) if self._jobs else None
+        worker.job, worker.deadline, worker.heard = None, float("inf"), self._clock
+        try:
+            worker.job = next(self._jobs or iter(()))
+        except StopIteration:
+            self._draw_no_more()
+        worker.is_idle = worker.job is None
         if worker.job:
             worker.deadline = self._clock + worker.job.limit
             worker.line.send(pickle.dumps(("task", worker.job.task)))
-        else:
-            self._draw_no_more()
 
     def _draw_no_more(self) -> None:
         self._jobs = None
@@ -208,6 +218,7 @@ def environment_for(untrusted: Iterable[Path], **variables: str) -> dict[str, st
 class _Worker:
     def __init__(self, connect: Callable[[Hear], Line], inbox: "queue.SimpleQueue[Any]", now: float) -> None:
         self.job: Job[Any] | None = None
+        self.is_idle = False
         self.deadline = float("inf")
         self.heard = now
         self._inbox = inbox

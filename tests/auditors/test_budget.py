@@ -1,4 +1,4 @@
-from dataclasses import astuple, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +8,8 @@ from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
 from evmassay.findings import ContractReport, FileCoverage, Unreached
-from evmassay.search.events import Progress, Searched, Skipped, Task
+from evmassay.search.events import Checked, Skipped, Task
+from evmassay.search.groups import Group
 
 
 class Clock:
@@ -18,16 +19,32 @@ class Clock:
         return self.now
 
 
-def schedule(targets, clock=None, **options):
-    return Schedule(list(targets), Settings((Path(),), **options), clock or Clock())
+@dataclass(frozen=True)
+class Sized(Group):
+    @property
+    def active(self):
+        """A capital letter is a contract that has a function to attack."""
+        return tuple(filter(str.isupper, self.targets))
 
 
-def searched(calls, lines, covered):
-    return Searched(calls, 0, 1, *(frozenset(("A.sol", n) for n in numbers) for numbers in (lines, covered)))
+def group(letters):
+    return Sized(tuple(letters), ())
+
+
+def schedule(groups, clock=None, **options):
+    return Schedule(list(map(group, groups)), Settings((Path(),), **options), clock or Clock())
+
+
+def brief(tasks):
+    return [("".join(task.group.targets), task.shard, task.seconds or task.calls) for task in tasks]
+
+
+def searched(lines, covered):
+    return Checked(*(frozenset(("A.sol", n) for n in numbers) for numbers in (lines, covered)))
 
 
 def test_by_default_each_contract_gets_20_seconds_of_every_core():
-    assert list(schedule("AB", jobs=2)) == [Task(name, 0, shard, 20) for name in "AB" for shard in (0, 1)]
+    assert brief(schedule("AB", jobs=2)) == [(name, shard, 20) for name in "AB" for shard in (0, 1)]
 
 
 @pytest.mark.parametrize("jobs", [1, 3, 64])
@@ -37,23 +54,40 @@ def test_by_default_each_contract_gets_20_seconds_of_every_core():
 )
 def test_calls_are_split_alike_on_any_number_of_cores(jobs, calls, shares):
     tasks = list(schedule("A", calls=calls, jobs=jobs, seed=4))
-    assert tasks == [Task("A", 4, shard, calls=share) for shard, share in enumerate(shares)]
+    assert tasks == [
+        Task(group("A"), 4, n, calls=share, shards=len(shares)) for n, share in enumerate(shares)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "together", "alone"),
+    [({"budget_each": 5}, 10, 5), ({"calls": 700}, 1400, 700), ({"budget": 30}, 20, 10)],
+)
+def test_a_group_has_the_budget_of_those_of_its_contracts_that_can_be_attacked(options, together, alone):
+    clock, tasks = Clock(), []
+    for task in schedule(["ABc", "D", "e"], clock, **options):
+        tasks.append(task)
+        clock.now += task.seconds or 0
+    assert brief(tasks) == [("e", 0, 0), ("ABc", 0, together), ("D", 0, alone)]
 
 
 def test_a_roomy_budget_gives_each_contract_every_core_in_turn():
     clock = Clock()
     tasks = iter(schedule("AB", clock, budget=60, jobs=2))
-    assert [next(tasks), next(tasks)] == [Task("A", 0, 0, 30), Task("A", 0, 1, 30)]
+    assert brief([next(tasks), next(tasks)]) == [("A", 0, 30), ("A", 1, 30)]
     clock.now = 30
-    assert list(tasks) == [Task("B", 0, 0, 30), Task("B", 0, 1, 30)]
+    assert brief(tasks) == [("B", 0, 30), ("B", 1, 30)]
 
 
 def test_many_contracts_run_side_by_side_and_share_the_time_that_one_leaves():
     clock = Clock()
-    tasks = iter(schedule("ABCD", clock, budget=10, jobs=2))
-    assert [next(tasks), next(tasks)] == [Task("A", 0, 0, 5), Task("B", 0, 0, 5)]
+    plan = schedule("ABCD", clock, budget=10, jobs=2)
+    tasks = iter(plan)
+    first, second = next(tasks), next(tasks)
+    assert brief([first, second]) == [("A", 0, 5), ("B", 0, 5)]
     clock.now = 1
-    assert next(tasks) == Task("C", 0, 0, 9)
+    plan.ended(first)
+    assert brief([next(tasks)]) == [("C", 0, 7)]
 
 
 def test_no_task_starts_after_the_budget_has_run_out():
@@ -94,9 +128,9 @@ def test_senseless_settings_are_bad_input(options, message):
 
 def test_coverage_is_the_union_over_shards():
     tally = Tally("A", "A.sol")
-    tally.record(0, Progress(5))
-    tally.record(0, searched(10, lines=[1, 2, 3, 4], covered=[1, 2]))
-    tally.record(1, searched(20, lines=[1, 2, 3, 4], covered=[2, 3]))
+    tally.calls = {0: 10, 1: 20}
+    tally.record(0, searched(lines=[1, 2, 3, 4], covered=[1, 2]))
+    tally.record(1, searched(lines=[1, 2, 3, 4], covered=[2, 3]))
     tally.record(2, Skipped("unlucky"))
     lines = (FileCoverage("A.sol", run=frozenset({1, 2, 3}), missed=frozenset({4})),)
     assert tally.report(None) == ContractReport("A", "A.sol", "searched", None, 0.75, 30, lines=lines)
@@ -110,17 +144,17 @@ def test_a_function_never_succeeded_only_if_it_failed_in_every_shard(order):
     ]
     tally = Tally("A", "A.sol")
     for shard in order:
-        tally.record(shard, replace(searched(10, lines=[1], covered=[1]), functions=shards[shard]))
+        tally.record(shard, replace(searched(lines=[1], covered=[1]), unreached=shards[shard]))
     assert list(map(astuple, tally.report(None).unreached)) == [("claim()", 8, "no proof", "Give one.")]
 
 
 def test_a_contract_stopped_before_its_first_call_is_skipped():
     tally = Tally("A", "A.sol")
-    tally.record(0, searched(0, lines=[1], covered=[]))
+    tally.record(0, replace(searched(lines=[1], covered=[]), attacks=0))
     assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "skipped", "Interrupted.")
 
 
 def test_a_contract_whose_worker_was_ended_in_haste_is_searched_with_no_coverage():
     tally = Tally("A", "A.sol")
-    tally.record(0, Progress(900))
+    tally.calls[0] = 900
     assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "searched", None, None, 900)

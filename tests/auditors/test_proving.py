@@ -16,6 +16,7 @@ from evmassay.scenario.codes import STAND_IN_TOKEN, built_in, code_of
 from evmassay.scenario.expressions import Num, View
 from evmassay.scenario.model import Actor, Call, Deploy, Scenario
 from evmassay.search.events import Cause, Discovery, Task
+from evmassay.search.groups import Group
 from evmassay.solidity.load import load_project
 
 FILES = {
@@ -60,7 +61,7 @@ def discovery(scope, to, rank=0, claimed=None):
 
 
 def add(proving, found, shard=0):
-    proving.add(Task("Dial.sol:Dial", 0, shard), found)
+    proving.add(Task(Group(("Dial.sol:Dial",), ()), 0, shard), found)
 
 
 def climb(proving, settle):

@@ -3,7 +3,7 @@ from multiprocessing import get_context
 
 from support_search import events_of, line_of
 
-from evmassay.search.events import Searched, Skipped
+from evmassay.search.events import Searched
 
 
 def in_own_process(name, calls):
@@ -19,11 +19,6 @@ def test_coverage_holds_the_lines_that_ran_even_if_they_reverted():
     always, reverted, never = (
         ("Covered.sol", line_of("Covered", marker)) for marker in ("always", "before a revert", "never")
     )
-    assert {always, reverted} <= ending.covered
-    assert never in ending.lines - ending.covered
-
-
-def test_a_contract_that_cannot_be_deployed_is_skipped_and_not_searched():
-    [ending] = in_own_process("Deploying.Hopeless", 2_000)
-    assert isinstance(ending, Skipped)
-    assert '"never"' in ending.reason
+    checked = ending.contracts["Covered.sol:Covered"]
+    assert {always, reverted} <= checked.covered
+    assert never in checked.lines - checked.covered

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
-from support_search import ETH, first_found, line_of, located, names, search
+from support_search import ETH, first_found, group, line_of, located, names, search
 
 from evmassay.auditors.search.tally import Tally
 from evmassay.proof.prover import judge
@@ -12,7 +12,7 @@ from evmassay.scenario.expressions import Num, Returned
 from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.rewrite import expressions
 from evmassay.search import shrink
-from evmassay.search.events import Searched, Task
+from evmassay.search.events import Checked, Task
 from evmassay.search.searcher import Shard
 
 
@@ -105,9 +105,9 @@ def test_a_repeated_move_uses_its_own_result():
 
 
 def test_learning_leaves_most_of_a_small_budget_to_attacks():
-    loaded, target = located("Solved.Crowded")
+    loaded, _ = located("Solved.Crowded")
     with ExitStack() as chains:
-        shard = Shard(loaded, target, Task(target.key, 0, 0, calls=1_000), lambda: False, chains)
+        shard = Shard(loaded, Task(group("Solved.Crowded"), 0, 0, calls=1_000), lambda: False, chains)
         list(shard.events())
         assert shard.calls < 1_100
         assert sum(campaign.attacks for campaign in shard.campaigns) > 50
@@ -116,7 +116,7 @@ def test_learning_leaves_most_of_a_small_budget_to_attacks():
 @pytest.mark.parametrize(("attacks", "warned"), [(12, True), (5_000, False), (None, False)])
 def test_a_report_says_when_few_attacks_were_tried(attacks, warned):
     tally = Tally("Large", "Large.sol")
-    tally.record(0, Searched(20_000, 0, 1, frozenset(), frozenset(), attacks=attacks))
+    tally.record(0, Checked(frozenset(), frozenset(), attacks=attacks))
     assert (tally.report(None).reason or "").startswith("Only 12 attacks") == warned
 
 

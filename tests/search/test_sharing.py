@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from itertools import islice
 
 import pytest
-from support_search import located, names
+from support_search import group, located, names
 
 from evmassay.scenario.expressions import Text
 from evmassay.scenario.model import Call
@@ -19,8 +19,7 @@ def shard_of(monkeypatch):
     with ExitStack() as chains:
 
         def shard_of(name, **limit):
-            project, target = located(name)
-            return Shard(project, target, Task(target.key, 0, 0, **limit), lambda: False, chains)
+            return Shard(located(name)[0], Task(group(name), 0, 0, **limit), lambda: False, chains)
 
         yield shard_of
 
@@ -35,6 +34,6 @@ def test_only_a_search_that_need_not_repeat_reports_its_new_plans(shard_of, limi
 def test_a_tip_leads_where_the_shard_would_not_get_alone(shard_of, is_for_it):
     shard = shard_of("Solved.Riddle", calls=6_000)
     plan = SavedPlan(0, ((99, Call("mallory", "riddle", "say(string)", (Text("open sesame"),))),))
-    shard.tips.append(Tip(shard.task.target if is_for_it else "Other.sol:Other", (plan,)))
+    shard.tips.append(Tip(shard.task.group.key if is_for_it else "Other.sol:Other", (plan,)))
     found = [names(e.proof.scenario.attack) for e in shard.events() if isinstance(e, Discovery)]
     assert found[:1] == [["say"]] * is_for_it

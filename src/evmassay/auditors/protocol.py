@@ -24,15 +24,23 @@ class Status:
     findings: int
     checking: int
     """Proofs that are on the ladder now."""
+    deploying: tuple[str, ...] = ()
+    """The contracts whose deployment is being worked out. `done` is then the share of those."""
 
     def __str__(self) -> str:
+        if self.deploying:
+            return f"Deploying {_some(self.deploying)}: {self.done:.0%}"
         if not self.searching:
             return f"Checking {counted(self.checking, 'proof')}" if self.checking else "Starting the search"
-        more = len(self.searching) - 2
-        names = ", ".join(self.searching[:2]) + (f" and {more} more" if more > 0 else "")
+        names = _some(self.searching)
         left = f"{self.done:.0%}" if self.seconds_left is None else f"{self.seconds_left:.0f} s left"
         found = counted(self.findings, "finding") + (f", checking {self.checking}" if self.checking else "")
         return f"Searching {names}: {left}, {self.calls_a_second:,.0f} calls/s, {found}"
+
+
+def _some(names: tuple[str, ...]) -> str:
+    more = len(names) - 2
+    return ", ".join(names[:2]) + (f" and {more} more" if more > 0 else "")
 
 
 @dataclass(frozen=True)

@@ -36,10 +36,13 @@ class _Plain:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._due = 0.0
+        self._is_searching = False
 
     def show(self, update: Update) -> None:
         if isinstance(update, Status):
-            if time.monotonic() < self._due or not update.calls:
+            if update.calls and not self._is_searching:
+                self._due, self._is_searching = 0.0, True
+            if time.monotonic() < self._due or not (update.calls or update.deploying):
                 return
             self._due = time.monotonic() + _PLAIN_EVERY
         with suppress(OSError):  # Nobody reading the progress is no reason to lose the audit.

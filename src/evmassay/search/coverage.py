@@ -9,42 +9,39 @@ from evmassay.plan.filling import fillings
 from evmassay.scenario.abi import Parameter
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Expr, Num, Ref, View
-from evmassay.scenario.model import Scenario, Steps
+from evmassay.scenario.model import Steps
 from evmassay.scenario.stage import Stage
 from evmassay.search.events import Line
 from evmassay.solidity.bytecode import Block, blocks, metadata
 from evmassay.solidity.project import Artifact, Project
+from evmassay.system.model import System
 
 
 class Coverage:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, recorded: Iterable[Artifact] = ()) -> None:
         self._project = project
-        self._blocks: dict[str, tuple[Block, ...]] = {
-            a.key: blocks(project, a)
-            for a in project.artifacts
-            if a.kind == "contract" and project.sources[a.source].in_scope
-        }
-        by_key = {artifact.key: artifact for artifact in project.artifacts}
+        self._blocks: dict[bytes, tuple[Block, ...]] = {}
+        """By the metadata that ends the code: one contract may run as several harnesses."""
+        own = (a for a in project.artifacts if a.kind == "contract" and project.sources[a.source].in_scope)
+        for artifact in (*own, *recorded):
+            if (tail := metadata(artifact.runtime)) and tail not in self._blocks:
+                self._blocks[tail] = blocks(project, artifact)
         self._counter = BlockCounter(
-            {
-                metadata(by_key[key].runtime): [block.pc for block in found if block.lines]
-                for key, found in self._blocks.items()
-                if metadata(by_key[key].runtime)
-            }
+            {tail: [block.pc for block in found if block.lines] for tail, found in self._blocks.items()}
         )
 
     def lines(self, artifact: Artifact) -> frozenset[Line]:
         """The user's own lines with code in this contract; the inherited ones if there are none."""
-        every = frozenset(line for block in self._blocks[artifact.key] for line in block.lines)
+        found = self._blocks.get(metadata(artifact.runtime), ())
+        every = frozenset(line for block in found for line in block.lines)
         return frozenset(line for line in every if self._project.sources[line[0]].in_scope) or every
 
-    def replay(
-        self, artifact: Artifact, scenario: Scenario, draw: Draw, runs: Iterable[Steps]
-    ) -> frozenset[Line]:
-        tail = metadata(artifact.runtime)
-        before = self._counter.counts(tail)
-        with engine(scenario.hardfork, counting=True) as chain, chain.thrifty():
-            stage = Stage(scenario, chain, draw)
+    def replay(self, system: System, draw: Draw, runs: Iterable[Steps]) -> dict[str, set[Line]]:
+        """The lines that ran, by the key of their contract."""
+        keys = {metadata(artifact.runtime): artifact.key for artifact in system.artifacts.values()}
+        before = {tail: self._counter.counts(tail) for tail in keys}
+        with engine(system.scenario.hardfork, counting=True) as chain, chain.thrifty():
+            stage = Stage(system.scenario, chain, draw)
             stage.set_up()
             origin = stage.mark()
             for number, steps in enumerate(runs):
@@ -52,9 +49,11 @@ class Coverage:
                 stage.play(steps)
                 if number < 8:
                     _read_every_view(stage)
-        ran = {pc for pc, count in self._counter.counts(tail).items() if count > before.get(pc, 0)}
-        covered = (line for block in self._blocks[artifact.key] if block.pc in ran for line in block.lines)
-        return self.lines(artifact).intersection(covered)
+        covered: dict[str, set[Line]] = {key: set() for key in keys.values()}
+        for tail, key in keys.items():
+            ran = {pc for pc, count in self._counter.counts(tail).items() if count > before[tail].get(pc, 0)}
+            covered[key].update(*(block.lines for block in self._blocks.get(tail, ()) if block.pc in ran))
+        return covered
 
 
 def _read_every_view(stage: Stage) -> None:

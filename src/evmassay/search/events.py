@@ -1,10 +1,13 @@
 """What goes into one shard of a search, and what comes out of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evmassay.findings import Unreached
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.model import Step, Steps
+from evmassay.search.groups import Group
+from evmassay.system.model import System
 
 Line = tuple[str, int]
 """A source's name and a line in it."""
@@ -13,8 +16,13 @@ Line = tuple[str, int]
 @dataclass(frozen=True)
 class SavedPlan:
     story: int
+    """Its place among the stories that the search learned by itself."""
     moves: tuple[tuple[int, Step], ...]
     """Each step, after how many of the story's acts."""
+    system: str | None = None
+    """The `source` of a recorded system."""
+    test: str | None = None
+    """Set for a recorded story, whose place differs from shard to shard."""
 
 
 @dataclass(frozen=True)
@@ -33,15 +41,35 @@ class Seeds:
 
 
 @dataclass(frozen=True)
-class Task:
+class Guess:
+    """An order to plan a system around a contract."""
+
     target: str
-    """The contract's `Artifact.key`."""
+    """Its `Artifact.key`."""
+    variant: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Guessed:
+    answer: System | str
+    """Text says why the contract can't be deployed."""
+
+
+@dataclass(frozen=True)
+class Task:
+    group: Group
     seed: int
     shard: int
     seconds: float | None = None
     calls: int | None = None
     """With this limit alone, a task repeats exactly."""
     seeds: Seeds = field(default=Seeds(), compare=False)
+    shards: int = 1
+    """How many the group has."""
+
+
+Order = Guess | Task
 
 
 @dataclass(frozen=True)
@@ -71,15 +99,26 @@ class Discovery:
 class Progress:
     calls: int
     plans: tuple[SavedPlan, ...] = ()
-    """Those that took a new path since the last report, for the other shards of the contract."""
+    """Those that took a new path since the last report, for the other shards of the group."""
 
 
 @dataclass(frozen=True)
 class Tip:
     """What another shard has found."""
 
-    target: str
+    group: str
     plans: tuple[SavedPlan, ...]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What one shard did to one contract."""
+
+    lines: frozenset[Line]
+    covered: frozenset[Line]
+    unreached: tuple[Unreached, ...] = ()
+    attacks: int | None = None
+    """How many were tried on the systems that hold it, if it has any function to attack."""
 
 
 @dataclass(frozen=True)
@@ -88,17 +127,12 @@ class Searched:
     """Transactions executed; reads are not counted."""
     succeeded: int
     seconds: float
-    lines: frozenset[Line]
-    covered: frozenset[Line]
-    functions: tuple[Unreached, ...] = ()
-    """Those that never succeeded."""
-    plans: tuple[SavedPlan, ...] = ()
-    stale: int = 0
-    """How many of the saved plans no longer fit."""
+    contracts: Mapping[str, Checked]
+    """By key. A contract is missing if none of its systems had a turn."""
+    plans: Mapping[str, tuple[SavedPlan, ...]] = field(default_factory=dict)
+    """By the key of the target whose corpus keeps them."""
     rechecked: tuple[tuple[str, bool], ...] = ()
     """Each old attack's name, and whether it still works."""
-    attacks: int | None = None
-    """How many were tried, if there is any function to attack."""
 
 
 @dataclass(frozen=True)
@@ -106,5 +140,5 @@ class Skipped:
     reason: str
 
 
-Event = Discovery | Progress | Searched | Skipped
-"""A task ends with exactly one `Searched` or `Skipped`."""
+Event = Guessed | Discovery | Progress | Searched | Skipped
+"""A task ends with exactly one `Searched` or `Skipped`, and a guess with a `Guessed`."""

@@ -11,10 +11,13 @@ SHARE = 0.4
 
 
 class Learning:
-    def __init__(self, calls: int | None = None, seconds: float | None = None) -> None:
+    def __init__(self, calls: int | None = None, seconds: float | None = None, recorded: int = 0) -> None:
+        """`recorded` is how many stories from tests wait to be learned."""
         self._calls = SHARE * (calls or math.inf)
         self._seconds = SHARE * (seconds or math.inf)
         self._least = self._calls / 20 if calls else 0, self._seconds / 20 if seconds else 0
+        self._most = self._calls / (2 + recorded), self._seconds / (2 + recorded)
+        """For one turn, so that the last recorded story has its turn too."""
 
     @property
     def is_spent(self) -> bool:
@@ -25,7 +28,8 @@ class Learning:
         """Once it has used half of what is left, the work inside is finished in a hurry."""
         chain = stage.chain
         sent, began = chain.sent, time.monotonic()
-        most, deadline = sent + self._calls / 2, began + self._seconds / 2
+        most = sent + min(self._calls / 2, self._most[0])
+        deadline = began + min(self._seconds / 2, self._most[1])
         before, stage.is_hurried = stage.is_hurried, lambda: chain.sent > most or time.monotonic() > deadline
         try:
             yield

@@ -1,32 +1,41 @@
-"""One shard of the search on one contract, from deployment to coverage."""
+"""What a worker does: plan a system, or search one shard of a group from its set-up to its coverage."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
-from itertools import cycle
+from dataclasses import dataclass, field
 from random import Random
 
 from evmassay.proof.prover import KINDS
 from evmassay.proof.verdict import Proof
-from evmassay.scenario.draw import Draw
-from evmassay.scenario.stage import staged
+from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.search import seeds
 from evmassay.search.blame import Blame, blame
 from evmassay.search.campaign import Campaign
 from evmassay.search.causes import cause_of
 from evmassay.search.coverage import Coverage
-from evmassay.search.events import Discovery, Event, Line, Progress, SavedPlan, Searched, Skipped, Task, Tip
+from evmassay.search.events import (
+    Discovery,
+    Event,
+    Guess,
+    Guessed,
+    Order,
+    Progress,
+    SavedPlan,
+    Searched,
+    Skipped,
+    Task,
+    Tip,
+)
+from evmassay.search.groups import dealt, draw_for, guess, held
 from evmassay.search.learning import Learning
+from evmassay.search.mutators import Plan
+from evmassay.search.review import review
 from evmassay.search.tidy import with_innocent_users
 from evmassay.search.triage import Triage
-from evmassay.search.unreached import unreached
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.deploy.builder import Undeployable
-from evmassay.system.deploy.planner import VARIANTS, plan
 from evmassay.system.model import System
-from evmassay.system.setup.world import OwnWorld
 
 _REPORT_EVERY = 0.25
 _MOST_TIPS = 64
@@ -35,72 +44,63 @@ _MOST_TIPS = 64
 class Searcher:
     """A process can have only one, since it counts coverage with process-wide tables."""
 
-    def __init__(self, project: Project, world: OwnWorld | None = None) -> None:
-        self._project, self._world = project, world
-        self._coverage = Coverage(project)
+    def __init__(self, project: Project, recorded: Iterable[Artifact] = ()) -> None:
+        """`recorded` is the code that recorded systems run, which need not be the project's."""
+        self._project = project
+        self._coverage = Coverage(project, recorded)
         self._tips: deque[Tip] = deque(maxlen=_MOST_TIPS)
 
     def hear(self, tip: Tip) -> None:
         self._tips.append(tip)
 
-    def run(self, task: Task, emit: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
-        target = next(artifact for artifact in self._project.artifacts if artifact.key == task.target)
+    def run(self, task: Order, emit: Callable[[Event], None], stopped: Callable[[], bool]) -> None:
+        if isinstance(task, Guess):
+            target = next(artifact for artifact in self._project.artifacts if artifact.key == task.target)
+            emit(Guessed(guess(self._project, target, task.variant, task.seed)))
+            return
         with ExitStack() as chains:
-            given = self._world.deployment(target) if self._world else None
-            shard = Shard(self._project, target, task, stopped, chains, given)
+            shard = Shard(self._project, task, stopped, chains)
             shard.tips = self._tips
-            try:
-                for event in shard.events():
-                    emit(event)
-            except Undeployable as failure:
-                emit(Skipped(str(failure)))
+            for event in shard.events():
+                emit(event)
+            if not shard.campaigns and shard.failure:
+                emit(Skipped(shard.failure))
                 return
-            seconds = time.monotonic() - shard.began
-            calls, succeeded = (
-                shard.calls,
-                sum(campaign.stage.chain.succeeded for campaign in shard.campaigns),
-            )
-            failing = tuple(unreached(shard.campaigns, target, self._project))
-            covered: set[Line] = set()
-            for campaign in shard.campaigns:
-                covered |= self._coverage.replay(
-                    target, campaign.stage.scenario, campaign.stage.draw, campaign.witnesses
-                )
-            searched = Searched(calls, succeeded, seconds, self._coverage.lines(target), frozenset(covered))
-            is_idle = not any(any(campaign.stage.functions()) for campaign in shard.campaigns)
-            searched = replace(
-                searched, attacks=None if is_idle else sum(campaign.attacks for campaign in shard.campaigns)
-            )
-            plans, rechecked = tuple(seeds.harvest(shard.campaigns)), tuple(shard.rechecked)
-            emit(replace(searched, functions=failing, plans=plans, stale=shard.stale, rechecked=rechecked))
+            calls, seconds = shard.calls, time.monotonic() - shard.began
+            succeeded = sum(campaign.stage.chain.succeeded for campaign in shard.campaigns)
+            checked = review(shard.campaigns, task, self._project, self._coverage)
+            emit(Searched(calls, succeeded, seconds, checked, shard.harvest(), tuple(shard.rechecked)))
+
+
+@dataclass(eq=False)
+class _Seat:
+    """A system's place in the round. It gets a chain and a campaign when its first turn comes."""
+
+    system: System
+    campaign: Campaign | None = None
+    inherited: dict[int, list[Plan]] = field(default_factory=dict)
+    turns: int = 0
+    is_out: bool = False
+    """It can't be set up, or has nothing to attack."""
+
+    @property
+    def served(self) -> float:
+        return self.turns / (1 + len(self.system.stories))
 
 
 class Shard:
-    def __init__(
-        self,
-        project: Project,
-        target: Artifact,
-        task: Task,
-        stopped: Callable[[], bool],
-        chains: ExitStack,
-        given: System | None = None,
-    ) -> None:
-        self._given = given
-        self.project, self.target, self.task, self.stopped, self.chains = (
-            project,
-            target,
-            task,
-            stopped,
-            chains,
-        )
+    def __init__(self, project: Project, task: Task, stopped: Callable[[], bool], chains: ExitStack) -> None:
+        self.project, self.task, self.stopped, self.chains = project, task, stopped, chains
         self.began = time.monotonic()
-        self.random = Random(f"{task.seed}/{task.shard}/{target.name}")
+        self.random = Random(f"{task.seed}/{task.shard}/{task.group.key.rpartition(':')[2]}")
         self.triage = Triage(task.seed)
-        self._learning = Learning(task.calls, task.seconds)
+        self._seats = [_Seat(system) for system in dealt(task.group.systems, task.shard, task.shards)]
+        self._learning = Learning(task.calls, task.seconds, sum(len(s.system.stories) for s in self._seats))
         self.campaigns: list[Campaign] = []
         self.tips: deque[Tip] = deque()
-        self.stale = 0
         self.rechecked: list[tuple[str, bool]] = []
+        self.failure: str | None = None
+        """Why a system could not be set up."""
         self._best: dict[str, tuple[int, ...]] = {}
 
     @property
@@ -114,55 +114,79 @@ class Shard:
         return (task.seconds is not None and time.monotonic() - self.began >= task.seconds) or self.stopped()
 
     def events(self) -> Iterator[Discovery | Progress]:
-        for turn in range(VARIANTS):
-            # An old proof may be from either world.
-            if not self.campaigns or self.task.seeds.attacks or self._has_time_for_another_world():
-                self._open_world((self.task.shard + turn) % VARIANTS)
+        self._sow(self.task.seeds.plans)
+        self._open(self._seats[0])
+        reported = self.began = time.monotonic()
         yield from self._recheck()
-        self.stale = seeds.sow(self.task.seeds.plans, self.campaigns)
-        reported = time.monotonic()
-        for campaign in cycle([campaign for campaign in self.campaigns if any(campaign.stage.functions())]):
-            if self.spent():
-                return
-            for found in campaign.batch(self.spent, self.calls):
-                yield from self._discovered(campaign, *found)
+        while not self.spent() and (seats := [seat for seat in self._seats if not seat.is_out]):
+            seat = min(seats, key=lambda seat: seat.served)
+            seat.turns += 1
+            if (campaign := self._open(seat)) and not seat.is_out:
+                for found in campaign.batch(self.spent, self.calls):
+                    yield from self._discovered(campaign, *found)
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
                 yield Progress(self.calls, self._exchange())
+        self._open_for_the_idle()
+
+    def harvest(self) -> dict[str, tuple[SavedPlan, ...]]:
+        targets = self.task.group.targets
+        kept: dict[str, list[SavedPlan]] = {key: [] for key in targets}
+        for seat in self._seats:
+            corpora = [executor.corpus for executor in seat.campaign.executors] if seat.campaign else []
+            for plan in seeds.harvest(seat.system, corpora, seat.inherited):
+                kept[seeds.keeper(plan, seat.system, targets)].append(plan)
+        return {key: tuple(plans) for key, plans in kept.items()}
+
+    def _sow(self, plans: tuple[SavedPlan, ...]) -> None:
+        for seat in self._seats:
+            seeds.sow(plans, seat.system, seat.inherited)
 
     def _exchange(self) -> tuple[SavedPlan, ...]:
         """A search that is bounded by calls shares nothing, or it would depend on timing."""
         while self.tips:
-            if (tip := self.tips.popleft()).target == self.task.target:
-                seeds.sow(tip.plans, self.campaigns)
-        news = tuple(plan for campaign in self.campaigns for plan in campaign.take_news())
-        return news if self.task.calls is None else ()
+            if (tip := self.tips.popleft()).group == self.task.group.key:
+                self._sow(tip.plans)
+        news = [seeds.portable(plan, each.system) for each in self.campaigns for plan in each.take_news()]
+        # No other shard has a recorded story of ours.
+        return tuple(plan for plan in news if plan.test is None) if self.task.calls is None else ()
 
     def _recheck(self) -> Iterator[Discovery]:
         for attack in self.task.seeds.attacks:
-            if self.stopped():
-                return
-            found = seeds.rechecked(attack, self.campaigns, self.task.seed)
-            self.rechecked.append((attack.name, found is not None))
-            yield from self._discovered(*found) if found else ()
+            for seat in self._seats:
+                if self.stopped():
+                    return
+                proof = seeds.rechecked(attack, seat.system, self.task.seed)
+                if proof and (campaign := self._open(seat)):
+                    self.rechecked.append((attack.name, True))
+                    yield from self._discovered(campaign, proof)
+                    break
+            else:
+                self.rechecked.append((attack.name, False))
 
-    def _has_time_for_another_world(self) -> bool:
-        seconds = self.task.seconds
-        return not self.stopped() and (seconds is None or time.monotonic() - self.began < seconds / 5)
-
-    def _open_world(self, variant: int) -> None:
-        draw = Draw(f"search/{self.task.seed}/{self.task.shard}")
+    def _open(self, seat: _Seat) -> Campaign | None:
+        if seat.campaign or seat.is_out:
+            return seat.campaign
         try:
-            system = self._given or plan(self.project, self.target, variant, draw)
-        except Undeployable:
-            if self.campaigns:
-                return
-            raise
-        if any(campaign.system.scenario.setup == system.scenario.setup for campaign in self.campaigns):
-            return
-        stage = self.chains.enter_context(staged(system.scenario, draw))
+            draw = draw_for(self.task.seed, self.task.shard)
+            stage = self.chains.enter_context(staged(seat.system.scenario, draw))
+        except SetupFailed as failure:
+            seat.is_out = True
+            self.failure = f"Its deployment fails with other keys and block values: {failure}"
+            return None
         self.chains.enter_context(stage.chain.thrifty())
-        self.campaigns.append(Campaign(system, stage, self.random, self.triage, self._learning))
+        seat.campaign = Campaign(seat.system, stage, self.random, self.triage, self._learning)
+        seat.campaign.inherited, seat.is_out = seat.inherited, not any(stage.functions())
+        self.campaigns.append(seat.campaign)
+        return seat.campaign
+
+    def _open_for_the_idle(self) -> None:
+        """A contract with no function to attack needs no turn, but its views are read."""
+        idle = set(self.task.group.targets) - set(self.task.group.active)
+        for seat in self._seats:
+            seen = held((campaign.system for campaign in self.campaigns), idle)
+            if not self.stopped() and held([seat.system], idle.difference(seen)):
+                self._open(seat)
 
     def _discovered(
         self, campaign: Campaign, proof: Proof, known: Blame | None = None

@@ -44,6 +44,8 @@ class Story:
     """For each attacker, the users' way out in her own name."""
     grabs: dict[str, Steps] = field(default_factory=dict)
     """For each attacker, the deployer's way out, and the users' with all that there is to take."""
+    test: str | None = None
+    """The project's test that it was recorded from."""
 
     @property
     def steps(self) -> Steps:

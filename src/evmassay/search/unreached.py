@@ -16,6 +16,7 @@ from evmassay.scenario.expressions import ETHER, ZERO, Expr, Num, Ref
 from evmassay.scenario.model import Call, Steps
 from evmassay.search.campaign import Campaign
 from evmassay.search.executor import REASON_BYTES
+from evmassay.search.groups import instances, writers
 from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Artifact, Project
 
@@ -23,33 +24,34 @@ _FILLINGS = 12
 _CURE = "in the setUp() of a Foundry test, and pass it with --setup."
 
 
-def unreached(campaigns: Sequence[Campaign], target: Artifact, project: Project) -> Iterator[Unreached]:
+def unreached(campaigns: Sequence[Campaign], key: str, project: Project) -> Iterator[Unreached]:
     """Each is first given a last try by its owner and a user, and a try that works becomes a witness."""
-    code = campaigns[0].stage.contracts[campaigns[0].system.target]
-    reached = {signature for campaign in campaigns for signature in _reached(campaign)}
+    homes = [(campaign, name) for campaign in campaigns for name in instances(campaign.system, key)]
+    target = homes[0][0].system.artifacts[homes[0][1]]
+    reached = {signature for home in homes for signature in _reached(*home)}
     errors = tuple(
         error for campaign in campaigns for each in campaign.stage.scenario.codes for error in each.errors
     )
-    for function in code.functions:
-        if function.is_view or function.signature in reached:
+    functions = {f.signature: f for campaign in campaigns for f in writers(campaign.system, key)}
+    for function in functions.values():
+        if function.signature in reached:
             continue
+        own = [(c, name) for c, name in homes if function.signature in c.stage.contracts[name].by_signature]
         reverts: Counter[bytes] = Counter()
-        if any(_last_try(campaign, function, reverts) for campaign in campaigns):
+        if any(_last_try(*home, function, reverts) for home in own[:2]):
             continue
-        for campaign in campaigns:
-            door = campaign.system.target, function.signature
+        for campaign, name in own:
             for executor in campaign.executors:
-                reverts.update(executor.reverts.get(door, {}))
+                reverts.update(executor.reverts.get((name, function.signature), {}))
         reasons: Counter[str] = Counter()
         for data, count in reverts.items():
             reasons[abi.revert_reason(data, errors)] += count
         reason = max(sorted(reasons), key=reasons.__getitem__, default="")
-        advice = _caller(campaigns[0], function) or _advice(function, reason, target, project)
+        advice = _caller(*own[0], function) or _advice(function, reason, target, project)
         yield Unreached(function.signature or "receive()", reasons.total(), reason, advice)
 
 
-def _reached(campaign: Campaign) -> Iterator[str]:
-    target = campaign.system.target
+def _reached(campaign: Campaign, target: str) -> Iterator[str]:
     yield from (
         s.function for s in campaign.stage.scenario.setup if isinstance(s, Call) and s.target == target
     )
@@ -57,7 +59,7 @@ def _reached(campaign: Campaign) -> Iterator[str]:
         yield from (function for contract, function in executor.worked if contract == target)
 
 
-def _calls(campaign: Campaign, function: Function, actor: str) -> Iterator[Call]:
+def _calls(campaign: Campaign, target: str, function: Function, actor: str) -> Iterator[Call]:
     stage = campaign.stage
     numbers = list(knowledge.distinct(stage, knowledge.own_views(stage, actor)).values())
 
@@ -68,11 +70,11 @@ def _calls(campaign: Campaign, function: Function, actor: str) -> Iterator[Call]
 
     values = (Num(10**18, ETHER), ZERO) if function.payable else (ZERO,)
     for arguments, value in product(fillings(function.inputs, choices, _FILLINGS), values):
-        yield Call(actor, campaign.system.target, function.signature, arguments, value)
+        yield Call(actor, target, function.signature, arguments, value)
 
 
-def _last_try(campaign: Campaign, function: Function, reverts: Counter[bytes]) -> bool:
-    stage, target = campaign.stage, campaign.system.target
+def _last_try(campaign: Campaign, target: str, function: Function, reverts: Counter[bytes]) -> bool:
+    stage = campaign.stage
     stories = [(*executor.story.steps, *executor.story.way_out) for executor in campaign.executors]
     for story in stories:
         campaign.rewind()
@@ -90,7 +92,7 @@ def _last_try(campaign: Campaign, function: Function, reverts: Counter[bytes]) -
         campaign.rewind()
         stage.play(past)
         for actor in (stage.scenario.deployer, stage.scenario.honest[0]):
-            for call in list(_calls(campaign, function, actor)):
+            for call in list(_calls(campaign, target, function, actor)):
                 with stage.trial():
                     receipt = stage.do(call)
                 if receipt.ok:
@@ -100,10 +102,12 @@ def _last_try(campaign: Campaign, function: Function, reverts: Counter[bytes]) -
     return False
 
 
-def _caller(campaign: Campaign, function: Function) -> str | None:
+def _caller(campaign: Campaign, target: str, function: Function) -> str | None:
     stage = campaign.stage
     campaign.rewind()
-    for call, name in product(list(_calls(campaign, function, stage.scenario.deployer)), stage.contracts):
+    for call, name in product(
+        list(_calls(campaign, target, function, stage.scenario.deployer)), stage.contracts
+    ):
         with stage.trial():
             if stage.do(replace(call, actor=name, value=ZERO)).ok:
                 return f"Only {name} may call it. It ran if its lines are covered."

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,40 +14,66 @@ from evmassay.auditors.protocol import Status, Update
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.search.attempt import install_foundry
 from evmassay.auditors.search.budget import Schedule
+from evmassay.auditors.search.deploying import Deploying
 from evmassay.auditors.search.memory import Memory
 from evmassay.auditors.search.proving import Proving
+from evmassay.auditors.search.shards import shards_for
 from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings, usable_cores
 from evmassay.chain.engine import warm_up
 from evmassay.findings import Outcome
 from evmassay.report.folder import OutFolder
 from evmassay.scenario.codes import ATTACKER, built_in
-from evmassay.search.events import Discovery, Event, Progress, Searched, Skipped, Task, Tip
+from evmassay.search.events import (
+    Discovery,
+    Event,
+    Guess,
+    Guessed,
+    Order,
+    Progress,
+    Searched,
+    Skipped,
+    Task,
+    Tip,
+)
 from evmassay.search.searcher import Searcher
+from evmassay.system.model import Recording, System
 from evmassay.system.setup.named import named
-from evmassay.system.setup.world import OwnWorld, own_world
-from evmassay.workers import Emitted, Fault, Job, Pool
+from evmassay.system.setup.world import own_world
+from evmassay.workers import OVERDUE, Emitted, Fault, Job, Pool
 
 _TICK = 0.05
 _STATUS_EVERY = 0.5
+_NO_TURN = "The budget ran out before its turn. Raise --budget, or use --budget-each."
+
+
+def recording_for(scope: Scope, settings: Settings) -> Recording:
+    """How the project itself deploys and uses its contracts."""
+    if not settings.setup:
+        return Recording(scope.project)
+    world = own_world(scope.project, named(settings.setup, settings.paths))
+    origin = world.scenario.state.origin
+    assert origin
+    system = System(
+        world.scenario, world.artifacts, world.numbers, source=f"{origin.source}:{origin.contract}"
+    )
+    return Recording(world.project, (system,), world.notes_for(scope.targets))
 
 
 @dataclass(frozen=True)
 class SearchAuditor:
     settings: Settings
-    pool: Pool[Task, Event]
+    pool: Pool[Order, Event]
 
     def audit(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> Outcome:
         built_in(ATTACKER)  # Compiled once here, for every worker to find.
-        setup = self.settings.setup
-        world = own_world(scope.project, named(setup, self.settings.paths)) if setup else None
+        recording = recording_for(scope, self.settings)
         with counting_interrupts() as interrupts:
             # Even if nothing is found, so that the next audit works offline.
             installer = threading.Thread(target=install_foundry, daemon=True)
-            proving, memory = Proving(scope, out, progress), Memory(scope, out, self.settings)
-            run = _Run(self.settings, scope, proving, memory, progress, interrupts)
+            run = _Run(self.settings, scope, recording, out, progress, interrupts)
             with closing(self.pool):
-                run.begin(self.pool, world)
+                run.begin(self.pool)
                 # While the workers search, but before any thread of ours: it changes the environment.
                 warm_up()
                 installer.start()
@@ -56,7 +82,7 @@ class SearchAuditor:
             while installer.is_alive() and not interrupts.count:
                 installer.join(_TICK)
             outcome = run.outcome()
-        return replace(outcome, notes=(*world.notes_for(scope.targets), *outcome.notes)) if world else outcome
+        return replace(outcome, notes=(*recording.notes, *outcome.notes))
 
 
 class _Run:
@@ -64,36 +90,57 @@ class _Run:
         self,
         settings: Settings,
         scope: Scope,
-        proving: Proving,
-        memory: Memory,
+        recording: Recording,
+        out: OutFolder,
         progress: Callable[[Update], None],
         interrupts: Interrupts,
     ) -> None:
-        self._settings, self._scope, self._proving, self._memory = settings, scope, proving, memory
+        self._settings, self._scope, self._recording, self._out = settings, scope, recording, out
         self._progress, self._interrupts = progress, interrupts
+        self._proving = Proving(scope, out, progress)
         self._tallies = {
             target.key: Tally(target.name, scope.files[target.source], scope.files)
             for target in scope.targets
         }
-        self._schedule = Schedule(list(self._tallies), settings)
+        self._deploying = Deploying(recording, scope.targets, settings)
+        self._schedule = Schedule([], settings)
+        self._memory: Memory | None = None
+        """It and the schedule are made once every system is deployed."""
+        self._calls: dict[Task, int] = {}
         self._faults: list[str] = []
         self._samples = deque([(time.monotonic() - _STATUS_EVERY, 0)], maxlen=6)
         self._stopped = False
         self._threads = min(settings.jobs, usable_cores())
         """Climbs run here, and on a cluster `jobs` counts cores elsewhere."""
 
-    def begin(self, pool: Pool[Task, Event], world: OwnWorld | None) -> None:
-        """Returns once every worker has a task."""
-        tasks = (replace(task, seeds=self._memory.seeds_for(task)) for task in self._schedule)
-        jobs = (Job(task, 60 + 2 * (task.seconds or math.inf)) for task in tasks)
-        project = world.project if world else self._scope.project
-        pool.start(partial(Searcher, project, world), jobs, self._schedule.workers)
-        while pool.busy and not self._interrupts.count and self._schedule.is_starting:
+    def begin(self, pool: Pool[Order, Event]) -> None:
+        """Returns once every system is deployed and every worker has a task."""
+        settings, recording = self._settings, self._recording
+        workers = settings.jobs
+        if not self._deploying.left:
+            workers = Schedule(self._deploying.groups, settings).workers
+        elif settings.calls:
+            workers = min(workers, len(self._tallies) * shards_for(settings.calls))
+        recorded = {a.runtime: a for system in recording.systems for a in system.artifacts.values()}
+        pool.start(
+            partial(Searcher, recording.project, tuple(recorded.values())), self._jobs(workers), workers
+        )
+        while pool.busy and not self._interrupts.count and (not self._memory or self._schedule.is_starting):
             for news in pool.poll(_TICK):
                 self._take(news, pool)
+            if self._deploying.running:
+                self._show([])
         self._show(self._schedule.running)
 
-    def search(self, pool: Pool[Task, Event]) -> None:
+    def _jobs(self, workers: int) -> Iterator[Job[Order] | None]:
+        yield from self._deploying.jobs(workers)
+        groups = self._deploying.groups
+        self._schedule = Schedule(groups, self._settings)
+        self._memory = Memory(self._scope, self._out, self._settings, groups)
+        for task in self._schedule:
+            yield Job(replace(task, seeds=self._memory.seeds_for(task)), 60 + 2 * (task.seconds or math.inf))
+
+    def search(self, pool: Pool[Order, Event]) -> None:
         while pool.busy and self._interrupts.count < 2:
             if self._interrupts.count and not self._stopped:
                 self._stopped = True
@@ -123,7 +170,9 @@ class _Run:
         if interrupted:
             cut_short = "The audit was interrupted before this contract was searched."
         elif self._schedule.ran_out:
-            cut_short = "The budget ran out before its turn. Raise --budget, or use --budget-each."
+            cut_short = _NO_TURN
+        for key, reason in self._deploying.failures.items():
+            self._tallies[key].record(0, Skipped(reason))
         contracts = [*(tally.report(cut_short) for tally in self._tallies.values()), *self._scope.skipped]
         findings, refused, faults = self._proving.results()
         return Outcome(
@@ -133,48 +182,79 @@ class _Run:
             seed=self._settings.seed,
             interrupted=interrupted,
             faults=tuple(sorted({*self._faults, *faults})),
-            notes=tuple(self._memory.save()),
+            notes=tuple(self._memory.save() if self._memory else ()),
         )
 
-    def _take(self, news: Emitted[Task, Event] | Fault[Task], pool: Pool[Task, Event]) -> None:
+    def _take(self, news: Emitted[Order, Event] | Fault[Order], pool: Pool[Order, Event]) -> None:
         task = news.task
-        if isinstance(news, Emitted):
-            event = news.event
+        if isinstance(task, Guess):
+            self._take_guess(task, news)
+        elif isinstance(news, Emitted):
+            assert task
+            self._take_event(task, news.event, pool)
         elif task is None:
             self._faults.append(f"A worker could not start: {news.reason}")
-            return
         else:
-            self._faults.append(f"The search of {self._tallies[task.target].name} failed: {news.reason}")
-            event = Skipped("Its search failed; see the faults.")
-        assert task
+            self._faults.append(f"The search of {', '.join(self._names([task]))} failed: {news.reason}")
+            self._take_event(task, Skipped("Its search failed; see the faults."), pool)
+
+    def _take_guess(self, guess: Guess, news: Emitted[Order, Event] | Fault[Order]) -> None:
+        if isinstance(news, Emitted):
+            assert isinstance(news.event, Guessed)
+            self._deploying.record(guess, news.event.answer)
+            return
+        reason = "No deployment was found in time. Deploy it in the setUp() of a Foundry test."
+        if news.reason != OVERDUE:
+            self._faults.append(f"The deployment of {self._tallies[guess.target].name} failed: {news.reason}")
+            reason = "Its deployment failed; see the faults."
+        if guess in self._deploying.running:  # A worker may die just after it has answered.
+            self._deploying.record(guess, reason, is_lasting=False)
+
+    def _take_event(self, task: Task, event: Event, pool: Pool[Order, Event]) -> None:
+        group = task.group
+        if isinstance(event, Progress | Searched):
+            self._calls[task] = event.calls
+            for at, key in enumerate(active := group.active):
+                self._tallies[key].calls[task.shard] = (event.calls + at) // len(active)
         if isinstance(event, Discovery):
             self._proving.add(task, event)
-            return
-        self._tallies[task.target].record(task.shard, event)
-        if isinstance(event, Searched):
+        elif isinstance(event, Progress):
+            for other in self._schedule.running if event.plans else ():
+                if other.group == group and other != task:
+                    pool.tell(other, Tip(group.key, event.plans))
+        elif isinstance(event, Searched):
+            assert self._memory
             self._memory.record(task, event)
-        if not isinstance(event, Progress):
+            for key in group.targets:
+                self._tallies[key].record(task.shard, event.contracts.get(key) or Skipped(_NO_TURN))
+            for key in event.contracts.keys() & group.guests:
+                self._tallies[key].record(task.shard, event.contracts[key])
             self._schedule.ended(task)
-        elif event.plans:
-            for other in self._schedule.running:
-                if other.target == task.target and other != task:
-                    pool.tell(other, Tip(task.target, event.plans))
+        elif isinstance(event, Skipped):
+            for key in group.targets:
+                self._tallies[key].record(task.shard, event)
+            self._schedule.ended(task)
+
+    def _names(self, tasks: list[Task]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._tallies[key].name for task in tasks for key in task.group.targets))
 
     def _show(self, running: list[Task]) -> None:
         now = time.monotonic()
         if now - self._samples[-1][0] < _STATUS_EVERY:
             return
-        calls = sum(sum(tally.calls.values()) for tally in self._tallies.values())
+        calls = sum(self._calls.values())
         self._samples.append((now, calls))
         then, calls_then = self._samples[0]
-        done, left = self._schedule.standing(lambda task: self._tallies[task.target].calls.get(task.shard, 0))
+        done, left = self._schedule.standing(lambda task: self._calls.get(task, 0))
+        deploying = () if self._memory or self._stopped else self._deploying.running
         status = Status(
-            searching=tuple(dict.fromkeys(self._tallies[task.target].name for task in running)),
-            done=done,
+            searching=self._names(running),
+            done=1 - self._deploying.left / len(self._tallies) if deploying else done,
             seconds_left=left,
             calls=calls,
             calls_a_second=(calls - calls_then) / (now - then),
             findings=self._proving.found,
             checking=self._proving.climbing,
+            deploying=tuple(dict.fromkeys(self._tallies[guess.target].name for guess in deploying)),
         )
         self._progress(status)

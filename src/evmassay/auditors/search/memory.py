@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,6 +18,8 @@ from evmassay.proof.verdict import Proof
 from evmassay.report.folder import OutFolder, write_file
 from evmassay.report.model import counted
 from evmassay.search.events import OldAttack, SavedPlan, Searched, Seeds, Task
+from evmassay.search.groups import Group
+from evmassay.search.seeds import place_of
 from evmassay.solidity.project import Artifact
 from evmassay.version import __version__
 
@@ -40,7 +42,8 @@ def _adapter() -> TypeAdapter[_Saved]:
 
 
 class Memory:
-    def __init__(self, scope: Scope, out: OutFolder, settings: Settings) -> None:
+    def __init__(self, scope: Scope, out: OutFolder, settings: Settings, groups: Sequence[Group]) -> None:
+        self._groups = {key: group for group in groups for key in group.targets}
         self._scope, self._out, self._settings = scope, out, settings
         self._notes: list[str] = []
         self._kept_back: set[str] = set()
@@ -49,18 +52,21 @@ class Memory:
 
     def seeds_for(self, task: Task) -> Seeds:
         """One shard judges the old proofs. All start from the corpus."""
-        seeds = self._seeds[task.target]
-        return seeds if task.shard == 0 else Seeds(seeds.plans)
+        each = [self._seeds[key] for key in task.group.targets]
+        plans = tuple(plan for seeds in each for plan in seeds.plans)
+        attacks = {attack.name: attack for seeds in each for attack in seeds.attacks}
+        return Seeds(plans, tuple(attacks.values()) if task.shard == 0 else ())
 
     def record(self, task: Task, searched: Searched) -> None:
-        self._searched.setdefault(task.target, {})[task.shard] = searched
+        for key in task.group.targets:
+            self._searched.setdefault(key, {})[task.shard] = searched
 
     def save(self) -> list[str]:
         """Returns the notes for the report."""
         for target in self._scope.targets:
             shards = [searched for _, searched in sorted(self._searched.get(target.key, {}).items())]
             if shards:
-                self._notes += _news(target.name, self._seeds[target.key], shards[0])
+                self._notes += _news(target.name, self._seeds[target.key], self._groups[target.key])
                 self._write(target, shards)
         # A proof is offered to every contract that it deploys, and need work for only one.
         tries = {each for shards in self._searched.values() for s in shards.values() for each in s.rechecked}
@@ -77,7 +83,9 @@ class Memory:
     def _run(self) -> str | None:
         settings = self._settings
         code = [artifact.creation for artifact in self._scope.project.artifacts]
-        inputs = repr((__version__, settings.calls, settings.seed, settings.setup, code))
+        systems = (system for group in dict.fromkeys(self._groups.values()) for system in group.systems)
+        tests = [(system.source, [story.test for story in system.stories]) for system in systems]
+        inputs = repr((__version__, settings.calls, settings.seed, settings.setup, code, tests))
         return hashlib.sha256(inputs.encode()).hexdigest() if settings.calls else None
 
     def _recall(self, target: Artifact) -> Seeds:
@@ -111,7 +119,8 @@ class Memory:
 
     def _write(self, target: Artifact, shards: list[Searched]) -> None:
         path = self._path(target)
-        plans = sorted(dict.fromkeys(p for shard in shards for p in shard.plans), key=lambda p: len(p.moves))
+        found = dict.fromkeys(plan for shard in shards for plan in shard.plans[target.key])
+        plans = sorted(found, key=lambda plan: len(plan.moves))
         start = self._seeds[target.key] if self._run else None
         saved = _Saved(1, tuple(plans[:_MOST_PLANS]), self._run, start)
         # An audited repository may bring an output folder of its own, with links that lead anywhere.
@@ -122,8 +131,9 @@ class Memory:
                 self._notes.append(f"The corpus could not be saved: {error.strerror}.")
 
 
-def _news(name: str, seeds: Seeds, first: Searched) -> Iterator[str]:
+def _news(name: str, seeds: Seeds, group: Group) -> Iterator[str]:
     if seeds.plans:
-        fresh = counted(len(seeds.plans) - first.stale, "saved call sequence")
-        stale = f"; {first.stale} stale, which no longer fit the code, skipped" if first.stale else ""
+        unfit = sum(all(place_of(plan, system) is None for system in group.systems) for plan in seeds.plans)
+        fresh = counted(len(seeds.plans) - unfit, "saved call sequence")
+        stale = f"; {unfit} stale, which no longer fit the code, skipped" if unfit else ""
         yield f"{name} started from {fresh}{stale}."

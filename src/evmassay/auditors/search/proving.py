@@ -47,7 +47,7 @@ class Proving:
         if discovery.cause.artifact not in self._scope.answerable:
             return
         self._arrivals += 1
-        order = (discovery.rank, task.target, task.shard, self._arrivals)
+        order = (discovery.rank, task.group.key, task.shard, self._arrivals)
         attempts = self._cases.setdefault(discovery.cause.key, _Case()).attempts
         if twin := next((attempt for attempt in attempts if attempt.discovery == discovery), None):
             twin.order = min(twin.order, order)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from evmassay.findings import ContractReport, FileCoverage, Unreached
-from evmassay.search.events import Line, Progress, Searched, Skipped
+from evmassay.search.events import Checked, Line, Skipped
 
 FEW_ATTACKS = 200
 
@@ -15,21 +15,20 @@ class Tally:
         """`files` gives what reports call each source."""
         self.name, self._file, self._files = name, file, files or {}
         self.calls: dict[int, int] = {}
-        self._searched: list[Searched] = []
+        """Its share of the calls of each shard of its group."""
+        self._searched: list[Checked] = []
         self._reasons: dict[int, str] = {}
 
-    def record(self, shard: int, event: Progress | Searched | Skipped) -> None:
+    def record(self, shard: int, event: Checked | Skipped) -> None:
         if isinstance(event, Skipped):
             self._reasons[shard] = event.reason
-            return
-        self.calls[shard] = event.calls
-        if isinstance(event, Searched):
+        else:
             self._searched.append(event)
 
     def report(self, cut_short: str | None) -> ContractReport:
         """`cut_short` says why the run ended early, if it did."""
         calls = sum(self.calls.values())
-        finished = bool(self._searched) and not cut_short
+        finished = bool(self._searched and (calls or not cut_short or self._searched[0].attacks is None))
         # A worker that Ctrl-C ended has made its calls, though it never gave its coverage.
         begun = calls > 0 and bool(self._searched or not self._reasons)
         if not (finished or begun):
@@ -65,7 +64,7 @@ class Tally:
 
     def _unreached(self) -> Iterator[Unreached]:
         """A function that succeeded in any shard was reached."""
-        shards = [{each.function: each for each in shard.functions} for shard in self._searched]
+        shards = [{each.function: each for each in shard.unreached} for shard in self._searched]
         for function in sorted(shards[0] if shards else ()):
             if all(function in shard for shard in shards):
                 failures = [shard[function] for shard in shards]
