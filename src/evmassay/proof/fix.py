@@ -111,7 +111,7 @@ def on_new_code(scenario: Scenario, project: Project) -> Scenario:
     deployed = {step.code: step.name for step in scenario.setup if isinstance(step, Deploy)}
     libraries = {artifact.key: deployed[name] for name, artifact in found.items() if name in deployed}
     codes = tuple(
-        _replaced(code, found[code.name], libraries) if code.name in found else code
+        _replaced(code, found[code.name], libraries, project) if code.name in found else code
         for code in scenario.codes
     )
     return replace(scenario, codes=codes, hardfork=latest_hardfork(found.values(), scenario.hardfork))
@@ -143,9 +143,9 @@ def counterpart(code: Code, project: Project) -> Artifact | None:
     return next(iter(best), None)
 
 
-def _replaced(code: Code, artifact: Artifact, libraries: dict[str, str]) -> Code:
+def _replaced(code: Code, artifact: Artifact, libraries: dict[str, str], project: Project) -> Code:
     missing = [link.library for link in artifact.links if f"{link.source}:{link.library}" not in libraries]
-    new = code_of(artifact, code.name, libraries, code.durations) if not missing else None
+    new = code_of(artifact, code.name, libraries, code.durations, project) if not missing else None
     if new is None or [p.type for p in new.constructor.inputs] != [p.type for p in code.constructor.inputs]:
         change = f"links the library {missing[0]}" if missing else "takes other constructor arguments"
         raise InputError(

@@ -6,6 +6,7 @@ from evmassay.plan.leaving import AT_ONCE, find_way_out
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates.conduct import borrows_a_note
 from evmassay.proof.losses import Loss
+from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import is_bare_transfer
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps
@@ -33,7 +34,7 @@ def is_donation(case: Case, loss: Loss, at: int) -> bool:
         return case.scenario.is_attack(step)
     if not (isinstance(step, Call) and case.scenario.is_attack(step) and is_bare_transfer(step, contracts)):
         return False
-    if not step.function:
+    if not function_name(step.function):
         return min(case.attacked.flows[at]) < 0 and _is_uncredited(case, loss, at, step)
     following = next((n for n in range(at, len(steps)) if not is_bare_transfer(steps[n], contracts)), None)
     credited = following is not None and case.scenario.is_attack(steps[following])

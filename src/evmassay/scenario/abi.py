@@ -23,14 +23,14 @@ class Parameter:
 @dataclass(frozen=True)
 class Function:
     name: str
-    """Empty for `receive` and `fallback`, which are called with no data."""
+    """Empty for `receive` and `fallback`. With inputs, it is one shape of data that `fallback` is sent."""
     inputs: tuple[Parameter, ...] = ()
     outputs: tuple[Parameter, ...] = ()
     mutability: str = "nonpayable"
 
     @cached_property
     def signature(self) -> str:
-        return f"{self.name}({','.join(p.type for p in self.inputs)})" if self.name else ""
+        return f"{self.name}({','.join(p.type for p in self.inputs)})" if self.name or self.inputs else ""
 
     @property
     def payable(self) -> bool:
@@ -58,11 +58,26 @@ def _parameter(entry: Mapping[str, Any]) -> Parameter:
 
 @cache
 def selector(signature: str) -> bytes:
-    return keccak(signature.encode())[:4] if signature else b""
+    return keccak(signature.encode())[:4] if function_name(signature) else b""
 
 
 def function_name(signature: str) -> str:
     return signature.partition("(")[0]
+
+
+def is_for_fallback(signature: str) -> bool:
+    """A signature with no name, such as `(bytes4,address)`, stands for data with no selector of its own."""
+    return signature.startswith("(")
+
+
+def shown_name(signature: str) -> str:
+    return function_name(signature) or ("fallback" if signature else "receive")
+
+
+def unpadded(signature: str) -> int:
+    """How many arguments of a call to `fallback` come as they are, before the ABI-encoded rest."""
+    first = input_types(signature)[0]
+    return int(first.startswith("bytes") and array_of(first) is None)
 
 
 @cache

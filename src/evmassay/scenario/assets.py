@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evmassay.scenario.abi import is_uint
+from evmassay.scenario.abi import function_name, is_uint
 from evmassay.scenario.expressions import ETHER, Balance, Expr, Ref, View
 from evmassay.scenario.model import Call, Code, Step
 
@@ -76,4 +76,4 @@ def is_bare_transfer(step: Step, contracts: dict[str, Code]) -> bool:
     if step.function == TRANSFER:
         recipient = step.arguments[0]
         return isinstance(recipient, Ref) and recipient.name in contracts
-    return not step.function
+    return not function_name(step.function)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from evmassay.scenario.abi import Function, function_from_abi
+from evmassay.scenario.abi import Function, function_from_abi, is_for_fallback
+from evmassay.scenario.fallbacks import fallback_calls
 from evmassay.scenario.model import Code, LibrarySlot
 from evmassay.solidity.compiler import compile_sources
-from evmassay.solidity.project import Artifact
+from evmassay.solidity.project import Artifact, Project
 from evmassay.toolchain.solc import NEWEST
 
 ATTACKER = "Attacker"
@@ -57,22 +58,30 @@ def latest_hardfork(artifacts: Iterable[Artifact], at_least: str = OLDEST_HARDFO
 
 
 def code_of(
-    artifact: Artifact, name: str, libraries: Mapping[str, str], durations: tuple[int, ...] = ()
+    artifact: Artifact,
+    name: str,
+    libraries: Mapping[str, str],
+    durations: tuple[int, ...] = (),
+    project: Project | None = None,
 ) -> Code:
-    """`libraries` gives the scenario's name for each linked library, by `source:Name`."""
+    """`libraries` gives the scenario's name for each linked library, by `source:Name`.
+
+    The `project` has the source, which tells what data `fallback` reads.
+    """
 
     def entries(*kinds: str) -> list[Function]:
         return [function_from_abi(entry) for entry in artifact.abi if entry["type"] in kinds]
 
     # A call with no data reaches `receive` where there is one, and else `fallback`.
     plain = [Function("", mutability=f.mutability) for f in entries("receive") + entries("fallback")]
+    offered = (*entries("function"), *plain[:1], *fallback_calls(artifact, project))
     return Code(
         name=name,
         contract=artifact.name,
         source=artifact.source,
         creation=artifact.creation,
         constructor=next(iter(entries("constructor")), Function("")),
-        functions=() if artifact.kind == "library" else (*entries("function"), *plain[:1]),
+        functions=() if artifact.kind == "library" else offered,
         errors=tuple(
             function_from_abi({**e, "stateMutability": ""}) for e in artifact.abi if e["type"] == "error"
         ),
@@ -99,4 +108,6 @@ def built_in(name: str) -> Code:
     home = STAND_IN_FACTORY if name == STAND_IN_PAIR else name
     together = EVERYDAY if home in EVERYDAY else (home, *filter(None, [BASES.get(home)]))
     artifact = next(a for a in _compiled(together) if a.name == name)
-    return replace(code_of(artifact, name, {}), stand_in=name != ATTACKER)
+    code = code_of(artifact, name, {})
+    functions = tuple(each for each in code.functions if not is_for_fallback(each.signature))
+    return replace(code, functions=functions, stand_in=name != ATTACKER)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from evmassay.scenario.abi import Function
+from evmassay.scenario.abi import Function, selector, shown_name
 from evmassay.scenario.expressions import ZERO, BigInt, Expr, Hex
 
 
@@ -104,6 +104,11 @@ class Code:
     def by_signature(self) -> dict[str, Function]:
         return {function.signature: function for function in self.functions}
 
+    def falls_back_on(self, data: bytes) -> bool:
+        """Whether this data is for `fallback`, and neither for `receive` nor for a function with a name."""
+        selectors = {selector(function.signature) for function in self.functions if function.name}
+        return bool(data) and "" in self.by_signature and not self.stand_in and data[:4] not in selectors
+
 
 @dataclass(frozen=True, slots=True)
 class Deploy:
@@ -130,7 +135,10 @@ class Call:
     actor: str
     target: str
     function: str
-    """A signature such as `withdraw(uint256)`, or empty to send ether with no data."""
+    """A signature such as `withdraw(uint256)`, or empty to send ether with no data.
+
+    With no name, as in `(bytes4,address)`, the arguments alone are the data, and it goes to `fallback`.
+    """
     arguments: tuple[Expr, ...] = ()
     value: Expr = ZERO
     label: str | None = None
@@ -145,7 +153,7 @@ class Call:
 
     @property
     def name(self) -> str:
-        return f"{self.target}.{self.function.partition('(')[0] or 'receive'}"
+        return f"{self.target}.{shown_name(self.function)}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,6 +50,7 @@ class Player:
         self.receipts: dict[str, Receipt] = {}
         self.operators = {a.name: a.operator for a in scenario.actors if a.operator}
         self.codes = {code.name: code for code in scenario.codes}
+        self._code_names: dict[str, str] = {}
 
     def create_attacker_contracts(self) -> None:
         for name, operator in self.operators.items():
@@ -84,8 +85,16 @@ class Player:
 
     def transaction(self, call: Call) -> tuple[int, int, bytes, int]:
         """Sender, recipient, data and value. A call by an attacker's contract goes through its operator."""
+        return self._routed(call.actor, self.addresses[call.target], self._data(call), self.word(call.value))
+
+    def _data(self, call: Call) -> bytes:
         data = self.calldata(call.function, call.arguments)
-        return self._routed(call.actor, self.addresses[call.target], data, self.word(call.value))
+        # The gates know a call by its name, so nameless data must not slip a named call past them.
+        if abi.is_for_fallback(call.function):
+            code = self.codes.get(self._code_names.get(call.target, ""))
+            if code is None or not code.falls_back_on(data):
+                raise Unanswered
+        return data
 
     def _routed(self, actor: str, to: int, data: bytes, value: int) -> tuple[int, int, bytes, int]:
         operator = self.operators.get(actor)
@@ -105,10 +114,7 @@ class Player:
                 self.receipts[step.label] = Result(True, held)
                 return _DONE
             case Callback():
-                calls = [
-                    (self.addresses[c.target], self.word(c.value), self.calldata(c.function, c.arguments))
-                    for c in step.calls
-                ]
+                calls = [(self.addresses[c.target], self.word(c.value), self._data(c)) for c in step.calls]
                 encoded = abi_encode(abi.input_types(WHEN_CALLED_BACK), [step.times, calls])
                 return self._instruct(step.actor, abi.selector(WHEN_CALLED_BACK) + encoded)
             case Reject():
@@ -118,8 +124,10 @@ class Player:
                 code = b"\x73" + self.addresses[step.target].to_bytes(20) + b"\xff"
                 return self.machine.create(self.addresses[step.actor], code, self.word(step.value))
             case Deploy():
+                self._code_names[step.name] = step.code
                 return self._deploy(step)
             case Adopt():
+                self._code_names[step.name] = step.code
                 self.addresses[step.name] = self.word(step.address) & abi.word_mask("address")
                 return Result(bool(self.machine.code(self.addresses[step.name])))
         raise TypeError(f"not a step: {step!r}")
@@ -143,7 +151,10 @@ class Player:
     def calldata(self, function: str, arguments: tuple[Expr, ...]) -> bytes:
         if not arguments:
             return abi.selector(function)
-        return abi.selector(function) + self.encode(abi.input_types(function), arguments)
+        types = abi.input_types(function)
+        if abi.is_for_fallback(function) and abi.unpadded(function):
+            return self._packed(types[0], arguments[0]) + self.encode(types[1:], arguments[1:])
+        return abi.selector(function) + self.encode(types, arguments)
 
     def encode(self, types: tuple[str, ...], arguments: tuple[Expr, ...]) -> bytes:
         # Most calls take only words, and the general coder costs as much as the call itself.

@@ -131,7 +131,7 @@ class Teller:
         return person(name) if any(actor.name == name for actor in self.scenario.actors) else name
 
     def _invocation(self, function: str, arguments: tuple[Expr, ...]) -> str:
-        return f"{abi.function_name(function)}({self._list(abi.input_types(function), arguments)})"
+        return f"{abi.shown_name(function)}({self._list(abi.input_types(function), arguments)})"
 
     def _list(self, types: tuple[str, ...], arguments: tuple[Expr, ...]) -> str:
         return ", ".join(map(self._value, types, arguments))
@@ -207,7 +207,9 @@ class Teller:
     def _earlier(self, label: str) -> str:
         steps = (*self.scenario.setup, *self.scenario.steps, *self.scenario.way_out)
         call = next((step for step in steps if isinstance(step, Call) and step.label == label), None)
-        return f"{person(call.actor)}'s {abi.function_name(call.function) or 'payment'}" if call else label
+        if call is None:
+            return label
+        return f"{person(call.actor)}'s {abi.shown_name(call.function) if call.function else 'payment'}"
 
     def _unit_of(self, expr: Expr) -> str | None:
         if isinstance(expr, x.View) and expr.function in ("balanceOf(address)", "totalSupply()"):

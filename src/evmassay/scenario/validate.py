@@ -103,6 +103,7 @@ class _Checker:
         self._actors = {actor.name: actor for actor in scenario.actors}
         self._codes = {code.name: code for code in scenario.codes}
         self._names = set(self._actors)
+        self._with_fallback: set[str] = set()
         self._labels: set[str] = set()
         self._notes: dict[str, Note] = {}
         self._absent_from_control: set[str] = set()
@@ -136,7 +137,7 @@ class _Checker:
             case Adopt():
                 require(step.code in self._codes, f"no code is named {step.code!r}")
                 self._word(step.address)
-                self._introduce(step.name)
+                self._introduce(step)
             case Force():
                 self._key_holder(step.actor, "force ether into a contract")
                 self._known(step.target)
@@ -169,6 +170,9 @@ class _Checker:
     def _call(self, call: Call) -> None:
         self._actor(call.actor)
         self._known(call.target)
+        if abi.is_for_fallback(call.function) and call.target not in self._with_fallback:
+            cause = f"{call.function!r} is not a canonical signature"
+            raise Malformed(f"{cause}, and {call.target} has no fallback to send it to")
         self._arguments(call.function or "a plain payment", types_of(call.function), call.arguments, 0)
         self._word(call.value)
 
@@ -184,12 +188,15 @@ class _Checker:
         self._types(types)
         self._arguments(f"the constructor of {code.name}", types, step.arguments, 0)
         self._word(step.value)
-        self._introduce(step.name)
+        self._introduce(step)
 
-    def _introduce(self, name: str) -> None:
+    def _introduce(self, step: Deploy | Adopt) -> None:
+        name = step.name
         check_name(name)
         require(name not in self._names, f"the name {name} is already used")
         self._names.add(name)
+        if "" in self._codes[step.code].by_signature:
+            self._with_fallback.add(name)
         if not self._in_control:
             self._absent_from_control.add(name)
 

@@ -48,6 +48,7 @@ def _is_list(types: str) -> bool:
 @lru_cache(maxsize=4096)
 def types_of(signature: str) -> tuple[str, ...]:
     name = abi.function_name(signature)
-    if signature and not (_NAME.fullmatch(name) and _is_list(signature[len(name) :])):
+    is_named = _NAME.fullmatch(name) or (abi.is_for_fallback(signature) and signature != "()")
+    if signature and not (is_named and _is_list(signature[len(name) :])):
         raise Malformed(f"{signature!r} is not a canonical signature such as transfer(address,uint256)")
     return abi.input_types(signature)

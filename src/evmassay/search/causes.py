@@ -18,7 +18,7 @@ def cause_of(blame: Blame, system: System, project: Project) -> Cause:
     artifact = _implementer(blame, system)
     ancestry = lineage(project, artifact)
     name = abi.function_name(blame.call.function)
-    names = (name,) if name else ("receive", "fallback")
+    names = (abi.shown_name(blame.call.function),) if blame.call.function else ("receive", "fallback")
     reached = list(_reach(ancestry, names, len(abi.input_types(blame.call.function))))
     own = [place for place in reached if project.sources[place[0].source].in_scope]
     shown = name or (reached[0][1].name if reached else "fallback")

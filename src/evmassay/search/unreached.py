@@ -33,6 +33,10 @@ def unreached(campaigns: Sequence[Campaign], key: str, project: Project) -> Iter
         error for campaign in campaigns for each in campaign.stage.scenario.codes for error in each.errors
     )
     functions = {f.signature: f for campaign in campaigns for f in writers(campaign.system, key)}
+    # `fallback` is listed once for each shape of data, and has run if any of them worked.
+    has_receive = any(entry["type"] == "receive" for entry in target.abi)
+    shapes = [s for s in functions if abi.is_for_fallback(s) or not (s or has_receive)]
+    reached.update(shapes if reached.intersection(shapes) else shapes[1:])
     for function in functions.values():
         if function.signature in reached:
             continue
@@ -48,7 +52,8 @@ def unreached(campaigns: Sequence[Campaign], key: str, project: Project) -> Iter
             reasons[abi.revert_reason(data, errors)] += count
         reason = max(sorted(reasons), key=reasons.__getitem__, default="")
         advice = _caller(*own[0], function) or _advice(function, reason, target, project)
-        yield Unreached(function.signature or "receive()", reasons.total(), reason, advice)
+        shown = function.signature if function.name else f"{abi.shown_name(function.signature)}()"
+        yield Unreached(shown, reasons.total(), reason, advice)
 
 
 def _reached(campaign: Campaign, target: str) -> Iterator[str]:

@@ -23,6 +23,7 @@ from evmassay.scenario.expressions import (
     Sign,
     Text,
 )
+from evmassay.scenario.fallbacks import PACKED_ADDRESS
 from evmassay.scenario.model import Call
 from evmassay.scenario.stage import Stage
 from evmassay.search.stories import Story
@@ -154,6 +155,8 @@ class Vocabulary:
         abi_type = parameter.type
         if abi_type == "address":
             return self.address(actor, parameter)
+        if parameter == PACKED_ADDRESS:
+            return Math("mul", self.address(actor, parameter), Num(2**96))
         if array := abi.array_of(abi_type):
             element = Parameter(parameter.name, array[0], parameter.components)
             length = self.random.choice(_LENGTHS) if array[1] is None else array[1]

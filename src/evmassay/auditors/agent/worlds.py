@@ -73,6 +73,8 @@ def _description(stage: Stage, deployment: System) -> Iterator[str]:
 
 def _declared(function: Function) -> str:
     kind = " view" if function.is_view else " payable" * function.payable
+    if function.inputs and not function.name:
+        return f'fallback as "{function.signature}"{kind}'
     return (function.signature or "receive()") + kind
 
 

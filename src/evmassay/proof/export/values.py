@@ -84,6 +84,8 @@ class Values:
     ) -> str:
         if not signature:
             return '""'
+        if abi.is_for_fallback(signature):
+            return self._for_fallback(signature, arguments, block)
         if target and (function := self.function(target, signature)):
             listed = ", ".join(self.arguments(function.inputs, arguments, block))
             return f"abi.encodeCall({self.member(target, function)}, ({listed}))"
@@ -94,6 +96,13 @@ class Values:
             return f"bytes.concat(bytes4(keccak256({quoted(signature)})), {encoded})"
         listed = ", ".join([quoted(signature), *self.arguments(parameters, arguments, block)])
         return f"abi.encodeWithSignature({listed})"
+
+    def _for_fallback(self, signature: str, arguments: Sequence[Expr], block: Block | None) -> str:
+        parameters, bare = _unnamed(abi.input_types(signature)), abi.unpadded(signature)
+        parts = self.arguments(parameters[:bare], arguments[:bare], block)
+        if parameters[bare:]:
+            parts.append(self.encoded(parameters[bare:], arguments[bare:], block))
+        return f"bytes.concat({', '.join(parts)})" if bare else parts[0]
 
     def encoded(self, parameters: Sequence[Parameter], arguments: Sequence[Expr], block: Block | None) -> str:
         if len(parameters) <= MOST_ARGUMENTS:

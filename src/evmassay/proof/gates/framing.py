@@ -44,7 +44,7 @@ def _misnamed(case: Case, harm: Harm) -> Iterator[str]:
 
 
 def _names(code: Code) -> set[str]:
-    return set(code.by_signature) - {""}
+    return {function.signature for function in code.functions if function.name}
 
 
 def pinned(stage: Stage, step: Step) -> Step:

@@ -9,7 +9,7 @@ from evmassay.plan.filling import fillings
 from evmassay.proof.case import Case
 from evmassay.proof.gates import ordinary
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.scenario import abi, words
+from evmassay.scenario import words
 from evmassay.scenario.abi import Parameter
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref, Succeeds, Text, View
 from evmassay.scenario.model import Call
@@ -35,7 +35,7 @@ class Right:
 
     @property
     def name(self) -> str:
-        return f"{self.call.target}.{abi.function_name(self.call.function)}"
+        return self.call.name
 
 
 def rights(stage: Stage) -> list[Right]:

@@ -323,7 +323,7 @@ def _values(count: int) -> str:
 
 def _spelled(signature: str) -> Function:
     name, opened, _ = signature.partition("(")
-    types = abi.input_types(signature) if name and opened else ()
+    types = abi.input_types(signature) if opened else ()
     function = Function(name, tuple(Parameter("", each) for each in types), mutability="payable")
     plain = re.findall(r"[^(),]+", _ARRAY_SUFFIX.sub("", signature[len(name) :]))
     if function.signature != signature or any(values.type_named(each) != each for each in plain):

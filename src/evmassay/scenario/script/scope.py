@@ -64,7 +64,9 @@ class Catalogue:
             raise unknown("the sources have no contract named", contract, names + stand_ins)
         keys = [f"{link.source}:{link.library}" for link in artifact.links]
         spans = {span for each in lineage(self._project, artifact) for span in each.durations}
-        return code_of(artifact, contract, {key: library_name(key) for key in keys}, tuple(sorted(spans)))
+        return code_of(
+            artifact, contract, {key: library_name(key) for key in keys}, tuple(sorted(spans)), self._project
+        )
 
     def _artifact(self, contract: str) -> Artifact | None:
         found = [each for each in self._project.artifacts if each.name == contract]

@@ -126,10 +126,11 @@ class Solver:
             other = Num(word ^ (1 << 255 if abi_type.startswith("bytes") else 1))
             changed = self.stage.calldata(call.function, placed(call.arguments, place, other))
             from_end = ((int.from_bytes(data) ^ int.from_bytes(changed)).bit_length() + 7) // 8
-            yield (
-                len(data) - from_end - (0 if abi_type.startswith("bytes") else 31),
-                _input(word, (at, place)),
-            )
+            start = len(data) - from_end - (0 if abi_type.startswith("bytes") else 31)
+            term = _input(word, (at, place))
+            # In the data for `fallback`, a short argument shares its word with the start of the next.
+            rest = Buffer(data).word(start) ^ word if abi.is_for_fallback(call.function) else 0
+            yield start, leaf("or", word | rest, INPUT, term, rest) if rest else term
 
 
 def _input(value: int, key: Key) -> Term:

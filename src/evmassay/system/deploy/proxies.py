@@ -63,9 +63,11 @@ def forwards(site: Site, address: int, code: Code) -> bool:
 
 
 def with_functions_of(proxy: Code, behind: Code) -> Code:
-    extra = (function for function in behind.functions if function.signature not in proxy.by_signature)
+    # What reaches the proxy's `fallback` is for the code behind it.
+    own = {f.signature: f for f in proxy.functions if not abi.is_for_fallback(f.signature)}
+    extra = (function for function in behind.functions if function.signature not in own)
     durations = tuple(sorted({*proxy.durations, *behind.durations}))
-    return replace(proxy, functions=(*proxy.functions, *extra), durations=durations)
+    return replace(proxy, functions=(*own.values(), *extra), durations=durations)
 
 
 def implementations(site: Site, address: int) -> Iterator[int]:

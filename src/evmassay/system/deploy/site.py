@@ -70,7 +70,8 @@ class Site:
         ancestry = self.needs.lineage(artifact.key)
         self.numbers.update(number for contract in ancestry for number in contract.numbers)
         durations = sorted({span for contract in ancestry for span in contract.durations})
-        return self.listed(code_of(artifact, re.sub(r"\W", "_", artifact.name), libraries, tuple(durations)))
+        name = re.sub(r"\W", "_", artifact.name)
+        return self.listed(code_of(artifact, name, libraries, tuple(durations), self.needs.project))
 
     def listed(self, code: Code) -> Code:
         """The user's code under a name that no other code has, ours included."""

@@ -129,7 +129,7 @@ def _adopted(
 def _code(found: Recognised, project: Project) -> Code:
     if not found.artifacts:
         return Code("Unknown", "Unknown", "", b"", Function(""), (), stand_in=True)
-    parts = [code_of(replace(artifact, links=()), artifact.name, {}) for artifact in found.artifacts]
+    parts = [code_of(replace(each, links=()), each.name, {}, project=project) for each in found.artifacts]
     first = found.artifacts[0]
     # Where a proxy has a function of its own, that is the one that runs.
     functions = {f.signature: f for part in parts for f in part.functions if f.name or part is parts[0]}
