@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evmassay.chain.machine import Receipt
 from evmassay.chain.node import GAS_PRICE, node
+from evmassay.proof.amounts import Amounts
 from evmassay.proof.verdict import Gauge, Proof, Refusal
 from evmassay.scenario.abi import revert_reason
 from evmassay.scenario.draw import Draw
@@ -126,7 +127,8 @@ def _uses_own_contract(scenario: Scenario) -> bool:
 def failure(proof: Proof, step: Step, receipt: Receipt) -> str:
     """Why a step fails, in brackets, and then the step."""
     errors = tuple(error for code in proof.scenario.codes for error in code.errors)
-    told = tell(step, proof.scenario, {unit.name: unit.decimals for unit in proof.units}).removesuffix(".")
+    units = {unit.name: unit.decimals for unit in proof.units}
+    told = tell(Amounts(proof.scenario).relabelled(step), proof.scenario, units).removesuffix(".")
     # A step that used no gas was never mined, and its output is the node's reason.
     unsent = receipt.output.decode(errors="replace") or "a value that it needs is missing"
     return f" ({revert_reason(receipt.output, errors) if receipt.gas else unsent}): {told}"

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from evmassay.chain.engine import engine
+from evmassay.proof.amounts import Amounts
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import Call, Wait
@@ -16,7 +17,7 @@ _MOST_EXITS = 3
 
 def story(proof: Proof) -> tuple[str, ...]:
     """It leads up to `proof.harm.summary`. It plays the attack, to say what looked-up values came to."""
-    scenario = proof.scenario
+    scenario, amounts = proof.scenario, Amounts(proof.scenario)
     with engine(scenario.hardfork) as chain:
         chain.start(_DRAW.genesis(scenario))
         player = Player(scenario, chain, _DRAW)
@@ -25,18 +26,20 @@ def story(proof: Proof) -> tuple[str, ...]:
         teller = Teller(scenario, {unit.name: unit.decimals for unit in proof.units}, player.maybe)
         sentences = []
         for step in scenario.steps:
-            sentences.append(teller.step(step))
+            sentences.append(teller.step(amounts.relabelled(step)))
             player.do(step)
         told = [_repeated(text, len(list(same))) for text, same in groupby(sentences)]
         verb = "tries" if proof.harm.kind == "denial" else "tries to leave with"
-        return (*told, *_leaving(proof.harm.victim, verb, player, teller))
+        return (*told, *_leaving(proof.harm.victim, verb, player, teller, amounts))
 
 
 def _repeated(sentence: str, times: int) -> str:
     return f"{sentence.removesuffix('.')}{how_often(times)}."
 
 
-def _leaving(victim: str | None, verb: str, player: Player, teller: Teller) -> tuple[str, ...]:
+def _leaving(
+    victim: str | None, verb: str, player: Player, teller: Teller, amounts: Amounts
+) -> tuple[str, ...]:
     """Each function that the victim tries, as it was when it first worked or else was first tried."""
     tried: dict[tuple[str, str], tuple[str, bool]] = {}
     waited = waited_before = 0
@@ -46,7 +49,7 @@ def _leaving(victim: str | None, verb: str, player: Player, teller: Teller) -> t
             player.do(step)
             continue
         waited_before = waited_before if tried else waited
-        key, words = (step.target, step.function), teller.call(step)
+        key, words = (step.target, step.function), teller.call(amounts.call(step))
         worked = player.do(step).ok
         if key not in tried or (worked and not tried[key][1]):
             tried[key] = words, worked

@@ -1,5 +1,6 @@
 """A scenario's steps as Solidity statements, each under a comment that says what happens."""
 
+from evmassay.proof.amounts import Amounts
 from evmassay.proof.export import literals
 from evmassay.proof.export.declarations import word_returned
 from evmassay.proof.export.text import WIDTH, Scope, comment, indented, paragraphs
@@ -38,6 +39,7 @@ class Statements:
         self.stand_ins: set[str] = set()
         self._bytecode_scope = Scope()
         self._scenario = proof.scenario
+        self._amounts = Amounts(proof.scenario)
         self._values = values
         self._returned: set[str] = set()
         self._kept: set[str] = set()
@@ -86,7 +88,7 @@ class Statements:
 
     def lines(self, steps: Steps, *, may_fail: bool = False) -> list[str]:
         kept = (step for step in steps if not (isinstance(step, Deploy) and step.name in self.left_to_forge))
-        return paragraphs(self._told(step, may_fail) for step in kept)
+        return paragraphs(self._told(self._amounts.relabelled(step), may_fail) for step in kept)
 
     def _told(self, step: Step, may_fail: bool) -> list[str]:
         block = Block(self._values.scope)
