@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
+from evmassay.chain.deadline import check_deadline
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
 from evmassay.chain.native import loaded, native
 
@@ -138,6 +139,7 @@ class Engine:
         self._chain.mine()
 
     def send(self, sender: int, to: int, data: bytes, value: int) -> Receipt:
+        check_deadline()
         accounts = self._accounts
         if self.frozen:
             self._chain.set_next_block_timestamp(self.now())
@@ -163,6 +165,7 @@ class Engine:
         return _Mined(tx)
 
     def create(self, sender: int, code: bytes, value: int) -> Receipt:
+        check_deadline()
         self.sent += 1
         try:
             tx = self._chain.deploy(
@@ -177,10 +180,14 @@ class Engine:
 
     def _declined(self) -> Receipt:
         # wake keeps the sender of an invalid transaction loaded, even past a restore, until a call ends.
-        self.read(0, b"")
+        self._read(0, b"", 0)
         return _INVALID
 
     def read(self, to: int, data: bytes, sender: int = 0) -> bytes | None:
+        check_deadline()
+        return self._read(to, data, sender)
+
+    def _read(self, to: int, data: bytes, sender: int) -> bytes | None:
         accounts = self._accounts
         try:
             output: bytes = accounts[to].call(
@@ -217,6 +224,7 @@ class Engine:
         return int(self._chain.blocks["latest"].number)
 
     def wait(self, seconds: int, blocks: int) -> None:
+        check_deadline()
         until = self.now() + seconds
         for _ in range(blocks - 1):
             self._chain.mine()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from evmassay.chain.deadline import working_on
 from evmassay.plan.leaving import THOROUGH, Effort
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import careful, conservation, framing, late_binding, ordinary
@@ -33,6 +34,7 @@ KINDS: tuple[HarmKind, ...] = (*HARMS, "denial")
 _AFTER_LEAVING = ("theft", "lock")
 
 
+@working_on("the hearing of a suspected attack")
 def judge(scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = KINDS) -> Proof | Refusal:
     """Accept an attack only for harm that the same story without it does not show."""
     check_scenario(scenario)

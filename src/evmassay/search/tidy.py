@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from evmassay.chain.deadline import OutOfTime
 from evmassay.errors import InputError
 from evmassay.plan.leaving import QUICK, Effort
 from evmassay.proof.case import Case
@@ -44,7 +45,10 @@ def _glance(scenario: Scenario, kind: HarmKind, effort: Effort) -> Proof | Refus
 
 def tidied(proof: Proof, seed: int) -> Proof:
     """Each tidier scenario goes before the prover again, and is kept only if it is accepted."""
-    return _tidied(proof, lambda scenario: judge(scenario, seed, [proof.harm.kind]))
+    try:
+        return _tidied(proof, lambda scenario: judge(scenario, seed, [proof.harm.kind]))
+    except OutOfTime:
+        return proof
 
 
 def _tidied(proof: Proof, hear: Callable[[Scenario], Proof | Refusal]) -> Proof:
@@ -88,7 +92,7 @@ def with_innocent_users(proof: Proof, door: Door, seed: int) -> Proof | None:
     other = replace(scenario, steps=innocent(scenario.steps), way_out=innocent(scenario.way_out))
     if other == scenario:
         return proof
-    with suppress(InputError):  # A later step may use that call's result.
+    with suppress(InputError, OutOfTime):  # A later step may use that call's result.
         if isinstance(verdict := judge(other, seed, [proof.harm.kind]), Proof):
             return verdict if innocent(verdict.scenario.way_out) == verdict.scenario.way_out else None
     return None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+from evmassay.chain.deadline import working_on
 from evmassay.errors import InputError
 from evmassay.plan.leaving import QUICK
 from evmassay.plan.timing import reads_block_values
@@ -70,6 +71,7 @@ class Triage:
         finally:
             self._spent += executor.stage.chain.sent - before
 
+    @working_on("the hearing of a suspected attack")
     def hear(self, proposal: Proposal) -> Proof | None:
         try:
             check_scenario(proposal.scenario)
@@ -90,6 +92,7 @@ class Triage:
                 rest = blame.left_out_of(rest, scenario)
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
 
+    @working_on("the hearing of a suspected attack")
     def _follow(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
         if _is_luck(executor, steps, signal.kind):
