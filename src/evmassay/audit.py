@@ -13,7 +13,7 @@ from evmassay.auditors.git import fork_point
 from evmassay.auditors.model_settings import MODEL_OPTIONS
 from evmassay.auditors.places import shared_folder, top_of
 from evmassay.auditors.protocol import Update
-from evmassay.auditors.scope import Scope, notes_on, scope_of
+from evmassay.auditors.scope import Scope, notes_on, scope_of, skipped_functions
 from evmassay.auditors.settings import DEFAULT_AUDITOR, OPTIONS, Settings
 from evmassay.auditors.suppression import suppressed
 from evmassay.findings import Outcome
@@ -117,6 +117,8 @@ def _loader(settings: Settings) -> Callable[[], tuple[Scope, list[str]]]:
         if base and ref:
             scope, left_out = narrowed(scope, base, ref)
             notes.append(left_out)
+        if settings.deploys:
+            notes += skipped_functions(scope)
         return scope, notes
 
     return load

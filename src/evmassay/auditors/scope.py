@@ -96,6 +96,13 @@ def notes_on(scope: Scope, settings: Settings) -> Iterator[str]:
         yield "Of a library that no contract uses, patterns reads only what its public functions reach."
 
 
+def skipped_functions(scope: Scope) -> Iterator[str]:
+    from evmassay.scenario.widths import excess, too_wide  # It loads the EVM's codecs.
+
+    for target in scope.targets:
+        yield from (f"{target.name}.{each.name} was skipped: {excess(each)}." for each in too_wide(target))
+
+
 def _imported(project: Project, contracts: Sequence[Artifact]) -> set[str]:
     """What is in these files is read as a part of the contracts."""
     from evmassay.solidity.graph import closure  # It loads the parser, which `--help` can do without.

@@ -8,6 +8,7 @@ from importlib.resources import files
 from evmassay.scenario.abi import Function, function_from_abi, is_for_fallback
 from evmassay.scenario.fallbacks import fallback_calls
 from evmassay.scenario.model import Code, LibrarySlot
+from evmassay.scenario.widths import MOST_WORDS, width
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project
 from evmassay.toolchain.solc import NEWEST
@@ -74,7 +75,8 @@ def code_of(
 
     # A call with no data reaches `receive` where there is one, and else `fallback`.
     plain = [Function("", mutability=f.mutability) for f in entries("receive") + entries("fallback")]
-    offered = (*entries("function"), *plain[:1], *fallback_calls(artifact, project))
+    named = (function for function in entries("function") if width(function) <= MOST_WORDS)
+    offered = (*named, *plain[:1], *fallback_calls(artifact, project))
     return Code(
         name=name,
         contract=artifact.name,

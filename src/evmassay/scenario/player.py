@@ -173,7 +173,10 @@ class Player:
         if isinstance(expr, x.Items):
             array = abi.array_of(abi_type)
             if array:
-                return [self.value(array[0], item) for item in expr.items]
+                # A wide array mostly repeats one item, which may be a view or another array.
+                distinct = {id(item): item for item in expr.items}
+                values = {key: self.value(array[0], item) for key, item in distinct.items()}
+                return [values[id(item)] for item in expr.items]
             return tuple(map(self.value, abi.members(abi_type), expr.items))
         if isinstance(expr, x.Text | x.Blob):
             return expr.value

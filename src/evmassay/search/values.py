@@ -26,6 +26,7 @@ from evmassay.scenario.expressions import (
 from evmassay.scenario.fallbacks import PACKED_ADDRESS
 from evmassay.scenario.model import Call
 from evmassay.scenario.stage import Stage
+from evmassay.scenario.widths import values_in
 from evmassay.search.stories import Story
 from evmassay.search.widths import narrow_limits
 
@@ -36,6 +37,8 @@ _EXTREME = [
 _EXTREME += [Num(2**bits) for bits in (8, 16, 32, 64, 96, 112, 128, 160)]
 _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 4)
 _DEPTH = 2
+_MOST_CALLS_INSIDE = 8
+"""An array of more `bytes` than this holds no calls, since each could hold such an array again."""
 _SIGNATURE = ["uint8", "bytes32", "bytes32"]
 
 
@@ -159,6 +162,7 @@ class Vocabulary:
             return Math("mul", self.address(actor, parameter), Num(2**96))
         if array := abi.array_of(abi_type):
             element = Parameter(parameter.name, array[0], parameter.components)
+            depth = _DEPTH if values_in(abi_type, "bytes") > _MOST_CALLS_INSIDE else depth
             length = self.random.choice(_LENGTHS) if array[1] is None else array[1]
             if length > 8 or self.random.random() < 0.6:
                 return Items((self.argument(actor, element, depth),) * length)

@@ -12,6 +12,7 @@ from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Hash, Items
 from evmassay.scenario.model import Adopt, Call, Code, Deploy
 from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.stage import Stage
+from evmassay.scenario.widths import MOST_CONSTRUCTOR_WORDS, excess, width
 from evmassay.solidity.bytecode import metadata, opcodes
 from evmassay.solidity.project import Artifact
 from evmassay.system.deploy import fixed, proxies, standins
@@ -53,6 +54,9 @@ class Builder(Site):
         self._under_way.add(artifact.key)
         try:
             code = self._code(artifact)
+            if width(code.constructor) > MOST_CONSTRUCTOR_WORDS:
+                cause = excess(code.constructor, MOST_CONSTRUCTOR_WORDS)
+                raise Undeployable(f"The constructor of {code.contract} was not called: {cause}.")
             lists = self._constructor_choices(artifact, code)
             step = self._construct(self.fresh_name(artifact.name), code, lists)
             is_cloned = run_by is not None and bool(CREATES & opcodes(run_by.runtime))

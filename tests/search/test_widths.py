@@ -1,0 +1,30 @@
+"""A wide argument costs neither the search of the other functions nor the machine's memory."""
+
+import pytest
+from support_search import deployment, first_found, located
+
+from evmassay.auditors.scope import scope_of, skipped_functions
+from evmassay.auditors.settings import Settings
+from evmassay.system.deploy.builder import Undeployable
+
+
+@pytest.mark.parametrize("name", ["Grids", "Seeded"])
+def test_the_other_functions_are_searched(name):
+    assert first_found(f"Wide.{name}").cause.function == "take"
+
+
+def test_functions_past_the_limit_are_left_out_and_named():
+    system = deployment("Wide.Grids")
+    called = {function.name for function in system.scenario.contracts[system.target].functions}
+    assert called == {"put", "take", "held", "last", "notes"}
+    project, _ = located("Wide.Grids")
+    scope = scope_of(project, Settings(paths=(project.root,)))
+    assert sorted(skipped_functions(scope)) == [
+        f"Grids.{name} was skipped: its arguments take {words} words, and the limit is 256."
+        for name, words in (("cube", "27,000,000"), ("first", "100,000,000"), ("rows", "600"))
+    ]
+
+
+def test_a_constructor_that_no_chain_could_run_is_not_tried():
+    with pytest.raises(Undeployable, match="take 1,000,000 words, and the limit is 1,536"):
+        deployment("Wide.Overfed")
