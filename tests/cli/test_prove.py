@@ -16,6 +16,7 @@ PAYS = '(bool ok,) = msg.sender.call{value: balanceOf[msg.sender]}("");'
 ZEROES_FIRST = """uint256 due = balanceOf[msg.sender];
     balanceOf[msg.sender] = 0;
     (bool ok,) = msg.sender.call{value: due}("");"""
+SEALED = "withdraw(bytes32 word) external { require(sha256(abi.encode(word)) == 0);"
 
 
 def prove(*arguments: object) -> subprocess.CompletedProcess[str]:
@@ -66,8 +67,10 @@ def test_a_stored_harm_that_the_code_does_not_show_is_refused(
         (PAYS, ZEROES_FIRST, 0, "stopped", "claimed"),
         ("not paid", "only another message", 1, "works", "live"),
         (PAYS, "bool ok;", 2, "honest use broken", "claimed"),
+        ("function withdraw()", "function leave()", 1, "works", "live"),
+        ("withdraw() external {", SEALED, 2, "no longer applies", "claimed"),
     ],
-    ids=["a fix", "no fix", "no one can withdraw"],
+    ids=["a fix", "no fix", "no one can withdraw", "renamed", "out of reach"],
 )
 def test_changed_source_is_told_apart(
     tmp_path: Path, old: str, new: str, status: int, outcome: str, evidence: str

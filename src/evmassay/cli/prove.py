@@ -13,7 +13,7 @@ from evmassay.report.escape import terminal
 if TYPE_CHECKING:
     from evmassay.proof.retrial import Retrial
 
-_EXIT_STATUS = {"stopped": 0, "works": 1, "honest use broken": 2}
+_EXIT_STATUS = {"stopped": 0, "works": 1, "honest use broken": 2, "no longer applies": 2}
 _RUNGS = {
     "synthetic": "the prover accepts it",
     "standalone": "a fresh export passes under forge",
@@ -26,6 +26,10 @@ _VERDICTS = {
     ("stopped", True): "The new code stops the attack, and honest use still works.",
     ("honest use broken", False): "The control can't run, so the proof shows nothing.",
     ("honest use broken", True): "The new code breaks honest use, so it can't be called a fix.",
+    (
+        "no longer applies",
+        True,
+    ): "The proof no longer applies, so it says nothing of the new code. Audit that.",
 }
 
 
@@ -45,26 +49,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     parser.epilog = (
         "Exit status: 1 if the attack works; 0 if it fails and honest use still works; "
-        "2 for bad input, or if honest use is broken; 3 if a tool fails."
+        "2 for bad input, if honest use is broken, or if the proof no longer applies; 3 if a tool fails."
     )
 
 
 def run(args: argparse.Namespace) -> int:
     from evmassay.proof.export.regression import check_fits, write_regression
     from evmassay.proof.fix import load_for
-    from evmassay.proof.retrial import retry, retry_against
+    from evmassay.proof.retrial import concluded, retry
     from evmassay.proof.store import load_proof
     from evmassay.proof.story import story
+    from evmassay.search.fixes import check_and_search
 
     saved = load_proof(args.proof)
     is_fix = args.against is not None or args.regression
     project = load_for(saved.proof.scenario, args.against or Path()) if is_fix else None
     if project and args.regression:
         check_fits(saved.proof, project)
-    trial = retry_against(saved.proof, project) if project else retry(saved.proof)
+    check = check_and_search(saved.proof, project) if project else None
+    trial = concluded(check) if check else retry(saved.proof)
     test = None
-    if project and args.regression and trial.outcome != "honest use broken":
-        test = write_regression(saved.proof, saved.about.get("title", ""), project)
+    # A test that calls a function by a name that it no longer has could never fail.
+    shown = check.proof if check and check.is_changed else saved.proof
+    if project and shown and args.regression and trial.outcome in ("works", "stopped"):
+        test = write_regression(shown, saved.about.get("title", ""), project)
     told = story(trial.proof) if trial.proof and trial.outcome == "works" else ()
     print(_json(trial, told, test) if args.format == "json" else _text(trial, told, is_fix))
     if args.regression and args.format == "text":
@@ -91,7 +99,8 @@ def _text(trial: Retrial, told: tuple[str, ...], is_fix: bool) -> str:
 
 def _written(trial: Retrial, test: Path | None) -> str:
     if test is None:
-        return "No test was written."
+        why = ": the proof calls functions that have changed, so it could never fail"
+        return f"No test was written{why if trial.outcome == 'stopped' else ''}."
     state = "fails until the bug is fixed" if trial.outcome == "works" else "fails if the bug comes back"
     return terminal(f"Wrote {os.path.relpath(test)}, which {state}. Run it with forge test.")
 

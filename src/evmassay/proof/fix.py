@@ -1,6 +1,8 @@
 """Checking a fix: the same scenario on new code. Does the attack stop, and does honest use still work?"""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -8,16 +10,20 @@ from evmassay.errors import InputError
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.leaving import THOROUGH
 from evmassay.proof.case import Case, dust
+from evmassay.proof.changes import Changes, Door, Successor
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import abi, words
+from evmassay.scenario.abi import Function
 from evmassay.scenario.codes import code_of, latest_hardfork
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Broken, Expr, Worked
 from evmassay.scenario.model import Adopt, Call, Code, Deploy, Origin, Scenario, Step, Steps
 from evmassay.scenario.stage import SetupFailed, staged
+from evmassay.scenario.widths import excess, too_wide
+from evmassay.solidity.bytecode import opcodes
 from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.solidity.project import Artifact, Project
@@ -25,14 +31,20 @@ from evmassay.system.setup.named import Named
 from evmassay.system.setup.world import own_world
 
 _DRAW = Draw("fix")
+_DELEGATECALL = 0xF4
 
 
 @dataclass(frozen=True)
 class FixCheck:
-    outcome: Literal["stopped", "still works", "honest use broken"]
+    outcome: Literal["stopped", "still works", "honest use broken", "no longer applies"]
     reason: str
     proof: Proof | None = None
     """The attack on the new code, if it still works."""
+    notes: tuple[str, ...] = ()
+    is_changed: bool = False
+    """Whether the verdict is about other calls than the saved ones."""
+    scenario: Scenario | None = field(default=None, compare=False)
+    """The story on the new code, if that did no harm."""
 
 
 def load_for(scenario: Scenario, path: Path) -> Project:
@@ -57,21 +69,82 @@ def _file_of(origin: Origin, folder: Path) -> Path:
 
 
 def check_fix(proof: Proof, project: Project) -> FixCheck:
-    """`project` comes from `load_for`."""
-    scenario = on_new_code(proof.scenario, project)
+    """`project` comes from `load_for`. It tries the saved attack alone: `check_and_search` goes further."""
+    unchanged = on_new_code(proof.scenario, project)
+    changes = Changes(proof.scenario, unchanged)
+    used = changes.used_in((*unchanged.setup, *unchanged.steps, *unchanged.way_out))
+    unclear = [door for door in used if door in changes.unclear]
+    notes = tuple(_followed(door, changes.plain[door]) for door in used if door in changes.plain)
+    scenario = changes.followed(unchanged, {})
+    for guessed in changes.guessed(unclear) if unclear else ():
+        with suppress(SetupFailed):
+            if isinstance(found := _tried(changes.followed(unchanged, guessed)), Proof):
+                notes += tuple(_followed(door, heir) for door, heir in guessed.items())
+                return FixCheck("still works", found.harm.summary, found, notes, is_changed=True)
+    check = FixCheck("stopped", "", None, notes, bool(notes), scenario)
     try:
-        broken = _honest_use_broken(proof.scenario, scenario) or _still_denied(proof, scenario)
-        broken = broken or _lost_property(proof, scenario)
-        attack, stopped_at = _what_still_runs(scenario)
-    except SetupFailed as failure:
-        return FixCheck("honest use broken", f"the set-up fails at {_named(failure.step)}: {failure}")
-    # With no attacker left, the story would be judged as a bug that needs none.
-    if attack.attack or not scenario.attack:
-        verdict = judge(attack)
+        verdict = _tried(scenario)
         if isinstance(verdict, Proof):
-            return FixCheck("still works", verdict.harm.summary, verdict)
-        stopped_at = stopped_at or verdict.reason
-    return FixCheck("honest use broken", broken) if broken else FixCheck("stopped", stopped_at)
+            return FixCheck("still works", verdict.harm.summary, verdict, notes, bool(used))
+        if lost := [door for door in unclear if not _is_the_owners(door, changes, scenario)]:
+            return replace(check, outcome="no longer applies", reason=_lost(lost[0], changes))
+        broken = _honest_use_broken(proof.scenario, scenario, changes) or _still_denied(proof, scenario)
+    except SetupFailed as failure:
+        if lost := [door for door in changes.used_in(unchanged.setup) if door in unclear]:
+            return FixCheck("no longer applies", _lost(lost[0], changes))
+        return FixCheck("honest use broken", f"the set-up fails at {_named(failure.step)}: {failure}")
+    if broken := broken or _lost_property(proof, scenario):
+        return FixCheck("honest use broken", broken, None, notes)
+    for door in changes.removed_from(scenario.attack):
+        artifact = counterpart(scenario.contracts[door[0]], project)
+        if wide := artifact and next((f for f in too_wide(artifact) if not f.is_view), None):
+            reason = f"{'.'.join(door)} is gone, and {wide.name} can't be tried instead: {excess(wide)}"
+            return replace(check, outcome="no longer applies", reason=reason)
+    if unclear:
+        verdict = f"{'.'.join(unclear[0])} is gone, and only the owner can call what has taken its place"
+    return replace(check, reason=verdict, is_changed=bool(used))
+
+
+def _tried(scenario: Scenario) -> Proof | str:
+    """The proof, or why there is none."""
+    attack, stopped_at = _what_still_runs(scenario)
+    # With no attacker left, the story would be judged as a bug that needs none.
+    if scenario.attack and not attack.attack:
+        return stopped_at
+    verdict = judge(attack)
+    return verdict if isinstance(verdict, Proof) else stopped_at or verdict.reason
+
+
+def _followed(door: Door, heir: Successor) -> str:
+    return f"{'.'.join(door)} is gone, so {heir.function.signature} was used in its place."
+
+
+def _lost(door: Door, changes: Changes) -> str:
+    heirs = " or ".join(heir.function.signature for heir in changes.unclear[door][:3])
+    return f"{'.'.join(door)} is gone" + (
+        f", and it is not plain how to use {heirs} instead" if heirs else ""
+    )
+
+
+def _is_the_owners(door: Door, changes: Changes, scenario: Scenario) -> bool:
+    """Whether each possible heir of an attacker's call works for the owner, and never for the attacker."""
+    users = [at for at, step in enumerate(scenario.steps) if door in changes.used_in((step,))]
+    if not users or door in changes.used_in((*scenario.setup, *scenario.way_out)):
+        return False
+    call = scenario.steps[users[0]]
+    is_called = isinstance(call, Call) and (call.target, call.function) == door
+    if not is_called or not all(scenario.is_attack(scenario.steps[at]) for at in users):
+        return False
+    owners = set()
+    with staged(scenario, _DRAW) as stage:
+        stage.play(scenario.steps[: users[0]])
+        for heir in changes.guesses_for(door):
+            [hers] = changes.rewritten((call,), {door: heir})
+            if stage.works((hers,)):
+                return False
+            if isinstance(hers, Call) and stage.works((replace(hers, actor=scenario.deployer),)):
+                owners.add(heir.function)
+    return owners == {heir.function for heir in changes.unclear[door]}
 
 
 def _set_up_again(scenario: Scenario, origin: Origin, project: Project) -> Scenario:
@@ -114,6 +187,10 @@ def on_new_code(scenario: Scenario, project: Project) -> Scenario:
         _replaced(code, found[code.name], libraries, project) if code.name in found else code
         for code in scenario.codes
     )
+    offers = {name: code_of(replace(each, links=()), name, {}).functions for name, each in found.items()}
+    codes = tuple(
+        _with_what_is_behind(code, found[code.name], offers) if code.name in found else code for code in codes
+    )
     return replace(scenario, codes=codes, hardfork=latest_hardfork(found.values(), scenario.hardfork))
 
 
@@ -153,9 +230,27 @@ def _replaced(code: Code, artifact: Artifact, libraries: dict[str, str], project
             "Audit the new code instead."
         )
     # A proxy's code also lists the functions behind it.
-    behind = [f for f in code.functions if "" in new.by_signature and f.signature not in new.by_signature]
+    behind = [f for f in code.functions if _forwards(artifact) and f.signature not in new.by_signature]
     # One that lists none is only ever called through its proxy.
     return replace(new, functions=(*new.functions, *behind) if code.functions else ())
+
+
+def _forwards(artifact: Artifact) -> bool:
+    has_fallback = any(entry["type"] == "fallback" for entry in artifact.abi)
+    return has_fallback and _DELEGATECALL in opcodes(artifact.runtime)
+
+
+def _with_what_is_behind(code: Code, artifact: Artifact, offers: Mapping[str, tuple[Function, ...]]) -> Code:
+    """A proxy gets the new functions of each contract that has most of its old ones."""
+    own = {function.signature for function in offers[code.name]}
+    behind = {function.signature for function in code.functions if function.name} - own
+    others = (functions for name, functions in offers.items() if name != code.name)
+    heirs = [each for each in others if 2 * sum(f.signature in behind for f in each) > len(behind)]
+    if not (heirs and _forwards(artifact)):
+        return code
+    kept = (function for function in code.functions if function.signature not in behind)
+    functions = {f.signature: f for f in (*(f for each in heirs for f in each), *kept)}
+    return replace(code, functions=tuple(functions.values()))
 
 
 def _what_still_runs(scenario: Scenario) -> tuple[Scenario, str]:
@@ -173,12 +268,17 @@ def _what_still_runs(scenario: Scenario) -> tuple[Scenario, str]:
     return scenario.with_steps(tuple(kept)), reason
 
 
-def _honest_use_broken(old: Scenario, new: Scenario) -> str | None:
+def _honest_use_broken(old: Scenario, new: Scenario, changes: Changes) -> str | None:
     """Tries the proof's control, and also each way in, since some proofs have no honest steps."""
     with staged(old, _DRAW) as stage:
         uses: list[Steps] = [Case(stage, stage.mark(), old).control_steps]
         uses += [entry.calls for entry in Newcomer(stage, old.honest[0]).entries()]
-    return next(filter(None, (_worse(old, new, steps) for steps in dict.fromkeys(uses))), None)
+    known = (
+        steps for steps in dict.fromkeys(uses) if changes.unclear.keys().isdisjoint(changes.used_in(steps))
+    )
+    return next(
+        filter(None, (_worse(old, new, steps, changes.rewritten(steps, {})) for steps in known)), None
+    )
 
 
 def _still_denied(proof: Proof, new: Scenario) -> str | None:
@@ -198,9 +298,9 @@ def _lost_property(proof: Proof, new: Scenario) -> str | None:
     return None
 
 
-def _worse(old: Scenario, new: Scenario, steps: Steps) -> str | None:
+def _worse(old: Scenario, new: Scenario, old_steps: Steps, new_steps: Steps) -> str | None:
     results = []
-    for scenario in (old, new):
+    for scenario, steps in ((old, old_steps), (new, new_steps)):
         with staged(scenario, _DRAW) as stage:
             case = Case(stage, stage.mark(), replace(scenario, steps=steps, way_out=()))
             if case.attacked.failure:

@@ -1,11 +1,11 @@
 """Judges a saved proof again from its scenario alone, on the code that it carries or on a fix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evmassay.chain.engine import engine
 from evmassay.findings import Evidence
-from evmassay.proof.fix import check_fix
+from evmassay.proof.fix import FixCheck
 from evmassay.proof.ladder import climb
 from evmassay.proof.live import BrokenControl, failure
 from evmassay.proof.prover import judge
@@ -13,13 +13,12 @@ from evmassay.proof.verdict import Proof, Refusal
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.player import Player
 from evmassay.scenario.rewrite import control_of
-from evmassay.solidity.project import Project
 from evmassay.toolchain.cache import scratch
 
 
 @dataclass(frozen=True)
 class Retrial:
-    outcome: Literal["works", "stopped", "honest use broken"]
+    outcome: Literal["works", "stopped", "honest use broken", "no longer applies"]
     evidence: Evidence = "claimed"
     """The highest rung that accepted the attack."""
     reason: str | None = None
@@ -38,11 +37,17 @@ def retry(saved: Proof) -> Retrial:
     return Retrial("stopped", reason=verdict.reason)
 
 
-def retry_against(saved: Proof, fixed: Project) -> Retrial:
-    check = check_fix(saved, fixed)
-    if check.proof is not None:
-        return _climbed(check.proof)
-    return Retrial("works" if check.outcome == "still works" else check.outcome, reason=check.reason)
+def concluded(check: FixCheck) -> Retrial:
+    """An attack that the prover accepts on new code still has to climb the ladder."""
+    if check.proof is None:
+        outcome = "works" if check.outcome == "still works" else check.outcome
+        return Retrial(outcome, reason=check.reason, notes=check.notes)
+    trial = _climbed(check.proof)
+    # A rung that refuses a rewritten attack may only show that it was rewritten badly.
+    is_unsure = trial.outcome == "stopped" and check.is_changed
+    return replace(
+        trial, outcome="no longer applies" if is_unsure else trial.outcome, notes=(*check.notes, *trial.notes)
+    )
 
 
 def _climbed(proof: Proof) -> Retrial:
