@@ -110,3 +110,17 @@ def test_a_missing_baseline_says_how_to_write_one():
         audit()
     with pytest.raises(InputError, match="needs a file"):
         evmassay.audit(".", update_baseline=True)
+
+
+def test_an_entry_stays_while_a_comment_accepts_its_finding(project, file):
+    write(project, {"src/B.sol": contract("B", "// assay-ignore selfdestruct: on purpose", KILL)})
+    assert [each.by for each in audit(update_baseline=True).accepted] == ["comment", "baseline"]
+    assert listed(file) == ["A.kill", "B.kill"]
+
+
+def test_only_a_run_on_its_whole_folder_drops_the_entry_of_a_missing_file(project, file):
+    (project / "src/B.sol").unlink()
+    audit("src/A.sol", update_baseline=True)
+    assert listed(file) == ["A.kill", "B.kill"]
+    audit("src", update_baseline=True)
+    assert listed(file) == ["A.kill"]

@@ -12,12 +12,16 @@ from evmassay.auditors.places import read_kept
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
+from evmassay.files import write_file
 from evmassay.findings import SEVERITIES, Accepted, Finding, Outcome, Severity
-from evmassay.report.folder import write_file
 from evmassay.report.model import counted, from_here
 from evmassay.solidity.graph import closure
 
 FORMAT = 1
+
+_EXHAUSTIVE = ("patterns", "slither")
+"""These say the same of the same code every time, so what they no longer report is gone."""
+_UNSHOWN = "This run did not find it, but nothing shows that it is fixed. If it is, delete its entry."
 
 
 class Entry(BaseModel):
@@ -60,9 +64,17 @@ class Baseline:
         absent = {file for file in listed if not os.path.lexists(self.path.parent / file)}
         pairs = [(finding, entry, self._match(entry, absent)) for finding, entry in found]
         matched = {old for _, _, old in pairs}
-        unmatched = (old for old in self.entries if old not in matched and old.auditor == settings.auditor)
-        gone = self._looked_for(unmatched, absent, outcome, scope)
+        # A finding that a comment accepts is still there.
+        seen = {
+            self._match(self._entry(each.finding, scope, settings.auditor), absent)
+            for each in outcome.accepted
+        }
+        unmatched = (
+            old for old in self.entries if old not in matched | seen and old.auditor == settings.auditor
+        )
+        missed = self._looked_for(unmatched, self._deleted(absent, settings), outcome, scope)
         if settings.update_baseline:
+            gone = [old for old in missed if _is_gone(old, scope, settings)]
             renewed = [new.model_copy(update={"reason": old and old.reason}) for _, new, old in pairs]
             kept = [old for old in self.entries if old not in matched and old not in gone]
             try:
@@ -73,8 +85,14 @@ class Baseline:
             added = sum(old is None for _, _, old in pairs)
             total = counted(len(renewed) + len(kept), "finding")
             notes = [f"{from_here(self.path)} now lists {total}: {added} added, {len(gone)} removed."]
+            notes += (
+                f'Removed: {old.title} ({old.id}), whose reason was "{old.reason}".'
+                for old in gone
+                if old.reason
+            )
+            notes += (f"Kept: {old.title} ({old.id}). {_UNSHOWN}" for old in missed if old not in gone)
         else:
-            notes = [f"In the baseline, but not found in this run: {old.title} ({old.id})." for old in gone]
+            notes = [f"In the baseline, but not found in this run: {old.title} ({old.id})." for old in missed]
 
         findings, accepted = [], list(outcome.accepted)
         for finding, _, old in pairs:
@@ -108,8 +126,15 @@ class Baseline:
         moved = (old for old in alike if old.file == new.file or old.file in absent)
         return next(same, None) or next(moved, None)
 
+    def _deleted(self, absent: set[str], settings: Settings) -> set[str]:
+        """A run on a part of the project can't tell a file that was deleted from one that has moved."""
+        is_partial = settings.contracts or settings.changed_since
+        folders = [path.resolve() for path in settings.paths if path.is_dir() and not is_partial]
+        places = {file: (self.path.parent / file).resolve() for file in absent}
+        return {file for file, place in places.items() if any(map(place.is_relative_to, folders))}
+
     def _looked_for(
-        self, entries: Iterable[Entry], absent: set[str], outcome: Outcome, scope: Scope
+        self, entries: Iterable[Entry], deleted: set[str], outcome: Outcome, scope: Scope
     ) -> list[Entry]:
         """A partial run says nothing of the contracts that it left out."""
         if outcome.interrupted or outcome.faults:
@@ -129,7 +154,7 @@ class Baseline:
         return [
             entry
             for entry in entries
-            if entry.file in absent or (entry.file in read and entry.contract not in passed_over)
+            if (entry.file in deleted or entry.file in read) and entry.contract not in passed_over
         ]
 
     def _write(self, entries: list[Entry]) -> None:
@@ -161,6 +186,14 @@ def load_baseline(path: Path, *, updating: bool) -> Baseline:
     except ValidationError as error:
         first = error.errors()[0]
         raise _damaged(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+def _is_gone(entry: Entry, scope: Scope, settings: Settings) -> bool:
+    if settings.auditor in _EXHAUSTIVE:
+        return True
+    from evmassay.auditors.mended import is_mended  # It loads the prover and the search.
+
+    return is_mended(entry.id, entry.contract, entry.function, scope, settings)
 
 
 def _is_worse(finding: Finding, entry: Entry) -> bool:
