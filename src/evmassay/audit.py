@@ -1,9 +1,10 @@
 """One audit, from paths to findings."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from evmassay.auditors import AUDITORS, open_auditor
 from evmassay.auditors.baseline import load_baseline
@@ -14,11 +15,12 @@ from evmassay.auditors.model_settings import MODEL_OPTIONS
 from evmassay.auditors.places import shared_folder, top_of
 from evmassay.auditors.protocol import Update
 from evmassay.auditors.scope import Scope, notes_on, scope_of, skipped_functions
-from evmassay.auditors.settings import DEFAULT_AUDITOR, OPTIONS, Settings
+from evmassay.auditors.settings import DEFAULT_AUDITOR, DEFAULT_OUT, OPTIONS, Settings
 from evmassay.auditors.suppression import suppressed
+from evmassay.errors import AssayError
 from evmassay.findings import Outcome
 from evmassay.models.plan import Planned
-from evmassay.report.folder import OutFolder
+from evmassay.report.folder import OutFolder, set_reports_aside
 from evmassay.report.model import Report
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.system.setup.named import named
@@ -69,10 +71,22 @@ def audit(
     keywords = {name: value for name, value in stated.items() if name in OPTIONS and value is not None}
     paths = [path_or_paths] if isinstance(path_or_paths, str | os.PathLike) else path_or_paths
     given = {name: OPTIONS[name].typed(value) for name, value in keywords.items()}
-    return run(settings_for(tuple(map(Path, paths)), given), progress or (lambda update: None)).outcome
+    return run(settings_of_run(tuple(map(Path, paths)), given), progress or (lambda update: None)).outcome
+
+
+def settings_of_run(paths: tuple[Path, ...], given: Mapping[str, Any]) -> Settings:
+    """A run that ends here has failed like any other, and leaves no report that could pass for its own."""
+    try:
+        return settings_for(paths, given)
+    except AssayError:
+        out = given.get("out", Path(DEFAULT_OUT))
+        if not given.get("plan") and ("out" in given or not out.is_symlink()):
+            set_reports_aside(out)
+        raise
 
 
 def run(settings: Settings, progress: Callable[[Update], None]) -> Report:
+    set_reports_aside(settings.out)
     # What can be wrong with these is said before any time is spent.
     baseline = settings.baseline and load_baseline(settings.baseline, updating=settings.update_baseline)
     load = _loader(settings)

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 from command import tree
@@ -42,6 +43,12 @@ def test_what_could_not_be_checked_is_tried_again_only_when_asked_and_the_report
     assert len(reader.seen) == 2 and all(row.flagged == row.vulnerable for row in verdicts.rows)
     assert verdicts.notes == ("reader was given more tries at 2 cases that it could not check.",)
     assert [line["unchecked"] for line in lines(tmp_path / "retried.jsonl")] == ["out of memory"] * 2
+
+
+def test_git_stages_nothing_of_a_run(tmp_path):
+    run(Toy(Reader().agent, nulls=()), tmp_path / "run")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=tmp_path) == b""
 
 
 def test_a_run_grows_without_repeating_anything(tmp_path):

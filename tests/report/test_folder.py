@@ -1,10 +1,16 @@
+import errno
 import json
+import os
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from samples import FINDING
 
+import evmassay
 from evmassay.errors import InputError
+from evmassay.files import GITIGNORE
 from evmassay.findings import Outcome
 from evmassay.report.folder import MARKER, OutFolder
 from evmassay.report.model import Report
@@ -20,12 +26,12 @@ def out(tmp_path):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MARKER)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name not in (MARKER, GITIGNORE))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_the_folder_is_marked_so_that_audits_pass_over_it(out):
-    assert [path.name for path in out.path.iterdir()] == [MARKER]
+    assert sorted(path.name for path in out.path.iterdir()) == [MARKER, GITIGNORE]
 
 
 @pytest.mark.parametrize("audited", [".", "src/Vault.sol"])
@@ -103,3 +109,88 @@ def test_reports_that_cannot_be_written_are_a_fault_and_not_the_end(tmp_path):
     (tmp_path / "file").touch()
     (fault,) = OutFolder(tmp_path / "file").write_reports(REPORT).outcome.faults
     assert "can't be written" in fault
+
+
+def staged_by_git(folder):
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    subprocess.run(["git", "add", "."], cwd=folder, check=True)
+    return subprocess.check_output(["git", "ls-files"], cwd=folder, text=True).split()
+
+
+def filled(out):
+    out.write_proof(FINDING, FIRST, None)
+    (out.subfolder("logs") / "talk.json").touch()
+    out.write_reports(REPORT)
+
+
+def test_git_stages_nothing_of_the_folder(out, tmp_path):
+    filled(out)
+    assert staged_by_git(tmp_path) == []
+
+
+def test_in_a_folder_of_the_users_git_still_stages_her_files(tmp_path):
+    (tmp_path / "Vault.sol").touch()
+    filled(OutFolder.prepare(tmp_path, [tmp_path]))
+    assert staged_by_git(tmp_path) == [GITIGNORE, "Vault.sol"]
+
+
+def test_the_users_own_gitignore_is_kept_and_proofs_are_still_ignored(tmp_path):
+    (tmp_path / GITIGNORE).write_text("report.*\n")
+    filled(OutFolder.prepare(tmp_path, [tmp_path]))
+    assert (staged_by_git(tmp_path), (tmp_path / GITIGNORE).read_text()) == ([GITIGNORE], "report.*\n")
+
+
+@pytest.mark.parametrize("broken", ["A.sol", "assay.toml"])
+def test_a_failed_run_leaves_no_report_to_pass_for_its_own(tmp_path, monkeypatch, broken):
+    monkeypatch.chdir(tmp_path)
+    good = {"A.sol": "pragma solidity ^0.8.20; contract A {}", "assay.toml": ""}
+
+    def audit(files):
+        for name, text in files.items():
+            Path(name).write_text(text)
+        evmassay.audit(".", auditor="patterns")
+
+    def stems():
+        return {path.stem for path in Path("assay-out").glob("*report*")}
+
+    audit(good)
+    said = Path("assay-out/report.txt").read_text()
+    for _ in range(2):
+        with pytest.raises(InputError):
+            audit({broken: "contract {"})
+        assert (stems(), Path("assay-out/previous-report.txt").read_text()) == ({"previous-report"}, said)
+    audit(good)
+    assert stems() == {"report"}
+
+
+def fill_the_disk(monkeypatch, after):
+    """So many files still fit, and then half of the next."""
+    write, room = Path.write_bytes, iter(range(after))
+
+    def write_bytes(path, content):
+        if next(room, None) is not None:
+            return write(path, content)
+        write(path, content[: len(content) // 2])
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(Path, "write_bytes", write_bytes)
+
+
+@pytest.mark.parametrize("after", [0, 1, 2])
+@pytest.mark.parametrize("has_one", [False, True])
+def test_a_full_disk_leaves_a_proof_whole_or_absent(out, monkeypatch, after, has_one):
+    if has_one:
+        out.write_proof(FINDING, SECOND, None)
+    before = sorted(out.path.rglob("*")), contents(out.path)
+    fill_the_disk(monkeypatch, after)
+    with pytest.raises(InputError, match=r"No space left on device\. Free some space"):
+        out.write_proof(FINDING, FIRST, None)
+    assert (sorted(out.path.rglob("*")), contents(out.path)) == before
+
+
+def test_a_full_disk_leaves_no_mix_of_two_runs_reports(out, monkeypatch):
+    out.write_reports(REPORT)
+    before = contents(out.path)
+    fill_the_disk(monkeypatch, 3)
+    (fault,) = out.write_reports(Report(Outcome((), (), seed=5))).outcome.faults
+    assert "No space left on device" in fault and contents(out.path) == before

@@ -16,6 +16,7 @@ from evmassay.bench.cases import digest_of
 from evmassay.bench.journal import Journal
 from evmassay.bench.record import FORMAT, Cell, Record
 from evmassay.errors import InputError
+from evmassay.files import cure_for, keep_out_of_git
 
 RECORD = "run.json"
 _LOCK = ".lock"
@@ -103,6 +104,7 @@ class RunFolder:
     def write(self, record: Record) -> None:
         draft = self.path / f".{RECORD}"
         with self._writing():
+            keep_out_of_git(self.path, (*_OURS, RECORD, _LOCK, "spending.jsonl"))
             draft.unlink(missing_ok=True)
             draft.write_text(json.dumps(record.model_dump(mode="json"), indent=2) + "\n", encoding="ascii")
             draft.replace(self.path / RECORD)
@@ -136,9 +138,8 @@ class RunFolder:
         try:
             yield
         except OSError as error:
-            raise InputError(
-                f"{self.path} can't be written: {error.strerror}. Give a folder that you can write to."
-            ) from error
+            cure = cure_for(error, "Give a folder that you can write to.")
+            raise InputError(f"{self.path} can't be written: {error.strerror}. {cure}") from error
 
 
 def file_name(arm: str) -> str:

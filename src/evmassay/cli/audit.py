@@ -63,13 +63,12 @@ def _keywords(option: Option) -> dict[str, Any]:
 
 def run(args: argparse.Namespace) -> int:
     # Too slow to import for `--help`.
-    from evmassay.audit import plan
+    from evmassay.audit import plan, settings_of_run
     from evmassay.audit import run as run_audit
-    from evmassay.auditors.config import settings_for
     from evmassay.cli.display import progress_display
 
     given = {name: OPTIONS[name].typed(value) for name, value in vars(args).items() if name in OPTIONS}
-    settings = settings_for(tuple(args.paths), given)
+    settings = settings_of_run(tuple(args.paths), given)
     if settings.plan:
         with progress_display(sys.stderr) as progress:
             stages = plan(settings, progress)

@@ -13,8 +13,8 @@ from rich.text import Text
 
 from evmassay.bench.reports.plots import svg
 from evmassay.errors import InputError
+from evmassay.files import write_file
 from evmassay.report.escape import terminal
-from evmassay.report.folder import write_file
 from evmassay.version import __version__
 
 if TYPE_CHECKING:

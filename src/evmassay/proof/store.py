@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from evmassay.errors import InputError
+from evmassay.files import write_file
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.validate import check_scenario
 
@@ -37,7 +38,7 @@ def proof_json(proof: Proof, about: Mapping[str, str]) -> str:
 
 
 def save_proof(path: Path, proof: Proof, about: Mapping[str, str]) -> None:
-    path.write_bytes(proof_json(proof, about).encode())
+    write_file(path, proof_json(proof, about).encode())
 
 
 def load_proof(folder: Path) -> Saved:

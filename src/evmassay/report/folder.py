@@ -5,13 +5,14 @@ import itertools
 import json
 import os
 import re
-import uuid
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evmassay.errors import InputError
+from evmassay.files import cure_for, is_kept_out_of_git, keep_out_of_git, write_together
 from evmassay.findings import Finding
 from evmassay.report.formats import FORMATS
 from evmassay.report.model import Report
@@ -19,6 +20,9 @@ from evmassay.report.model import Report
 MARKER = ".assay-out"
 """Audits pass over a folder that holds this file. In a proof it lists what we wrote there, with digests."""
 
+_PREVIOUS = "previous-report"
+_REPORTS = [f"{stem}.{kind.suffix}" for kind in FORMATS.values() for stem in ("report", "report-[0-9]*")]
+_OURS = (MARKER, "proofs", "corpus", "logs", "answers", "forest", *_REPORTS, f"{_PREVIOUS}*")
 _TEST = "test/Proof.t.sol"
 _SIGNED = re.compile(rb"evmassay[ _]\d+[._]\d+")
 
@@ -39,8 +43,8 @@ class OutFolder:
             if proofs.is_symlink() or proofs.is_file():
                 raise InputError(f"{proofs} is not a plain folder. Remove it, or give another --out.")
             for folder in filter(Path.exists, (path, proofs)):
-                with _draft(folder) as draft:
-                    draft.touch()
+                tempfile.TemporaryFile(dir=folder).close()
+            keep_out_of_git(path, _OURS)
             if not any(place.resolve().is_relative_to(path) for place in audited):
                 with suppress(FileExistsError):
                     (path / MARKER).touch(exist_ok=False)
@@ -52,6 +56,8 @@ class OutFolder:
             places = _numbered(self.path / name)
             folder = next(each for each in places if not each.is_symlink() and not each.is_file())
             folder.mkdir(exist_ok=True)
+            if folder.name not in _OURS or not is_kept_out_of_git(self.path):
+                keep_out_of_git(folder, ["*"])
         return folder
 
     def write_proof(self, finding: Finding, files: Mapping[str, bytes], draft: Path | None) -> Path:
@@ -62,6 +68,8 @@ class OutFolder:
         with _writing(self.path):
             places = _numbered(self.path / "proofs" / f"{name}-{finding.id}")
             folder = next(place for place in places if _may_write(place, files))
+            if not is_kept_out_of_git(self.path):
+                self.subfolder("proofs")
             _replace_ours(folder, files)
             if draft and draft != folder and _may_write(draft, {}):
                 _replace_ours(draft, {})
@@ -72,13 +80,27 @@ class OutFolder:
         try:
             with _writing(self.path):
                 report = replace(report, tests=dict(_tests(report)))
-                for kind in FORMATS.values():
-                    path = next(filter(_is_our_report, _numbered(self.path / f"report.{kind.suffix}")))
-                    write_file(path, kind.render(report).encode())
+                kinds = FORMATS.values()
+                write_together({_report(self.path, k.suffix): k.render(report).encode() for k in kinds})
+                for suffix in (kind.suffix for kind in kinds):
+                    _report(self.path, suffix, _PREVIOUS).unlink(missing_ok=True)
         except InputError as error:
             outcome = report.outcome
             return replace(report, outcome=replace(outcome, faults=(*outcome.faults, str(error))))
         return report
+
+
+def set_reports_aside(folder: Path) -> None:
+    """Before a run, so that if it fails the last one's reports can't be taken for its own."""
+    with suppress(OSError):  # `prepare` says why the folder can't be written.
+        for kind in FORMATS.values():
+            if (path := _report(folder, kind.suffix)).exists():
+                path.replace(_report(folder, kind.suffix, _PREVIOUS))
+
+
+def _report(folder: Path, suffix: str, stem: str = "report") -> Path:
+    """The first such name that is free, or that we wrote."""
+    return next(filter(_is_our_report, _numbered(folder / f"{stem}.{suffix}")))
 
 
 def _tests(report: Report) -> Iterator[tuple[Path, str]]:
@@ -132,11 +154,10 @@ def _may_write(folder: Path, files: Mapping[str, bytes]) -> bool:
 def _replace_ours(folder: Path, files: Mapping[str, bytes]) -> None:
     """With no files, the folder goes too, unless the user keeps something in it."""
     stale = _ours(folder).keys() - files.keys()
-    for name, content in files.items():
-        write_file(folder / name, content)
     if files:
         digests = {name: _digest(content) for name, content in sorted(files.items())}
-        write_file(folder / MARKER, json.dumps(digests, indent=2).encode() + b"\n")
+        marked = {**files, MARKER: json.dumps(digests, indent=2).encode() + b"\n"}
+        write_together({folder / name: content for name, content in marked.items()})
     for name in stale if files else (*stale, MARKER):
         (folder / name).unlink(missing_ok=True)
         for parent in Path(name).parents:
@@ -148,29 +169,11 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Whole or not at all. A link at `path` is replaced, not followed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with _draft(path.parent) as draft:
-        draft.write_bytes(content)
-        draft.replace(path)
-
-
-@contextmanager
-def _draft(folder: Path) -> Iterator[Path]:
-    path = folder / f".draft-{uuid.uuid4().hex}"
-    try:
-        yield path
-    finally:
-        path.unlink(missing_ok=True)
-
-
 @contextmanager
 def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, RuntimeError) as error:  # A loop of links is a RuntimeError before Python 3.13.
         cause = getattr(error, "strerror", None) or error
-        raise InputError(
-            f"--out {path} can't be written: {cause}. Give a folder that you can write to."
-        ) from error
+        cure = cure_for(error, "Give a folder that you can write to.")
+        raise InputError(f"--out {path} can't be written: {cause}. {cure}") from error

@@ -13,11 +13,11 @@ from evmassay.auditors.reading.answers import Answer, claimed, outcome_for, prom
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError, ToolError
+from evmassay.files import write_file
 from evmassay.findings import Outcome
 from evmassay.models.errors import CouldNotCheck
 from evmassay.models.plan import Stage
 from evmassay.models.prose import read_json
-from evmassay.report.folder import write_file
 from evmassay.sandbox import BUBBLEWRAP, HOME, Limits, Sandbox, Spec, foundry_kit, open_sandbox, require
 
 _FOLDER = f"{HOME}/audit"

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, JsonValue
 
 from evmassay.auditors.forest.shape import Stage
-from evmassay.report.folder import write_file
+from evmassay.files import write_file
 
 SUMMARY = "forest.json"
 

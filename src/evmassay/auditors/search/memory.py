@@ -13,9 +13,10 @@ from pydantic import TypeAdapter, ValidationError
 from evmassay.auditors.scope import Scope
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
+from evmassay.files import write_file
 from evmassay.proof.store import FILE_NAME, load_proof
 from evmassay.proof.verdict import Proof
-from evmassay.report.folder import OutFolder, write_file
+from evmassay.report.folder import OutFolder
 from evmassay.report.model import counted
 from evmassay.search.events import OldAttack, SavedPlan, Searched, Seeds, Task
 from evmassay.search.groups import Group

@@ -112,6 +112,11 @@ class Proving:
             finding = replace(finding, proof=folder)
         except Exception as error:
             attempt.failed("written", error)
+            if case.winner and earlier and earlier.proof:
+                # The longer proof of the same cause is still whole on the disk.
+                case.attempts.remove(attempt)
+                case.winner.faults += attempt.faults
+                return
         case.winner, case.finding = attempt, finding
         if earlier is None:
             self._progress(Found(finding))

@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 
 from evmassay.errors import InputError
+from evmassay.files import cure_for, write_together
 from evmassay.proof.export.readme import readme
 from evmassay.proof.export.solidity import solidity_files
 from evmassay.proof.export.text import template
@@ -29,13 +30,11 @@ def project_files(proof: Proof, *, title: str, sources: Mapping[str, str]) -> di
 
 
 def write_files(files: Mapping[str, str], folder: Path) -> None:
-    for name, text in files.items():
-        path = folder / name
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode(errors="replace"))
-        except OSError as error:
-            raise InputError(f"{path} can't be written: {error.strerror}. Choose another folder.") from None
+    try:
+        write_together({folder / name: text.encode(errors="replace") for name, text in files.items()})
+    except OSError as error:
+        cure = cure_for(error, "Choose another folder.")
+        raise InputError(f"{folder} can't be written: {error.strerror}. {cure}") from None
 
 
 def _confined(name: str) -> str:

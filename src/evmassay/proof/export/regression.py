@@ -43,12 +43,6 @@ def write_regression(proof: Proof, title: str, project: Project) -> Path:
             continue
         writer = _Regression(proof, title, project, folder)
         files = {file: _for_older_compilers(text) for file, text in writer.files().items()}
-        try:
-            folder.mkdir(parents=True)
-        except OSError as error:
-            raise InputError(
-                f"{folder} can't be made: {error.strerror}. Check the project's test folder."
-            ) from None
         write_files({**files, **writer.beside}, folder)
         break
     return folder / writer.file

@@ -11,8 +11,8 @@ from typing import Any
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.record import ArmRecord
 from evmassay.bench.results import Results, Row
+from evmassay.files import write_file
 from evmassay.report.escape import terminal
-from evmassay.report.folder import write_file
 from evmassay.suites.quests.options import Options
 from evmassay.suites.quests.playing.game import Played
 from evmassay.suites.quests.problem import FULL_MARKS

@@ -17,7 +17,7 @@ from evmassay.bench.results import Results
 from evmassay.bench.staging import own_files
 from evmassay.bench.suite import Check, Submission, Suite, Table, Worker
 from evmassay.errors import InputError
-from evmassay.report.folder import write_file
+from evmassay.files import write_file
 from evmassay.sandbox import Spec, require
 from evmassay.suites.skills import standings
 from evmassay.suites.skills.agents import references, skilled

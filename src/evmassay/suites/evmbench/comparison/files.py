@@ -10,8 +10,8 @@ from pathlib import Path
 
 from evmassay.bench.record import Record
 from evmassay.bench.results import Results
+from evmassay.files import write_file
 from evmassay.report.escape import markdown, terminal
-from evmassay.report.folder import write_file
 from evmassay.suites.evmbench.comparison.rows import (
     SCORES,
     STRICT,
