@@ -12,7 +12,11 @@ from evmassay.findings import (
     Outcome,
     Reading,
     Refused,
+    RefusedAttack,
     Spend,
+    Stake,
+    StoryReport,
+    SystemReport,
     Unreached,
 )
 from evmassay.report.model import Report
@@ -32,6 +36,28 @@ contract Vault {
     function open(bytes32 word) external { require(word == "sesame", "wrong word"); }
 }
 """
+
+
+SYSTEM = SystemReport(
+    source="test/Vault.t.sol:VaultTest",
+    contracts=("Vault", "Heir"),
+    stand_ins=("usdc",),
+    recorded=2,
+    setup=("The deployer deploys Vault as vault.",),
+    stories=(
+        StoryReport(None, (), ()),
+        StoryReport(
+            "VaultTest.testLeaving",
+            ("Alice calls vault.deposit", "Alice calls vault.withdraw"),
+            (Stake("Alice", ("5 ETH",), ("4 ETH",)),),
+        ),
+    ),
+    attacks=1234,
+    refused=(
+        RefusedAttack("theft", ("Mallory calls vault.bid().",), "ordinary path", "it is a won auction", 3),
+        RefusedAttack("lock", ("Mallory calls vault.fill().",), "conservation", "it costs her as much"),
+    ),
+)
 
 
 def ether(label, attack, control):
@@ -69,6 +95,7 @@ def full_report():
             Accepted(replace(FINDING, id="5afe5afe"), "comment", "only the owner is paid"),
         ),
         notes=("Left out: 2 files of tests.",),
+        systems=(SYSTEM,),
     )
     sources = {file: Source(file, top / "my app" / file, VAULT, True)}
     return Report(outcome, sources, top, {finding.proof: "contract ProofTest {}"})
@@ -86,7 +113,10 @@ def hostile_report(text=HOSTILE):
     )
     lines = (FileCoverage(text, frozenset({1}), frozenset()),)
     contract = ContractReport(text, text, "skipped", text, None, 0, (Unreached(text, 2, text, text),), lines)
+    story = StoryReport(text, (text,), (Stake(text, (text,), (text,)),))
+    attack = RefusedAttack(text, (text,), text, text)
     outcome = Outcome(
+        systems=(SystemReport(text, (text,), (text,), 1, (text,), (story,), 1, (attack,)),),
         findings=(finding, replace(finding, detector=text, evidence="claimed")),
         contracts=(contract,),
         refused=(Refused(text, text, "live", text),),

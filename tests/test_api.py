@@ -37,7 +37,7 @@ def test_an_audit_returns_its_findings_and_announces_them_early(tmp_path, capfd)
 
 
 def test_an_unguarded_script_runs_once(tmp_path):
-    script = "import evmassay\nprint(evmassay.audit('Counter.sol', calls=300).contracts[0].status)"
+    script = "import evmassay\nprint(evmassay.audit('Counter.sol', calls=2_000).contracts[0].status)"
     write(tmp_path, {"Counter.sol": COUNTER, "script.py": script})
     assert python("script.py", cwd=tmp_path) == "searched\n"
 
@@ -45,7 +45,9 @@ def test_an_unguarded_script_runs_once(tmp_path):
 def test_it_runs_off_the_main_thread_and_takes_one_contracts_name(tmp_path):
     write(tmp_path, {"Two.sol": COUNTER + "contract Other {}"})
     with ThreadPoolExecutor() as threads:
-        run = threads.submit(evmassay.audit, [tmp_path], calls=300, contracts="Counter", out=tmp_path / "out")
+        run = threads.submit(
+            evmassay.audit, [tmp_path], calls=2_000, contracts="Counter", out=tmp_path / "out"
+        )
     assert [(contract.name, contract.status) for contract in run.result().contracts] == [
         ("Counter", "searched")
     ]

@@ -74,8 +74,10 @@ class Unreached:
     function: str
     tries: int
     reason: str
-    """What it most often reverted with."""
+    """What it most often reverted with, for `caller` if there is one."""
     advice: str
+    caller: str | None = None
+    """Who gets past the check that stops a stranger."""
 
 
 @dataclass(frozen=True)
@@ -83,20 +85,72 @@ class FileCoverage:
     file: str
     run: frozenset[int]
     missed: frozenset[int]
-    """Lines with code that never ran."""
+    """Lines with code that no successful call ran."""
 
 
 @dataclass(frozen=True)
 class ContractReport:
     name: str
     file: str
-    status: Literal["searched", "skipped"]
+    status: Literal["searched", "inconclusive", "skipped"]
+    """Only of a contract that was `searched` does the lack of a finding say anything."""
     reason: str | None = None
     coverage: float | None = None
-    """The share of its source lines with code that the search ran."""
+    """The share of its source lines with code that calls which succeeded ran."""
     calls: int = 0
     unreached: tuple[Unreached, ...] = ()
     lines: tuple[FileCoverage, ...] = ()
+    attacks: int | None = None
+    """How many were tried on the systems that hold it, if it has a function to attack."""
+    honest: tuple[str, ...] = ()
+    """Its state-changing functions that succeeded in a set-up or an honest story, nested calls included."""
+
+
+@dataclass(frozen=True)
+class Stake:
+    party: str
+    put_in: tuple[str, ...]
+    """The most that she was out of pocket, in each asset."""
+    got_out: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StoryReport:
+    """An honest use of a system, in which attacks were tried."""
+
+    test: str | None
+    """None if the search worked it out."""
+    steps: tuple[str, ...]
+    stakes: tuple[Stake, ...]
+
+
+@dataclass(frozen=True)
+class RefusedAttack:
+    """An attack that seemed to do harm, and that the prover did not accept."""
+
+    harm: str
+    steps: tuple[str, ...]
+    """The attacker's, in the shortest of the attacks that were refused for this reason."""
+    gate: str
+    reason: str
+    times: int = 1
+
+
+@dataclass(frozen=True)
+class SystemReport:
+    """Contracts that were deployed together, and what was tried on them."""
+
+    source: str | None
+    """The test or script that deploys them. None if the deployment was guessed."""
+    contracts: tuple[str, ...]
+    stand_ins: tuple[str, ...] = ()
+    recorded: int = 0
+    """How many stories the project's tests gave it."""
+    setup: tuple[str, ...] = ()
+    """One sentence a step, without the funding of users and attackers."""
+    stories: tuple[StoryReport, ...] = ()
+    attacks: int = 0
+    refused: tuple[RefusedAttack, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -149,3 +203,4 @@ class Outcome:
     suspicions: tuple[Finding, ...] = ()
     """What an auditor that proves could not prove. They are not among the `findings`, and fail no build."""
     spend: tuple[Spend, ...] = ()
+    systems: tuple[SystemReport, ...] = ()

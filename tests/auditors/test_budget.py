@@ -7,8 +7,8 @@ from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.tally import Tally
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
-from evmassay.findings import ContractReport, FileCoverage, Unreached
-from evmassay.search.events import Checked, Skipped, Task
+from evmassay.findings import ContractReport, FileCoverage
+from evmassay.search.events import Checked, Failure, Skipped, Task, Usage
 from evmassay.search.groups import Group
 
 
@@ -138,23 +138,30 @@ def test_coverage_is_the_union_over_shards():
 
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_a_function_never_succeeded_only_if_it_failed_in_every_shard(order):
+    both = replace(searched(lines=[1], covered=[1]), functions=frozenset({"claim()", "pay()"}))
     shards = [
-        (Unreached("claim()", 3, "too early", "Wait."), Unreached("pay()", 9, "empty", "Fund it.")),
-        (Unreached("claim()", 5, "no proof", "Give one."),),
+        replace(both, failures=(Failure("claim()", 3, "too early", ""), Failure("pay()", 9, "empty", ""))),
+        replace(
+            both,
+            failures=(Failure("claim()", 5, "no proof", "It needs one."),),
+            usage=Usage(succeeded={"pay()"}, got_back=True),
+        ),
     ]
-    tally = Tally("A", "A.sol")
+    tally = Tally("A", "A.sol", has_tests=True)
     for shard in order:
-        tally.record(shard, replace(searched(lines=[1], covered=[1]), unreached=shards[shard]))
-    assert list(map(astuple, tally.report(None).unreached)) == [("claim()", 8, "no proof", "Give one.")]
+        tally.record(shard, shards[shard])
+    advice = "It needs one. No test that was recorded makes it succeed: add one that does."
+    assert list(map(astuple, tally.report(None).unreached)) == [("claim()", 8, "no proof", advice, None)]
 
 
 def test_a_contract_stopped_before_its_first_call_is_skipped():
     tally = Tally("A", "A.sol")
-    tally.record(0, replace(searched(lines=[1], covered=[]), attacks=0))
+    tally.record(0, replace(searched(lines=[1], covered=[]), functions=frozenset({"pay()"})))
     assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "skipped", "Interrupted.")
 
 
-def test_a_contract_whose_worker_was_ended_in_haste_is_searched_with_no_coverage():
+def test_a_contract_whose_worker_was_ended_in_haste_is_inconclusive_with_no_coverage():
     tally = Tally("A", "A.sol")
     tally.calls[0] = 900
-    assert tally.report("Interrupted.") == ContractReport("A", "A.sol", "searched", None, None, 900)
+    report = tally.report("Interrupted.")
+    assert (report.status, report.coverage, report.calls) == ("inconclusive", None, 900)

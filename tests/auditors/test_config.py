@@ -130,4 +130,5 @@ def test_every_option_is_in_the_manual_and_in_the_python_api():
         "fail_on",
         "allow_skipped",
         "plan",
+        "verbose",
     }

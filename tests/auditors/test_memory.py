@@ -55,7 +55,7 @@ def test_a_malformed_saved_step_is_never_played(out):
     step = {"kind": "call", "actor": "mallory", "target": "vault", "function": "deposit()"}
     step["value"] = {"kind": "balance", "of": "nobody"}
     corpus(out).write_text(json.dumps({"format": 1, "plans": [{"story": 0, "moves": [[0, step]]}]}))
-    outcome = evmassay.audit(FIXED_VAULT, calls=1_000, out=out)
+    outcome = evmassay.audit(FIXED_VAULT, calls=3_000, out=out)
     assert (outcome.faults, outcome.contracts[0].status) == ((), "searched")
 
 

@@ -28,7 +28,7 @@ def audited(tmp_path_factory):
     before = tree(base)
     variables = {f"XDG_{kind}_HOME": base / "home" / kind for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
     variables |= {"HOME": base / "home", "TMPDIR": base / "tmp", "ASSAY_CACHE": cache_dir()}
-    result = assay("audit", "src", "--calls", ENOUGH_CALLS, cwd=base / "work", **variables)
+    result = assay("audit", "src", "--calls", ENOUGH_CALLS, "--verbose", cwd=base / "work", **variables)
     return base, before, result
 
 
@@ -55,7 +55,7 @@ def test_the_vaults_bug_is_reported_live_at_its_line(audited):
     assert f"Proof: {proof}\n" in result.stderr
 
 
-def test_standard_output_is_the_text_report_with_no_colour(audited):
+def test_verbose_standard_output_is_the_text_report_with_no_colour(audited):
     base, _, result = audited
     assert result.stdout == (base / "work/assay-out/report.txt").read_text()
     assert "\x1b" not in result.stdout + result.stderr

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from samples import FINDING
-from support_reports import full_report, hostile_report
+from support_reports import SYSTEM, full_report, hostile_report
 
 from evmassay.findings import ContractReport, Outcome
 from evmassay.report import text
@@ -17,6 +17,7 @@ from evmassay.version import __version__
 
 SEARCHED = ContractReport("Vault", "src/Vault.sol", "searched", coverage=0.9975, calls=412_000)
 SKIPPED = ContractReport("Pool", "src/Pool.sol", "skipped", "Its constructor always reverts.")
+UNUSED = replace(SEARCHED, status="inconclusive", reason="Nobody got out.")
 
 
 @pytest.fixture
@@ -60,6 +61,37 @@ def test_what_went_untested_or_was_accepted_is_said(name):
     assert "failed 1,200 times, mostly with: wrong word. Give the word in a set-up." in rendered
     assert "only the owner is paid" in rendered
     assert "Left out: 2 files of tests." in rendered
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "html", "sarif"])
+def test_what_was_checked_is_said_when_nothing_is_found(name):
+    rendered = FORMATS[name].render(Report(Outcome((), (SEARCHED,), systems=(SYSTEM,))))
+    for words in (
+        "Vault and Heir, as test/Vault.t.sol:VaultTest deploys them",
+        "1,234 attacks tried in 2 stories, 1 of them from tests.",
+        "The budget ran out before 1 more from tests.",
+        "VaultTest.testLeaving",
+        "Alice puts in 5 ETH, and gets out 4 ETH.",
+        "Mallory calls vault.bid().",
+        "No theft: it is a won auction (ordinary path, 3 times).",
+        "No lock: it costs her as much (conservation).",
+    ):
+        assert words in rendered
+
+
+def test_the_brief_report_has_the_story_with_a_stake_and_the_commonest_refusal():
+    report = Report(Outcome((), (SEARCHED,), systems=(SYSTEM, replace(SYSTEM, attacks=1))))
+    story, refused, hint = text.render(report, text.Style(is_brief=True)).splitlines()[-5:-2]
+    assert "VaultTest.testLeaving" in story
+    assert refused.endswith("(ordinary path, 3 times). Others were refused for 1 more reason.")
+    assert hint == "  --verbose shows 1 more deployment, and every set-up, story and refused attack."
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "html", "sarif", "json"])
+def test_an_inconclusive_contract_is_called_so_with_its_cause(name):
+    rendered = FORMATS[name].render(Report(Outcome((), (UNUSED, replace(UNUSED, name="Twin")))))
+    assert rendered.count("Nobody got out.") == 2
+    assert "inconclusive" in rendered and "No findings" not in rendered
 
 
 def test_the_summary_counts_new_findings_apart_from_accepted_ones():
@@ -124,6 +156,8 @@ def test_json_has_the_documented_shape(report):
         "coverage": None,
         "calls": 0,
         "unreached": [],
+        "attacks": None,
+        "honest": [],
     }
 
 
@@ -138,6 +172,10 @@ def test_markdown_has_the_story_and_a_table_of_contracts(report):
     ("outcome", "summary"),
     [
         (Outcome((), (SEARCHED,)), "No findings in 1 contract searched."),
+        (
+            Outcome((), (SEARCHED, UNUSED)),
+            "No findings in 1 contract searched. The search of 1 contract is inconclusive.",
+        ),
         (Outcome((), (SKIPPED, SKIPPED)), "2 contracts could not be checked."),
         (
             Outcome((), (SEARCHED,), interrupted=True, faults=("A worker died.",)),

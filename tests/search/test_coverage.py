@@ -12,7 +12,7 @@ def in_own_process(name, calls):
         return pool.submit(events_of, name, calls).result()
 
 
-def test_coverage_holds_the_lines_that_ran_even_if_they_reverted():
+def test_coverage_holds_only_the_lines_of_calls_that_succeeded():
     ending = in_own_process("Covered.Covered", 2_000)[-1]
     assert isinstance(ending, Searched)
     assert 0 < ending.succeeded < ending.calls
@@ -20,5 +20,5 @@ def test_coverage_holds_the_lines_that_ran_even_if_they_reverted():
         ("Covered.sol", line_of("Covered", marker)) for marker in ("always", "before a revert", "never")
     )
     checked = ending.contracts["Covered.sol:Covered"]
-    assert {always, reverted} <= checked.covered
-    assert never in checked.lines - checked.covered
+    assert always in checked.covered
+    assert {reverted, never} <= checked.lines - checked.covered

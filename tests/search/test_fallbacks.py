@@ -62,5 +62,5 @@ def test_a_fallback_that_never_succeeds_is_listed_once():
     with ExitStack() as chains:
         shard = Shard(project, Task(group("Fallbacks.Refusing"), 0, 0, calls=2_000), lambda: False, chains)
         list(shard.events())
-        [listed] = unreached(shard.campaigns, target.key, project)
+        [listed] = unreached(shard.campaigns, target.key, (), project, lambda *_: None)
     assert (listed.function, listed.reason) == ("fallback()", '"no such function"')

@@ -5,14 +5,13 @@ from contextlib import ExitStack
 import pytest
 from support_search import ETH, first_found, group, line_of, located, names, search
 
-from evmassay.auditors.search.tally import Tally
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.expressions import Num, Returned
 from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.rewrite import expressions
 from evmassay.search import shrink
-from evmassay.search.events import Checked, Task
+from evmassay.search.events import Task
 from evmassay.search.searcher import Shard
 
 
@@ -111,13 +110,6 @@ def test_learning_leaves_most_of_a_small_budget_to_attacks():
         list(shard.events())
         assert shard.calls < 1_100
         assert sum(campaign.attacks for campaign in shard.campaigns) > 50
-
-
-@pytest.mark.parametrize(("attacks", "warned"), [(12, True), (5_000, False), (None, False)])
-def test_a_report_says_when_few_attacks_were_tried(attacks, warned):
-    tally = Tally("Large", "Large.sol")
-    tally.record(0, Checked(frozenset(), frozenset(), attacks=attacks))
-    assert (tally.report(None).reason or "").startswith("Only 12 attacks") == warned
 
 
 def test_no_user_calls_the_misnamed_constructor_that_the_attacker_uses():

@@ -128,6 +128,7 @@ class _ThenProved:
             refused=(*first.refused, *second.refused),
             faults=(*first.faults, *second.faults),
             notes=(*first.notes, *second.notes),
+            systems=first.systems,
         )
 
     def _own(self, settings: Settings) -> Settings:

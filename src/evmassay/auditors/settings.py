@@ -99,7 +99,7 @@ class Settings(ModelSettings):
         choices=THRESHOLDS, in_file=True,
     )] = "medium"
     allow_skipped: Annotated[bool, Option(
-        "--allow-skipped", "switch", "verdict", "give status 0, not 2, when a contract went unchecked",
+        "--allow-skipped", "switch", "verdict", "give status 0, not 2, for skipped or inconclusive contracts",
         in_file=True,
     )] = False
     baseline: Annotated[Path | None, Option(
@@ -116,6 +116,9 @@ class Settings(ModelSettings):
     format: Annotated[str, Option(
         "--format", "text", "output", "of standard output (default: text)", choices=FORMATS,
     )] = "text"
+    verbose: Annotated[bool, Option(
+        "--verbose", "switch", "output", "print every set-up, story and refused attack",
+    )] = False
 
     config: Annotated[Path | None, Option(
         "--config", "path", "settings file", "read this file instead of the project's assay.toml", "FILE",

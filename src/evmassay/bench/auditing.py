@@ -114,6 +114,7 @@ def compile_case(folder: Path) -> None:
 
 
 def answer_of(outcome: Outcome) -> Answer:
+    """An inconclusive search flags nothing. As a gap it would be scored a false alarm on safe code."""
     gaps = [
         *(
             f"{each.name} was skipped: {each.reason}"

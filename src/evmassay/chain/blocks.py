@@ -24,6 +24,8 @@ class BlockCounter:
         tables = loaded().testing.native_coverage
         tables.pc_map, tables.flattened_ast, tables.deployment_pc_map = {}, {}, {}
         tables.sync_timeout = 1e9
+        # A trace would look for the ABI of each program that is named below, and wake has none.
+        loaded().development.call_trace.contracts_by_metadata = {}
         for tail, starts in programs.items():
             name = tail.hex()
             loaded().development.core.contracts_by_metadata[tail] = name

@@ -25,6 +25,7 @@ def loaded() -> Any:
     unused = [name for name in ("ipdb", "ipdb.__main__") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(unused, cast(ModuleType, SimpleNamespace(_init_pdb=None))))
     try:
+        import wake.development.call_trace
         import wake.development.core
         import wake.development.errors
         import wake.development.globals

@@ -54,6 +54,13 @@ class Tracer(Engine):
         return receipt
 
 
+def frames_of(receipt: Receipt) -> tuple[Frame, ...]:
+    """Those of the transaction that an `Engine` has just run, if it succeeded."""
+    if not isinstance(receipt, _Mined):
+        return ()
+    return tuple(_frames(receipt._tx.call_trace, int(receipt._tx.from_.address)))
+
+
 def _frames(root: Any, origin: int) -> Iterator[Frame]:
     pending = [(root, origin, 0)]
     while pending:

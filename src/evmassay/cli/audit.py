@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     with progress_display(sys.stderr) as progress:
         report = run_audit(settings, progress)
     try:
-        print(_rendered(report, settings.format), end="", flush=True)
+        print(_rendered(report, settings), end="", flush=True)
     except BrokenPipeError:
         discard_stdout()  # The reader has seen enough, and the status still counts.
     return exit_status(report.outcome, settings.fail_on, settings.allow_skipped)
@@ -89,7 +89,7 @@ def exit_status(outcome: Outcome, fail_on: str, allow_skipped: bool) -> int:
         return 1
     if outcome.faults:
         return 3
-    unchecked = outcome.interrupted or any(contract.status == "skipped" for contract in outcome.contracts)
+    unchecked = outcome.interrupted or any(contract.status != "searched" for contract in outcome.contracts)
     return 2 if unchecked and not allow_skipped else 0
 
 
@@ -104,8 +104,11 @@ def _budget(stages: Sequence[Planned], settings: Settings) -> str:
     return "\n".join((*map(terminal, table(stages)), basis))
 
 
-def _rendered(report: Report, name: str) -> str:
-    if name != "text" or not sys.stdout.isatty():
-        return FORMATS[name].render(report)
-    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return text.render(report, text.Style(colour, min(110, shutil.get_terminal_size().columns)))
+def _rendered(report: Report, settings: Settings) -> str:
+    if settings.format != "text":
+        return FORMATS[settings.format].render(report)
+    style = text.Style(is_brief=not settings.verbose)
+    if sys.stdout.isatty():
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        style = replace(style, colour=colour, width=min(110, shutil.get_terminal_size().columns))
+    return text.render(report, style)

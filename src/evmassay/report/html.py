@@ -4,7 +4,7 @@ from collections import Counter
 from importlib.resources import files
 
 from evmassay.findings import SEVERITIES, Finding
-from evmassay.report import model, spending
+from evmassay.report import model, spending, systems
 from evmassay.report.escape import terminal
 from evmassay.report.model import Report
 from evmassay.report.readings import comparisons
@@ -52,6 +52,7 @@ def render(report: Report) -> str:
         listed=listing.listed,
         listings=listings,
         spending=spending,
+        systems=systems,
         suspicions=list(map(model.suspicion, report.outcome.suspicions)),
         refusals=list(map(model.refusal, report.outcome.refused)),
     )

@@ -1,4 +1,4 @@
-"""Line coverage as an LCOV tracefile. A line counts 1 if the search ran it at all."""
+"""Line coverage as an LCOV tracefile. A line counts 1 if a call that succeeded ran it."""
 
 import re
 

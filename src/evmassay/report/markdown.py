@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from evmassay.findings import ContractReport, Finding, Spend
-from evmassay.report import spending
+from evmassay.findings import ContractReport, Finding, Spend, SystemReport
+from evmassay.report import spending, systems
 from evmassay.report.escape import markdown, markdown_code
 from evmassay.report.model import (
     Report,
@@ -36,6 +36,8 @@ def render(report: Report) -> str:
         *_listing("Suspected, but not proved, so not findings", list(map(suspicion, outcome.suspicions))),
         *(["## Contracts", table] if outcome.contracts else []),
         *_listing("Functions that never succeeded", unreached),
+        "## What was checked" if outcome.systems else "",
+        *(block for system in outcome.systems for block in _system(system)),
         *_listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused))),
         *(_spending(outcome.spend) if outcome.spend else []),
         *_listing("Notes", list(outcome.notes)),
@@ -61,11 +63,19 @@ def _finding(finding: Finding, report: Report) -> Iterator[str]:
 
 def _row(contract: ContractReport, report: Report) -> str:
     skipped = contract.status == "skipped"
-    status = "skipped" if skipped else report.verb
     detail = ". ".join(
         filter(None, ("" if skipped else report.effort(contract), _one_line(contract.reason or "")))
     )
-    return f"| {markdown(contract.name)} | {markdown(contract.file)} | {status} | {detail} |"
+    return f"| {markdown(contract.name)} | {markdown(contract.file)} | {report.status(contract)} | {detail} |"
+
+
+def _system(system: SystemReport) -> Iterator[str]:
+    yield f"### {_one_line(systems.title(system))}"
+    stand_ins = f" Stand-ins: {', '.join(system.stand_ins)}." if system.stand_ins else ""
+    yield _one_line(systems.effort(system) + stand_ins)
+    yield from _listing("Set-up", list(system.setup), level=4)
+    yield from _listing("Stories", list(map(systems.told, system.stories)), level=4)
+    yield from _listing("Attacks that were refused", list(map(systems.refusal, system.refused)), level=4)
 
 
 def _spending(spend: Sequence[Spend]) -> list[str]:
@@ -76,8 +86,9 @@ def _spending(spend: Sequence[Spend]) -> list[str]:
     return ["## Spending", table, markdown(" ".join(spending.remarks(spend)))]
 
 
-def _listing(heading: str, entries: list[str]) -> list[str]:
-    return [f"## {heading}", "\n".join(f"- {_one_line(entry)}" for entry in entries)] if entries else []
+def _listing(heading: str, entries: list[str], level: int = 2) -> list[str]:
+    items = "\n".join(f"- {_one_line(entry)}" for entry in entries)
+    return [f"{'#' * level} {heading}", items] if entries else []
 
 
 def _one_line(text: str) -> str:

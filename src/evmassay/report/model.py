@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -88,14 +88,20 @@ class Report:
         if self.outcome.spend and not contract.calls:
             return "by a model"
         coverage = "" if contract.coverage is None else f"{percent(contract.coverage)} of lines, "
-        return coverage + counted(contract.calls, "call")
+        attacks = "" if contract.attacks is None else f", {counted(contract.attacks, 'attack')}"
+        return coverage + counted(contract.calls, "call") + attacks
+
+    def status(self, contract: ContractReport) -> str:
+        return self.verb if contract.status == "searched" else contract.status
 
     @property
     def summary(self) -> str:
         """It never lets "no findings" stand alone when something went unchecked."""
         outcome = self.outcome
-        searched = sum(contract.status == "searched" for contract in outcome.contracts)
-        skipped = len(outcome.contracts) - searched
+        statuses = Counter(contract.status for contract in outcome.contracts)
+        searched, inconclusive, skipped = statuses["searched"], statuses["inconclusive"], statuses["skipped"]
+        # A finding may well be in a contract whose search is inconclusive.
+        searched += inconclusive if outcome.findings else 0
         counts = Counter(finding.severity for finding in outcome.findings)
         levels = ", ".join(f"{counts[level]} {level}" for level in reversed(SEVERITIES) if counts[level])
         noun = "new finding" if outcome.accepted else "finding"
@@ -113,6 +119,7 @@ class Report:
             f"Accepted: {accepted}." if accepted else "",
             f"{counted(unreached, 'function')} never succeeded." if unreached else "",
             f"Nothing was run: {caveat}." if outcome.analyser and (searched or levels) else "",
+            f"The search of {counted(inconclusive, 'contract')} is inconclusive." if inconclusive else "",
             f"{counted(skipped, 'contract')} could not be checked." if skipped else "",
             "The audit was interrupted." if outcome.interrupted else "",
             f"{counted(len(outcome.faults), 'fault')} may have cost findings." if outcome.faults else "",
@@ -122,6 +129,11 @@ class Report:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    shown = [*names[: most - 1], f"{len(names) - most + 1} more"] if len(names) > most else list(names)
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def percent(share: float) -> str:
@@ -184,7 +196,8 @@ def suspicion(finding: Finding) -> str:
 def never_succeeded(function: Unreached) -> str:
     """It follows the function's name."""
     times = "once" if function.tries == 1 else f"{function.tries:,} times"
-    failure = f"failed {times}, mostly with: {function.reason}" if function.tries else "was never tried"
+    whose = f"for {function.caller}" if function.caller else "mostly"
+    failure = f"failed {times}, {whose} with: {function.reason}" if function.tries else "was never tried"
     return f"{failure.removesuffix('.')}. {function.advice}".strip()
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from evmassay.findings import SEVERITIES, Finding
+from evmassay.report import systems
 from evmassay.report.escape import markdown, terminal
 from evmassay.report.model import Report, bullets, facts, never_succeeded, proof_facts, suspicion
 from evmassay.version import __version__
@@ -140,6 +141,8 @@ def _notifications(report: Report, left_out: int) -> Iterator[Json]:
     yield from (notice("error", fault) for fault in outcome.faults)
     for each in (each for each in outcome.contracts if each.status == "skipped"):
         yield notice("warning", f"{each.name} could not be checked: {each.reason}", each.file)
+    for each in (each for each in outcome.contracts if each.status == "inconclusive"):
+        yield notice("warning", f"The search of {each.name} is inconclusive: {each.reason}", each.file)
     for each in (each for each in outcome.contracts if each.status == "searched" and each.reason):
         yield notice("note", f"{each.name}: {each.reason}", each.file)
     yield from (notice("note", note) for note in outcome.notes)
@@ -151,6 +154,12 @@ def _notifications(report: Report, left_out: int) -> Iterator[Json]:
         for function in each.unreached:
             words = f"{each.name}.{function.function} never succeeded: {never_succeeded(function)}"
             yield notice("note", words, each.file)
+    for system in outcome.systems:
+        yield notice("note", f"Checked {systems.title(system)}. {systems.effort(system)}")
+    for system in outcome.systems:
+        yield from (notice("note", f"Refused: {systems.refusal(each)}") for each in system.refused)
+    for system in outcome.systems:
+        yield from (notice("note", f"Story: {systems.told(each)}") for each in system.stories)
 
 
 def _plain(text: str) -> str:

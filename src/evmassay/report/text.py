@@ -4,14 +4,15 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from evmassay.findings import ContractReport, Finding, Spend
+from evmassay.findings import ContractReport, Finding, Spend, SystemReport
 from evmassay.models.plan import aligned
-from evmassay.report import spending
+from evmassay.report import spending, systems
 from evmassay.report.escape import terminal
 from evmassay.report.model import (
     Report,
     acceptance,
     bullets,
+    counted,
     facts,
     never_succeeded,
     proof_facts,
@@ -22,6 +23,9 @@ from evmassay.report.model import (
 from evmassay.version import __version__
 
 _MOST_UNREACHED = 8
+_MOST_SYSTEMS = 3
+_MOST_STEPS = 6
+"""These three limit only a brief report."""
 _COLOURS = {"high": "1;31", "medium": "1;33", "low": "1;36", "strong": "1", "faint": "2", "warning": "33"}
 
 
@@ -30,6 +34,7 @@ class Style:
     colour: bool = False
     width: int | None = None
     """Where sentences are wrapped. Paths and commands never are."""
+    is_brief: bool = False
 
     def paint(self, text: str, role: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
@@ -58,6 +63,7 @@ def render(report: Report, style: Style | None = None) -> str:
             "Suspected, but not proved, so not findings", list(map(suspicion, outcome.suspicions)), style
         ),
         list(_contracts(report, style)) if outcome.contracts else [],
+        list(_systems(outcome.systems, style)) if outcome.systems else [],
         _listing("Refused on the ladder, so not findings", list(map(refusal, outcome.refused)), style),
         list(_spending(outcome.spend, style)) if outcome.spend else [],
         _listing("Notes", list(outcome.notes), style),
@@ -93,14 +99,13 @@ def _contracts(report: Report, style: Style) -> Iterator[str]:
     name_width, file_width = (max(map(len, column), default=0) for column in (names, files))
     yield style.paint("Contracts", "strong")
     for index, contract in enumerate(contracts):
-        searched = contract.status == "searched"
-        status = (
-            f"{report.verb}: {report.effort(contract)}" if searched else style.paint("skipped", "warning")
-        )
+        status = report.verb if contract.status == "searched" else style.paint(contract.status, "warning")
+        if contract.status != "skipped":
+            status += f": {report.effort(contract)}"
         yield f"  {names[index]:<{name_width}}  {files[index]:<{file_width}}  {status}"
         # The contracts of one broken file share its error, which is said once.
         following = contracts[index + 1].reason if index + 1 < len(contracts) else None
-        if contract.reason and contract.reason != following:
+        if contract.reason and (contract.reason != following or contract.status != "skipped"):
             yield from style.hang("    ", contract.reason)
         yield from _unreached(contract, style)
 
@@ -108,10 +113,54 @@ def _contracts(report: Report, style: Style) -> Iterator[str]:
 def _unreached(contract: ContractReport, style: Style) -> Iterator[str]:
     if contract.unreached:
         yield style.paint("    Never succeeded:", "warning")
-    for function in contract.unreached[:_MOST_UNREACHED]:
+    most = _MOST_UNREACHED if style.is_brief else len(contract.unreached)
+    for function in contract.unreached[:most]:
         yield from style.hang("    - ", terminal(f"{function.function} {never_succeeded(function)}"))
-    if more := contract.unreached[_MOST_UNREACHED:]:
+    if more := contract.unreached[most:]:
         yield from style.hang("    - ", terminal(f"Also {', '.join(each.function for each in more)}."))
+
+
+def _systems(every: Sequence[SystemReport], style: Style) -> Iterator[str]:
+    yield style.paint("What was checked", "strong")
+    shown = _most_attacked(every) if style.is_brief else every
+    for system in shown:
+        yield from style.hang("  ", terminal(f"{systems.title(system)}. {systems.effort(system)}"))
+        for label, text in _brief(system) if style.is_brief else _whole(system):
+            yield from style.hang(f"    {label:<11}", terminal(text))
+    if style.is_brief:
+        more = len(every) - len(shown)
+        others = f"{counted(more, 'more deployment')}, and " if more else ""
+        yield from style.hang("  ", f"--verbose shows {others}every set-up, story and refused attack.")
+
+
+def _most_attacked(every: Sequence[SystemReport]) -> list[SystemReport]:
+    """No two with the same contracts."""
+    best: dict[tuple[str, ...], SystemReport] = {}
+    for system in sorted(every, key=lambda each: -each.attacks):
+        best.setdefault(system.contracts, system)
+    return list(best.values())[:_MOST_SYSTEMS]
+
+
+def _brief(system: SystemReport) -> Iterator[tuple[str, str]]:
+    """The first story in which someone gets in and out, or failing that gets in; the commonest refusal."""
+    if system.stories:
+        story = max(
+            system.stories,
+            key=lambda each: (any(s.put_in and s.got_out for s in each.stakes), bool(each.stakes)),
+        )
+        yield "Story", systems.told(story, _MOST_STEPS)
+    for refused in system.refused[:1]:
+        others = len(system.refused) - 1
+        more = f" Others were refused for {counted(others, 'more reason')}." if others else ""
+        yield "Refused", systems.refusal(refused, _MOST_STEPS) + more
+
+
+def _whole(system: SystemReport) -> Iterator[tuple[str, str]]:
+    yield from (("" if number else "Set-up", step) for number, step in enumerate(system.setup))
+    if system.stand_ins:
+        yield "Stand-ins", ", ".join(system.stand_ins)
+    yield from (("Story", systems.told(story)) for story in system.stories)
+    yield from (("Refused", systems.refusal(refused)) for refused in system.refused)
 
 
 def _spending(spend: Sequence[Spend], style: Style) -> Iterator[str]:

@@ -1,6 +1,6 @@
-"""Which source lines a search ran, measured by replaying its new paths on a chain that counts blocks."""
+"""Which source lines ran in calls that succeeded, by replaying them on a chain that counts blocks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from evmassay.chain.blocks import BlockCounter
@@ -10,11 +10,15 @@ from evmassay.scenario.abi import Parameter
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Expr, Num, Ref, View
 from evmassay.scenario.model import Steps
-from evmassay.scenario.stage import Stage
+from evmassay.scenario.stage import Stage, staged
 from evmassay.search.events import Line
 from evmassay.solidity.bytecode import Block, blocks, metadata
+from evmassay.solidity.graph import closure
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.model import System
+
+_MOST_READINGS = 10
+"""After how many runs every view is read."""
 
 
 class Coverage:
@@ -31,24 +35,39 @@ class Coverage:
         )
 
     def lines(self, artifact: Artifact) -> frozenset[Line]:
-        """The user's own lines with code in this contract; the inherited ones if there are none."""
+        """The lines with code in this contract, inherited ones included, but not those of a harness."""
+        own = set(closure(self._project.sources, artifact.source))
         found = self._blocks.get(metadata(artifact.runtime), ())
-        every = frozenset(line for block in found for line in block.lines)
-        return frozenset(line for line in every if self._project.sources[line[0]].in_scope) or every
+        return frozenset(line for block in found for line in block.lines if line[0] in own)
 
-    def replay(self, system: System, draw: Draw, runs: Iterable[Steps]) -> dict[str, set[Line]]:
-        """The lines that ran, by the key of their contract."""
+    def replay(
+        self, system: System, draw: Draw, runs: Mapping[Steps, Sequence[Steps]]
+    ) -> dict[str, set[Line]]:
+        """The lines that ran, by the key of their contract. `runs` are by the steps that they start with."""
         keys = {metadata(artifact.runtime): artifact.key for artifact in system.artifacts.values()}
         before = {tail: self._counter.counts(tail) for tail in keys}
-        with engine(system.scenario.hardfork, counting=True) as chain, chain.thrifty():
-            stage = Stage(system.scenario, chain, draw)
-            stage.set_up()
-            origin = stage.mark()
-            for number, steps in enumerate(runs):
+        scenario = system.scenario
+        with (
+            staged(scenario, draw) as plain,
+            engine(scenario.hardfork, counting=True) as chain,
+            plain.chain.thrifty(),
+            chain.thrifty(),
+        ):
+            stage = Stage(scenario, chain, draw)
+            stage.play(scenario.setup)
+            origin, plain_origin = stage.mark(), plain.mark()
+            for number, (start, rests) in enumerate(runs.items()):
                 stage.back(origin)
-                stage.play(steps)
-                if number < 8:
-                    _read_every_view(stage)
+                stage.play(start)
+                mark = stage.mark()
+                for at, rest in enumerate(rests):
+                    stage.back(mark)
+                    stage.play(rest)
+                    if not number and at < _MOST_READINGS:
+                        plain.back(plain_origin)
+                        plain.play((*start, *rest))
+                        for view in _views_that_answer(plain):
+                            stage.maybe(view)
         covered: dict[str, set[Line]] = {key: set() for key in keys.values()}
         for tail, key in keys.items():
             ran = {pc for pc, count in self._counter.counts(tail).items() if count > before[tail].get(pc, 0)}
@@ -56,7 +75,7 @@ class Coverage:
         return covered
 
 
-def _read_every_view(stage: Stage) -> None:
+def _views_that_answer(stage: Stage) -> Iterator[View]:
     def choices(parameter: Parameter) -> list[Expr]:
         if parameter.type == "address":
             return [Ref(stage.scenario.honest[0])]
@@ -65,4 +84,9 @@ def _read_every_view(stage: Stage) -> None:
     for name, code in stage.audited.items():
         for function in (f for f in code.functions if f.is_view):
             for arguments in islice(fillings(function.inputs, choices, 3), 3):
-                stage.maybe(View(name, function.signature, arguments))
+                view = View(name, function.signature, arguments)
+                if (
+                    stage.chain.read(stage.addresses[name], stage.calldata(view.function, arguments))
+                    is not None
+                ):
+                    yield view

@@ -1,12 +1,13 @@
 """What goes into one shard of a search, and what comes out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from evmassay.findings import Unreached
+from evmassay.findings import SystemReport
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.model import Step, Steps
 from evmassay.search.groups import Group
+from evmassay.search.payments import Payments
 from evmassay.system.model import System
 
 Line = tuple[str, int]
@@ -110,15 +111,69 @@ class Tip:
     plans: tuple[SavedPlan, ...]
 
 
+@dataclass
+class Usage:
+    """What was seen of one contract. Functions go by their `entry_point`."""
+
+    succeeded: set[str] = field(default_factory=set)
+    honest: set[str] = field(default_factory=set)
+    """Those that succeeded in a set-up or an honest story."""
+    public: set[str] = field(default_factory=set)
+    """Those that succeeded for someone other than the deployer."""
+    paid: set[str] = field(default_factory=set)
+    """Those that moved assets, other than as a way out that only an attacker took."""
+    inside: set[str] = field(default_factory=set)
+    """`ether` and `tokens`, if it starts with them or an honest party paid them in."""
+    got_in: bool = False
+    got_paid: bool = False
+    """An honest party, other than the owner by his right, received something through it."""
+    got_back: bool = False
+    """In one story an asset went in through it, and the same asset came out to such a party."""
+
+    def note(self, signature: str, *, is_honest: bool, is_public: bool, has_paid: bool) -> None:
+        self.succeeded.add(signature)
+        for functions, belongs in ((self.honest, is_honest), (self.public, is_public), (self.paid, has_paid)):
+            if belongs:
+                functions.add(signature)
+
+    @staticmethod
+    def merged(parts: Iterable["Usage"]) -> "Usage":
+        whole = Usage()
+        for part in parts:
+            for name, value in vars(part).items():
+                setattr(whole, name, getattr(whole, name) | value)
+        return whole
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A function that never succeeded in a shard."""
+
+    function: str
+    tries: int
+    reason: str
+    diagnosis: str
+    caller: str | None = None
+    """Who gets past the check that stops a stranger. The reason is then hers."""
+    is_guarded: bool = False
+    """That is the deployer or a contract."""
+
+
 @dataclass(frozen=True)
 class Checked:
     """What one shard did to one contract."""
 
     lines: frozenset[Line]
     covered: frozenset[Line]
-    unreached: tuple[Unreached, ...] = ()
-    attacks: int | None = None
-    """How many were tried on the systems that hold it, if it has any function to attack."""
+    functions: frozenset[str] = frozenset()
+    """Those that can change its state."""
+    payable: frozenset[str] = frozenset()
+    usage: Usage = field(default_factory=Usage)
+    failures: tuple[Failure, ...] = ()
+    payments: Mapping[str, Payments] = field(default_factory=dict)
+    """Of each function. It is not worked out once an honest party has got her assets back."""
+    attacks: int = 0
+    """How many were tried on the systems that hold it."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +188,8 @@ class Searched:
     """By the key of the target whose corpus keeps them."""
     rechecked: tuple[tuple[str, bool], ...] = ()
     """Each old attack's name, and whether it still works."""
+    systems: Mapping[int, SystemReport] = field(default_factory=dict)
+    """Those that had a turn, by their place in the group."""
 
 
 @dataclass(frozen=True)

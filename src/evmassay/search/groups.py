@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from evmassay.scenario.abi import Function
+from evmassay.scenario.abi import Function, function_name
 from evmassay.scenario.draw import Draw
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy.builder import Undeployable
 from evmassay.system.deploy.planner import VARIANTS, plan
 from evmassay.system.model import System
+
+FALLBACK = "fallback()"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,25 @@ def writers(system: System, key: str) -> list[Function]:
     """A contract's state-changing functions."""
     codes = (system.scenario.contracts[name] for name in instances(system, key))
     return list({f.signature: f for code in codes for f in code.functions if not f.is_view}.values())
+
+
+def entry_point(signature: str, artifact: Artifact) -> str:
+    """What reports call a function. `fallback` is one, though it has a signature for each shape of data."""
+    if function_name(signature):
+        return signature
+    has_receive = any(entry["type"] == "receive" for entry in artifact.abi)
+    return "receive()" if has_receive and not signature else FALLBACK
+
+
+def entry_points(systems: Iterable[System], key: str) -> dict[str, list[tuple[Function, Artifact]]]:
+    """A contract's state-changing functions, each with the ways to call it and the code that then runs."""
+    found: dict[str, dict[str, tuple[Function, Artifact]]] = {}
+    for system in systems:
+        for function in writers(system, key):
+            artifact = system.artifacts[instances(system, key)[0]]
+            ways = found.setdefault(entry_point(function.signature, artifact), {})
+            ways.setdefault(function.signature, (function, artifact))
+    return {name: list(ways.values()) for name, ways in found.items()}
 
 
 def held(systems: Iterable[System], keys: Iterable[str]) -> tuple[str, ...]:
@@ -93,10 +114,9 @@ def guessed_group(project: Project, target: Artifact, seed: int = 0) -> Group:
 
 
 def dealt(systems: Sequence[System], shard: int, shards: int) -> list[System]:
-    """A shard's systems. Each recorded story goes to one shard, and each shard starts at another system."""
+    """A shard's systems. Each recorded story goes to one shard."""
     hands, before = [], 0
     for system in systems:
         hands.append(replace(system, stories=system.stories[(shard - before) % shards :: shards]))
         before += len(system.stories)
-    first = shard % len(hands)
-    return [*hands[first:], *hands[:first]]
+    return hands

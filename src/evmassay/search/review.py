@@ -1,30 +1,154 @@
-"""What a shard has checked, contract by contract."""
+"""What a shard has checked, contract by contract and system by system."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
 
+from evmassay.findings import RefusedAttack, StoryReport, SystemReport
+from evmassay.scenario import words
+from evmassay.scenario.abi import Function
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL
+from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.stage import Stage
+from evmassay.scenario.telling import Teller, how_often
 from evmassay.search.campaign import Campaign
 from evmassay.search.coverage import Coverage
-from evmassay.search.events import Checked, Task
-from evmassay.search.groups import instances, writers
+from evmassay.search.events import Checked, Line, Usage
+from evmassay.search.groups import Group, entry_points, instances
+from evmassay.search.observer import Observer
+from evmassay.search.payments import Payments, payments_of
+from evmassay.search.refusals import Refusals
 from evmassay.search.unreached import unreached
-from evmassay.solidity.project import Project
+from evmassay.solidity.project import Artifact, Project
+from evmassay.system.model import System
+
+_LEAST_REPLAYED = 5_000
+_SHARE_REPLAYED = 0.1
+"""Witnesses are played again for so many transactions, and this share of what the search sent."""
+_MOST_SENTENCES = 60
 
 
-def review(
-    campaigns: Sequence[Campaign], task: Task, project: Project, coverage: Coverage
-) -> dict[str, Checked]:
-    keys = (*task.group.targets, *task.group.guests)
-    homes = {key: own for key in keys if (own := [c for c in campaigns if instances(c.system, key)])}
-    failing = {key: tuple(unreached(own, key, project)) for key, own in homes.items()}
-    ran = {each: coverage.replay(each.system, each.stage.draw, each.witnesses) for each in campaigns}
-    return {
-        key: Checked(
-            lines=frozenset().union(
-                *(coverage.lines(a) for each in own for a in each.system.artifacts.values() if a.key == key)
-            ),
-            covered=frozenset().union(*(each.get(key, ()) for each in ran.values())),
-            unreached=failing[key],
-            attacks=sum(c.attacks for c in own) if any(writers(c.system, key) for c in own) else None,
+class Review:
+    """It plays the stories and witnesses again when it is made, so it comes after the search."""
+
+    def __init__(self, campaigns: Sequence[Campaign], stopped: Callable[[], bool]) -> None:
+        self._observers = {campaign: Observer(campaign) for campaign in campaigns}
+        self._stories: dict[Campaign, tuple[StoryReport, ...]] = {}
+        for campaign, observer in self._observers.items():
+            observer.watch_start()
+            stories = [executor.story for executor in campaign.executors]
+            self._stories[campaign] = tuple(
+                StoryReport(story.test, _outline((*story.steps, *story.way_out)), observer.watch_story(story))
+                for story in stories
+            )
+            for recorded in campaign.system.stories[sum(story.test is not None for story in stories) :]:
+                observer.watch_honest((*(step for act in recorded.acts for step in act), *recorded.way_out))
+            # A worker that is told to stop has only a few seconds.
+            more = _LEAST_REPLAYED // len(campaigns) + _SHARE_REPLAYED * campaign.stage.chain.sent * (
+                not stopped()
+            )
+            # The later a path was found, the deeper it lies.
+            observer.watch(campaign.witnesses[::-1], _after(campaign.stage, more))
+
+    def contracts(self, group: Group, project: Project, coverage: Coverage) -> dict[str, Checked]:
+        homes = {
+            key: own
+            for key in (*group.targets, *group.guests)
+            if (own := [campaign for campaign in self._observers if instances(campaign.system, key)])
+        }
+        failures = {
+            key: tuple(unreached(own, key, self._usage(key).succeeded, project, self._witness))
+            for key, own in homes.items()
+            if key in group.targets
+        }
+        covered: dict[str, set[Line]] = {}
+        for campaign, observer in self._observers.items():
+            for key, ran in coverage.replay(campaign.system, campaign.stage.draw, observer.runs).items():
+                covered.setdefault(key, set()).update(ran)
+        checked = {}
+        for key, own in homes.items():
+            usage, systems = self._usage(key), [campaign.system for campaign in own]
+            functions = entry_points(systems, key)
+            lines = frozenset().union(*(coverage.lines(_artifact(system, key)) for system in systems))
+            checked[key] = Checked(
+                lines=lines,
+                covered=lines & covered[key],
+                functions=frozenset(functions),
+                payable=frozenset(name for name, [(f, _), *_] in functions.items() if f.payable),
+                usage=usage,
+                failures=failures.get(key, ()),
+                payments={} if usage.got_back else _payments(functions),
+                attacks=sum(campaign.attacks for campaign in own),
+            )
+        return checked
+
+    def system(self, campaign: Campaign, refusals: Refusals) -> SystemReport:
+        stage = campaign.stage
+        teller = Teller(stage.scenario, {asset.name: asset.decimals for asset in stage.assets})
+        setup = [step for step in stage.scenario.setup if not _only_funds(step, stage)]
+        refused = (
+            RefusedAttack(each.harm, _told(each.attack, teller), each.gate, each.reason, times)
+            for each, times in refusals.commonest()
         )
-        for key, own in homes.items()
-    }
+        return replace(
+            bare_report(campaign.system),
+            setup=_told(setup, teller),
+            stories=self._stories[campaign],
+            attacks=campaign.attacks,
+            refused=tuple(refused),
+        )
+
+    def _usage(self, key: str) -> Usage:
+        return Usage.merged(observer.usage[key] for observer in self._observers.values())
+
+    def _witness(self, campaign: Campaign, steps: Steps) -> None:
+        self._observers[campaign].watch([steps])
+
+
+def bare_report(system: System) -> SystemReport:
+    """As of a system that had no turn."""
+    codes = system.scenario.contracts
+    own = (artifact.name for name, artifact in system.artifacts.items() if not codes[name].stand_in)
+    stand_ins = (name for name, code in codes.items() if code.stand_in)
+    return SystemReport(system.source, tuple(dict.fromkeys(own)), tuple(stand_ins), len(system.stories))
+
+
+def _after(stage: Stage, transactions: float) -> Callable[[], bool]:
+    last = stage.chain.sent + transactions
+    return lambda: stage.chain.sent > last
+
+
+def _artifact(system: System, key: str) -> Artifact:
+    return system.artifacts[instances(system, key)[0]]
+
+
+def _payments(functions: Mapping[str, list[tuple[Function, Artifact]]]) -> dict[str, Payments]:
+    return {name: payments_of(code.runtime, f.signature) for name, [(f, code), *_] in functions.items()}
+
+
+def _only_funds(step: Step, stage: Stage) -> bool:
+    return isinstance(step, Call) and (
+        step.function in (APPROVE, APPROVE_ALL) or stage.scenario.is_stand_in(step.target)
+    )
+
+
+def _told(steps: Sequence[Step], teller: Teller) -> tuple[str, ...]:
+    return _shortened([teller.step(step) for step in steps])
+
+
+def _outline(steps: Steps) -> tuple[str, ...]:
+    """Who calls what, with no arguments: a story is known by its shape."""
+
+    def parts() -> Iterator[str]:
+        for step in steps:
+            if isinstance(step, Call):
+                yield f"{words.person(step.actor)} calls {step.name}"
+            elif isinstance(step, Wait):
+                yield f"a wait of {words.duration(step.seconds)}"
+
+    return _shortened([text + how_often(len(list(same))) for text, same in groupby(parts())])
+
+
+def _shortened(sentences: list[str]) -> tuple[str, ...]:
+    more = len(sentences) - _MOST_SENTENCES
+    return (*sentences[:_MOST_SENTENCES], f"({more:,} more steps)") if more > 1 else tuple(sentences)

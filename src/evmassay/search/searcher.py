@@ -31,7 +31,8 @@ from evmassay.search.events import (
 from evmassay.search.groups import dealt, draw_for, guess, held
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import Plan
-from evmassay.search.review import review
+from evmassay.search.refusals import Refusals
+from evmassay.search.review import Review
 from evmassay.search.tidy import with_innocent_users
 from evmassay.search.triage import Triage
 from evmassay.solidity.project import Artifact, Project
@@ -68,17 +69,23 @@ class Searcher:
                 return
             calls, seconds = shard.calls, time.monotonic() - shard.began
             succeeded = sum(campaign.stage.chain.succeeded for campaign in shard.campaigns)
-            checked = review(shard.campaigns, task, self._project, self._coverage)
-            emit(Searched(calls, succeeded, seconds, checked, shard.harvest(), tuple(shard.rechecked)))
+            review = Review(shard.campaigns, stopped)
+            checked = review.contracts(task.group, self._project, self._coverage)
+            systems = {s.place: review.system(s.campaign, s.refusals) for s in shard.seats if s.campaign}
+            emit(
+                Searched(calls, succeeded, seconds, checked, shard.harvest(), tuple(shard.rechecked), systems)
+            )
 
 
 @dataclass(eq=False)
 class _Seat:
-    """A system's place in the round. It gets a chain and a campaign when its first turn comes."""
+    """A system's part in the shard. It gets a chain and a campaign when its first turn comes."""
 
+    place: int
     system: System
     campaign: Campaign | None = None
     inherited: dict[int, list[Plan]] = field(default_factory=dict)
+    refusals: Refusals = field(default_factory=Refusals)
     turns: int = 0
     is_out: bool = False
     """It can't be set up, or has nothing to attack."""
@@ -94,8 +101,10 @@ class Shard:
         self.began = time.monotonic()
         self.random = Random(f"{task.seed}/{task.shard}/{task.group.key.rpartition(':')[2]}")
         self.triage = Triage(task.seed)
-        self._seats = [_Seat(system) for system in dealt(task.group.systems, task.shard, task.shards)]
-        self._learning = Learning(task.calls, task.seconds, sum(len(s.system.stories) for s in self._seats))
+        seats = [_Seat(*each) for each in enumerate(dealt(task.group.systems, task.shard, task.shards))]
+        first = task.shard % len(seats)
+        self.seats = [*seats[first:], *seats[:first]]
+        self._learning = Learning(task.calls, task.seconds, sum(len(s.system.stories) for s in self.seats))
         self.campaigns: list[Campaign] = []
         self.tips: deque[Tip] = deque()
         self.rechecked: list[tuple[str, bool]] = []
@@ -115,13 +124,14 @@ class Shard:
 
     def events(self) -> Iterator[Discovery | Progress]:
         self._sow(self.task.seeds.plans)
-        self._open(self._seats[0])
+        self._open(self.seats[0])
         reported = self.began = time.monotonic()
         yield from self._recheck()
-        while not self.spent() and (seats := [seat for seat in self._seats if not seat.is_out]):
+        while not self.spent() and (seats := [seat for seat in self.seats if not seat.is_out]):
             seat = min(seats, key=lambda seat: seat.served)
             seat.turns += 1
             if (campaign := self._open(seat)) and not seat.is_out:
+                self.triage.refusals = seat.refusals
                 for found in campaign.batch(self.spent, self.calls):
                     yield from self._discovered(campaign, *found)
             if time.monotonic() - reported > _REPORT_EVERY:
@@ -132,14 +142,14 @@ class Shard:
     def harvest(self) -> dict[str, tuple[SavedPlan, ...]]:
         targets = self.task.group.targets
         kept: dict[str, list[SavedPlan]] = {key: [] for key in targets}
-        for seat in self._seats:
+        for seat in self.seats:
             corpora = [executor.corpus for executor in seat.campaign.executors] if seat.campaign else []
             for plan in seeds.harvest(seat.system, corpora, seat.inherited):
                 kept[seeds.keeper(plan, seat.system, targets)].append(plan)
         return {key: tuple(plans) for key, plans in kept.items()}
 
     def _sow(self, plans: tuple[SavedPlan, ...]) -> None:
-        for seat in self._seats:
+        for seat in self.seats:
             seeds.sow(plans, seat.system, seat.inherited)
 
     def _exchange(self) -> tuple[SavedPlan, ...]:
@@ -153,7 +163,7 @@ class Shard:
 
     def _recheck(self) -> Iterator[Discovery]:
         for attack in self.task.seeds.attacks:
-            for seat in self._seats:
+            for seat in self.seats:
                 if self.stopped():
                     return
                 proof = seeds.rechecked(attack, seat.system, self.task.seed)
@@ -183,7 +193,7 @@ class Shard:
     def _open_for_the_idle(self) -> None:
         """A contract with no function to attack needs no turn, but its views are read."""
         idle = set(self.task.group.targets) - set(self.task.group.active)
-        for seat in self._seats:
+        for seat in self.seats:
             seen = held((campaign.system for campaign in self.campaigns), idle)
             if not self.stopped() and held([seat.system], idle.difference(seen)):
                 self._open(seat)

@@ -17,6 +17,7 @@ from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
 from evmassay.search.forms import forms
 from evmassay.search.oracles import Signal
+from evmassay.search.refusals import Refusals
 from evmassay.search.templates.proposal import Proposal
 from evmassay.search.tidy import judged_tidily
 
@@ -44,7 +45,7 @@ class Triage:
         self.seed = seed
         self.known: list[tuple[Blame, HarmKind]] = []
         """The causes proved so far, in any world."""
-        self.refusals: Counter[Refusal] = Counter()
+        self.refusals = Refusals()
         self._met: Counter[tuple[int, Shape]] = Counter()
         self._heard: Counter[tuple[int, Shape]] = Counter()
         self._spent = 0
@@ -80,7 +81,9 @@ class Triage:
         verdict = judged_tidily(proposal.scenario, self.seed, proposal.kind)
         if isinstance(verdict, Proof):
             return verdict
-        self.refusals[verdict] += 1
+        # A template proposes before anything has shown harm.
+        if verdict.gate not in ("negation", "completion"):
+            self.refusals.add(proposal.kind, verdict, proposal.scenario.attack)
         return None
 
     def _is_known(self, executor: Executor, kind: HarmKind, steps: Steps) -> bool:
@@ -116,6 +119,7 @@ class Triage:
             self._heard, (id(executor), shape_of(executor, steps, kind))
         ):
             return None
+        refused: list[tuple[Refusal, Steps]] = []
         for form in forms(executor, steps, kind):
             found = executor.signal_of(form, kind)
             least = max(least, min(found.size, stake) * 0.9) if found and kind == "theft" else least
@@ -130,7 +134,9 @@ class Triage:
                 verdict = self._judge(executor, _plainer(executor, form, removable, works), verdict.harm.kind)
             if isinstance(verdict, Proof):
                 return verdict
-            self.refusals[verdict] += 1
+            refused.append((verdict, tuple(filter(scenario.is_attack, form))))
+        if refused:
+            self.refusals.add(kind, *refused[0])
         return None
 
     def _judge(self, executor: Executor, candidates: list[Steps], kind: HarmKind) -> Proof | Refusal:

@@ -1,70 +1,83 @@
-"""The functions that never succeeded, why they failed, and what would unlock them."""
+"""The functions that never succeeded, and why they fail for the one who is meant to call them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product
 
-from evmassay.findings import Unreached
 from evmassay.plan import knowledge
 from evmassay.plan.filling import fillings
 from evmassay.plan.timing import waits
-from evmassay.scenario import abi
+from evmassay.scenario import abi, words
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.expressions import ETHER, ZERO, Expr, Num, Ref
 from evmassay.scenario.model import Call, Steps
 from evmassay.search.campaign import Campaign
+from evmassay.search.events import Failure
 from evmassay.search.executor import REASON_BYTES
-from evmassay.search.groups import instances, writers
+from evmassay.search.groups import entry_points, instances
 from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Artifact, Project
 
 _FILLINGS = 12
-_CURE = "in the setUp() of a Foundry test, and pass it with --setup."
+_MOST_HOMES = 2
+"""In how many systems, or instances of the contract, a function gets its last tries."""
+_MOST_USERS = 6
 
 
-def unreached(campaigns: Sequence[Campaign], key: str, project: Project) -> Iterator[Unreached]:
-    """Each is first given a last try by its owner and a user, and a try that works becomes a witness."""
+@dataclass
+class _Reverts:
+    """Of one function, in words."""
+
+    errors: tuple[Function, ...]
+    every: Counter[str] = field(default_factory=Counter)
+    by_caller: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    of_strangers: set[str] = field(default_factory=set)
+    further: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Caller and reason, where she passed the check that stopped a stranger who made the same call."""
+    only_for: str | None = None
+    """A contract that could call it, and never did."""
+
+    def count(self, data: bytes, times: int = 1) -> str:
+        reason = abi.revert_reason(data[:REASON_BYTES], self.errors)
+        self.every[reason] += times
+        return reason
+
+
+def unreached(
+    campaigns: Sequence[Campaign],
+    key: str,
+    succeeded: Collection[str],
+    project: Project,
+    witness: Callable[[Campaign, Steps], None],
+) -> Iterator[Failure]:
+    """Each is first given a last try by the honest parties, and a try that works goes to `witness`."""
     homes = [(campaign, name) for campaign in campaigns for name in instances(campaign.system, key)]
-    target = homes[0][0].system.artifacts[homes[0][1]]
-    reached = {signature for home in homes for signature in _reached(*home)}
-    errors = tuple(
-        error for campaign in campaigns for each in campaign.stage.scenario.codes for error in each.errors
-    )
-    functions = {f.signature: f for campaign in campaigns for f in writers(campaign.system, key)}
-    # `fallback` is listed once for each shape of data, and has run if any of them worked.
-    has_receive = any(entry["type"] == "receive" for entry in target.abi)
-    shapes = [s for s in functions if abi.is_for_fallback(s) or not (s or has_receive)]
-    reached.update(shapes if reached.intersection(shapes) else shapes[1:])
-    for function in functions.values():
-        if function.signature in reached:
+    errors = tuple(error for each in campaigns for code in each.stage.scenario.codes for error in code.errors)
+    for entry, ways in entry_points((campaign.system for campaign in campaigns), key).items():
+        if entry in succeeded:
             continue
-        own = [(c, name) for c, name in homes if function.signature in c.stage.contracts[name].by_signature]
-        reverts: Counter[bytes] = Counter()
-        if any(_last_try(*home, function, reverts) for home in own[:2]):
-            continue
-        for campaign, name in own:
-            for executor in campaign.executors:
-                reverts.update(executor.reverts.get((name, function.signature), {}))
-        reasons: Counter[str] = Counter()
-        for data, count in reverts.items():
-            reasons[abi.revert_reason(data, errors)] += count
-        reason = max(sorted(reasons), key=reasons.__getitem__, default="")
-        advice = _caller(*own[0], function) or _advice(function, reason, target, project)
-        shown = function.signature if function.name else f"{abi.shown_name(function.signature)}()"
-        yield Unreached(shown, reasons.total(), reason, advice)
+        reverts = _Reverts(errors)
+        tries = [
+            (campaign, name, function)
+            for campaign, name in homes
+            for function, _ in ways
+            if function.signature in campaign.stage.contracts[name].by_signature
+        ]
+        for campaign, name, function in tries[: _MOST_HOMES * len(ways)]:
+            if steps := _last_try(campaign, name, function, reverts):
+                witness(campaign, steps)
+                break
+        else:
+            for campaign, name, function in tries:
+                for executor in campaign.executors:
+                    for data, times in executor.reverts.get((name, function.signature), {}).items():
+                        reverts.count(data, times)
+            yield _failure(entry, *ways[0], reverts, tries[0][0], project)
 
 
-def _reached(campaign: Campaign, target: str) -> Iterator[str]:
-    yield from (
-        s.function for s in campaign.stage.scenario.setup if isinstance(s, Call) and s.target == target
-    )
-    for executor in campaign.executors:
-        yield from (function for contract, function in executor.worked if contract == target)
-
-
-def _calls(campaign: Campaign, target: str, function: Function, actor: str) -> Iterator[Call]:
+def _calls(campaign: Campaign, target: str, function: Function, actor: str) -> list[Call]:
     stage = campaign.stage
     numbers = list(knowledge.distinct(stage, knowledge.own_views(stage, actor)).values())
 
@@ -74,60 +87,79 @@ def _calls(campaign: Campaign, target: str, function: Function, actor: str) -> I
         return [Num(1), ZERO, *numbers[:2], Num(10**18)] if "int" in parameter.type else []
 
     values = (Num(10**18, ETHER), ZERO) if function.payable else (ZERO,)
-    for arguments, value in product(fillings(function.inputs, choices, _FILLINGS), values):
-        yield Call(actor, target, function.signature, arguments, value)
+    tries = product(fillings(function.inputs, choices, _FILLINGS), values)
+    return [Call(actor, target, function.signature, arguments, value) for arguments, value in tries]
 
 
-def _last_try(campaign: Campaign, target: str, function: Function, reverts: Counter[bytes]) -> bool:
-    stage = campaign.stage
-    stories = [(*executor.story.steps, *executor.story.way_out) for executor in campaign.executors]
-    for story in stories:
-        campaign.rewind()
-        for step in story:
-            receipt = stage.do(step)
-            if (
-                receipt.ok
-                and isinstance(step, Call)
-                and (step.target, step.function) == (target, function.signature)
-            ):
-                return True
+def _last_try(campaign: Campaign, target: str, function: Function, reverts: _Reverts) -> Steps | None:
+    """Steps that end in a call that works, if there are any."""
+    stage, scenario = campaign.stage, campaign.stage.scenario
+    first, *others = scenario.honest[:-1][:_MOST_USERS]
     pasts: list[Steps] = [(), *(executor.story.steps for executor in campaign.executors[:1])]
     pasts += [(*pasts[-1], wait) for wait in waits(stage)[-2:-1]]
-    for past in pasts:
+    for past in dict.fromkeys(pasts):
         campaign.rewind()
         stage.play(past)
-        for actor in (stage.scenario.deployer, stage.scenario.honest[0]):
-            for call in list(_calls(campaign, target, function, actor)):
-                with stage.trial():
-                    receipt = stage.do(call)
-                if receipt.ok:
-                    campaign.witnesses.append((*past, call))
-                    return True
-                reverts[receipt.output[:REASON_BYTES]] += receipt.gas > 0
-    return False
-
-
-def _caller(campaign: Campaign, target: str, function: Function) -> str | None:
-    stage = campaign.stage
-    campaign.rewind()
-    for call, name in product(
-        list(_calls(campaign, target, function, stage.scenario.deployer)), stage.contracts
-    ):
-        with stage.trial():
-            if stage.do(replace(call, actor=name, value=ZERO)).ok:
-                return f"Only {name} may call it. It ran if its lines are covered."
+        for actor, alike in ((scenario.deployer, [] if past else list(stage.contracts)), (first, others)):
+            for call in _calls(campaign, target, function, actor):
+                if worked := _try_as(campaign, call, [actor, *alike], reverts):
+                    return (*past, worked)
     return None
 
 
-def _advice(function: Function, reason: str, target: Artifact, project: Project) -> str:
+def _try_as(campaign: Campaign, call: Call, callers: Sequence[str], reverts: _Reverts) -> Call | None:
+    stage, stranger = campaign.stage, campaign.stage.scenario.attackers[0]
+    wall = None
+    for caller in (stranger, *callers):
+        is_contract = caller in stage.contracts
+        hers = replace(call, actor=caller, value=ZERO if is_contract else call.value)
+        with stage.trial():
+            receipt = stage.do(hers)
+        if receipt.ok and not is_contract:
+            return hers
+        if receipt.ok:
+            reverts.only_for = reverts.only_for or caller
+        elif receipt.gas and caller == stranger:
+            wall = reverts.count(receipt.output)
+            reverts.of_strangers.add(wall)
+        elif receipt.gas and hers.value == call.value:
+            reason = reverts.count(receipt.output, times=not is_contract)
+            reverts.by_caller[caller].add(reason)
+            if reason != wall:
+                reverts.further[caller, reason] += 1
+    return None
+
+
+def _failure(
+    entry: str, function: Function, target: Artifact, reverts: _Reverts, campaign: Campaign, project: Project
+) -> Failure:
+    stage = campaign.stage
+    caller, reason = None, max(sorted(reverts.every), key=reverts.every.__getitem__, default="")
+    if reverts.further and not reverts.only_for:
+        name, reason = max(sorted(reverts.further), key=reverts.further.__getitem__)
+        caller = words.person(name) if name in stage.actors else name
+    privileged = (stage.scenario.deployer, *stage.contracts)
+    is_guarded = bool(reverts.only_for) or any(
+        reasons.isdisjoint(reverts.of_strangers)
+        for name, reasons in reverts.by_caller.items()
+        if name in privileged
+    )
+    if reverts.only_for:
+        diagnosis = f"Only {reverts.only_for} may call it, and it never did."
+    else:
+        diagnosis = _diagnosis(function, reason, target, project)
+    return Failure(entry, reverts.every.total(), reason, diagnosis, caller, is_guarded)
+
+
+def _diagnosis(function: Function, reason: str, target: Artifact, project: Project) -> str:
     types = [parameter.type for parameter in function.inputs]
     where = _check(reason, target, project)
-    at = f"The check is in {where}. " if where else ""
+    at = f"The check is in {where}." if where else ""
     if "bytes32[]" in types or types.count("bytes32") > 1 or re.search("sign|proof", reason, re.IGNORECASE):
-        return f"{at}It seems to need a signature or a proof. Put the state behind it {_CURE}"
+        return f"{at} It seems to need a signature or a proof.".strip()
     if not where and reason == abi.revert_reason(b""):
-        return f"It may call a contract that is not deployed, or fail a bare require. Set that up {_CURE}"
-    return f"{at}Bring the contract to a state that passes it {_CURE}"
+        return "It may call a contract that is not deployed, or fail a bare require."
+    return at
 
 
 def _check(reason: str, target: Artifact, project: Project) -> str | None:

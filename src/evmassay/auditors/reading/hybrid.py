@@ -63,6 +63,7 @@ def _hints(searched: Outcome, warnings: Sequence[Finding], part: Part) -> str:
     hints = [
         *told("Proved attack", searched.findings),
         *(f"Not searched: {each.name}" for each in contracts if each.status == "skipped"),
+        *(f"Inconclusive: {each.name}. {each.reason}" for each in contracts if each.status == "inconclusive"),
         *told("Warning", warnings),
         *(
             f"In the search, {contract.name}.{function.function} {never_succeeded(function)}"

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,10 +18,10 @@ from evmassay.auditors.search.deploying import Deploying
 from evmassay.auditors.search.memory import Memory
 from evmassay.auditors.search.proving import Proving
 from evmassay.auditors.search.shards import shards_for
-from evmassay.auditors.search.tally import Tally
+from evmassay.auditors.search.tally import Tally, merged_system
 from evmassay.auditors.settings import Settings, usable_cores
 from evmassay.chain.engine import warm_up
-from evmassay.findings import Outcome
+from evmassay.findings import Outcome, SystemReport
 from evmassay.report.folder import OutFolder
 from evmassay.scenario.codes import ATTACKER, built_in
 from evmassay.search.events import (
@@ -36,6 +36,8 @@ from evmassay.search.events import (
     Task,
     Tip,
 )
+from evmassay.search.groups import Group
+from evmassay.search.review import bare_report
 from evmassay.search.searcher import Searcher
 from evmassay.system.model import Recording, System
 from evmassay.system.setup.named import named
@@ -98,8 +100,9 @@ class _Run:
         self._settings, self._scope, self._recording, self._out = settings, scope, recording, out
         self._progress, self._interrupts = progress, interrupts
         self._proving = Proving(scope, out, progress)
+        has_tests = bool(recording.systems or settings.setup)
         self._tallies = {
-            target.key: Tally(target.name, scope.files[target.source], scope.files)
+            target.key: Tally(target.name, scope.files[target.source], scope.files, has_tests=has_tests)
             for target in scope.targets
         }
         self._deploying = Deploying(recording, scope.targets, settings)
@@ -107,6 +110,8 @@ class _Run:
         self._memory: Memory | None = None
         """It and the schedule are made once every system is deployed."""
         self._calls: dict[Task, int] = {}
+        self._systems: dict[Group, dict[int, Mapping[int, SystemReport]]] = {}
+        """What each shard of a group says of its systems."""
         self._faults: list[str] = []
         self._samples = deque([(time.monotonic() - _STATUS_EVERY, 0)], maxlen=6)
         self._stopped = False
@@ -183,7 +188,14 @@ class _Run:
             interrupted=interrupted,
             faults=tuple(sorted({*self._faults, *faults})),
             notes=tuple(self._memory.save() if self._memory else ()),
+            systems=tuple(self._system_reports()),
         )
+
+    def _system_reports(self) -> Iterator[SystemReport]:
+        for group in self._deploying.groups:
+            shards = [reports for _, reports in sorted(self._systems.get(group, {}).items())]
+            for place, system in enumerate(group.systems):
+                yield merged_system(bare_report(system), [each[place] for each in shards if place in each])
 
     def _take(self, news: Emitted[Order, Event] | Fault[Order], pool: Pool[Order, Event]) -> None:
         task = news.task
@@ -212,10 +224,10 @@ class _Run:
 
     def _take_event(self, task: Task, event: Event, pool: Pool[Order, Event]) -> None:
         group = task.group
-        if isinstance(event, Progress | Searched):
+        if isinstance(event, Progress | Searched) and group.active:
             self._calls[task] = event.calls
-            for at, key in enumerate(active := group.active):
-                self._tallies[key].calls[task.shard] = (event.calls + at) // len(active)
+            for at, key in enumerate(group.active):
+                self._tallies[key].calls[task.shard] = (event.calls + at) // len(group.active)
         if isinstance(event, Discovery):
             self._proving.add(task, event)
         elif isinstance(event, Progress):
@@ -225,6 +237,7 @@ class _Run:
         elif isinstance(event, Searched):
             assert self._memory
             self._memory.record(task, event)
+            self._systems.setdefault(group, {})[task.shard] = event.systems
             for key in group.targets:
                 self._tallies[key].record(task.shard, event.contracts.get(key) or Skipped(_NO_TURN))
             for key in event.contracts.keys() & group.guests:

@@ -1,19 +1,36 @@
-"""What the shards of each contract did, added up."""
+"""What the shards did, added up for each contract and each system."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from evmassay.findings import ContractReport, FileCoverage, Unreached
-from evmassay.search.events import Checked, Line, Skipped
+from evmassay.auditors.search.inconclusive import cause_of
+from evmassay.findings import ContractReport, FileCoverage, RefusedAttack, SystemReport, Unreached
+from evmassay.search.events import Checked, Failure, Line, Skipped, Usage
+from evmassay.search.refusals import MOST_REFUSALS
 
-FEW_ATTACKS = 200
+_CUT_OFF = "The audit was interrupted before the search could say what it had checked."
+_CURES = {
+    False: (
+        "Prepare for it in the setUp() of a Foundry test, and pass --setup.",
+        "Deploy it as it is really used in the setUp() of a Foundry test, and pass --setup.",
+    ),
+    True: (
+        "No test that was recorded makes it succeed: add one that does.",
+        "Add a test that uses it as a user would, from start to end.",
+    ),
+}
+"""For a function and for a contract, by whether the run has learned from the project's tests or set-up."""
 
 
 class Tally:
     """One contract's shards."""
 
-    def __init__(self, name: str, file: str, files: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, name: str, file: str, files: Mapping[str, str] | None = None, *, has_tests: bool = False
+    ) -> None:
         """`files` gives what reports call each source."""
         self.name, self._file, self._files = name, file, files or {}
+        self._function_cure, self._contract_cure = _CURES[has_tests]
         self.calls: dict[int, int] = {}
         """Its share of the calls of each shard of its group."""
         self._searched: list[Checked] = []
@@ -27,25 +44,24 @@ class Tally:
 
     def report(self, cut_short: str | None) -> ContractReport:
         """`cut_short` says why the run ended early, if it did."""
-        calls = sum(self.calls.values())
-        finished = bool(self._searched and (calls or not cut_short or self._searched[0].attacks is None))
-        # A worker that Ctrl-C ended has made its calls, though it never gave its coverage.
-        begun = calls > 0 and bool(self._searched or not self._reasons)
-        if not (finished or begun):
+        calls, checked = sum(self.calls.values()), _merged(self._searched)
+        if not self._searched and calls and not self._reasons:
+            # A worker that Ctrl-C ended has made its calls, though it never gave its account.
+            return ContractReport(self.name, self._file, "inconclusive", _CUT_OFF, calls=calls)
+        if not self._searched or (cut_short and checked.functions and not calls):
             reason = self._reasons[min(self._reasons)] if self._reasons else cut_short
             reason = reason or "No worker was left to search it."
             return ContractReport(self.name, self._file, "skipped", reason, calls=calls)
-        lines = _union(shard.lines for shard in self._searched)
-        covered = _union(shard.covered for shard in self._searched) & lines
-        coverage = round(len(covered) / len(lines), 4) if lines else None
+        lines, covered = checked.lines, checked.covered
+        cause = cause_of(checked, self._contract_cure)
         return ContractReport(
             self.name,
             self._file,
-            "searched",
-            self._shortfall(),
-            coverage=coverage,
+            "inconclusive" if cause else "searched",
+            cause,
+            coverage=round(len(covered) / len(lines), 4) if lines else None,
             calls=calls,
-            unreached=tuple(self._unreached()),
+            unreached=tuple(self._unreached(checked)),
             lines=tuple(
                 FileCoverage(
                     self._files.get(source, source),
@@ -54,28 +70,53 @@ class Tally:
                 )
                 for source in sorted({source for source, _ in lines})
             ),
+            attacks=checked.attacks if checked.functions else None,
+            honest=tuple(sorted(checked.functions & checked.usage.honest)),
         )
 
-    def _shortfall(self) -> str | None:
-        counts = [shard.attacks for shard in self._searched if shard.attacks is not None]
-        if not counts or sum(counts) >= FEW_ATTACKS:
-            return None
-        return f"Only {sum(counts)} attacks were tried, which says little. Raise --calls or --budget."
-
-    def _unreached(self) -> Iterator[Unreached]:
+    def _unreached(self, checked: Checked) -> Iterator[Unreached]:
         """A function that succeeded in any shard was reached."""
-        shards = [{each.function: each for each in shard.unreached} for shard in self._searched]
-        for function in sorted(shards[0] if shards else ()):
-            if all(function in shard for shard in shards):
-                failures = [shard[function] for shard in shards]
-                # Shards end in any order, and the report must not depend on it.
-                most = max(failures, key=lambda each: (each.tries, each.reason, each.advice))
-                yield Unreached(function, sum(each.tries for each in failures), most.reason, most.advice)
+        for function in sorted(checked.functions - checked.usage.succeeded):
+            failures = [each for each in checked.failures if each.function == function]
+            # Shards end in any order, and the report must not depend on it.
+            most = max(
+                failures,
+                key=lambda each: (each.caller or "", each.tries, each.reason, each.diagnosis),
+                default=Failure(function, 0, "", ""),
+            )
+            advice = f"{most.diagnosis} {self._function_cure}".strip()
+            yield Unreached(function, sum(f.tries for f in failures), most.reason, advice, most.caller)
+
+
+def merged_system(bare: SystemReport, shards: Sequence[SystemReport]) -> SystemReport:
+    """`shards` are in their own order, so that the report does not depend on which ended first."""
+    stories = {(each.test, each.steps): each for shard in reversed(shards) for each in shard.stories}
+    order = dict.fromkeys((each.test, each.steps) for shard in shards for each in shard.stories)
+    refused: dict[tuple[str, str], RefusedAttack] = {}
+    for each in (each for shard in shards for each in shard.refused):
+        first = refused.get((each.harm, each.reason), replace(each, times=0))
+        refused[each.harm, each.reason] = replace(first, times=first.times + each.times)
+    return replace(
+        shards[0] if shards else bare,
+        recorded=bare.recorded,
+        stories=tuple(stories[key] for key in order),
+        attacks=sum(shard.attacks for shard in shards),
+        refused=tuple(sorted(refused.values(), key=lambda each: -each.times)[:MOST_REFUSALS]),
+    )
+
+
+def _merged(shards: Sequence[Checked]) -> Checked:
+    return Checked(
+        lines=frozenset().union(*(shard.lines for shard in shards)),
+        covered=frozenset().union(*(shard.covered for shard in shards)),
+        functions=frozenset().union(*(shard.functions for shard in shards)),
+        payable=frozenset().union(*(shard.payable for shard in shards)),
+        usage=Usage.merged(shard.usage for shard in shards),
+        failures=tuple(failure for shard in shards for failure in shard.failures),
+        payments={signature: each for shard in shards for signature, each in shard.payments.items()},
+        attacks=sum(shard.attacks for shard in shards),
+    )
 
 
 def _within(source: str, lines: Iterable[Line]) -> frozenset[int]:
     return frozenset(line for name, line in lines if name == source)
-
-
-def _union(sets: Iterable[frozenset[Line]]) -> frozenset[Line]:
-    return frozenset[Line]().union(*sets)
