@@ -44,6 +44,14 @@ contract Seeded is Leaky {
     }
 }
 
+contract OnlyWide {
+    uint256 public last;
+
+    function fill(uint256[64][64] calldata cells) external {
+        last = cells[1][1];
+    }
+}
+
 contract Overfed is Leaky {
     constructor(uint256[1000][1000] memory cells) {
         last = cells[0][0];

@@ -28,11 +28,11 @@ def until(moment: float) -> Iterator[None]:
 
 @contextmanager
 def working_on(what: str) -> Iterator[None]:
-    """Names the work inside, in case it is cut short. The innermost name counts."""
+    """Names the work inside, in case it is cut short. The outermost name counts."""
     try:
         yield
     except OutOfTime as cut:
-        cut.unfinished = cut.unfinished or what
+        cut.unfinished = what
         raise
 
 

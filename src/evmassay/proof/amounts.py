@@ -22,11 +22,14 @@ Slot = tuple[str, str, Place]
 
 
 class Amounts:
-    def __init__(self, scenario: Scenario) -> None:
-        # Re-entering multiplies what a call moves, and the victim's calls may work only in the control.
-        plain = scenario.with_steps(tuple(step for step in scenario.steps if not isinstance(step, Callback)))
+    def __init__(self, scenario: Scenario | None = None) -> None:
+        """With no scenario to watch, only a token's own amounts keep their unit."""
         self._tokens: set[str] = set()
         self._moved: dict[Slot, set[str]] = {}
+        if scenario is None:
+            return
+        # Re-entering multiplies what a call moves, and the victim's calls may work only in the control.
+        plain = scenario.with_steps(tuple(step for step in scenario.steps if not isinstance(step, Callback)))
         for story in (scenario, control_of(scenario), *([plain] if plain != scenario else [])):
             self._watch(story)
 
@@ -51,7 +54,7 @@ class Amounts:
         return number
 
     def _unit(self, call: Call, given: str, moved: set[str]) -> str | None:
-        if call.target in self._tokens and call.function in TOKEN_PLUMBING:
+        if call.target in (given, *self._tokens) and call.function in TOKEN_PLUMBING:
             return call.target
         if given in moved - {ETHER}:
             return given

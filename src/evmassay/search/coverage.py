@@ -1,9 +1,11 @@
 """Which source lines ran in calls that succeeded, by replaying them on a chain that counts blocks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from evmassay.chain.blocks import BlockCounter
+from evmassay.chain.deadline import OutOfTime
 from evmassay.chain.engine import engine
 from evmassay.plan.filling import fillings
 from evmassay.scenario.abi import Parameter
@@ -48,6 +50,7 @@ class Coverage:
         before = {tail: self._counter.counts(tail) for tail in keys}
         scenario = system.scenario
         with (
+            suppress(OutOfTime),
             staged(scenario, draw) as plain,
             engine(scenario.hardfork, counting=True) as chain,
             plain.chain.thrifty(),

@@ -190,6 +190,8 @@ class Searched:
     """Each old attack's name, and whether it still works."""
     systems: Mapping[int, SystemReport] = field(default_factory=dict)
     """Those that had a turn, by their place in the group."""
+    unfinished: tuple[str, ...] = ()
+    """What the end of a timed budget cut short."""
 
 
 @dataclass(frozen=True)

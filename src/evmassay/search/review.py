@@ -1,19 +1,26 @@
 """What a shard has checked, contract by contract and system by system."""
 
+import math
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import groupby
 
+from evmassay.chain.deadline import OutOfTime, until
 from evmassay.findings import RefusedAttack, StoryReport, SystemReport
+from evmassay.proof.amounts import Amounts
 from evmassay.scenario import words
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.telling import Teller, how_often
+from evmassay.scenario.widths import excess, too_wide
 from evmassay.search.campaign import Campaign
 from evmassay.search.coverage import Coverage
-from evmassay.search.events import Checked, Line, Usage
+from evmassay.search.events import Checked, Failure, Line, Usage
 from evmassay.search.groups import Group, entry_points, instances
 from evmassay.search.observer import Observer
 from evmassay.search.payments import Payments, payments_of
@@ -31,7 +38,12 @@ _MOST_SENTENCES = 60
 class Review:
     """It plays the stories and witnesses again when it is made, so it comes after the search."""
 
-    def __init__(self, campaigns: Sequence[Campaign], stopped: Callable[[], bool]) -> None:
+    def __init__(
+        self, campaigns: Sequence[Campaign], stopped: Callable[[], bool], deadline: float = math.inf
+    ) -> None:
+        """A contract's status rests on the stories, so only the rest is cut short at `deadline`."""
+        self.unfinished: set[str] = set()
+        self._deadline = deadline
         self._observers = {campaign: Observer(campaign) for campaign in campaigns}
         self._stories: dict[Campaign, tuple[StoryReport, ...]] = {}
         for campaign, observer in self._observers.items():
@@ -43,12 +55,23 @@ class Review:
             )
             for recorded in campaign.system.stories[sum(story.test is not None for story in stories) :]:
                 observer.watch_honest((*(step for act in recorded.acts for step in act), *recorded.way_out))
-            # A worker that is told to stop has only a few seconds.
-            more = _LEAST_REPLAYED // len(campaigns) + _SHARE_REPLAYED * campaign.stage.chain.sent * (
-                not stopped()
-            )
-            # The later a path was found, the deeper it lies.
-            observer.watch(campaign.witnesses[::-1], _after(campaign.stage, more))
+        with self._part(1 / 3):
+            for campaign, observer in self._observers.items():
+                # A worker that is told to stop has only a few seconds.
+                share = 0 if stopped() else _SHARE_REPLAYED
+                more = _LEAST_REPLAYED // len(campaigns) + share * campaign.stage.chain.sent
+                # The later a path was found, the deeper it lies.
+                observer.watch(campaign.witnesses[::-1], _after(campaign.stage, more))
+
+    @contextmanager
+    def _part(self, share: float) -> Iterator[None]:
+        """The work inside gets this share of the time that is left."""
+        now = time.monotonic()
+        moment = now + share * (self._deadline - now)
+        with until(moment), suppress(OutOfTime):
+            yield
+        if time.monotonic() > moment:
+            self.unfinished.add("the count of the lines and functions that ran, which may be too low")
 
     def contracts(self, group: Group, project: Project, coverage: Coverage) -> dict[str, Checked]:
         homes = {
@@ -56,19 +79,25 @@ class Review:
             for key in (*group.targets, *group.guests)
             if (own := [campaign for campaign in self._observers if instances(campaign.system, key)])
         }
-        failures = {
-            key: tuple(unreached(own, key, self._usage(key).succeeded, project, self._witness))
-            for key, own in homes.items()
-            if key in group.targets
-        }
-        covered: dict[str, set[Line]] = {}
-        for campaign, observer in self._observers.items():
-            for key, ran in coverage.replay(campaign.system, campaign.stage.draw, observer.runs).items():
-                covered.setdefault(key, set()).update(ran)
+        failures: dict[str, tuple[Failure, ...]] = {}
+        with self._part(1 / 2):
+            failures = {
+                key: tuple(unreached(own, key, self._usage(key).succeeded, project, self._witness))
+                for key, own in homes.items()
+                if key in group.targets
+            }
+        covered: dict[str, set[Line]] = defaultdict(set)
+        with self._part(1):
+            for campaign, observer in self._observers.items():
+                for key, ran in coverage.replay(campaign.system, campaign.stage.draw, observer.runs).items():
+                    covered[key].update(ran)
         checked = {}
         for key, own in homes.items():
             usage, systems = self._usage(key), [campaign.system for campaign in own]
-            functions = entry_points(systems, key)
+            artifact = _artifact(systems[0], key)
+            wide = [function for function in too_wide(artifact) if not function.is_view]
+            functions = {**entry_points(systems, key), **{f.signature: [(f, artifact)] for f in wide}}
+            skipped = (Failure(f.signature, 0, "", f"It was skipped: {excess(f)}.") for f in wide)
             lines = frozenset().union(*(coverage.lines(_artifact(system, key)) for system in systems))
             checked[key] = Checked(
                 lines=lines,
@@ -76,7 +105,7 @@ class Review:
                 functions=frozenset(functions),
                 payable=frozenset(name for name, [(f, _), *_] in functions.items() if f.payable),
                 usage=usage,
-                failures=failures.get(key, ()),
+                failures=(*failures.get(key, ()), *skipped),
                 payments={} if usage.got_back else _payments(functions),
                 attacks=sum(campaign.attacks for campaign in own),
             )
@@ -103,6 +132,13 @@ class Review:
 
     def _witness(self, campaign: Campaign, steps: Steps) -> None:
         self._observers[campaign].watch([steps])
+
+
+def transactions_to_review(campaigns: Sequence[Campaign]) -> float:
+    """About how many. A witness is played once to be watched, and once more for its lines."""
+    steps = sum(len(witness) for campaign in campaigns for witness in campaign.witnesses)
+    most = _LEAST_REPLAYED + _SHARE_REPLAYED * sum(campaign.stage.chain.sent for campaign in campaigns)
+    return 2 * min(steps, most)
 
 
 def bare_report(system: System) -> SystemReport:
@@ -133,7 +169,7 @@ def _only_funds(step: Step, stage: Stage) -> bool:
 
 
 def _told(steps: Sequence[Step], teller: Teller) -> tuple[str, ...]:
-    return _shortened([teller.step(step) for step in steps])
+    return _shortened([teller.step(Amounts().relabelled(step)) for step in steps])
 
 
 def _outline(steps: Steps) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """What a worker does: plan a system, or search one shard of a group from its set-up to its coverage."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from random import Random
 
+from evmassay.chain.deadline import OutOfTime, until, working_on
 from evmassay.proof.prover import KINDS
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.stage import SetupFailed, staged
@@ -32,7 +34,7 @@ from evmassay.search.groups import dealt, draw_for, guess, held
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import Plan
 from evmassay.search.refusals import Refusals
-from evmassay.search.review import Review
+from evmassay.search.review import Review, transactions_to_review
 from evmassay.search.tidy import with_innocent_users
 from evmassay.search.triage import Triage
 from evmassay.solidity.project import Artifact, Project
@@ -40,6 +42,12 @@ from evmassay.system.model import System
 
 _REPORT_EVERY = 0.25
 _MOST_TIPS = 64
+_GRACE = 3.0
+"""Seconds past a timed budget in which a hearing under way, and then the review, may still end."""
+_SHORTEST_REVIEW = 1.5
+"""Seconds that the review has even after a hearing has used all the grace."""
+_MOST_FOR_REVIEW = 0.2
+"""The share of a timed budget that may be kept for a review that would outlast the grace."""
 
 
 class Searcher:
@@ -69,12 +77,13 @@ class Searcher:
                 return
             calls, seconds = shard.calls, time.monotonic() - shard.began
             succeeded = sum(campaign.stage.chain.succeeded for campaign in shard.campaigns)
-            review = Review(shard.campaigns, stopped)
+            deadline = max(shard.end + _GRACE, time.monotonic() + _SHORTEST_REVIEW)
+            review = Review(shard.campaigns, stopped, deadline)
             checked = review.contracts(task.group, self._project, self._coverage)
             systems = {s.place: review.system(s.campaign, s.refusals) for s in shard.seats if s.campaign}
-            emit(
-                Searched(calls, succeeded, seconds, checked, shard.harvest(), tuple(shard.rechecked), systems)
-            )
+            unfinished = (*shard.unfinished, *review.unfinished)
+            plans, rechecked = shard.harvest(), tuple(shard.rechecked)
+            emit(Searched(calls, succeeded, seconds, checked, plans, rechecked, systems, unfinished))
 
 
 @dataclass(eq=False)
@@ -110,7 +119,14 @@ class Shard:
         self.rechecked: list[tuple[str, bool]] = []
         self.failure: str | None = None
         """Why a system could not be set up."""
+        self.unfinished: list[str] = []
+        """What the end of a timed budget cut short."""
+        self._kept_for_review = 0.0
         self._best: dict[str, tuple[int, ...]] = {}
+
+    @property
+    def end(self) -> float:
+        return math.inf if self.task.seconds is None else self.began + self.task.seconds
 
     @property
     def calls(self) -> int:
@@ -120,13 +136,22 @@ class Shard:
         task = self.task
         if task.calls is not None and self.calls >= task.calls:
             return True
-        return (task.seconds is not None and time.monotonic() - self.began >= task.seconds) or self.stopped()
+        return time.monotonic() >= self.end - self._kept_for_review or self.stopped()
 
     def events(self) -> Iterator[Discovery | Progress]:
         self._sow(self.task.seeds.plans)
         self._open(self.seats[0])
-        reported = self.began = time.monotonic()
-        yield from self._recheck()
+        self.began = time.monotonic()
+        try:
+            with until(self.end + _GRACE):
+                yield from self._recheck()
+                yield from self._search()
+        except OutOfTime as cut:
+            self.unfinished += [cut.unfinished] if cut.unfinished else []
+        self._open_for_the_idle()
+
+    def _search(self) -> Iterator[Discovery | Progress]:
+        reported = time.monotonic()
         while not self.spent() and (seats := [seat for seat in self.seats if not seat.is_out]):
             seat = min(seats, key=lambda seat: seat.served)
             seat.turns += 1
@@ -136,8 +161,13 @@ class Shard:
                     yield from self._discovered(campaign, *found)
             if time.monotonic() - reported > _REPORT_EVERY:
                 reported = time.monotonic()
+                self._keep_time_for_review()
                 yield Progress(self.calls, self._exchange())
-        self._open_for_the_idle()
+
+    def _keep_time_for_review(self) -> None:
+        pace = (time.monotonic() - self.began) / max(self.calls, 1)
+        needed = pace * transactions_to_review(self.campaigns) - _GRACE
+        self._kept_for_review = min(max(needed, 0), _MOST_FOR_REVIEW * (self.task.seconds or 0))
 
     def harvest(self) -> dict[str, tuple[SavedPlan, ...]]:
         targets = self.task.group.targets
@@ -162,12 +192,17 @@ class Shard:
         return tuple(plan for plan in news if plan.test is None) if self.task.calls is None else ()
 
     def _recheck(self) -> Iterator[Discovery]:
-        for attack in self.task.seeds.attacks:
+        attacks = self.task.seeds.attacks
+        for at, attack in enumerate(attacks):
+            waiting = ", ".join(each.name for each in attacks[at:])
             for seat in self.seats:
                 if self.stopped():
                     return
-                proof = seeds.rechecked(attack, seat.system, self.task.seed)
-                if proof and (campaign := self._open(seat)):
+                with working_on(f"the hearing of old proofs ({waiting})"):
+                    proof = seeds.rechecked(attack, seat.system, self.task.seed)
+                with until(math.inf):
+                    campaign = self._open(seat) if proof else None
+                if proof and campaign:
                     self.rechecked.append((attack.name, True))
                     yield from self._discovered(campaign, proof)
                     break
@@ -201,7 +236,8 @@ class Shard:
     def _discovered(
         self, campaign: Campaign, proof: Proof, known: Blame | None = None
     ) -> Iterator[Discovery]:
-        found = known or blame(proof, campaign.ordinary)
+        with until(math.inf):  # What the prover has accepted is never lost to the clock.
+            found = known or blame(proof, campaign.ordinary)
         door, is_clumsy = (found.call.target, found.call.function), False
         cause = cause_of(found, campaign.system, self.project)
         if found.bug_class == "access-control":

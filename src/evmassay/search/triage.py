@@ -1,7 +1,7 @@
 """Following up a signal of harm: shorten it, try the forms that the gates accept, and ask the prover."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from evmassay.chain.deadline import working_on
@@ -64,21 +64,19 @@ class Triage:
             return None
         before = executor.stage.chain.sent
         try:
-            return (
-                None
-                if self._is_known(executor, signal.kind, steps)
-                else self._follow(executor, signal, steps)
-            )
+            with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
+                is_known = self._is_known(executor, signal.kind, steps)
+                return None if is_known else self._follow(executor, signal, steps)
         finally:
             self._spent += executor.stage.chain.sent - before
 
-    @working_on("the hearing of a suspected attack")
     def hear(self, proposal: Proposal) -> Proof | None:
         try:
             check_scenario(proposal.scenario)
         except InputError:  # A step that was recast may name a result that is no longer there.
             return None
-        verdict = judged_tidily(proposal.scenario, self.seed, proposal.kind)
+        with working_on(_hearing_of(proposal.kind, proposal.scenario.attack)):
+            verdict = judged_tidily(proposal.scenario, self.seed, proposal.kind)
         if isinstance(verdict, Proof):
             return verdict
         # A template proposes before anything has shown harm.
@@ -95,7 +93,6 @@ class Triage:
                 rest = blame.left_out_of(rest, scenario)
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
 
-    @working_on("the hearing of a suspected attack")
     def _follow(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
         if _is_luck(executor, steps, signal.kind):
@@ -147,6 +144,11 @@ class Triage:
             if isinstance(verdict, Proof):
                 return verdict
         return verdict
+
+
+def _hearing_of(kind: HarmKind, attack: Iterable[Step]) -> str:
+    names = ", ".join(dict.fromkeys(step.name for step in attack if isinstance(step, Call)))
+    return f"the hearing of a suspected {kind}" + (f" that uses {names}" if names else "")
 
 
 def _plainer(

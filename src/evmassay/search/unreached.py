@@ -3,9 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+from evmassay.chain.deadline import OutOfTime
 from evmassay.plan import knowledge
 from evmassay.plan.filling import fillings
 from evmassay.plan.timing import waits
@@ -66,9 +68,10 @@ def unreached(
             if function.signature in campaign.stage.contracts[name].by_signature
         ]
         for campaign, name, function in tries[: _MOST_HOMES * len(ways)]:
-            if steps := _last_try(campaign, name, function, reverts):
-                witness(campaign, steps)
-                break
+            with suppress(OutOfTime):
+                if steps := _last_try(campaign, name, function, reverts):
+                    witness(campaign, steps)
+                    break
         else:
             for campaign, name, function in tries:
                 for executor in campaign.executors:

@@ -113,6 +113,7 @@ class _Run:
         self._systems: dict[Group, dict[int, Mapping[int, SystemReport]]] = {}
         """What each shard of a group says of its systems."""
         self._faults: list[str] = []
+        self._unfinished: set[str] = set()
         self._samples = deque([(time.monotonic() - _STATUS_EVERY, 0)], maxlen=6)
         self._stopped = False
         self._threads = min(settings.jobs, usable_cores())
@@ -187,7 +188,7 @@ class _Run:
             seed=self._settings.seed,
             interrupted=interrupted,
             faults=tuple(sorted({*self._faults, *faults})),
-            notes=tuple(self._memory.save() if self._memory else ()),
+            notes=(*(self._memory.save() if self._memory else ()), *sorted(self._unfinished)),
             systems=tuple(self._system_reports()),
         )
 
@@ -237,6 +238,10 @@ class _Run:
         elif isinstance(event, Searched):
             assert self._memory
             self._memory.record(task, event)
+            names = ", ".join(self._names([task]))
+            self._unfinished.update(
+                f"The budget for {names} ran out during {w}. Raise it." for w in event.unfinished
+            )
             self._systems.setdefault(group, {})[task.shard] = event.systems
             for key in group.targets:
                 self._tallies[key].record(task.shard, event.contracts.get(key) or Skipped(_NO_TURN))
