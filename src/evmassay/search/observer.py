@@ -165,7 +165,7 @@ class Observer:
         """
         stage = self._stage
         receipt = stage.do(step)
-        if not receipt.ok:
+        if not receipt.ok or (isinstance(step, Call) and step.panics):
             return _A_BLOCK, set()
         if not isinstance(step, Call):
             return step, set()

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from evmassay.chain.deadline import OutOfTime, until
 from evmassay.findings import RefusedAttack, StoryReport, SystemReport
@@ -53,8 +53,9 @@ class Review:
                 StoryReport(story.test, _outline((*story.steps, *story.way_out)), observer.watch_story(story))
                 for story in stories
             )
-            for recorded in campaign.system.stories[sum(story.test is not None for story in stories) :]:
-                observer.watch_honest((*(step for act in recorded.acts for step in act), *recorded.way_out))
+            for recorded in campaign.system.stories:
+                if not any((story.test, story.acts) == (recorded.test, recorded.acts) for story in stories):
+                    observer.watch_honest((*chain(*recorded.acts), *recorded.way_out))
         with self._part(1 / 3):
             for campaign, observer in self._observers.items():
                 # A worker that is told to stop has only a few seconds.
