@@ -60,6 +60,6 @@ def _line(contract: dict[str, Any]) -> str:
     return (
         f"{contract['address']}  {contract['name']}: {count} file{'s' * (count != 1)} "
         f"from {contract['service']} ({contract['match']}), compiler {contract['compiler']}{proxy}"
-        + f"; {moved} saved under a safer name"
-        * bool(moved)
+        + f"; {moved} saved under a safer name" * bool(moved)
+        + (f". {contract['reason']}" if contract["reason"] else "")
     )

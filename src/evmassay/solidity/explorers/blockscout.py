@@ -1,13 +1,21 @@
 """Blockscout's REST API v2, on a chain's own instance or, with a key, on the shared one."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import AliasChoices, Field
 
-from evmassay.solidity.explorers.client import Client
 from evmassay.solidity.explorers.model import Reply, Unverified, Verified, addresses, file_name, flat_settings
 
-_INSTANCES = {1: "eth", 10: "optimism", 137: "polygon", 8453: "base", 11155111: "eth-sepolia"}
+if TYPE_CHECKING:
+    from evmassay.solidity.explorers.client import Client
+
+_INSTANCES = {
+    1: "https://eth.blockscout.com",
+    10: "https://explorer.optimism.io",
+    137: "https://polygon.blockscout.com",
+    8453: "https://base.blockscout.com",
+    11155111: "https://eth-sepolia.blockscout.com",
+}
 
 
 class _Source(Reply):
@@ -42,11 +50,15 @@ class _Contract(Reply):
 def url(chain: int, has_key: bool) -> str | None:
     if has_key:
         return f"https://api.blockscout.com/{chain}"
-    return f"https://{_INSTANCES[chain]}.blockscout.com" if chain in _INSTANCES else None
+    return _INSTANCES.get(chain)
 
 
-def fetch(client: Client, chain: int, address: str) -> Verified | Unverified:
-    contract = _Contract.model_validate(client.get(f"/api/v2/smart-contracts/{address}", {}) or {})
+def fetch(client: "Client", chain: int, address: str) -> Verified | Unverified:
+    return read(client.get(f"/api/v2/smart-contracts/{address}", {}) or {})
+
+
+def read(reply: Any) -> Verified | Unverified:
+    contract = _Contract.model_validate(reply)
     targets = addresses(
         [*(each.address for each in contract.implementations), contract.minimal_proxy_address_hash]
     )

@@ -17,6 +17,8 @@ MAX_REPLY_BYTES = 64 * 2**20
 _TRIES = 5
 _LONGEST_WAIT = 60
 _TIMEOUT = 30
+_MOST_REDIRECTS = 5
+_HEADERS = {"User-Agent": f"evmassay/{__version__}"}
 _PASSING = (429, 500, 502, 503, 504)
 
 
@@ -56,17 +58,35 @@ class Client:
         return ToolError(f"{self.service} could not be read: {cause:.400}")
 
     def _once(self, path: str, query: Mapping[str, str]) -> tuple[int, str, bytes]:
-        """Redirects are not followed: the key would go with them."""
-        parameters = {**query, **({"apikey": self.key} if self.key else {})}
-        headers, body = {"User-Agent": f"evmassay/{__version__}"}, bytearray()
+        """A redirect is followed, but the key stays with the server that it was given for."""
+        home = self.url.rstrip("/") + path
         try:
-            with httpx.stream(
-                "GET", self.url.rstrip("/") + path, params=parameters, headers=headers, timeout=_TIMEOUT
-            ) as reply:
-                for chunk in reply.iter_bytes():
-                    body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        raise self.failure(f"its reply is larger than {MAX_REPLY_BYTES >> 20} MB.")
+            url = httpx.URL(home, params=query)
+            for _ in range(_MOST_REDIRECTS + 1):
+                is_home = _origin(url) == _origin(httpx.URL(home))
+                url = url.copy_set_param("apikey", self.key) if self.key and is_home else url
+                with httpx.stream("GET", url, headers=_HEADERS, timeout=_TIMEOUT) as reply:
+                    if not reply.has_redirect_location:
+                        return reply.status_code, reply.headers.get("Retry-After", ""), self._body(reply)
+                url = self._next(url, reply.headers["Location"])
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise self.failure(f"{type(error).__name__}: {error}. Check the network and the URL.") from None
-        return reply.status_code, reply.headers.get("Retry-After", ""), bytes(body)
+        raise self.failure(f"it redirects more than {_MOST_REDIRECTS} times.")
+
+    def _next(self, url: httpx.URL, location: str) -> httpx.URL:
+        target = url.join(location).copy_remove_param("apikey")
+        if target.scheme not in ("https", url.scheme):
+            raise self.failure(f"it redirects to {target}, which is not https. If you trust it, pass --url.")
+        return target
+
+    def _body(self, reply: httpx.Response) -> bytes:
+        body = bytearray()
+        for chunk in reply.iter_bytes():
+            body += chunk
+            if len(body) > MAX_REPLY_BYTES:
+                raise self.failure(f"its reply is larger than {MAX_REPLY_BYTES >> 20} MB.")
+        return bytes(body)
+
+
+def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port

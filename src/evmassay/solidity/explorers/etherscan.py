@@ -2,11 +2,10 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from evmassay.solidity.explorers.client import Client
 from evmassay.solidity.explorers.model import (
     Content,
     Reply,
@@ -16,6 +15,9 @@ from evmassay.solidity.explorers.model import (
     file_name,
     flat_settings,
 )
+
+if TYPE_CHECKING:
+    from evmassay.solidity.explorers.client import Client
 
 
 class _Contract(Reply):
@@ -43,13 +45,17 @@ def url(chain: int, has_key: bool) -> str | None:
     return "https://api.etherscan.io/v2/api" if has_key else None
 
 
-def fetch(client: Client, chain: int, address: str) -> Verified | Unverified:
+def fetch(client: "Client", chain: int, address: str) -> Verified | Unverified:
     query = {"chainid": str(chain), "module": "contract", "action": "getsourcecode", "address": address}
     reply = client.get("", query, lambda document: "rate limit" in _complaint(document).lower())
-    if "not verified" in (complaint := _complaint(reply)):
-        return Unverified()
-    if complaint:
+    if (complaint := _complaint(reply)) and "not verified" not in complaint:
         raise client.failure(f"it says: {complaint}.")
+    return read(reply)
+
+
+def read(reply: Any) -> Verified | Unverified:
+    if _complaint(reply):
+        return Unverified()
     contract = _Answer.model_validate(reply).result[0]
     targets = addresses([contract.Implementation])
     if not contract.SourceCode.strip():
@@ -72,6 +78,12 @@ def fetch(client: Client, chain: int, address: str) -> Verified | Unverified:
     )
 
 
+def single_braces(text: str) -> str:
+    """Etherscan shows standard JSON inside one more pair of braces."""
+    text = text.strip()
+    return text[1:-1] if re.match(r"\{\s*\{", text) else text
+
+
 def _complaint(reply: Any) -> str:
     """Errors come with HTTP status 200."""
     if isinstance(reply, dict) and str(reply.get("status")) == "0":
@@ -84,5 +96,5 @@ def _input(code: str, name: str) -> _Input:
     text = code.strip()
     if not re.match(r'\{\s*\{?\s*"', text):
         return _Input(sources={name: Content(content=code)})
-    document = json.loads(text[1:-1] if re.match(r"\{\s*\{", text) else text)
+    document = json.loads(single_braces(text))
     return _Input.model_validate(document if "sources" in document else {"sources": document})

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import ValidationError
 
@@ -38,7 +38,7 @@ class Found:
     contract: Verified | None = None
     implementations: tuple[str, ...] = ()
     failures: tuple[str, ...] = ()
-    """Why a service that might have it could not be asked."""
+    """Why a service that might have it, or know its implementations, could not be asked."""
 
     @property
     def status(self) -> str:
@@ -73,15 +73,17 @@ def look_up(services: Sequence[Client], chain: int, address: str, *, follow: boo
     found, wanted = list[Found](), [address.lower()]
     for each in wanted:
         if len(found) < MAX_CONTRACTS:
-            found.append(_one(services, chain, each))
+            found.append(_one(services, chain, each, follow))
         else:
             found.append(Found(each, failures=(f"only {MAX_CONTRACTS} contracts are fetched at a time.",)))
         wanted += [target for target in found[-1].implementations if follow and target not in wanted]
     return found
 
 
-def _one(services: Sequence[Client], chain: int, address: str) -> Found:
+def _one(services: Sequence[Client], chain: int, address: str, follow: bool) -> Found:
+    """If a service has the source but can't tell whether it is a proxy's, the next is asked for that."""
     failures, targets = list[str](), tuple[str, ...]()
+    first: Found | None = None
     for client in services:
         try:
             answer = _ask(client, chain, address)
@@ -90,8 +92,13 @@ def _one(services: Sequence[Client], chain: int, address: str) -> Found:
             continue
         targets = answer.implementations or targets
         if isinstance(answer, Verified):
-            return Found(address, client.service, answer, targets)
-    return Found(address, implementations=targets, failures=tuple(failures))
+            first = first or Found(address, client.service, answer)
+            if not answer.knows_implementations and follow and not targets:
+                failures.append(f"{client.service} could not tell whether it is a proxy. Try again later.")
+                continue
+        if first and (targets or isinstance(answer, Verified)):
+            return replace(first, implementations=targets)
+    return replace(first or Found(address), implementations=targets, failures=tuple(failures))
 
 
 def _ask(client: Client, chain: int, address: str) -> Verified | Unverified:

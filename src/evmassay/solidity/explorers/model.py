@@ -23,6 +23,8 @@ class Verified:
     """How closely the service says that the source fits the deployed code."""
     implementations: tuple[str, ...] = ()
     """Where it delegates to, if it is a proxy."""
+    knows_implementations: bool = True
+    """False if the service could not tell whether it is a proxy."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,16 @@ def file_name(contract: str, language: str) -> str:
 
 def suffix_of(language: str) -> str:
     return {"vyper": ".vy", "yul": ".yul"}.get(language.lower(), ".sol")
+
+
+def standard_input(contract: Verified) -> dict[str, Any]:
+    """In the form of a `build-info` file, which also names the compiler."""
+    request = {
+        "language": contract.language,
+        "sources": {name: {"content": text} for name, text in contract.sources.items()},
+        "settings": {key: value for key, value in contract.settings.items() if key != "compilationTarget"},
+    }
+    return {"version": 1, "solcVersion": contract.compiler.removeprefix("v"), "input": request}
 
 
 def flat_settings(

@@ -8,7 +8,7 @@ from typing import Any
 
 from evmassay.errors import InputError
 from evmassay.solidity.explorers.lookup import Found
-from evmassay.solidity.explorers.model import Verified, suffix_of
+from evmassay.solidity.explorers.model import standard_input, suffix_of
 
 _ENTRIES = ("source.json", "input.json", "sources", "implementations")
 _SOURCE_FILE = re.compile(r".*\.(sol|vy|vyi|yul)", re.IGNORECASE)
@@ -66,7 +66,7 @@ def _save(found: Found, out: Path, place: str) -> dict[str, Any]:
         paths = safe_paths(contract.sources, suffix_of(contract.language))
         for name, path in paths.items():
             _write(out / place / "sources" / path, contract.sources[name])
-        _write(out / place / "input.json", json.dumps(_standard_input(contract), indent=2) + "\n")
+        _write(out / place / "input.json", json.dumps(standard_input(contract), indent=2) + "\n")
         record |= {
             "service": found.service,
             "name": contract.name,
@@ -78,16 +78,6 @@ def _save(found: Found, out: Path, place: str) -> dict[str, Any]:
             "files": {name: f"{place}sources/{path}" for name, path in paths.items()},
         }
     return record
-
-
-def _standard_input(contract: Verified) -> dict[str, Any]:
-    """In the form of a `build-info` file, which also names the compiler."""
-    request = {
-        "language": contract.language,
-        "sources": {name: {"content": text} for name, text in contract.sources.items()},
-        "settings": {key: value for key, value in contract.settings.items() if key != "compilationTarget"},
-    }
-    return {"version": 1, "solcVersion": contract.compiler.removeprefix("v"), "input": request}
 
 
 def _write(file: Path, text: str) -> None:

@@ -1,9 +1,11 @@
 """Sourcify's API v2."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from evmassay.solidity.explorers.client import Client
 from evmassay.solidity.explorers.model import Content, Reply, Unverified, Verified, addresses
+
+if TYPE_CHECKING:
+    from evmassay.solidity.explorers.client import Client
 
 
 class _Compilation(Reply):
@@ -19,6 +21,8 @@ class _Implementation(Reply):
 
 class _Proxy(Reply):
     implementations: tuple[_Implementation, ...] = ()
+    proxyResolutionError: object = None
+    """Comes with status 200, in place of the other fields."""
 
 
 class _Contract(Reply):
@@ -32,8 +36,12 @@ def url(chain: int, has_key: bool) -> str | None:
     return "https://sourcify.dev/server"
 
 
-def fetch(client: Client, chain: int, address: str) -> Verified | Unverified:
-    reply = client.get(f"/v2/contract/{chain}/{address}", {"fields": "sources,compilation,proxyResolution"})
+def fetch(client: "Client", chain: int, address: str) -> Verified | Unverified:
+    query = {"fields": "sources,compilation,proxyResolution"}
+    return read(client.get(f"/v2/contract/{chain}/{address}", query))
+
+
+def read(reply: Any) -> Verified | Unverified:
     if reply is None or reply.get("match", "") is None:
         return Unverified()
     contract = _Contract.model_validate(reply)
@@ -46,4 +54,5 @@ def fetch(client: Client, chain: int, address: str) -> Verified | Unverified:
         compilation.compilerSettings,
         contract.match,
         addresses(each.address for each in contract.proxyResolution.implementations),
+        knows_implementations=contract.proxyResolution.proxyResolutionError is None,
     )
