@@ -1,6 +1,9 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
+import uuid
 from pathlib import Path
 
 import pytest
@@ -91,9 +94,9 @@ def test_a_version_switching_script_is_not_a_native_build(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("version", "is_used"), [("1.7.0", False), ("1.7.1", True), ("1.10.0-nightly", True)]
+    ("version", "is_used"), [("1.7.0", False), ("1.7.1", True), ("1.7.10-nightly", True), ("1.8.0", False)]
 )
-def test_the_users_forge_is_used_if_it_is_recent_enough(tmp_path, monkeypatch, version, is_used):
+def test_the_users_forge_is_used_if_it_is_of_the_tested_series(tmp_path, monkeypatch, version, is_used):
     theirs = script(tmp_path / "forge", f"forge Version: {version}")
     monkeypatch.setenv("PATH", str(tmp_path))
     assert (foundry.forge() == theirs) == is_used
@@ -131,3 +134,14 @@ def test_a_fresh_install_writes_only_to_the_cache(tmp_path, monkeypatch):
     assert version_of(solc.executable("0.8.23")) == "0.8.23"
     assert version_of(foundry.forge()) == version_of(foundry.anvil()) == foundry.VERSION
     assert list(home.iterdir()) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="macOS does not enforce ulimit -v")
+def test_a_compiler_that_a_memory_limit_kills_is_not_blamed_on_the_source(tmp_path):
+    if not solc.executable(solc.NEWEST).is_relative_to(cache_dir()):
+        pytest.skip("a native solc lives within the limit")
+    (tmp_path / "A.sol").write_text(f"contract A {{}} // {uuid.uuid4()}")
+    command = ["sh", "-c", 'ulimit -v 4194304; exec "$0" -m evmassay doctor A.sol', sys.executable]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert result.returncode == 3
+    assert "limited to 4.0 GB (ulimit -v)" in result.stderr and "Correct the source" not in result.stderr

@@ -11,7 +11,7 @@ from typing import Any
 
 from evmassay.errors import InputError
 from evmassay.solidity.artifacts import OUTPUTS, artifacts_of
-from evmassay.solidity.diagnostics import Diagnostic, errors_of, explain
+from evmassay.solidity.diagnostics import CRASH, Diagnostic, errors_of, explain
 from evmassay.solidity.project import Artifact
 from evmassay.solidity.settings import Settings
 from evmassay.toolchain import solc
@@ -71,7 +71,7 @@ def run_compiler(
             output = _recall(refusal) or _ask({name: texts[name] for name in given}, stale, settings, options)
         except (solc.CompilerCrash, TimedOut) as crash:
             # Not remembered: a lack of memory or time may pass.
-            return Compilation((), (Diagnostic("Crash", str(crash).rstrip(".")),))
+            return Compilation((), (Diagnostic(CRASH, str(crash).rstrip(". ")),))
         if errors := errors_of(output, texts):
             _remember(refusal, output)
             return Compilation((), errors)

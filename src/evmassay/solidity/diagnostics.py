@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+CRASH = "Crash"
+"""Our kind for a compiler that died or overran, which is no verdict on the source."""
+
 _STAGES = ("ParserError", "SyntaxError", "DeclarationError", "TypeError")
 _TOO_DEEP = re.compile(r"stack too deep|too deep in(side)? the stack|StackTooDeep", re.IGNORECASE)
 
@@ -34,6 +37,8 @@ def progress(errors: Sequence[Diagnostic]) -> tuple[int, int]:
 
 def explain(errors: Sequence[Diagnostic], target: str, version: str) -> str:
     first = errors[0]
+    if first.kind == CRASH and not first.is_stack_too_deep:
+        return f"{target} could not be compiled: {first.message}."
     place = f"{first.source}:{first.line}" if first.source and first.line else first.source or target
     importer = f", which {target} imports," if first.source not in (None, target) else ""
     cause, cure = (

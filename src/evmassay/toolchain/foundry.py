@@ -14,6 +14,8 @@ __all__ = ["VERSION", "anvil", "cast", "environment", "find", "forge"]
 
 VERSION = "1.7.1"
 """The release that we install, and the oldest of the user's own that we accept."""
+_UNTESTED = (1, 8)
+"""From here on, defaults such as `isolate` differ, and no proof has been run under them."""
 
 _ARCHITECTURES = {"x86_64": "amd64", "amd64": "amd64", "aarch64": "arm64", "arm64": "arm64"}
 
@@ -31,10 +33,10 @@ def cast() -> Path:
 
 
 def find(tool: str) -> Path | None:
-    """The user's own tool if it is recent enough, else ours if it has been installed."""
+    """The user's own tool if it is of the series that we test with, else ours if it has been installed."""
     for program in on_path(tool):
         version = version_of(program)
-        if version and numbers(version) >= numbers(VERSION):
+        if version and numbers(VERSION) <= numbers(version) < _UNTESTED:
             return program
     name = _package_name(tool)
     return _install(tool) if name and npm.location(name, VERSION).exists() else None
@@ -44,8 +46,7 @@ def _install(tool: str) -> Path:
     name = _package_name(tool)
     if name is None:
         raise ToolError(
-            f"npm has no {tool} for {sys.platform} on {platform.machine()}. "
-            f"Put Foundry {VERSION} or newer on PATH."
+            f"npm has no {tool} for {sys.platform} on {platform.machine()}. Put Foundry {VERSION} on PATH."
         )
     program = npm.package(name, VERSION) / "bin" / tool
     if not os.access(program, os.X_OK):

@@ -12,7 +12,7 @@ from deno import find_deno_bin  # type: ignore[import-untyped]
 
 from evmassay.errors import ToolError
 from evmassay.toolchain.cache import cache_dir, installing
-from evmassay.toolchain.process import run
+from evmassay.toolchain.process import memory_limit, run
 from evmassay.toolchain.progress import working
 
 _INSTALL_SECONDS = 1800
@@ -91,6 +91,8 @@ def _download(packages: Mapping[str, str], folder: Path) -> Path:
     env.pop("DENO_NO_PACKAGE_JSON", None)
     result = run([deno(), "install", "--quiet"], cwd=folder, env=env, timeout=_INSTALL_SECONDS)
     modules = folder / "node_modules"
+    if result.returncode < 0 and (limit := memory_limit()):
+        raise ToolError(f"deno died while installing {_listed(packages)}. {limit}")
     if result.returncode != 0 or not all((modules / name).is_dir() for name in packages):
         raise ToolError(
             f"{_listed(packages)} is not in the cache and could not be installed from npm: "

@@ -36,6 +36,20 @@ def run(
     return subprocess.CompletedProcess(argv, child.returncode, stdout, stderr)
 
 
+def memory_limit() -> str | None:
+    """The likely cause and its cure, if a program has died while our address space is limited."""
+    import resource  # Windows has none, and gets its own message before any program is run.
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if limit == resource.RLIM_INFINITY:
+        return None
+    return (
+        f"Virtual memory is limited to {limit / 2**30:.1f} GB (ulimit -v), and deno, which fetches tools and "
+        "runs npm's solc, reserves far more than it uses. Lift the limit, or put a native solc and Foundry "
+        "on PATH."
+    )
+
+
 @contextmanager
 def started(
     argv: Argv, *, cwd: Path | None = None, env: Mapping[str, str] | None = None

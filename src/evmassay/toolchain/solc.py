@@ -3,13 +3,15 @@
 import json
 import os
 import re
+import signal
 from pathlib import Path
+from subprocess import CompletedProcess
 from typing import Any
 
 from evmassay.errors import ToolError
 from evmassay.toolchain import npm
 from evmassay.toolchain.cache import scratch
-from evmassay.toolchain.process import run
+from evmassay.toolchain.process import memory_limit, run
 from evmassay.toolchain.programs import environment, is_program, on_path, version_of
 from evmassay.toolchain.releases import NOT_ON_NPM, OLDEST, RELEASES, npm_version, numbers
 from evmassay.toolchain.wrapper import wrapper
@@ -50,22 +52,36 @@ def installed() -> dict[str, Path]:
 def compile_standard(version: str, request: dict[str, Any]) -> dict[str, Any]:
     """Answer a standard-JSON request whose sources are inline. Errors in them are part of the answer."""
     program = executable(version)
+    result = _ask(program, request)
+    try:
+        # Old releases cut quoted source in the middle of a character.
+        answer: dict[str, Any] = json.loads(result.stdout.decode(errors="replace"))
+    except ValueError:
+        limit = memory_limit()
+        if limit and _ask(program, {}).returncode:
+            raise ToolError(f"solc {version} died as it started. {limit}") from None
+        raise CompilerCrash(f"solc {version} gave no answer ({_last_words(result)}). {limit or ''}") from None
+    return answer
+
+
+def _ask(program: Path, request: dict[str, Any]) -> CompletedProcess[bytes]:
     with scratch("solc-") as home:
-        result = run(
+        return run(
             [program, "--standard-json"],
             cwd=home,
             env=environment(home),
             input=json.dumps(request, ensure_ascii=False).encode(errors="replace"),
             timeout=_COMPILE_SECONDS,
         )
-    try:
-        # Old releases cut quoted source in the middle of a character.
-        answer: dict[str, Any] = json.loads(result.stdout.decode(errors="replace"))
-    except ValueError:
-        said = result.stderr.decode(errors="replace").strip().partition("\n")[0][:300]
-        cause = said.removeprefix("error: Uncaught (in promise) ") or f"exit status {result.returncode}"
-        raise CompilerCrash(f"solc {version} gave no answer ({cause}).") from None
-    return answer
+
+
+def _last_words(result: CompletedProcess[bytes]) -> str:
+    if result.returncode == -signal.SIGKILL:
+        return "it was killed, as when the machine runs out of memory"
+    # V8 frames a fatal error with # signs.
+    lines = (line.strip("# ") for line in result.stderr.decode(errors="replace").splitlines())
+    said = next(filter(None, lines), f"exit status {result.returncode}")
+    return said.removeprefix("error: Uncaught (in promise) ")[:300]
 
 
 def _native(version: str) -> Path | None:

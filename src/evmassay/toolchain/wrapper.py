@@ -10,7 +10,7 @@ from pathlib import Path
 from evmassay.errors import ToolError
 from evmassay.toolchain import npm
 from evmassay.toolchain.cache import cache_dir, installing
-from evmassay.toolchain.process import run
+from evmassay.toolchain.process import memory_limit, run
 from evmassay.toolchain.programs import environment
 from evmassay.toolchain.releases import npm_version
 
@@ -55,6 +55,8 @@ def _assemble(draft: Path, links: dict[str, Path], version: str) -> None:
         # The draft is as deep in the cache as its final place, so the links hold in both.
         (draft / name).symlink_to(os.path.relpath(target, draft))
     answer = run([draft / "solc", "--version"], env=environment(draft.parent), timeout=300)
+    if answer.returncode and (limit := memory_limit()):
+        raise ToolError(f"solc {version} died as it started. {limit}")
     if f"Version: {version}".encode() not in answer.stdout:
         said = (answer.stderr or answer.stdout).decode(errors="replace").strip()[:300]
         raise ToolError(f"npm's solc {version} does not run here: {said}. Put a native build of it on PATH.")
