@@ -9,6 +9,7 @@ import pytest
 from command import tree
 
 from evmassay.cli import main
+from evmassay.errors import InputError
 from evmassay.solidity.explorers import client, lookup
 from evmassay.solidity.load import load_project
 from evmassay.toolchain.solc import NEWEST
@@ -173,6 +174,58 @@ def test_an_unverified_contract_saves_nothing(source, service, reply):
     assert "is not verified" in got.said
 
 
+def test_a_redirect_is_followed_and_the_key_stays_with_its_own_server(source):
+    with HTTPServer(("127.0.0.1", 0), Handler) as other:
+        other.asked, other.replies = [], [etherscan()]
+        threading.Thread(target=other.serve_forever, args=(0.01,), daemon=True).start()
+        away = f"http://127.0.0.1:{other.server_port}/moved?a=1&apikey=dummy%2Fkey%2B123"
+        got = source("etherscan", (301, "", ("Location", "/v3?a=1")), (308, "", ("Location", away)))
+        other.shutdown()
+    assert (got.status, got.asked[1], other.asked) == (0, "/v3?a=1&apikey=dummy%2Fkey%2B123", ["/moved?a=1"])
+
+
+def undecided():
+    status, reply = sourcify()
+    return status, reply | {"proxyResolution": {"proxyResolutionError": {"message": "Error while running"}}}
+
+
+def test_a_contract_that_may_be_a_proxy_is_not_passed_off_as_whole(source):
+    got = source("sourcify", undecided())
+    assert (got.status, "sources/src/Vault.sol" in got.saved) == (3, True)
+    assert "could not tell whether it is a proxy" in got.said
+
+
+def test_another_service_may_tell_where_that_proxy_leads(source):
+    got = source(None, undecided(), blockscout(implementations=[{"address_hash": B}]), sourcify())
+    assert (got.status, [(each["address"], each["service"]) for each in got.contracts]) == (
+        0,
+        [(A, "sourcify"), (B, "sourcify")],
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{{{STANDARD}}}\r\n",
+        json.dumps(etherscan(f"{{{STANDARD}}}")[1]),
+        json.dumps(etherscan()[1]["result"][0]),
+        json.dumps(sourcify()[1]),
+        json.dumps(blockscout()[1]),
+    ],
+    ids=["double braces", "etherscan", "its one contract", "sourcify", "blockscout"],
+)
+def test_a_reply_that_the_user_saved_can_be_audited(tmp_path, text):
+    (tmp_path / "reply.json").write_text(text)
+    [artifact] = load_project([tmp_path / "reply.json"]).artifacts
+    assert (artifact.name, artifact.compiler, artifact.settings.runs) == ("Vault", NEWEST, 7)
+
+
+def test_a_saved_reply_with_no_source_says_so(tmp_path):
+    (tmp_path / "reply.json").write_text(json.dumps(complaint("Missing/Invalid API Key")[1]))
+    with pytest.raises(InputError, match="holds no verified source"):
+        load_project([tmp_path / "reply.json"])
+
+
 def test_rate_limits_are_waited_out(source):
     limits = [(429, "", ("Retry-After", "7")), complaint("Max calls per sec rate limit reached (3/sec)")]
     got = source("etherscan", *limits, (503, ""), etherscan())
@@ -187,7 +240,8 @@ def test_rate_limits_are_waited_out(source):
         ([complaint(f"Invalid API Key {KEY}")], "Invalid API Key [key]"),
         ([(200, "<html>")], "not the JSON"),
         ([(404, "<html>")], "status 404"),
-        ([(302, "", ("Location", "/elsewhere"))], "status 302"),
+        ([(302, "", ("Location", "/elsewhere"))] * 6, "redirects more than 5 times"),
+        ([(302, "", ("Location", "file:///etc/passwd"))], "not https"),
         ([(200, {"status": "1", "result": []})], "unknown shape"),
         ([etherscan('{{"sources": ')], "broken JSON"),
     ],

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from evmassay.errors import InputError
+from evmassay.solidity.graph import read_graph
 from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.toolchain import foundry, solc
@@ -36,7 +37,8 @@ def empty(*names):
 
 
 def assert_remappings_agree(folder):
-    assert sorted(map(str, layout_of(folder).remappings)) == sorted(forge(folder, "remappings").split())
+    ours = layout_of(folder, scoped_remappings=False).remappings
+    assert sorted(map(str, ours)) == sorted(forge(folder, "remappings").split())
 
 
 REMAPPED = {
@@ -222,6 +224,94 @@ def test_bytecode_is_that_of_forge_to_the_last_byte(tree, version, lines):
     built = [json.loads(file.read_text()) for file in folder.glob("out/A.sol/A*.json")]
     (ours,) = (each for each in load_project([folder]).artifacts if each.name == "A")
     assert [each["bytecode"]["object"] for each in built] == [f"0x{ours.creation.hex()}"]
+
+
+@pytest.mark.parametrize(
+    "glob",
+    [
+        "Harness",
+        "Foo*.sol",
+        "src/{a,b}/*",
+        "*/a/Hub.sol",
+        "src/**/Hub.sol",
+        "**/src/**/{Hub,Main}.sol",
+        "src/a",
+    ],
+)
+def test_skip_leaves_out_what_forge_does_not_build(tree, glob):
+    names = ["src/FooHarness", "src/Hub", "src/Main", "src/a/Hub", "src/b/c/Spoke"]
+    texts = {f"{name}.sol": f"contract C{number} {{}}" for number, name in enumerate(names)}
+    folder = tree({**texts, "foundry.toml": toml(f'skip = ["{glob}"]')})
+    forge(folder, "build", "--offline", "--use", solc.executable(NEWEST))
+    built = sorted(f"{names[int(file.stem[1:])]}.sol" for file in folder.glob("out/**/C?.json"))
+    assert sorted(read_graph([folder]).wanted) == built
+
+
+def test_each_file_gets_the_profile_that_forge_gives_it(tree):
+    config = toml(
+        'additional_compiler_profiles = [{ name = "z", via_ir = true, optimizer_runs = 7 },',
+        '    { name = "ir", via_ir = true }, { name = "few", optimizer_runs = 1 }]',
+        'compilation_restrictions = [{ paths = "src/a/{Hub,Spoke}.sol", via_ir = true },',
+        '    { paths = "Main", optimizer_runs = 1 }]',
+    )
+    texts = {
+        f"src/{name}.sol": f"contract {name.removeprefix('a/')} {{ function f() external {{}} }}"
+        for name in ("Main", "Plain", "a/Hub", "a/Spoke")
+    }
+    folder = tree({**texts, "foundry.toml": config})
+    forge(folder, "build", "--offline", "--use", solc.executable(NEWEST))
+    artifacts = load_project([folder]).artifacts
+    assert {each.name: f"0x{each.creation.hex()}" for each in artifacts} == {
+        file.parent.stem: json.loads(file.read_text())["bytecode"]["object"]
+        for file in folder.glob("out/*.sol/*")
+    }
+    assert [(each.optimize, each.via_ir) for each in artifacts] == [
+        *((True, False), (False, False), (False, True), (False, True))
+    ]
+
+
+TWO_COPIES = {
+    "foundry.toml": toml(),
+    "src/App.sol": 'import {A} from "a/A.sol"; import {B} from "b/B.sol"; contract App { A a; B b; }',
+    "lib/a/src/A.sol": 'import "kit/Kit.sol"; contract A is Kit {}',
+    "lib/b/src/B.sol": 'import "kit/Kit.sol"; contract B is Kit {}',
+    "lib/a/lib/kit/src/Kit.sol": "contract Kit { uint public one; }",
+    "lib/b/lib/kit/src/Kit.sol": "contract Kit { uint public two; }",
+}
+
+
+@pytest.mark.parametrize(
+    ("more", "kit_of_b"),
+    [
+        ({}, "lib/b/lib/kit/src/Kit.sol"),
+        ({"remappings.txt": "kit/=lib/a/lib/kit/src/"}, "lib/a/lib/kit/src/Kit.sol"),
+        ({"remappings.txt": "kit/Kit.sol=lib/a/lib/kit/src/Kit.sol"}, "lib/a/lib/kit/src/Kit.sol"),
+        (
+            {
+                "lib/b/foundry.toml": toml('remappings = ["kit/=src/vendor/kit/"]'),
+                "lib/b/src/vendor/kit/Kit.sol": "contract Kit {}",
+            },
+            "lib/b/src/vendor/kit/Kit.sol",
+        ),
+        # Only an older Foundry builds this: the copies clash in a file that sees both.
+        ({"src/App.sol": 'import "a/A.sol"; import "b/B.sol"; contract App {}'}, "lib/a/lib/kit/src/Kit.sol"),
+    ],
+    ids=["its own", "the project's", "the project's for one file", "its config's", "one for all"],
+)
+def test_a_dependency_gets_its_own_copy_of_a_library_unless_the_project_decides(tree, more, kit_of_b):
+    project = load_project([tree(TWO_COPIES | more)])
+    assert (project.failures, project.sources["lib/b/src/B.sol"].imports) == ((), {"kit/Kit.sol": kit_of_b})
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [{"remappings.txt": "k/=lib\\kit\\code\\"}, {"foundry.toml": toml("remappings = ['k/=lib\\kit\\code']")}],
+)
+def test_a_remapping_that_was_written_on_windows_is_followed(tree, stated):
+    folder = tree({**stated, "src/A.sol": 'import "k/K.sol"; import "k/Gone.sol";', "lib/kit/code/K.sol": ""})
+    graph = read_graph([folder])
+    assert graph.sources["src/A.sol"].imports == {"k/K.sol": "lib/kit/code/K.sol"}
+    assert "not found at lib/kit/code/Gone.sol, where k/=lib/kit/code/ leads" in graph.faults["src/A.sol"]
 
 
 def test_the_metadata_stays_because_running_code_is_known_by_it(tree):

@@ -86,8 +86,9 @@ def test_any_soup_of_tokens_is_read_to_its_end():
         '"x"',
         "push",
         "assign",
+        *("?", "??", "||", "&&", "===", "process.env", "Number(", "vars.get("),
     ]
-    results = [exported(" ".join(draw.choices(words, k=30))) for _ in range(3_000)]
+    results = [exported(" ".join(draw.choices(words, k=30)), assuming=bool(n % 2)) for n in range(6_000)]
     assert {type(each) for each in results} >= {dict, list, type(UNKNOWN)}
 
 
@@ -143,11 +144,10 @@ def test_a_package_has_its_own_remappings_exports_and_versions(tree):
 
 
 @pytest.mark.parametrize("prefix", ["", "project/"], ids=["hardhat 2", "hardhat 3"])
-def test_computed_settings_come_from_the_last_build_or_the_user_is_asked_for_one(tree, prefix):
+def test_computed_settings_come_from_the_last_build_if_there_is_one(tree, prefix):
     config = "module.exports = { solidity: { version: pick() } }; require('fs').writeFileSync('ran', '')"
     folder = tree({"hardhat.config.js": config, "contracts/A.sol": "contract A {}", "contracts/New.sol": ""})
-    with pytest.raises(InputError, match="Run `npx hardhat compile` first"):
-        load_project([folder])
+    assert "the newest solc that the pragmas allow with no optimizer" in load_project([folder]).layout.assumed
     request = {
         "sources": {f"{prefix}contracts/A.sol": {"content": "contract Stale {}"}},
         "settings": {"optimizer": {"enabled": True, "runs": 9}, "evmVersion": "london"},
@@ -156,7 +156,109 @@ def test_computed_settings_come_from_the_last_build_or_the_user_is_asked_for_one
     tree({"artifacts/build-info/1.json": build, "artifacts/build-info/1.output.json": "{}"})
     assert set(settings_of(folder).values()) == {(NEWEST, "london", 9, False)}
     assert [each.name for each in load_project([folder]).artifacts] == ["A"]
+    assert load_project([folder]).layout.assumed is None
     assert not (folder / "ran").exists()
+
+
+OPTIMIZED = "{ optimizer: { enabled: true, runs: 9 } }"
+
+
+@pytest.mark.parametrize(
+    ("config", "version", "runs"),
+    [
+        (
+            f'export default {{ solidity: {{ version: "0.7.6", settings: {OPTIMIZED} }}, ...shared }}',
+            "0.7.6",
+            9,
+        ),
+        (
+            """const { V, SETTINGS } = process.env; const USUAL = "0.7.6";
+            const settings = SETTINGS ? JSON.parse(SETTINGS) : undefined;
+            export default { solidity: { compilers: [{ version: V ?? USUAL, settings }, ...more()] } }""",
+            "0.7.6",
+            False,
+        ),
+        (
+            """const { V: version = "0.6.12" } = process.env
+            const runs = parseInt(process.env["RUNS"] || "77", 10)
+            module.exports = { solidity: { version, settings: { optimizer: {
+                enabled: !process.env.COVERAGE && process.env.MODE?.trim() !== "debug", runs } } } }""",
+            "0.6.12",
+            77,
+        ),
+        (
+            f"""module.exports = {{ solidity: {{ version: vars.get("V", "0.5.17"),
+                ...(process.env.CI === "true" ? {{}} : {{ settings: {OPTIMIZED} }}) }} }}""",
+            "0.5.17",
+            9,
+        ),
+        (
+            f"""const config = {{ solidity: {{ version: argv.solc || "0.7.6", settings: {OPTIMIZED} }} }};
+            if (argv.fast) {{ config.solidity.settings = {{}} }} module.exports = config""",
+            "0.7.6",
+            9,
+        ),
+        (f"module.exports = {{ solidity: {{ version: pick(), settings: {OPTIMIZED} }} }}", NEWEST, 9),
+        ('module.exports = require("./shared")', NEWEST, False),
+    ],
+    ids=["a spread", "defaults", "conversions", "a choice", "a later change", "no version", "nothing"],
+)
+def test_with_no_build_what_is_written_out_is_used_and_the_user_is_told(tree, config, version, runs):
+    folder = tree({"hardhat.config.ts": config, "contracts/A.sol": "pragma solidity >=0.5.0;"})
+    (chosen,) = settings_of(folder).values()
+    assert (chosen[0], chosen[2]) == (version, runs)
+    assumed = read_graph([folder]).wanted["contracts/A.sol"].assumed
+    assert (f"solc {version}" in assumed) == (version != NEWEST)
+    assert (f"at {runs} runs" if runs else "no optimizer") in assumed
+
+
+def test_where_the_source_folder_is_computed_no_file_is_said_to_be_unbuilt(tree):
+    files = {
+        "hardhat.config.js": "module.exports = { paths: paths() }",
+        "contracts/A.sol": "",
+        "code/B.sol": "",
+    }
+    assert sorted(read_graph([tree(files)]).wanted) == ["code/B.sol", "contracts/A.sol"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "runs"),
+    [
+        ("{ viaIR: false }", 200),
+        ("{ optimizer: { runs: 5 } }", 5),
+        ("{ optimizer: { enabled: false } }", False),
+    ],
+)
+def test_a_stated_production_profile_optimizes_unless_it_says_no(tree, settings, runs):
+    config = f"""export default {{ solidity: {{ profiles: {{
+        default: {{ version: "0.8.28" }},
+        production: {{ version: "0.8.24", settings: {settings} }} }} }} }}"""
+    folder = tree({**THIRD, "hardhat.config.ts": config, "contracts/A.sol": ""})
+    assert settings_of(folder, profile="production") == {
+        "contracts/A.sol": ("0.8.24", "shanghai", runs, False)
+    }
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {
+            "hardhat.config.ts": f"""export default {{ solidity: {{
+                version: "{NEWEST}", settings: {{ experimental: true }} }} }}"""
+        },
+        {"foundry.toml": "[profile.default]\nexperimental = true"},
+    ],
+    ids=["hardhat", "foundry"],
+)
+def test_experimental_mode_reaches_the_compiler(tree, config):
+    folder = tree({**config, "contracts/A.sol": "contract A {}"})
+    assert b"experimental" in load_project([folder]).artifacts[0].runtime
+
+
+def test_a_package_in_yarns_archives_gets_the_cure_that_works(tree):
+    files = {"hardhat.config.js": "", ".pnp.cjs": "", "contracts/A.sol": 'import "dep/D.sol";'}
+    fault = read_graph([tree(files)]).faults["contracts/A.sol"]
+    assert "Plug'n'Play" in fault and "nodeLinker: node-modules" in fault and "npm install" not in fault
 
 
 def test_a_mixed_project_has_the_sources_of_both_tools_and_the_settings_of_foundry(tree):

@@ -141,3 +141,28 @@ def test_a_lineage_is_in_lookup_order_and_follows_the_imports(tree):
         "b/Base.sol:Root",
         "a/Base.sol:Other",
     ]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        'import * as m from "./Re.sol"; contract Base is m.Renamed { constructor(uint n) m.Renamed(n) {} }',
+        'import "./Re.sol" as m; contract Base is m.Renamed { constructor(uint n) m.Renamed(n) {} }',
+        'import "./Re.sol"; contract Base is Renamed { constructor(uint n) Renamed(n) {} }',
+        'import {Renamed as R} from "./Re.sol"; contract Base is R { constructor(uint n) R(n) {} }',
+        'import "./Re.sol"; contract Base is all.Base { constructor(uint n) all.Base(n) {} }',
+    ],
+    ids=range(5),
+)
+def test_a_base_is_found_through_every_renaming(tree, top):
+    files = {
+        "B.sol": "abstract contract Base { constructor(uint size) {} }",
+        "Decoy.sol": "contract Renamed {} contract Other {}",
+        "Re.sol": 'import {Other} from "./Decoy.sol"; import {Base as Renamed} from "./B.sol";'
+        'import "./B.sol" as all;',
+        "Top.sol": top,
+    }
+    project = load_project([tree(files)])
+    heir, base = lineage(project, next(each for each in project.artifacts if each.source == "Top.sol"))
+    assert (base.source, heir.bases) == ("B.sol", ("Base",))
+    assert heir.functions[0].base_arguments == (("Base", 0, "n"),)

@@ -1,11 +1,14 @@
 """What is audited by default, and what globs change."""
 
+import os
+
 import pytest
 
 from evmassay.errors import InputError
 from evmassay.solidity.globs import matches
 from evmassay.solidity.graph import read_graph
 from evmassay.solidity.options import LoadOptions
+from evmassay.solidity.plan import plan_for
 
 TARGETS = ["src/Hammock.sol", "src/Mockingbird.sol", "src/Test.sol", "src/lib/Math.sol"]
 LEFT_OUT = {
@@ -87,3 +90,70 @@ def test_a_star_stays_within_a_name_and_many_stars_take_no_time():
         *(False, True, True, False)
     ]
     assert not matches("a/" * 60 + "C.sol", ["**/a/" * 40 + "D.sol"])
+
+
+def reasons_in(folder):
+    return {os.path.relpath(each.path, folder): each.reason for each in read_graph([folder]).left_out}
+
+
+@pytest.mark.parametrize("config", [{"foundry.toml": ""}, {}], ids=["foundry", "plain"])
+def test_only_our_own_output_is_passed_over(tree, config):
+    files = {
+        "src/zk/proof.json": '{"protocol": "groth16", "proof": {}}',
+        "src/once_an_out_folder/.assay-out": "",
+        "src/once_an_out_folder/proofs/A/.assay-out": "",
+        "src/once_an_out_folder/proofs/A/proof.json": "damaged",
+        "src/copied/proof.json": '{"format": 1, "proof": {"scenario": {}}}',
+        "assay-out/.assay-out": "",
+    }
+    folder = tree({**config, **files, **{name.rpartition("/")[0] + "/A.sol": "" for name in files}})
+    assert (audited(folder), reasons_in(folder)) == (["src/once_an_out_folder/A.sol", "src/zk/A.sol"], {})
+
+
+@pytest.mark.parametrize("place", ["shared", "test/shared", "mocks", ".vendor", "lib/dep"])
+def test_what_is_linked_into_the_sources_is_audited_once(tree, place):
+    folder = tree({"foundry.toml": "", "src/A.sol": "", f"{place}/Pot.sol": "", "spare/One.sol": ""})
+    for name, target in {"core": place, "twin": place, "One.sol": "spare/One.sol", "loop": "."}.items():
+        (folder / "src" / name).symlink_to(f"../{target}")
+    names = [name.replace("twin", "core") for name in audited(folder)]
+    assert (names, reasons_in(folder)) == (["src/A.sol", "src/One.sol", "src/core/Pot.sol"], {})
+
+
+def test_a_file_is_excluded_by_any_of_its_names(tree):
+    folder = tree({"foundry.toml": "", "src/A.sol": "", "shared/Pot.sol": ""})
+    (folder / "src/core").symlink_to("../shared")
+    assert audited(folder, exclude=("shared",)) == audited(folder, exclude=("src/core",)) == ["src/A.sol"]
+
+
+def test_whatever_else_is_not_audited_has_a_true_reason(tree, tmp_path):
+    files = ["src/Bank.vy", "src/.old/Pot.sol", "src/._A.sol", "shared/Used.sol", "shared/Spare.sol", ".env"]
+    folder = tree(
+        {**dict.fromkeys(files, ""), "foundry.toml": "", "src/A.sol": 'import "../shared/Used.sol";'}
+    )
+    tree({"Secret.vy": ""}, tmp_path / "private")
+    for name, target in {"gone": "../nothing", "Env.sol": "../.env", "far": tmp_path / "private"}.items():
+        (folder / "src" / name).symlink_to(target)
+    assert reasons_in(folder) == {
+        "src/Bank.vy": "language",
+        "src/.old/Pot.sol": "hidden",
+        "shared/Used.sol": "imported",
+        "shared/Spare.sol": "not built",
+        **dict.fromkeys(("src/gone", "src/Env.sol", "src/far"), "link"),
+    }
+
+
+def test_a_folder_of_vyper_alone_says_so(tree):
+    with pytest.raises(InputError, match=r"Bank\.vy is Vyper, and only Solidity can be audited"):
+        audited(tree({"Bank.vy": ""}))
+
+
+@pytest.mark.parametrize("named", [["forge"], ["."], ["contracts", "forge"]], ids=str)
+def test_sources_above_a_project_are_audited_with_its_settings(tree, named):
+    config = """[profile.default]\nsrc = "../contracts"\ntest = "../checks"\nremappings = ["k/=lib/kit/"]
+        additional_compiler_profiles = [{ name = "ir", via_ir = true }]
+        compilation_restrictions = [{ paths = "../contracts/Pot.sol", via_ir = true }]"""
+    files = dict.fromkeys(("contracts/mocks/Coin.sol", "checks/Helper.sol", "forge/lib/kit/K.sol"), "")
+    folder = tree({**files, "forge/foundry.toml": config, "contracts/Pot.sol": 'import "k/K.sol";'})
+    graph = read_graph([folder / name for name in named])
+    assert (list(graph.wanted), graph.faults) == (["contracts/Pot.sol"], {})
+    assert plan_for(graph, "contracts/Pot.sol").preference.via_ir

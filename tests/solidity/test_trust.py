@@ -73,6 +73,21 @@ def test_libraries_beyond_the_project_are_not_even_listed(tree, secret):
     assert read_graph([folder]).wanted["src/A.sol"].remappings == ()
 
 
+@pytest.mark.parametrize(
+    ("src", "edge"), [("../private", "repository"), ("../private", "home"), ("..", None), ("/", None)]
+)
+def test_a_source_folder_cannot_lead_far_outside(tree, secret, tmp_path, monkeypatch, src, edge):
+    folder = tree({"foundry.toml": f'[profile.default]\nsrc = "{src}"'})
+    if edge == "repository":
+        tree({".git/HEAD": ""})
+    elif edge == "home":
+        monkeypatch.setenv("ASSAY_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("HOME", str(tmp_path))
+    with pytest.raises(InputError, match="too far outside the project"):
+        read_graph([folder])
+    assert not edge or is_read(read_graph([folder, secret]))
+
+
 def test_the_user_can_let_it_out(tree, secret):
     folder = tree({"src/A.sol": 'import "x/Secret.sol";', "remappings.txt": "x/=../private/"})
     assert not is_read(read_graph([folder]))

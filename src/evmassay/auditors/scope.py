@@ -1,26 +1,19 @@
 """Which contracts an audit is about, and what reports call their files."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from evmassay.auditors.left_out import listed, notes_on_files
 from evmassay.auditors.settings import Settings
 from evmassay.errors import InputError
 from evmassay.findings import ContractReport
-from evmassay.report.model import counted, from_here
+from evmassay.report.model import from_here
 from evmassay.solidity.project import Artifact, Project, Source
 
 _KINDS = {"abstract": "an abstract contract", "interface": "an interface", "library": "a library"}
-_LEFT_OUT = {
-    "test": "of tests",
-    "script": "of scripts",
-    "mock": "of mocks",
-    "not built": "that the project does not build",
-    "excluded": "by --exclude",
-}
 _CURE = "Audit a contract that inherits or uses it, or have it only read, with --auditor patterns or slither."
 
 
@@ -88,10 +81,9 @@ def notes_on(scope: Scope, settings: Settings) -> Iterator[str]:
     """What a reader needs to know to see how much was audited."""
     if settings.config and settings.configured:
         yield f"{from_here(settings.config)} sets {', '.join(settings.configured)}."
-    if reasons := Counter(each.reason for each in scope.project.left_out):
-        kinds = (f"{counted(n, 'file')} {_LEFT_OUT.get(why, why)}" for why, n in sorted(reasons.items()))
-        cure = "" if reasons.keys() == {"excluded"} else " To audit one, name it or use --include."
-        yield f"Left out: {', '.join(kinds)}.{cure}"
+    yield from notes_on_files(scope.project, _base(scope.project, settings.paths))
+    if settings.deploys and not settings.contracts and (unused := _unused(scope)):
+        yield f"Not audited, since no audited contract imports them: {listed(unused)}. {_CURE}"
     if settings.auditor == "patterns" and any(target.kind == "library" for target in scope.targets):
         yield "Of a library that no contract uses, patterns reads only what its public functions reach."
 
@@ -110,8 +102,24 @@ def _imported(project: Project, contracts: Sequence[Artifact]) -> set[str]:
     return {name for contract in contracts for name in closure(project.sources, contract.source)}
 
 
+def _unused(scope: Scope) -> list[str]:
+    """The abstract contracts and libraries in scope whose files no target imports."""
+    used = _imported(scope.project, scope.targets)
+    return [
+        artifact.name
+        for artifact in scope.project.artifacts
+        if artifact.key in scope.answerable
+        and artifact.kind in ("abstract", "library")
+        and artifact.source not in used
+    ]
+
+
+def _base(project: Project, paths: Sequence[Path]) -> Path:
+    return Path(os.path.commonpath([(path if path.is_dir() else project.root).resolve() for path in paths]))
+
+
 def _files(project: Project, paths: Sequence[Path]) -> dict[str, str]:
-    base = Path(os.path.commonpath([(path if path.is_dir() else project.root).resolve() for path in paths]))
+    base = _base(project, paths)
     places = {name: source.path.resolve() for name, source in project.sources.items()}
     files = {
         name: place.relative_to(base).as_posix() for name, place in places.items() if base in place.parents

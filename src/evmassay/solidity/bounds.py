@@ -1,5 +1,6 @@
 """Where an audit may read. Imports, remappings and links come from the audited code, so they don't decide."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,7 +27,7 @@ class Bounds:
         return self._real_folders[folder] / file.name
 
     def allows(self, path: Path, layout: Layout) -> bool:
-        if self._holds(self.real_path(path)):
+        if self.holds(self.real_path(path)):
             return True
         package = _package_around(path, layout)
         if package is None:
@@ -34,10 +35,10 @@ class Bounds:
         # Package managers hoist packages to a folder above, and link them in from their store.
         holder, library = package
         real = files.real_path(library)
-        is_ours = self._holds(files.real_path(holder)) or layout.folder.is_relative_to(holder)
+        is_ours = self.holds(files.real_path(holder)) or layout.folder.is_relative_to(holder)
         return is_ours and not holder.is_relative_to(real) and files.real_path(path).is_relative_to(real)
 
-    def _holds(self, real: Path) -> bool:
+    def holds(self, real: Path) -> bool:
         return f"{real}/".startswith(tuple(self._folders))
 
 
@@ -49,6 +50,20 @@ def workspace(place: Path) -> Path | None:
     return repository or next(
         (each for each in reversed(above) if files.holds(each, (*_MONOREPO_MARKERS, ".git"))), None
     )
+
+
+def may_build(project: Path, sources: Path) -> bool:
+    """Whether a config may have us read a source folder outside its own.
+
+    In a repository it must stay there. An unpacked archive has no such edge, so there it may name a
+    neighbour: not a folder that holds the project, and none that only the home folder has in common with it.
+    """
+    real, around = files.real_path(sources), workspace(project)
+    if around and real.is_relative_to(around):
+        return True
+    if (around and files.holds(around, [".git"])) or project.is_relative_to(real):
+        return False
+    return not Path.home().is_relative_to(os.path.commonpath([project, real]))
 
 
 def surroundings(place: Path) -> Path:

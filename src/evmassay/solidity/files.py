@@ -17,6 +17,7 @@ HARDHAT_CONFIGS = tuple(f"hardhat.config.{suffix}" for suffix in ("ts", "cts", "
 BUILD_CONFIGS = ("foundry.toml", *HARDHAT_CONFIGS, "truffle-config.js", "truffle.js", "brownie-config.yaml")
 ROOT_MARKERS = (*BUILD_CONFIGS, "remappings.txt", "package.json")
 SOURCE_FOLDERS = ("src", "contracts")
+_OTHER_LANGUAGES = {".vy": "Vyper", ".yul": "Yul", ".huff": "Huff", ".fe": "Fe"}
 
 
 def is_solidity(path: Path) -> bool:
@@ -27,6 +28,11 @@ def is_solidity(path: Path) -> bool:
         return not path.is_symlink() or path.resolve().suffix.lower() == ".sol"
     except (OSError, RuntimeError, ValueError):
         return False
+
+
+def other_language(path: Path) -> str | None:
+    """Judged by the name alone: such a file is never read."""
+    return _OTHER_LANGUAGES.get(path.suffix.lower())
 
 
 def is_folder(path: Path) -> bool:

@@ -14,11 +14,13 @@ from evmassay.solidity.layout import Layout
 from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.options import LoadOptions
 from evmassay.solidity.project import LeftOut, Source
+from evmassay.solidity.remappings import fitting
 from evmassay.solidity.syntax import Import, header, nesting_fault
 from evmassay.solidity.targets import select
 from evmassay.toolchain.cache import cache_dir
 
 _OUTSIDE = "outside the project and its libraries"
+_PLUG_N_PLAY = (".pnp.cjs", ".pnp.js")
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,13 @@ class _File:
 def read_graph(paths: Sequence[Path], options: LoadOptions = LoadOptions()) -> Graph:  # noqa: B008
     if not paths:
         raise InputError("No path was given. Give the path of a .sol file or of a folder.")
-    reader = _Reader(Layouts(options))
+    reader = _Reader(Layouts(options), [files.locate(path) for path in paths])
     left_out = [each for path in paths for each in reader.add(path, in_scope=True)]
     for path in options.also:
         reader.add(path, in_scope=False)
     reader.layouts.check_profile(tuple(file.layout for file in reader.found.values()))
-    audited = {file.path for file in reader.found.values() if file.in_scope}
     reader.follow_imports()
-    return _named(list(reader.found.values()), tuple(each for each in left_out if each.path not in audited))
+    return _named(list(reader.found.values()), reader.still_left_out(left_out))
 
 
 def closure(sources: Mapping[str, Source], name: str) -> tuple[str, ...]:
@@ -69,8 +70,12 @@ def closure(sources: Mapping[str, Source], name: str) -> tuple[str, ...]:
 
 
 class _Reader:
-    def __init__(self, layouts: Layouts) -> None:
+    def __init__(self, layouts: Layouts, named: Sequence[Path]) -> None:
         self.layouts = layouts
+        self.named = named
+        # First, so that a file gets its project's settings in whatever order the two were named.
+        for project in dict.fromkeys(filter(None, map(layouts.project_folder, named))):
+            layouts.adopt_outlying(project)
         self.bounds = Bounds()
         self.bounds.add([cache_dir() / "npm"])
         # Keyed by real path: a file that is reached under two names would declare everything twice.
@@ -81,7 +86,8 @@ class _Reader:
     def add(self, path: Path, *, in_scope: bool) -> tuple[LeftOut, ...]:
         place = files.locate(path)
         folder = place if place.is_dir() else place.parent
-        selection = select(path, self.layouts)
+        selection = select(path, self.layouts, self.named)
+        self.bounds.add(selection.outlying)
         project = self.layouts.project_folder(folder)
         built = project if project and files.holds(project, files.BUILD_CONFIGS) else None
         for each in {place, files.real_path(place)}:
@@ -95,6 +101,24 @@ class _Reader:
             self.bounds.add(files.inside(layout.folder, each.target) for each in self.layouts.remappings)
             self.found.setdefault(real, _File(target, layout, in_scope, is_wanted=True))
         return selection.left_out
+
+    def still_left_out(self, listed: Sequence[LeftOut]) -> tuple[LeftOut, ...]:
+        """Once every path and import has been read."""
+        kept = []
+        for each in listed:
+            file = self.found.get(files.real_path(each.path))
+            if file and file.in_scope:
+                continue
+            if file and not file.is_wanted and each.reason == "not built":
+                each = LeftOut(each.path, "imported")
+            # What lies in a folder beyond the bounds is not even named.
+            if beyond := [folder for folder in each.path.parents if self._leads_outside(folder)]:
+                each = LeftOut(beyond[-1], "link")
+            kept.append(each)
+        return tuple(dict.fromkeys(kept))
+
+    def _leads_outside(self, folder: Path) -> bool:
+        return folder.is_symlink() and not self.bounds.holds(files.real_path(folder))
 
     def follow_imports(self) -> None:
         pending, size = deque(self.found.values()), 0
@@ -132,9 +156,8 @@ class _Reader:
                     is_outside = True
         except ToolError as error:
             self.unfetched[package] = error
-        problem = (
-            f"but {self.unfetched[package]}" if package in self.unfetched else _problem(wanted, is_outside)
-        )
+        failure = self.unfetched.get(package)
+        problem = f"but {failure}" if failure else _problem(wanted, file, is_outside)
         file.fault = file.fault or f':{wanted.line} imports "{wanted.path}", {problem}'
         return None
 
@@ -147,7 +170,7 @@ def check_size(count: int, size: int) -> None:
         raise InputError(f"The sources and their imports come to more than {limit}. Audit fewer at a time.")
 
 
-def _problem(missing: Import, is_outside: bool) -> str:
+def _problem(missing: Import, file: _File, is_outside: bool) -> str:
     path = missing.path
     if is_outside:
         return f"which is {_OUTSIDE}. Audit a folder that holds both, or allow its folder with --remap."
@@ -157,7 +180,14 @@ def _problem(missing: Import, is_outside: bool) -> str:
         return "which is not a .sol file. Only those are read, so rename it."
     if is_relative(path):
         return "which was not found. Correct the path, or add the file."
-    return "which was not found. Run npm install or forge install, or pass --remap."
+    if any(files.holds(folder, _PLUG_N_PLAY) for folder in file.path.parents):
+        return (
+            "which was not found: Yarn's Plug'n'Play keeps packages in archives, which are not read. "
+            "Set `nodeLinker: node-modules` in .yarnrc.yml, and run yarn install."
+        )
+    applied = fitting(file.layout.remappings, files.relative(file.path, file.layout.folder), path)
+    where = f" at {applied[0].apply(path)}, where {applied[0]} leads" if applied else ""
+    return f"which was not found{where}. Run npm install or forge install, or pass --remap."
 
 
 def _named(found: Sequence[_File], left_out: tuple[LeftOut, ...]) -> Graph:

@@ -22,15 +22,21 @@ class Layout:
     """None for a folder of plain files."""
     sources: tuple[Path, ...] = ()
     """The folders that the tool builds. Empty if nothing says which."""
+    knows_sources: bool = True
+    """False if the config computes its source folders, so that `sources` are only the usual ones."""
     scripts: Path | None = None
     libraries: tuple[Path, ...] = ()
     outputs: tuple[Path, ...] = ()
     include_paths: tuple[Path, ...] = ()
     remappings: tuple[Remapping, ...] = ()
     """Of two with the same context and prefix, the first counts."""
+    has_scoped_remappings: bool = False
+    """Whether some of them are there only because a dependency has its own copy of a library."""
     skip: tuple[str, ...] = ()
     """Globs of the files that the tool does not build."""
     profiles: tuple[str, ...] = ()
+    assumed: str | None = None
+    """For the report: what was taken for granted, where the config could not be read in full."""
     compiler: Preference = field(default_factory=Preference)
     """The settings of a file for which the project makes no exception."""
     chooser: Chooser | None = field(default=None, compare=False, repr=False)

@@ -1,6 +1,7 @@
 """From the paths that a user names to compiled contracts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from evmassay.errors import InputError
@@ -25,6 +26,18 @@ def load_project(paths: Sequence[Path], options: LoadOptions = LoadOptions()) ->
     """
     is_bundle = any(path.suffix.lower() == ".json" and path.is_file() for path in paths)
     graph = read_bundle(paths, options) if is_bundle else read_graph(paths, options)
+    project = _compiled(graph)
+    if project.failures and any(layout.has_scoped_remappings for layout in project.layouts):
+        # Nothing in a project says which Foundry builds it, and before 1.8 all shared one copy of a library.
+        shared = _compiled(read_graph(paths, replace(options, scoped_remappings=False)))
+        project = min(project, shared, key=lambda each: len(each.failures))
+    for failure in project.failures:
+        if not project.sources[failure.source].in_scope:
+            raise InputError(failure.reason)
+    return project
+
+
+def _compiled(graph: Graph) -> Project:
     plans: dict[str, Plan] = {}
     reasons: dict[str, str] = {}
     for name in sorted(graph.wanted):
@@ -42,9 +55,6 @@ def load_project(paths: Sequence[Path], options: LoadOptions = LoadOptions()) ->
             raise job.missing
         else:
             reasons[plan.target] = job.reason()
-    for name, reason in reasons.items():
-        if not graph.sources[name].in_scope:
-            raise InputError(reason)
     failures = tuple(_failure(graph, name, reason) for name, reason in sorted(reasons.items()))
     layouts = {layout.folder: layout for layout in graph.wanted.values()}
     return Project(graph.root, graph.sources, artifacts, failures, tuple(layouts.values()), graph.left_out)

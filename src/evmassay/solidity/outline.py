@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
@@ -16,10 +16,9 @@ from evmassay.solidity.functions import (
     last_identifier,
     type_as_written,
 )
-from evmassay.solidity.graph import closure
 from evmassay.solidity.literals import Constant, constants, file_constants
 from evmassay.solidity.project import Artifact, Kind, Project, Source
-from evmassay.solidity.syntax import Header, declarations, header, line_of, parse, text_of
+from evmassay.solidity.syntax import Header, declarations, header, line_of, parse, text_of, walk
 
 __all__ = ["BaseArgument", "ContractOutline", "FunctionOutline", "Parameter", "lineage", "outline"]
 
@@ -41,6 +40,8 @@ class ContractOutline:
     """Literals with their units applied, and the values of constant expressions."""
     durations: frozenset[int]
     """Those of `numbers` that have a unit of time, in seconds."""
+    written_bases: tuple[str, ...] = ()
+    """As in the source, such as `Tokens.ERC20`."""
 
 
 def outline(source: Source) -> tuple[ContractOutline, ...]:
@@ -58,7 +59,7 @@ def lineage(project: Project, artifact: Artifact) -> tuple[ContractOutline, ...]
             heir = pending[-1]
             key = heir.source, heir.name
             if key not in bases_of:
-                found = (_base(project, heir, name) for name in reversed(heir.bases))
+                found = (_base(project, heir, name) for name in reversed(heir.written_bases))
                 bases_of[key] = [base for base in found if base]
                 pending += (base for base in bases_of[key] if (base.source, base.name) not in bases_of)
                 continue
@@ -69,7 +70,7 @@ def lineage(project: Project, artifact: Artifact) -> tuple[ContractOutline, ...]
 
     own = (each for each in outline(project.sources[artifact.source]) if each.name == artifact.name)
     contract = next(own, None)
-    return tuple(linearise(contract)) if contract else ()
+    return tuple(_with_declared_names(project, each) for each in linearise(contract)) if contract else ()
 
 
 def _merge(orders: Sequence[list[ContractOutline]]) -> list[ContractOutline]:
@@ -83,17 +84,41 @@ def _merge(orders: Sequence[list[ContractOutline]]) -> list[ContractOutline]:
     return merged
 
 
-def _base(project: Project, heir: ContractOutline, name: str) -> ContractOutline | None:
-    """The nearest declaration of the name, through imports that can bring it in before any other."""
-    sources = project.sources
-    source = sources[heir.source]
-    imports = [each for each in header(source.text).imports if each.path in source.imports]
-    imports.sort(key=lambda each: (name not in each.symbols.values(), bool(each.symbols)))
-    through = (file for each in imports for file in closure(sources, source.imports[each.path]))
-    for file in (heir.source, *through):
-        if name in header(sources[file].text).kinds and (file, name) != (heir.source, heir.name):
-            return next((each for each in outline(sources[file]) if each.name == name), None)
+def _base(project: Project, heir: ContractOutline, written: str) -> ContractOutline | None:
+    """What a name means in the heir's file, through every import that passes it on or renames it."""
+    start = heir.source, tuple(written.split("."))
+    pending, seen = [start], {start}
+    for file, (name, *rest) in pending:
+        source = project.sources[file]
+        if not rest and name in header(source.text).kinds:
+            return next((each for each in outline(source) if each.name == name), None)
+        for each in header(source.text).imports:
+            if each.module:
+                there = rest if each.module == name else []
+            elif each.symbols:
+                there = [each.symbols[name], *rest] if name in each.symbols else []
+            else:
+                there = [name, *rest]
+            if there and each.path in source.imports:
+                step = source.imports[each.path], tuple(there)
+                pending += [] if step in seen else [step]
+                seen.add(step)
     return None
+
+
+def _with_declared_names(project: Project, heir: ContractOutline) -> ContractOutline:
+    """A file alone can't tell that what it imports was renamed on the way."""
+    found = (_base(project, heir, written) for written in heir.written_bases)
+    declared = tuple(base.name if base else name for name, base in zip(heir.bases, found, strict=True))
+    if declared == heir.bases:
+        return heir
+    names = dict(zip(heir.bases, declared, strict=True))
+
+    def renamed(function: FunctionOutline) -> FunctionOutline:
+        handed = (BaseArgument(names.get(base, base), at, name) for base, at, name in function.base_arguments)
+        return replace(function, base_arguments=tuple(handed))
+
+    return replace(heir, bases=declared, functions=tuple(map(renamed, heir.functions)))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -113,7 +138,8 @@ def _contract(
     body = node.child_by_field_name("body") or node
     members = body.named_children
     heritage = [child for child in node.named_children if child.type == "inheritance_specifier"]
-    written = [last_identifier(each.child_by_field_name("ancestor") or each) for each in heritage]
+    ancestors = [each.child_by_field_name("ancestor") or each for each in heritage]
+    written = [last_identifier(each) for each in ancestors]
     aliases = {local: declared for each in file.imports for local, declared in each.symbols.items()}
     scope = Scope(
         name,
@@ -138,4 +164,8 @@ def _contract(
         },
         numbers=frozenset(each.word for each in values if each.word is not None),
         durations=frozenset(each.word for each in values if each.word is not None and each.is_duration),
+        written_bases=tuple(
+            ".".join(text_of(part) for part in walk(ancestor) if part.type == "identifier")
+            for ancestor in ancestors
+        ),
     )

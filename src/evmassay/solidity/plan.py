@@ -1,5 +1,6 @@
 """For one file: which compiler and settings to try first, and which next."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -71,7 +72,7 @@ def plan_for(graph: Graph, target: str) -> Plan:
         raise InputError(unsatisfiable(graph.sources, files))
     layout = graph.wanted[target]
     prefix = "" if layout.folder == graph.root else f"{relative(layout.folder, graph.root)}/"
-    preference = layout.preference([name.removeprefix(prefix) for name in files], ranges)
+    preference = layout.preference([posixpath.relpath(f"/{name}", f"/{prefix}") for name in files], ranges)
     versions = pragma.allowed([*ranges, *preference.version_ranges]) or versions
     pinned = preference.version
     if (

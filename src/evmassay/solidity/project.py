@@ -9,6 +9,8 @@ from evmassay.solidity.layout import Layout
 from evmassay.solidity.settings import Settings
 
 Kind = Literal["contract", "abstract", "interface", "library"]
+Reason = Literal["test", "script", "mock", "not built", "imported", "excluded", "hidden", "language", "link"]
+"""`imported`: it would not be built, but for an import. `link`: it leads to nothing that we read."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class LeftOut:
-    """A Solidity file below an audited folder that is no target. Dependencies are not listed."""
+    """A source file of an audited folder that is no target. Dependencies are not listed."""
 
     path: Path
-    reason: Literal["test", "script", "mock", "not built", "excluded"]
+    reason: Reason
 
 
 @dataclass(frozen=True)

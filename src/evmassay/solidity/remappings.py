@@ -1,5 +1,6 @@
 """Remappings, as solc reads and applies them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -30,11 +31,16 @@ def parse_remapping(text: str, place: str) -> Remapping:
     return Remapping(context, prefix, target.strip())
 
 
+def forward_slashes(text: str) -> str:
+    """On Windows, forge takes a backslash in a remapping as a slash."""
+    return re.sub(r"\\+", "/", text)
+
+
 def parse_remappings(text: str, place: str) -> list[Remapping]:
     """The lines of a `remappings.txt`."""
     lines = enumerate(map(str.strip, text.replace("\t", " ").split("\n")), 1)
     return [
-        parse_remapping(line, f"{place}:{number}")
+        parse_remapping(forward_slashes(line), f"{place}:{number}")
         for number, line in lines
         if line and not line.startswith(("#", "//"))
     ]

@@ -8,6 +8,8 @@ from typing import Any
 from evmassay.errors import InputError
 from evmassay.toolchain.releases import numbers
 
+_EXPERIMENTAL = ("experimental", "viaSSACFG")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -29,6 +31,8 @@ class Settings:
             options["optimizer"].pop("details", None)
         if release < (0, 6, 3):
             options.pop("debug", None)
+        if release < (0, 8, 35):
+            options = {key: options[key] for key in options if key not in _EXPERIMENTAL}
         if release >= (0, 4, 21):
             options["evmVersion"] = self.evm_version
         if self.via_ir and release >= (0, 7, 5):
@@ -78,6 +82,7 @@ def preference_from(version: str | None, options: Mapping[str, Any], place: str)
         if value := option(path, kind):
             section, key = path.split(".")
             details[section] = {key: value}
+    details |= {key: True for key in _EXPERIMENTAL if option(key, bool)}
     runs = option("optimizer.runs", int)
     return Preference(
         version=version,

@@ -26,7 +26,7 @@ _STEPS = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 _DIRECTIVE = re.compile(
     rf"{_STRING}"
     r"|\bpragma\s+solidity\b(?P<pragma>[^;]{0,500});"
-    rf"|\bimport\b(?P<before>[^;\"']{{0,5000}})(?P<path>{_STRING})"
+    rf"|\bimport\b(?P<before>[^;\"']{{0,5000}})(?P<path>{_STRING})(?:\s*as\s+(?P<module>[\w$]+))?"
     r"|\b(?P<kind>abstract\s+contract|contract|interface|library)\s+(?P<name>[\w$]+)"
     r"|(?<![\w$])(?P<destroys>selfdestruct|suicide)\s*\("
 )
@@ -44,6 +44,8 @@ class Import:
     line: int
     symbols: Mapping[str, str]
     """Local name -> declared name, from `import {A, B as C}`; empty if the whole file is imported."""
+    module: str | None = None
+    """The name under which the whole file is imported, from `import * as M` or `import "path" as M`."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,9 @@ def header(text: str) -> Header:
         if found["pragma"] is not None:
             pragmas.append(Pragma(" ".join(found["pragma"].split()), line))
         elif found["path"] and found["path"][1:].endswith(found["path"][0]):
-            imports.append(Import(_unquote(found["path"]), line, _symbols(found["before"])))
+            starred = re.search(r"\*\s*as\s+([\w$]+)", found["before"])
+            module = starred[1] if starred else found["module"]
+            imports.append(Import(_unquote(found["path"]), line, _symbols(found["before"]), module))
         elif found["kind"]:
             kinds[found["name"]] = _DECLARATIONS.get(f"{found['kind']}_declaration", "abstract")
         elif found["destroys"]:

@@ -1,22 +1,23 @@
 """Which files below a folder are audited."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Literal
 
 from evmassay.errors import InputError
 from evmassay.solidity import files, globs
+from evmassay.solidity.bounds import may_build
 from evmassay.solidity.layout import Layout
 from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.options import LoadOptions
-from evmassay.solidity.project import LeftOut
+from evmassay.solidity.project import LeftOut, Reason
 from evmassay.solidity.tools.foundry import is_match
+from evmassay.solidity.walk import Found, glob_names, walk
 
 Role = Literal["test", "script", "mock", "not built"]
 
-_OUR_OUTPUT_MARKERS = (".assay-out", "proof.json")
 _FOLDER_ROLES: dict[str, Role] = {
     **dict.fromkeys(("test", "tests"), "test"),
     **dict.fromkeys(("script", "scripts"), "script"),
@@ -29,32 +30,30 @@ _MOCK = re.compile(r"Mocks?(?![a-z]).*|.+Mocks?(V?\d+)?")
 class Selection:
     targets: tuple[Path, ...]
     left_out: tuple[LeftOut, ...] = ()
+    outlying: tuple[Path, ...] = ()
+    """The source folders outside the named one that its projects build."""
 
 
-def select(path: Path, layouts: Layouts) -> Selection:
-    """The files to audit at a path that the user named."""
-    top, options = files.locate(path), layouts.options
+def select(path: Path, layouts: Layouts, named: Sequence[Path] = ()) -> Selection:
+    """The files to audit at a path that the user named. `named` are all the places that she did."""
+    top = files.locate(path)
     if not top.is_dir():
         return Selection((top,))
-    targets, left_out = list[Path](), list[LeftOut]()
-    for count, (file, is_foreign) in enumerate(_search(top, layouts)):
-        if count >= files.MAX_FILES:
-            raise InputError(
-                f"{path} holds more than {files.MAX_FILES:,} Solidity files. Name a smaller folder."
-            )
-        names = _glob_names(file, top, layouts)
-        is_included = any(globs.matches(name, options.include) for name in names)
-        if is_foreign and not is_included:
-            continue
-        if any(globs.matches(name, options.exclude) for name in names):
-            left_out.append(LeftOut(file, "excluded"))
-        elif not is_included and (role := _role(file, top, layouts.of(file.parent, top))):
-            left_out.append(LeftOut(file, role))
-        else:
-            targets.append(file)
+    roots, found = [top], list[tuple[Found, Path]]()
+    for root in roots:
+        for each in _walk(root, top, layouts):
+            if files.is_folder(each.path):
+                roots += _outlying(each.path, roots, named, layouts)
+            elif len(found) < files.MAX_FILES:
+                found.append((each, root))
+            else:
+                raise InputError(
+                    f"{path} holds more than {files.MAX_FILES:,} Solidity files. Name a smaller folder."
+                )
+    targets, left_out = _judged(found, top, layouts)
     if not targets:
-        raise nothing_to_audit(path, left_out, options)
-    return Selection(tuple(targets), tuple(left_out))
+        raise nothing_to_audit(path, left_out, layouts.options)
+    return Selection(tuple(targets), tuple(left_out), tuple(roots[1:]))
 
 
 def role_by_name(name: PurePath) -> Role | None:
@@ -69,6 +68,11 @@ def role_by_name(name: PurePath) -> Role | None:
 def nothing_to_audit(path: Path, left_out: list[LeftOut], options: LoadOptions) -> InputError:
     if any(each.reason == "excluded" for each in left_out):
         return InputError(f"{path} holds no Solidity to audit once {', '.join(options.exclude)} is excluded.")
+    if others := [each.path for each in left_out if each.reason == "language"]:
+        return InputError(
+            f"{path} holds no Solidity to audit. {files.relative(others[0], path.resolve())} is "
+            f"{files.other_language(others[0])}, and only Solidity can be audited."
+        )
     example = f", such as {files.relative(left_out[0].path, path.resolve())}," if left_out else ""
     return InputError(
         f"{path} holds no Solidity to audit. Give a folder with .sol files. Dependencies, tests, scripts, "
@@ -77,10 +81,51 @@ def nothing_to_audit(path: Path, left_out: list[LeftOut], options: LoadOptions) 
     )
 
 
-def _glob_names(path: Path, top: Path, layouts: Layouts) -> set[str]:
-    """A glob may start at the project of the named folder or, in a monorepo, at the file's own."""
-    folders = {layouts.project_folder(folder) or top for folder in (top, path.parent)}
-    return {files.relative(path, folder) for folder in folders}
+def _walk(root: Path, top: Path, layouts: Layouts) -> Iterator[Found]:
+    def standing(folder: Path) -> Role | None:
+        return _role(folder / "Any.sol", root, layouts.of(folder, top))
+
+    return walk(root, layouts, standing)
+
+
+def _outlying(project: Path, roots: Sequence[Path], named: Sequence[Path], layouts: Layouts) -> list[Path]:
+    """The source folders that a project keeps outside those that are being searched."""
+    folders = [each for each in layouts.adopt_outlying(project) if not any(map(each.is_relative_to, roots))]
+    for folder in folders:
+        if not (may_build(project, folder) or any(map(files.real_path(folder).is_relative_to, named))):
+            raise InputError(
+                f"The config in {project} has its sources in {files.relative(folder, project)}, which is too "
+                "far outside the project to be read unasked. If you trust it, name that folder as well."
+            )
+    return folders
+
+
+def _judged(
+    found: Sequence[tuple[Found, Path]], top: Path, layouts: Layouts
+) -> tuple[list[Path], list[LeftOut]]:
+    """Of a file's names, one that is excluded decides; then the first that makes it a target."""
+    verdicts: dict[Path, list[tuple[Path, Reason | None]]] = {}
+    for each, root in found:
+        names = glob_names(each.path, top, layouts)
+        is_included = any(globs.matches(name, layouts.options.include) for name in names)
+        if each.is_foreign and not is_included:
+            continue
+        reason: Reason | None = None
+        if any(globs.matches(name, layouts.options.exclude) for name in names):
+            reason = "excluded"
+        elif not is_included:
+            reason = _role(each.path, root, layouts.of(each.path.parent, top))
+            reason = reason or ("hidden" if each.is_hidden else None)
+        if reason in (None, "not built") and files.other_language(each.path):
+            reason = "language"
+        elif reason is None and not files.is_solidity(each.path):
+            reason = "link"
+        verdicts.setdefault(files.real_path(each.path), []).append((each.path, reason))
+    chosen = [min(each, key=lambda v: (v[1] != "excluded", v[1] is not None)) for each in verdicts.values()]
+    return (
+        [path for path, reason in chosen if reason is None],
+        [LeftOut(path, reason) for path, reason in chosen if reason],
+    )
 
 
 def _role(file: Path, top: Path, layout: Layout) -> Role | None:
@@ -96,70 +141,10 @@ def _role(file: Path, top: Path, layout: Layout) -> Role | None:
     start = max((top, *built), key=lambda folder: len(folder.parts))
     if role_found := role_by_name(file.relative_to(start)):
         return role_found
-    holds_sources = any(folder.is_relative_to(top) and files.is_folder(folder) for folder in layout.sources)
-    name = files.relative(file, layout.folder)
-    is_skipped = any(is_match(name, glob) or is_match(file.name, glob) for glob in layout.skip)
-    return "not built" if is_skipped or (holds_sources and not built) else None
-
-
-def _search(top: Path, layouts: Layouts) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether it is another's work or a tool's output.
-
-    Links are followed last, so that a file is known by its own name where it has one here.
-    """
-    seen: set[Path] = set()
-    pending, links = [(top, False)], list[tuple[Path, bool]]()
-    while pending or links:
-        path, is_foreign = pending.pop() if pending else links.pop(0)
-        real = files.real_path(path)
-        if real in seen or real in top.parents:
-            continue
-        seen.add(real)
-        if files.is_solidity(path):
-            yield path, is_foreign
-            continue
-        if len(path.parts) - len(top.parts) > files.MAX_DEPTH:
-            raise InputError(f"{top} nests folders more than {files.MAX_DEPTH} deep. Name a smaller folder.")
-        for entry in _entries(path):
-            is_below_foreign = is_foreign
-            if files.is_folder(entry):
-                is_below_foreign = is_foreign or _is_foreign(entry, top, layouts)
-                if not _is_entered(entry, is_below_foreign, top, layouts):
-                    continue
-            elif not files.is_solidity(entry):
-                continue
-            (links if entry.is_symlink() else pending).append((entry, is_below_foreign))
-
-
-def _entries(folder: Path) -> list[Path]:
-    try:
-        return [entry for entry in sorted(folder.iterdir(), reverse=True) if not entry.name.startswith(".")]
-    except OSError as error:
-        raise InputError(f"{folder} can't be read: {error.strerror}. Check its rights.") from None
-
-
-def _is_entered(folder: Path, is_foreign: bool, top: Path, layouts: Layouts) -> bool:
-    if folder.name == "__MACOSX" or files.holds(folder, _OUR_OUTPUT_MARKERS):
-        return False
-    names, options = _glob_names(folder, top, layouts), layouts.options
-    # Not even its config is read, so that excluding a broken project of a monorepo is a cure.
-    if files.holds(folder, files.BUILD_CONFIGS) and any(
-        globs.matches(name, options.exclude) for name in names
-    ):
-        return False
-    return not is_foreign or any(globs.may_match_below(name, options.include) for name in names)
-
-
-def _is_foreign(folder: Path, top: Path, layouts: Layouts) -> bool:
-    if folder.name == "node_modules":
-        return True
-    project = layouts.project_folder(folder.parent)
-    if project is None:
-        return False
-    layout = layouts.at(project)
-    if any(each.is_relative_to(folder) for each in layout.sources):
-        return False
-    usual = ("out", "cache", "artifacts", *(("lib", "dependencies") if layout.tool == "foundry" else ()))
-    return folder in (*layout.libraries, *layout.outputs) or (
-        folder.parent == project and folder.name in usual
+    is_whole_project = layout.folder.is_relative_to(top)
+    holds_sources = layout.knows_sources and any(
+        (is_whole_project or folder.is_relative_to(top)) and files.is_folder(folder)
+        for folder in layout.sources
     )
+    is_skipped = any(is_match(files.relative(file, layout.folder), glob) for glob in layout.skip)
+    return "not built" if is_skipped or (holds_sources and not built) else None

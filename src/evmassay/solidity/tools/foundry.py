@@ -1,36 +1,33 @@
 """A Foundry project, read as forge reads it."""
 
 import functools
-import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from evmassay.errors import InputError
-from evmassay.solidity.bounds import workspace
-from evmassay.solidity.files import inside, is_folder, relative
+from evmassay.solidity.files import inside, is_folder
 from evmassay.solidity.layout import Layout
-from evmassay.solidity.remappings import Remapping, parse_remapping
 from evmassay.solidity.settings import Preference, preference_from
-from evmassay.solidity.tools.foundry_toml import Profile, Restriction, Variant, read_profile
-from evmassay.solidity.tools.libraries import detect
-from evmassay.solidity.tools.plain import listed_remappings
+from evmassay.solidity.tools.foundry_remappings import libraries_of, remappings_of
+from evmassay.solidity.tools.foundry_toml import CONFIG, Profile, Restriction, Variant, read_profile
 from evmassay.toolchain.releases import FORKS
 
-CONFIG = "foundry.toml"
+__all__ = ["CONFIG", "is_match", "read_layout"]
+
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+_MOST_SPELLINGS = 1024
 
 
-def read_layout(folder: Path, profile_name: str | None) -> Layout:
+def read_layout(folder: Path, profile_name: str | None, *, scoped: bool = True) -> Layout:
     profile, names = read_profile(folder / CONFIG, profile_name)
-    libraries = _libraries(folder, profile)
+    libraries = libraries_of(folder, profile)
     default = _preference(profile, profile, folder)
-    variants = [
-        default,
-        *(_preference(profile, each, folder) for each in profile.additional_compiler_profiles),
-    ]
+    additional = sorted(profile.additional_compiler_profiles, key=lambda each: each.name)
+    variants = [default, *(_preference(profile, each, folder) for each in additional)]
+    shared, own = remappings_of(folder, profile, libraries, scoped=scoped)
     return Layout(
         folder,
         tests=inside(folder, profile.test),
@@ -40,7 +37,8 @@ def read_layout(folder: Path, profile_name: str | None) -> Layout:
         libraries=libraries,
         outputs=(inside(folder, profile.out), inside(folder, profile.cache_path)),
         include_paths=tuple(inside(folder, each) for each in profile.include_paths),
-        remappings=_remappings(folder, profile, libraries),
+        remappings=(*shared, *own),
+        has_scoped_remappings=bool(own),
         skip=tuple(profile.skip),
         profiles=names,
         compiler=default,
@@ -49,9 +47,26 @@ def read_layout(folder: Path, profile_name: str | None) -> Layout:
 
 
 def is_match(name: str, glob: str) -> bool:
-    """In forge's globs, `*` crosses folders too, and `**/` may stand for none."""
-    glob = glob.removeprefix("./")
-    return any(fnmatchcase(name, each) for each in (glob, glob.replace("**/", "")))
+    """As forge has it: a glob for the whole path, or any part of the file's name."""
+    if glob in name.rpartition("/")[2]:
+        return True
+    # It tries the absolute path too, which a leading `*/` can match.
+    return any(fnmatchcase(path, each) for each in _spellings(glob) for path in (name, f"/{name}"))
+
+
+@functools.cache
+def _spellings(glob: str) -> tuple[str, ...]:
+    """Without forge's `{a,b}`, or its `**/`, which may stand for no folder. A `*` crosses folders anyway."""
+    pending, spellings = [glob.removeprefix("./").replace("**/", "{,*/}")], list[str]()
+    while pending:
+        text = pending.pop()
+        if choice := _CHOICE.search(text):
+            pending += (text[: choice.start()] + each + text[choice.end() :] for each in choice[1].split(","))
+        else:
+            spellings.append(text)
+        if len(pending) + len(spellings) > _MOST_SPELLINGS:
+            raise InputError(f"{CONFIG} has the glob {glob!r:.80}, with too many choices. Split it.")
+    return tuple(spellings)
 
 
 def _source_folder(folder: Path, profile: Profile) -> Path:
@@ -59,18 +74,14 @@ def _source_folder(folder: Path, profile: Profile) -> Path:
     return inside(folder, usual if profile.src is None else profile.src)
 
 
-def _libraries(folder: Path, profile: Profile) -> tuple[Path, ...]:
-    names = profile.libs
-    if names is None:
-        names = [name for name in ("lib", "node_modules") if is_folder(folder / name)] or ["lib"]
-    return tuple(inside(folder, name) for name in names)
-
-
 def _preference(profile: Profile, variant: Variant, folder: Path) -> Preference:
     chosen = profile.model_copy(
         update=variant.model_dump(include=set(Variant.model_fields), exclude_none=True)
     )
-    enabled = bool(profile.optimizer_runs) if chosen.optimizer is None else chosen.optimizer
+    # Stating a number of runs turns the optimizer on, unless the same table turns it off.
+    stated_runs = bool(variant.optimizer_runs)
+    enabled = profile.optimizer if profile.optimizer is not None else bool(profile.optimizer_runs)
+    enabled = variant.optimizer if variant.optimizer is not None else enabled or stated_runs
     options = {
         "optimizer": {
             "enabled": enabled,
@@ -78,7 +89,9 @@ def _preference(profile: Profile, variant: Variant, folder: Path) -> Preference:
             "details": _camel_keys(chosen.optimizer_details),
         },
         "evmVersion": _fork(chosen.evm_version),
-        "viaIR": chosen.via_ir,
+        "viaIR": chosen.via_ir or chosen.via_ssa_cfg,
+        "viaSSACFG": chosen.via_ssa_cfg,
+        "experimental": chosen.experimental,
         "metadata": {"useLiteralContent": chosen.use_literal_content},
         "debug": {"revertStrings": chosen.revert_strings},
     }
@@ -127,63 +140,3 @@ def _meets(variant: Preference, rule: Restriction) -> bool:
         and within(variant.runs, rule.optimizer_runs, rule.min_optimizer_runs, rule.max_optimizer_runs)
         and within(rank(variant.evm_version or FORKS[-1]) or 0, *forks)
     )
-
-
-def _remappings(folder: Path, profile: Profile, libraries: Sequence[Path]) -> tuple[Remapping, ...]:
-    """The project's own, then those that its libraries state, then those that their folders imply."""
-    chosen: dict[tuple[str, str], Remapping] = {}
-    for each in _stated(folder, profile):
-        chosen.setdefault((each.context, each.prefix), each)
-    if not profile.auto_detect_remappings:
-        return tuple(chosen.values())
-    # A config must not set us searching the whole disk.
-    around = workspace(folder) or folder
-    libraries = [each for each in libraries if each.is_relative_to(around) or each.name == "node_modules"]
-    implied: dict[tuple[str, str], Remapping] = {}
-    detected = (
-        Remapping("", f"{name}/", f"{relative(path, folder)}/") for name, path in detect(libraries).items()
-    )
-    for each in (*_of_libraries(folder, libraries), *detected):
-        key = each.context, each.prefix
-        if key not in implied or each.target.count("/") < implied[key].target.count("/"):
-            implied[key] = each
-    stated = tuple(chosen)
-    own = [f"{name}/" for name in (profile.src or "src", profile.test, profile.script)]
-    for (context, prefix), each in sorted(implied.items()):
-        overlaps = any(context == c and (prefix.startswith(p) or p.startswith(prefix)) for c, p in stated)
-        if prefix not in own and not overlaps:
-            chosen[context, prefix] = each
-    return tuple(chosen.values())
-
-
-def _stated(folder: Path, profile: Profile) -> Iterator[Remapping]:
-    configured = (parse_remapping(each, str(folder / CONFIG)) for each in profile.remappings)
-    for each in (*listed_remappings(folder), *configured):
-        target = each.target
-        if target.startswith(f"{folder}/"):
-            target = target.removeprefix(f"{folder}/")
-        yield Remapping(each.context, _slashed(each.prefix), _slashed(target))
-
-
-def _slashed(path: str) -> str:
-    return path if not path or path.endswith(("/", ".sol")) else f"{path}/"
-
-
-def _of_libraries(folder: Path, libraries: Sequence[Path]) -> Iterator[Remapping]:
-    """From each library that has a config, and from its libraries in turn."""
-    pending, seen = list(libraries), {os.path.realpath(folder)}
-    for library in pending:
-        for config in sorted(library.glob(f"*/{CONFIG}")) if is_folder(library) else ():
-            package = config.parent
-            if (real := os.path.realpath(package)) in seen:
-                continue
-            seen.add(real)
-            # As for forge, a fault in a library's config is not the project's.
-            with suppress(InputError):
-                profile, _ = read_profile(config, None)
-                pending += (each for each in _libraries(package, profile) if each.is_relative_to(package))
-                stated = list(_stated(package, profile))
-                if profile.src not in (None, "src", "contracts", "lib"):
-                    stated.append(Remapping("", f"{package.name}/", f"{profile.src}/"))
-                for each in stated:
-                    yield replace(each, target=_slashed(relative(inside(package, each.target), folder)))

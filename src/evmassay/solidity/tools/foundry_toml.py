@@ -12,10 +12,13 @@ from pydantic import BaseModel, ValidationError
 from evmassay.errors import InputError
 from evmassay.solidity.files import read_config
 
+CONFIG = "foundry.toml"
+
 
 class Variant(BaseModel):
     """One of `additional_compiler_profiles`."""
 
+    name: str = ""
     via_ir: bool | None = None
     evm_version: str | None = None
     optimizer: bool | None = None
@@ -48,6 +51,8 @@ class Profile(Variant):
     solc: str | None = None
     solc_version: str | None = None
     optimizer_details: dict[str, Any] | None = None
+    experimental: bool = False
+    via_ssa_cfg: bool = False
     use_literal_content: bool = False
     revert_strings: str | None = None
     additional_compiler_profiles: list[Variant] = []

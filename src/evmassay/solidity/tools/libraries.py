@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from evmassay.solidity.files import MAX_DEPTH
@@ -11,36 +12,52 @@ _SOURCE_FOLDERS = ("src", "contracts")
 _IGNORED = ("test", "tests", "demo")
 
 
-def detect(libraries: Sequence[Path]) -> dict[str, Path]:
-    """Each package's name -> the folder that the name stands for. Of namesakes, the least nested wins."""
-    found: dict[str, Path] = {}
+@dataclass(frozen=True)
+class Package:
+    folder: Path
+    sources: Path
+    """The folder that its name stands for."""
+    owner: Path | None = None
+    """The package among whose libraries it is; None for one of the project's."""
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+
+def packages(libraries: Sequence[Path]) -> list[Package]:
+    """Those in these folders, and in their libraries in turn."""
+    found: list[Package] = []
     for library in libraries:
         seen = {os.path.realpath(library)}
-        for package in _folders(str(library), seen):
-            for name, folder in _package(package, 0, seen):
-                if name not in found or _rank(folder) < _rank(found[name]):
-                    found[name] = folder
-    return {name: found[name] for name in sorted(found) if name not in (*_SOURCE_FOLDERS, "lib")}
+        for path in _folders(str(library), seen):
+            found += _package(path, None, 0, seen)
+    return [each for each in found if each.name not in (*_SOURCE_FOLDERS, "lib")]
 
 
-def _rank(folder: Path) -> tuple[int, bool]:
-    return len(folder.parts), folder.name != "src"
+def closest(found: Sequence[Package]) -> list[Package]:
+    """One for each name. Of namesakes, the least nested wins."""
+    chosen: dict[str, Package] = {}
+    for each in sorted(found, key=lambda each: (len(each.sources.parts), each.sources.name != "src")):
+        chosen.setdefault(each.name, each)
+    return [chosen[name] for name in sorted(chosen)]
 
 
-def _package(path: str, depth: int, seen: set[str]) -> list[tuple[str, Path]]:
+def _package(path: str, owner: Path | None, depth: int, seen: set[str]) -> list[Package]:
     """A package and those inside it. The rules are odd, but they are what forge was seen to do."""
-    nested: list[tuple[str, Path]] = []
-    package, sources = Path(path), _sources(path, path, depth, seen, nested)
-    own = [(package.name, Path(source)) for source in sources]
-    if own and package.parent.name == "node_modules":
-        return [(package.name, package), *nested]
+    nested: list[Package] = []
+    folder, sources = Path(path), _sources(path, path, depth, seen, nested)
+    whole = Package(folder, folder, owner)
+    own = [Package(folder, Path(source), owner) for source in sources]
+    if own and folder.parent.name == "node_modules":
+        return [whole, *nested]
     if len(own) > 1 or path in sources:
-        named_src = [(name, folder) for name, folder in (*own, *nested) if folder.name == "src"]
-        return named_src if len(named_src) == 1 else [(package.name, package), *nested]
-    return [*((name, package if at.parent.name in _SOURCE_FOLDERS else at) for name, at in own), *nested]
+        named_src = [each for each in (*own, *nested) if each.sources.name == "src"]
+        return named_src if len(named_src) == 1 else [whole, *nested]
+    return [*(whole if each.sources.parent.name in _SOURCE_FOLDERS else each for each in own), *nested]
 
 
-def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[tuple[str, Path]]) -> set[str]:
+def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[Package]) -> set[str]:
     """For each Solidity file of a package, the nearest source folder above it, or else the package."""
     if depth > MAX_DEPTH:
         return set()
@@ -48,9 +65,8 @@ def _sources(folder: str, meant: str, depth: int, seen: set[str], nested: list[t
     found = {meant} if any(each.name.endswith(".sol") and _is_file(each) for each in entries) else set()
     for entry in _enterable(entries, seen):
         if entry.name in _LIBRARY_FOLDERS:
-            nested += [
-                each for path in _folders(entry.path, seen) for each in _package(path, depth + 2, seen)
-            ]
+            for path in _folders(entry.path, seen):
+                nested += _package(path, Path(folder), depth + 2, seen)
         elif entry.name not in _IGNORED:
             below = entry.path if entry.name in _SOURCE_FOLDERS else meant
             found |= _sources(entry.path, below, depth + 1, seen, nested)

@@ -14,6 +14,8 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _CONSTANTS = {"true": True, "false": False, "undefined": None, "null": None}
 _MUTATORS = ("push", "unshift", "splice", "pop", "shift")
 _MAX_NESTING = 50
+_MOST_VALUES = 100_000
+"""Constants that repeat each other can make a short file stand for a vast value."""
 
 
 class Unknown:
@@ -25,18 +27,47 @@ SPREAD = "..."
 """A key that stands for whatever keys an unknown object has added."""
 
 
-def exported(text: str) -> Any:
-    """What the file exports, as dicts, lists and scalars, with UNKNOWN for each part that is computed."""
+class _Environment(dict[str, Any]):
+    """`process.env`, with no variable set."""
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return None
+
+
+def exported(text: str, *, assuming: bool = False) -> Any:
+    """What the file exports, as dicts, lists and scalars, with UNKNOWN for each part that is computed.
+
+    With `assuming`, every variable takes its default, and neither an unknown spread nor a later
+    statement changes a value that is written out.
+    """
     tokens = [found["token"] for found in _TOKEN.finditer(text) if found["token"]]
-    return _Reader(tokens).module() if "export" in tokens or "exports" in tokens else {}
+    reader = _AssumingReader(tokens) if assuming else _Reader(tokens)
+    return reader.module() if "export" in tokens or "exports" in tokens else {}
+
+
+def known_parts(value: Any) -> Any:
+    """A copy without what is UNKNOWN; None if that is all."""
+    room = _MOST_VALUES
+
+    def copy(each: Any, depth: int) -> Any:
+        nonlocal room
+        room -= 1
+        if each is UNKNOWN or room < 0 or depth > _MAX_NESTING:
+            return None
+        if isinstance(each, dict):
+            return {key: part for key in each if (part := copy(each[key], depth + 1)) is not None}
+        if isinstance(each, list):
+            return [part for item in each if (part := copy(item, depth + 1)) is not None]
+        return each
+
+    return copy(value, 0)
 
 
 def is_literal(value: Any) -> bool:
     pending, count = [value], 0
     while pending:
         each, count = pending.pop(), count + 1
-        # Constants that repeat each other can make a short file stand for a vast value.
-        if each is UNKNOWN or count > 100_000:
+        if each is UNKNOWN or count > _MOST_VALUES:
             return False
         pending += each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
     return True
@@ -58,7 +89,10 @@ class _Reader:
     def module(self) -> Any:
         depth = 0
         while self.peek():
-            if depth == 0 and self.peek() in ("const", "let", "var") and self.peek(1) not in _CLOSERS:
+            if depth == 0 and self.peek() in ("const", "let", "var") and self.peek(1) == "{":
+                self.at += 1
+                self.destructure()
+            elif depth == 0 and self.peek() in ("const", "let", "var") and self.peek(1) not in _CLOSERS:
                 name = self.peek(1)
                 self.at += 2
                 self.skip_type()
@@ -76,6 +110,24 @@ class _Reader:
                 self.at += 1
         module = self.names.get("module")
         return module.get("exports", UNKNOWN) if isinstance(module, dict) else UNKNOWN
+
+    def destructure(self) -> None:
+        """`const { a, b: c, d = 1 } = object`."""
+        self.take("{")
+        wanted = []
+        while self.peek() and not self.take("}"):
+            key = name = self.peek()
+            self.skip_token()
+            if self.take(":"):
+                name = self.peek()
+                self.skip_token()
+            wanted.append((key, name, self.value(1) if self.take("=") else None))
+            self.take(",")
+        self.skip_type()
+        holder = self.value(0) if self.take("=") else UNKNOWN
+        for key, name, default in wanted:
+            value = holder.get(key, UNKNOWN) if isinstance(holder, dict) else UNKNOWN
+            self.names[name] = default if value is None else value
 
     def forget_if_changed(self) -> None:
         """After `config.solidity.version = x`, or `Object.assign(config, x)`, that part is unknown."""
@@ -109,7 +161,7 @@ class _Reader:
                 return
 
     def value(self, depth: int) -> Any:
-        value = self.primary(depth) if depth < _MAX_NESTING else UNKNOWN
+        value = self.expression(depth) if depth < _MAX_NESTING else UNKNOWN
         while self.take("as") or self.take("satisfies"):
             self.skip_token()
         # At the top, a word starts the next statement even with no semicolon before it.
@@ -119,6 +171,9 @@ class _Reader:
             value = UNKNOWN
             self.skip_token()
         return value
+
+    def expression(self, depth: int) -> Any:
+        return self.primary(depth)
 
     def primary(self, depth: int) -> Any:
         token = self.peek()
@@ -149,10 +204,7 @@ class _Reader:
         while self.peek() and not self.take("}"):
             key = self.peek()
             if self.take("..."):
-                spread = self.value(depth)
-                if not isinstance(spread, dict) or SPREAD in spread:
-                    found = dict.fromkeys((*found, SPREAD), UNKNOWN)
-                found |= spread if isinstance(spread, dict) else {}
+                found = self.spread(found, self.value(depth))
             elif self.peek(1) == ":":
                 self.at += 2
                 found[key.strip("\"'")] = self.value(depth)
@@ -164,6 +216,11 @@ class _Reader:
                 self.value(_MAX_NESTING)
             self.separator("}")
         return found
+
+    def spread(self, found: dict[str, Any], added: Any) -> dict[str, Any]:
+        if not isinstance(added, dict) or SPREAD in added:
+            found = dict.fromkeys((*found, SPREAD), UNKNOWN)
+        return found | added if isinstance(added, dict) else found
 
     def elements(self, depth: int) -> Iterator[Any]:
         while self.peek() and not self.take("]"):
@@ -177,3 +234,89 @@ class _Reader:
     def separator(self, closer: str) -> None:
         if self.peek() != closer:
             self.at += 1
+
+
+class _AssumingReader(_Reader):
+    """Works out the expressions with which configs give a variable a default."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        super().__init__(tokens)
+        self.names["process"] = {"env": _Environment()}
+
+    def forget_if_changed(self) -> None:
+        """What is written out stands."""
+
+    def spread(self, found: dict[str, Any], added: Any) -> dict[str, Any]:
+        return found | added if isinstance(added, dict) else found
+
+    def expression(self, depth: int) -> Any:
+        if depth >= _MAX_NESTING:
+            return UNKNOWN
+        value = self.conjunction(depth)
+        while (is_nullish := self.take("?", "?")) or self.take("|", "|"):
+            default = self.conjunction(depth)
+            if value is UNKNOWN or (value is None if is_nullish else not _is_true(value)):
+                value = default
+        if not self.take("?"):
+            return value
+        then = self.expression(depth + 1)
+        otherwise = self.expression(depth + 1) if self.take(":") else UNKNOWN
+        return UNKNOWN if value is UNKNOWN else then if _is_true(value) else otherwise
+
+    def conjunction(self, depth: int) -> Any:
+        value = self.comparison(depth)
+        while self.take("&", "&"):
+            right = self.comparison(depth)
+            value = right if value is not UNKNOWN and _is_true(value) else value
+        return value
+
+    def comparison(self, depth: int) -> Any:
+        left = self.operand(depth)
+        if (sign := self.peek()) not in ("==", "===", "!=", "!=="):
+            return left
+        self.at += 1
+        right = self.operand(depth)
+        if not all(each is None or isinstance(each, str | int) for each in (left, right)):
+            return UNKNOWN
+        return (left == right) == sign.startswith("=")
+
+    def operand(self, depth: int) -> Any:
+        negations = 0
+        while self.take("!"):
+            negations += 1
+        value = self.call(depth) if self.peek(1) == "(" or self.peek() == "vars" else self.primary(depth)
+        while True:
+            if self.take("as") or self.take("satisfies"):
+                self.skip_token()
+            elif self.peek() in ("(", "["):
+                self.skip_token()
+                value = None if value is None or isinstance(value, _Environment) else UNKNOWN
+            elif self.take(".") or self.take("?", "."):
+                self.skip_token()
+                value = None if value is None else UNKNOWN
+            elif not self.take("!"):
+                break
+        return _is_true(value) != bool(negations % 2) if negations and value is not UNKNOWN else value
+
+    def call(self, depth: int) -> Any:
+        """Hardhat's `vars.get(name, default)`, and the conversions of a variable's text."""
+        name = self.peek()
+        is_conversion = name in ("Number", "parseInt", "Boolean")
+        if not (self.take("vars", ".", "get", "(") or (is_conversion and self.take(name, "("))):
+            return self.primary(depth)
+        first = self.value(depth + 1)
+        second = self.value(depth + 1) if self.take(",") else UNKNOWN
+        if not self.take(")") or first is UNKNOWN:
+            return UNKNOWN
+        if name == "vars":
+            return second
+        if name == "Boolean":
+            return _is_true(first)
+        if isinstance(first, str):
+            return int(first) if re.fullmatch(r"[0-9]{1,20}", first) else UNKNOWN
+        return first
+
+
+def _is_true(value: Any) -> bool:
+    """As JavaScript has it."""
+    return isinstance(value, dict | list) or bool(value)

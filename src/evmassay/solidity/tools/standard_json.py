@@ -1,4 +1,4 @@
-"""The compiler's standard-JSON input, by itself or inside a `build-info` file."""
+"""The compiler's standard-JSON input, by itself, in a `build-info` file, or in an explorer's reply."""
 
 import json
 import re
@@ -10,9 +10,14 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from evmassay.errors import InputError
+from evmassay.solidity.explorers import blockscout, etherscan, sourcify
+from evmassay.solidity.explorers.model import Verified, standard_input
 from evmassay.solidity.files import MAX_TOTAL_BYTES, read_config, tidy
 from evmassay.solidity.remappings import Remapping, parse_remapping
 from evmassay.solidity.settings import Preference, preference_from
+
+_REPLIES = {"result": etherscan.read, "compilation": sourcify.read, "source_code": blockscout.read}
+"""The key by which each explorer's reply is known."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,10 @@ class _Request(BaseModel):
 
 def read_input(file: Path) -> Input:
     try:
-        document = json.loads(read_config(file, MAX_TOTAL_BYTES))
+        document = json.loads(etherscan.single_braces(read_config(file, MAX_TOTAL_BYTES)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file} is not valid JSON: {error}. Correct it.") from None
+    document = _unwrapped(document, file)
     wrapper = document if isinstance(document, dict) else {}
     try:
         request = _Request.model_validate(wrapper.get("input", document))
@@ -63,3 +69,23 @@ def read_input(file: Path) -> Input:
         tuple(parse_remapping(str(each), str(file)) for each in reversed(lines)),
         preference_from(release[1] if release else None, request.settings, str(file)),
     )
+
+
+def _unwrapped(document: Any, file: Path) -> Any:
+    if not isinstance(document, dict):
+        return document
+    # Etherscan's reply, cut down to its one contract.
+    document = {"result": [document]} if "SourceCode" in document else document
+    if key := next(filter(document.__contains__, _REPLIES), None):
+        try:
+            contract = _REPLIES[key](document)
+        except (ValueError, RecursionError):
+            contract = None
+        if not isinstance(contract, Verified):
+            raise InputError(
+                f"{file} looks like an explorer's reply, but holds no verified source that can be read. "
+                "Fetch the contract with `assay source`."
+            )
+        return standard_input(contract)
+    is_bare = document and all(isinstance(each, dict) and "content" in each for each in document.values())
+    return {"sources": document} if is_bare else document
