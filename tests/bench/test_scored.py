@@ -210,3 +210,11 @@ def test_every_suite_is_listed_without_its_cases(bench):
     assert [suite["name"] for suite in suites[:5]] == ["pairs", "labelled", "evmbench", "skills", "quests"]
     assert {"search", "forest", "codex", "gold", "silent"} <= {agent["name"] for agent in suites[0]["agents"]}
     assert not any("groups" in suite for suite in suites)
+
+
+def test_a_run_in_which_no_case_could_be_checked_does_not_succeed(tmp_path, monkeypatch, capsys):
+    bench = in_process(tmp_path, monkeypatch, capsys, reports=False)
+    status, out, said = bench(f"run sums --agent small --sum c d {JSON}")
+    assert (status, values(out, "answered")["small"]) == (2, 0)
+    assert "No case could be checked" in said and "too big" in said
+    assert bench(f"run sums --agent small --sum a d {JSON}")[0] == 0

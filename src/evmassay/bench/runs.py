@@ -87,6 +87,15 @@ def read_verdicts(folder: Path) -> Verdicts:
     )
 
 
+def why_nothing_was_checked(folder: Path) -> str | None:
+    """One cause, if no agent could check any case of a run. Null agents and gold read nothing."""
+    run = RunFolder(folder)
+    agents = {arm.name for arm in run.read().arms if arm.kind == "agent"}
+    answers = [answer for cell, answer in run.answers.read().items() if cell.arm in agents]
+    is_void = answers and all(answer.unchecked and not answer.findings for answer in answers)
+    return answers[0].unchecked if is_void else None
+
+
 def registration_of(folder: Path) -> Registration | None:
     """The run's pre-registration, while it can still decide: the run is whole, and graded as planned."""
     run = RunFolder(folder)

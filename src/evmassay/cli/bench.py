@@ -18,7 +18,7 @@ from evmassay.bench.flags import parsed
 from evmassay.bench.folder import RunFolder
 from evmassay.bench.reports import render
 from evmassay.bench.request import LEVELS, Level
-from evmassay.bench.runs import find_run
+from evmassay.bench.runs import find_run, why_nothing_was_checked
 from evmassay.bench.standing import Progress, Standing
 from evmassay.bench.statistics import Scores
 from evmassay.cli.bench_options import EVERY_LEVEL, add_arguments, request_from
@@ -132,6 +132,12 @@ def _run(args: argparse.Namespace) -> int:
         if len(runs) > 1:
             scores = report_levels(top.path, options, top.reports)
     _show(scores, args, top.reports)
+    for _, folder in runs:
+        if cause := why_nothing_was_checked(folder.path):
+            raise InputError(
+                f"No case could be checked, so the scores say nothing. One cause: {cause}\n"
+                "Once that is mended, run it again with --retry-unchecked."
+            )
     return 0
 
 
