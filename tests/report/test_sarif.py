@@ -42,7 +42,7 @@ def test_it_has_what_github_requires():
         "artifactLocation": {"uri": "my%20app/src/Vault.sol"},
         "region": {"startLine": 6, "startColumn": 9, "endLine": 6, "endColumn": 44},
     }
-    assert result["partialFingerprints"] == {"primaryLocationLineHash": "0badcafe:1"}
+    assert result["partialFingerprints"] == {"evmassayFindingId/v1": "0badcafe"}
     assert result["message"]["text"].startswith("Vault.withdraw can be re-entered.\n1. Alice deposits 5 ETH.")
     for rule in rules.values():
         assert all(

@@ -116,8 +116,8 @@ def _result(finding: Finding, report: Report) -> Json:
         "level": _LEVELS[finding.severity],
         "message": {"text": "\n".join(plain), "markdown": "\n\n".join(filter(None, marked))},
         "locations": [_location(report, finding.file, max(1, finding.line))],
-        # The one fingerprint that GitHub reads. Ours holds no line, so an alert outlives edits.
-        "partialFingerprints": {"primaryLocationLineHash": f"{finding.id}:1"},
+        # upload-sarif adds GitHub's own, `primaryLocationLineHash`, and warns of any other value there.
+        "partialFingerprints": {"evmassayFindingId/v1": finding.id},
         "properties": {"id": finding.id, "evidence": finding.evidence, "harm": finding.harm},
     }
 
