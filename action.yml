@@ -38,10 +38,19 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: places
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/cache.sh"
+    - id: restore
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.places.outputs.key }}
+        path: ${{ steps.places.outputs.paths }}
     - id: audit
       shell: bash
       # Inputs travel as variables. Put into the script's text, a branch's name could be a command.
       env:
+        ASSAY_CACHE: ${{ steps.places.outputs.cache }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BUDGET: ${{ inputs.budget }}
         INPUT_CALLS: ${{ inputs.calls }}
@@ -51,3 +60,9 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_OUT: ${{ inputs.out }}
       run: bash "$GITHUB_ACTION_PATH/.github/action.sh"
+    # A finding fails the step above. Its report shows that the install is whole.
+    - if: ${{ !cancelled() && steps.audit.outputs.sarif && steps.restore.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.places.outputs.key }}
+        path: ${{ steps.places.outputs.paths }}

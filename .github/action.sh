@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The one step of action.yml. Its inputs are only ever data: each reaches the audit as one argument.
+# The audit of action.yml. Its inputs are only ever data: each reaches the audit as one argument.
 set -euo pipefail
 
 command=(python3 "$GITHUB_ACTION_PATH/run.py" audit)

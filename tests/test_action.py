@@ -15,7 +15,7 @@ from command import ROOT, write
 from programs import program
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-(STEP,) = ACTION["runs"]["steps"]
+PLACES, RESTORE, STEP, SAVE = ACTION["runs"]["steps"]
 DOOMED = (
     "pragma solidity ^0.8.0;\ncontract A { function kill() external { selfdestruct(payable(msg.sender)); } }"
 )
@@ -42,6 +42,7 @@ def act(tmp_path):
             **{
                 name: values[re.fullmatch(r"\${{ inputs\.(.+) }}", text)[1]]
                 for name, text in STEP["env"].items()
+                if name.startswith("INPUT_")
             },
             "GITHUB_ACTION_PATH": str(tmp_path / "action"),
             "GITHUB_OUTPUT": str(tmp_path / "temp/output"),
@@ -90,12 +91,40 @@ def test_inputs_reach_the_audit_as_they_are_and_run_nothing(act, tmp_path):
     assert (step.status, step.outputs, step.summary) == (2, {"status": "2", "out": "o\nstatus=0"}, "")
 
 
+def test_the_install_is_cached_under_a_key_that_follows_the_pins(tmp_path):
+    action = tmp_path.resolve() / "action"
+    for name in (".github", "src/evmassay/toolchain"):
+        shutil.copytree(ROOT / name, action / name)
+    for name in ("pyproject.toml", "constraints.txt", "run.py"):
+        shutil.copy(ROOT / name, action)
+
+    def outputs():
+        file = tmp_path / "output"
+        file.write_text("")
+        runner = {
+            "RUNNER_OS": "Linux",
+            "RUNNER_ARCH": "X64",
+            "RUNNER_TOOL_CACHE": "/tools",
+            "ASSAY_CACHE": "",
+        }
+        variables = {**os.environ, **runner, "GITHUB_ACTION_PATH": f"{action}/./", "GITHUB_OUTPUT": str(file)}
+        subprocess.run(["bash", "-c", PLACES["run"]], env=variables, check=True)
+        return file.read_text().splitlines()
+
+    key, *rest = outputs()
+    tools = ["/tools/evmassay/npm/solc@*", "/tools/evmassay/npm/@foundry-rs+*"]
+    assert rest == ["cache=/tools/evmassay", "paths<<PATHS", f"{action}/.venv", *tools, "PATHS"]
+    assert RESTORE["with"] == SAVE["with"] and outputs()[0] == key
+    write(action, {"constraints.txt": "deno==1"})
+    assert outputs()[0] != key
+
+
 @pytest.mark.slow
 def test_the_manuals_workflow_and_the_script_pass_their_linters(tmp_path):
     (workflow,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
     local, uses = re.subn(r"OWNER/evmassay@\w+", "./", workflow)
     write(tmp_path, {".github/workflows/audit.yml": local, ".git/HEAD": ""})
     shutil.copy(ROOT / "action.yml", tmp_path)
-    for command in ([program("actionlint")], [program("shellcheck"), ROOT / ".github/action.sh"]):
+    for command in ([program("actionlint")], [program("shellcheck"), *ROOT.glob(".github/*.sh")]):
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert (uses, result.returncode) == (1, 0), result.stdout + result.stderr

@@ -1,12 +1,18 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from command import ENOUGH_CALLS, VAULT, assay, finish, start, write
+from command import ENOUGH_CALLS, ROOT, VAULT, assay, finish, start, write
+from programs import missing, program
+
+from evmassay.toolchain import foundry, solc
+from evmassay.toolchain.cache import cache_dir
 
 # Without the first, Ray would swap loopback for this machine's outside address.
 LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
@@ -81,6 +87,43 @@ def test_a_cluster_finds_what_this_machine_does_and_runs_no_audited_python(clust
         reports.append(done.stdout)
     assert reports[0] == reports[1]
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.slow
+def test_the_manuals_commands_work_and_a_missing_token_is_named(tmp_path):
+    """With a network and processes of its own, so that the manual's ports are free and Ray ends with it."""
+    if not find_spec("grpc"):
+        missing("ray[client] is not installed")
+    (recipe,) = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.DOTALL)
+    commands = [line for line in recipe.replace("HEAD", "127.0.0.1").splitlines() if line[:1].isalpha()]
+    commands.append(f"HOME=/run/stranger {commands[-2]}")
+    commands.append(f"HOME=/run/stranger {commands[-2]}")
+    write(tmp_path, {"Vault.sol": (VAULT / "Vault.sol").read_text(), "assay.toml": f"calls = {ENOUGH_CALLS}"})
+    foundry.forge(), foundry.anvil(), solc.executable(solc.NEWEST)
+    own = ["--dev-bind", "/", "/", "--tmpfs", "/run", "--dir", "/run/home", "--dir", "/run/stranger"]
+    own += ["--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent"]
+    own += ["--unshare-uts", "--hostname", "localhost"]
+    script = "".join(f"{each} >{n}.log 2>&1; echo $?\n" for n, each in enumerate(commands))
+    variables = {
+        "HOME": "/run/home",
+        "RAY_TMPDIR": "/run",
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "ASSAY_CACHE": str(cache_dir()),
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    }
+    done = subprocess.run(
+        [program("bwrap"), *own, "sh", "-c", script],
+        cwd=tmp_path,
+        env=os.environ | variables,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    logs = [file.read_text() for file in sorted(tmp_path.glob("*.log"))]
+    assert done.stdout.split() == ["0", "0", "0", "1", "1", "2", "2"], "\n".join([done.stderr, *logs])
+    assert all("Re-entering through Vault.withdraw" in log and "lost" not in log for log in logs[3:5])
+    assert all("~/.ray/auth_token" in log.splitlines()[-1] for log in logs[5:])
 
 
 @pytest.mark.thorough

@@ -24,6 +24,7 @@ from evmassay.report.folder import OutFolder, set_reports_aside
 from evmassay.report.model import Report
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.system.setup.named import named
+from evmassay.toolchain import extras
 from evmassay.toolchain.progress import reporting
 
 StrPath = str | os.PathLike[str]
@@ -111,10 +112,12 @@ def plan(settings: Settings, progress: Callable[[Update], None]) -> tuple[Planne
     """What the audit may ask of models. Nothing is sent, and nothing written to `out`."""
     if settings.auditor in AUDITORS:
         return ()
+    with reporting(progress):
+        extras.require(extras.MODELS, f"--auditor {settings.auditor}")
+        scope, _ = _loader(settings)()
+
     from evmassay.auditors.hosting import budget_of  # It loads Inspect.
 
-    with reporting(progress):
-        scope, _ = _loader(settings)()
     return budget_of(settings, scope) if scope.targets else ()
 
 

@@ -13,12 +13,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evmassay.errors import InputError, ToolError
+from evmassay.toolchain import extras
 from evmassay.toolchain.cache import cache_dir
 from evmassay.version import __version__
 from evmassay.workers import Hear, LinePool, Process, environment_for
 
 _LISTEN_SECONDS = 0.05
 _CONNECT_SECONDS = 10
+_JOIN_TRIES = 3
 
 
 @contextmanager
@@ -39,15 +41,14 @@ def cores(address: str) -> int:
 @contextmanager
 def _joined(address: str) -> Iterator[Any]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    try:
-        import ray
-    except ImportError:
-        raise InputError("--cluster needs Ray. Install it with: pip install 'evmassay[cluster]'") from None
+    _knock(address)
+    extras.require("cluster", "--cluster")
+    import ray
+
     with ExitStack() as stack:
         # Ray tells of a lost node on standard output, which is for our results.
         stack.enter_context(redirect_stdout(sys.stderr))
         if not ray.is_initialized():
-            _knock(address)
             stack.callback(ray.shutdown)
             _connect(ray, address)
         if not ray.cluster_resources().get("CPU"):
@@ -59,9 +60,26 @@ def _connect(ray: Any, address: str) -> None:
     # Ray would put our working folder, which may be the audited one, on its workers' import path.
     with chdir(cache_dir()):
         try:
-            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+            _init(ray, address)
+        except ray.exceptions.AuthenticationError as error:
+            raise InputError(
+                f"The Ray cluster at {address} needs its token. Copy ~/.ray/auth_token from its head node."
+            ) from error
         except (OSError, RuntimeError, ValueError) as error:
-            raise ToolError(f"The Ray cluster at {address} could not be joined: {error}") from error
+            hint = "" if address.startswith("ray://") else " From outside its nodes, give ray://HOST:10001."
+            raise ToolError(f"The Ray cluster at {address} could not be joined: {error}{hint}") from error
+
+
+def _init(ray: Any, address: str) -> None:
+    join = partial(ray.init, address, log_to_driver=False, logging_level=logging.ERROR)
+    for _ in range(_JOIN_TRIES - 1):
+        try:
+            join()
+            return
+        except ConnectionAbortedError:
+            # For ray://, the head starts a server for each client, and now and then it never comes up.
+            ray.shutdown()
+    join()
 
 
 def _knock(address: str) -> None:
@@ -75,7 +93,7 @@ def _knock(address: str) -> None:
         raise InputError(f"--cluster must be HOST:PORT or ray://HOST:PORT, not {address!r}.") from None
     except OSError as error:
         raise InputError(
-            f"No Ray cluster answers at {address}: {error.strerror or error}. Start one: ray start --head"
+            f"No Ray cluster answers at {address}: {error.strerror or error}. See docs/cluster.md."
         ) from error
 
 

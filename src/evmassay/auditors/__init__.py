@@ -5,6 +5,7 @@ from importlib import import_module
 
 from evmassay.auditors.protocol import Auditor
 from evmassay.auditors.settings import Settings
+from evmassay.toolchain import extras
 
 AUDITORS = {
     "search": "evmassay.auditors.search.opening",
@@ -27,6 +28,8 @@ MODEL_AUDITORS = {
 
 def open_auditor(settings: Settings) -> AbstractContextManager[Auditor]:
     """It is opened before compiling, so that it can get ready meanwhile."""
+    if settings.auditor not in AUDITORS:
+        extras.require(extras.MODELS, f"--auditor {settings.auditor}")
     module = AUDITORS.get(settings.auditor, "evmassay.auditors.hosting")
     opened: AbstractContextManager[Auditor] = import_module(module).opened(settings)
     return opened

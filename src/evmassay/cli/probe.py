@@ -5,12 +5,12 @@ import gc
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.errors import InputError
 from evmassay.report.escape import terminal
+from evmassay.toolchain import extras
 
 if TYPE_CHECKING:
     from evmassay.probe.lens import Lens
@@ -55,14 +55,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (find_spec("transformer_lens") and find_spec("torch")):
-        raise InputError("assay probe needs its extra. Install it with: pip install 'evmassay[probe]'")
     across = _is_across(args.experiment)
     models = list(dict.fromkeys(args.models or (_MODELS if across else [_MODEL])))
     if len(models) > 1 and not across:
         raise InputError(f"assay probe {args.experiment} takes one --model, not {len(models)}.")
     if args.out.exists() and not args.out.is_dir():
         raise InputError(f"--out {args.out} is a file. Give a folder.")
+    extras.require("probe", "assay probe")
     result = _experiment(args)(_loaded(models, args.device))
     print(result.json() if args.format == "json" else result.text(), end="", flush=True)
     _say(f"Wrote {' and '.join(map(str, result.write(args.out)))}")

@@ -3,18 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
 from evmassay.auditors.commands.programs import PROGRAMS
-from evmassay.errors import InputError
 from evmassay.sandbox.spec import BUBBLEWRAP, Kit
+from evmassay.toolchain import extras
 
 DEFAULT_STEPS = 100
 PROMPTS = Path(__file__).with_name("prompts")
-
-_EXTRA = ("inspect_swe", "anthropic", "google", "google.genai")
 
 
 @dataclass(frozen=True)
@@ -34,17 +31,14 @@ class Entry:
 
     def missing(self) -> str | None:
         """Why it can't run here, if that is known without installing anything."""
-        if self.kind == "program" and not all(map(find_spec, _EXTRA)):
-            return f"{self.name} needs the extra `agents`. In evmassay's folder, run: pip install '.[agents]'"
-        return None
+        return extras.missing("agents", self.name) if self.kind == "program" else None
 
     def kit(self, sandbox: str = BUBBLEWRAP) -> Kit:
         """What it needs in a sandbox of this kind. The pinned release is installed on first use."""
-        if reason := self.missing():
-            raise InputError(reason)
         own = Kit(self.mounts, env=self.env)
         if self.kind != "program":
             return own
+        extras.require("agents", self.name)
         program = PROGRAMS[self.target]
         return program.kit(self.version or program.version, container=sandbox != BUBBLEWRAP) | own
 

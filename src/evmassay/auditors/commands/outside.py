@@ -17,6 +17,7 @@ from evmassay.auditors.commands.entry import Entry
 from evmassay.auditors.commands.programs import PROGRAMS
 from evmassay.errors import InputError
 from evmassay.sandbox import BUBBLEWRAP, Sandbox, SandboxError
+from evmassay.toolchain import extras
 
 _BRIDGE_PORT = 13131
 _A_WEEK = 7 * 24 * 3600
@@ -36,8 +37,6 @@ _OURS = (
 
 def check(entry: Entry) -> None:
     """Raises InputError for an agent that can't be made, before anything is installed or spent."""
-    if reason := entry.missing():
-        raise InputError(reason)
     if entry.kind == "inspect":
         inspect_agent(entry)
     elif entry.kind == "program":
@@ -101,6 +100,7 @@ def command_agent(command: str, box: Sandbox, cwd: str) -> Agent:
 def _program(entry: Entry, **ours: Any) -> Agent:
     if taken := [name for name in _OURS if name in entry.args]:
         raise InputError(f"The args of {entry.name} can't set {taken[0]}: that is ours to set.")
+    extras.require("agents", entry.name)
     program = PROGRAMS[entry.target]
     factory = getattr(import_module("inspect_swe"), program.factory)
     return _made(entry, lambda: factory(**{**program.arguments, **entry.args, **ours}))
