@@ -4,10 +4,11 @@ import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 from evmassay.solidity.load import LoadOptions, load_project
+from evmassay.system.recording.recorder import of_setup
 from evmassay.system.setup.named import named
-from evmassay.system.setup.world import own_world
 from evmassay.toolchain import foundry, solc
 
 PROJECT = Path(__file__).with_name("setup_contracts")
@@ -15,7 +16,9 @@ PROJECT = Path(__file__).with_name("setup_contracts")
 
 def world_of(folder, option):
     wanted = named(option, [folder])
-    return own_world(load_project([folder], LoadOptions(also=(wanted.file,))), wanted)
+    recording = of_setup(load_project([folder], LoadOptions(also=(wanted.file,))), wanted)
+    [system] = recording.systems
+    return SimpleNamespace(scenario=system.scenario, artifacts=system.artifacts, notes=recording.notes)
 
 
 @cache

@@ -22,7 +22,7 @@ from evmassay.findings import Outcome
 from evmassay.models.plan import Planned
 from evmassay.report.folder import OutFolder, set_reports_aside
 from evmassay.report.model import Report
-from evmassay.solidity.load import LoadOptions, load_project
+from evmassay.solidity.load import load_project
 from evmassay.system.setup.named import named
 from evmassay.toolchain import extras
 from evmassay.toolchain.progress import reporting
@@ -46,6 +46,8 @@ def audit(
     profile: str | None = None,
     changed_since: str | None = None,
     setup: str | None = None,
+    tests: Names | None = None,
+    no_tests: bool = False,
     fresh: bool = False,
     cluster: str | None = None,
     baseline: StrPath | None = None,
@@ -128,7 +130,7 @@ def _loader(settings: Settings) -> Callable[[], tuple[Scope, list[str]]]:
     also = (named(settings.setup, settings.paths).file,) if settings.setup and settings.deploys else ()
 
     def load() -> tuple[Scope, list[str]]:
-        options = LoadOptions(settings.include, settings.exclude, settings.remappings, settings.profile, also)
+        options = replace(settings.load_options, also=also)
         scope = scope_of(load_project(settings.paths, options), settings)
         notes = list(notes_on(scope, settings))
         if base and ref:

@@ -59,7 +59,7 @@ def changed(old: str, new: str) -> Callable[[], bytes]:
         (lambda: b'{"format": 1}', "is damaged: proof: Field required"),
         (changed("Re-entrancy", "Ré-entrancy"), "is not UTF-8 text"),
         (changed('"format": 1', '"format": true'), 'no whole "format" number'),
-        (changed('"format": 1', '"format": 2'), "has format 2, and this release reads format 1. Upgrade"),
+        (changed('"format": 1', '"format": 3'), "has format 3, and this release reads format 2. Upgrade"),
         (changed('"times"', '"tiems"'), "proof.scenario.steps.2.callback.tiems: no such field"),
         (changed('"times": 1', '"times": 1, "times": 2'), "the field 'times' is given twice"),
         (changed('"kind": "callback"', '"kind": "prank"'), "proof.scenario.steps.2: Input tag 'prank'"),

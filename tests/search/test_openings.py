@@ -3,10 +3,10 @@
 import pytest
 from support_search import deployed, first_found, names, search
 
+from evmassay.plan.tracing.spelling import Spelling
+from evmassay.plan.tracing.terms import BLOCK, applied, leaf
 from evmassay.proof.ladder import climb
 from evmassay.scenario.rewrite import walk
-from evmassay.search.tracing.spelling import Spelling
-from evmassay.search.tracing.terms import BLOCK, applied, leaf
 
 
 @pytest.mark.parametrize(

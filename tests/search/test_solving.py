@@ -4,9 +4,9 @@ import pytest
 from support_search import deployed, first_found, names, search
 
 from evmassay.plan.entries import Newcomer
+from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call
-from evmassay.search.tracing.solver import Solver
 
 
 @pytest.mark.parametrize("name", ["Solved.Tickets", "Solved.Maze", "Gambits.Swap", "Gambits.Orders"])

@@ -12,6 +12,7 @@ from evmassay.auditors.options import Option, options_of
 from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES
 from evmassay.report.formats import FORMATS
+from evmassay.solidity.options import LoadOptions
 
 DEFAULT_SECONDS_EACH = 20.0
 DEFAULT_OUT = "assay-out"
@@ -83,6 +84,13 @@ class Settings(ModelSettings):
         "--setup", "text", "effort", "deploy as this Foundry test's setUp() or this script's run() does",
         "FILE:CONTRACT",
     )] = None
+    tests: Annotated[Texts, Option(
+        "--tests", "texts", "effort", "learn only from the tests whose file, contract or function matches",
+        "GLOB", in_file=True,
+    )] = ()
+    no_tests: Annotated[bool, Option(
+        "--no-tests", "switch", "effort", "run none of the project's tests, and guess how it is used",
+    )] = False
     fresh: Annotated[bool, Option(
         "--fresh", "switch", "effort", "ignore the saved corpus and replies, old proofs and earlier spending",
     )] = False
@@ -139,8 +147,14 @@ class Settings(ModelSettings):
             value = getattr(self, name)
             if value is not getattr(Settings, name) and (fault := option.fault(value)):
                 raise InputError(f"{option.flag} {fault}")
+        if self.tests and self.no_tests and "tests" not in self.configured:
+            raise InputError("Give only one of --tests and --no-tests.")
         if self.update_baseline and not self.baseline:
             raise InputError("--update-baseline needs a file to write. Add: --baseline assay-baseline.json")
+
+    @property
+    def load_options(self) -> LoadOptions:
+        return LoadOptions(self.include, self.exclude, self.remappings, self.profile)
 
     @property
     def deploys(self) -> bool:

@@ -27,6 +27,15 @@ def abi_encode(types: Sequence[str], values: Sequence[object], *, packed: bool =
     return bytes(encode(list(types), list(values)))
 
 
+def abi_decode(types: Sequence[str], data: bytes) -> list[Any] | None:
+    """None if the data does not fit the types. `int` turns an address into ours."""
+    loaded()
+    try:
+        return list(native.Abi.decode(list(types), data))
+    except native.AbiError:
+        return None
+
+
 _keys = threading.Lock()
 """wake lets go of the interpreter while it holds its own lock on keys, so a second user would deadlock."""
 
@@ -128,9 +137,7 @@ class Engine:
             account = self._accounts[given.address]
             account.balance, account.nonce, account.code = given.balance, given.nonce, given.code
             for slot, value in given.storage:
-                self._chain.chain_interface.set_storage_at(
-                    f"0x{given.address:040x}", slot, value.to_bytes(32)
-                )
+                self.store(given.address, slot, value)
         for key in genesis.keys:
             self._accounts[address_of(key)].balance = genesis.balance
         for _ in range(genesis.number - self._chain.blocks["latest"].number - 1):
@@ -217,6 +224,21 @@ class Engine:
     def storage(self, account: int, slot: int) -> int:
         return int.from_bytes(self._chain.chain_interface.get_storage_at(f"0x{account:040x}", slot))
 
+    def store(self, account: int, slot: int, value: int) -> None:
+        self._chain.chain_interface.set_storage_at(f"0x{account:040x}", slot, value.to_bytes(32))
+
+    def slots_read(self, to: int, data: bytes) -> list[int]:
+        """The slots of `to` that a view reads. It is called statically, since a log would make wake panic."""
+        before = self.snapshot()
+        try:
+            self.replace_code(STATIC_CALLER, STATIC_CALL)
+            touched, _ = self._accounts[STATIC_CALLER].access_list(
+                to.to_bytes(32) + data, from_=self._accounts[0], gas_limit=_READ_GAS, revert_on_failure=False
+            )
+        finally:
+            self.restore(before, keep=False)
+        return sorted(slot for account, slots in touched.items() if int(account) == to for slot in slots)
+
     def now(self) -> int:
         return int(self._chain.blocks["latest"].timestamp)
 
@@ -262,6 +284,12 @@ def _entry_point(to: int, data: bytes) -> tuple[int, bytes, bytes]:
     return to, data[:4], data[132:136]
 
 
+STATIC_CALLER = 0x57A71CCA11
+STATIC_CALL = bytes.fromhex(
+    "365f5f37"  # Copy the calldata, an address and then a call, to memory.
+    "5f5f6020360360205f355afa"  # STATICCALL that address with the rest.
+    "3d5f5f3e3d025ff3"  # Return its answer, or nothing if it failed.
+)
 _RATION = 400_000
 _READ_GAS = 1_000_000
 _INVALID = Result(False, b"the sender can't pay for this transaction")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from evmassay.plan import guesses, knowledge
+from evmassay.plan.examples import as_hers, examples_of, with_known_structs
 from evmassay.plan.filling import diagonal, options
 from evmassay.plan.floors import without_floors
 from evmassay.scenario.abi import Function, Parameter, selector
@@ -208,10 +209,19 @@ class _Known:
         self.amounts: list[Expr] = [Num(usual_amount(asset, n), asset.name) for asset, n in fungible[::-1]]
 
     def calls(self, contract: str, function: Function, label: str) -> Iterator[Call]:
+        for example in examples_of(self.stage, contract, function.signature):
+            yield replace(as_hers(self.stage, example, self.actor), label=label)
         lists = [options(parameter, self.choices) for parameter in function.inputs]
         values = self._values() if function.payable else [ZERO]
         for *arguments, value in diagonal([*lists, values]):
-            yield Call(self.actor, contract, function.signature, tuple(arguments), value, label)
+            yield Call(
+                self.actor,
+                contract,
+                function.signature,
+                with_known_structs(self.stage, function, tuple(arguments)),
+                value,
+                label,
+            )
 
     def _values(self) -> list[Expr]:
         prices = [(n, view) for n, view in self.public.items() if 10**12 <= n <= 10**23]

@@ -1,23 +1,24 @@
 """Finding the honest way out: the calls by which each party gets back what is hers."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 from evmassay.plan import guesses, knowledge
 from evmassay.plan.claims import Claims
+from evmassay.plan.examples import examples_of, variations, with_known_structs
 from evmassay.plan.filling import fillings
 from evmassay.plan.floors import without_floors
 from evmassay.plan.procedures import procedures
 from evmassay.plan.timing import waits
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
-from evmassay.scenario.assets import TRANSFER, Holdings, minus
+from evmassay.scenario.assets import TRANSFER, Holdings, dust, minus
 from evmassay.scenario.codes import STAND_IN_WETH
 from evmassay.scenario.expressions import ZERO, Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
-from evmassay.scenario.rewrite import expressions, recast, rewrite
+from evmassay.scenario.rewrite import expressions, names_in, recast, rewrite
 from evmassay.scenario.stage import STRANGER, Stage
 
 
@@ -37,6 +38,8 @@ class Effort:
 
 QUICK = Effort(fillings=16, openers=6, rounds=4, transactions=1_500, procedure=800)
 THOROUGH = Effort(fillings=80, openers=24, rounds=12, transactions=40_000, procedure=6_000)
+INFORMED = replace(THOROUGH, fillings=24, transactions=8_000, procedure=2_000)
+"""Where a project's tests have shown the way out, so that only what has changed about it must be found."""
 AT_ONCE = replace(QUICK, longest_wait=0, procedure=0)
 
 _WHEN_GONE = 4_000
@@ -53,14 +56,20 @@ class WayOut:
 
 
 def find_way_out(
-    stage: Stage, story: Steps, effort: Effort, parties: Sequence[str] = (), prefix: str = "out"
+    stage: Stage,
+    story: Steps,
+    effort: Effort,
+    parties: Sequence[str] = (),
+    prefix: str = "out",
+    due: Mapping[str, Holdings] | None = None,
 ) -> WayOut:
     """Lead the parties out from the stage's present state, in which `story` has happened.
 
     Users first recover what they paid in, then the deployer collects, then users collect anything more.
     In that order nobody helps herself to another's deposit just because a faulty contract allows it.
+    Given what each is `due` to end with, she looks for that and no more.
     """
-    leaving = _Leaving(stage, story, effort, parties or stage.scenario.honest, prefix)
+    leaving = _Leaving(stage, story, effort, parties or stage.scenario.honest, prefix, due)
     deployer = stage.scenario.deployer
     users = [name for name in leaving.parties if name != deployer]
     with stage.chain.thrifty():
@@ -68,15 +77,22 @@ def find_way_out(
             leaving.recover(user)
         if deployer in leaving.parties:
             leaving.recover(deployer)
-        for user in users:
+        for user in () if due else users:
             leaving.collect_extras(user)
     return WayOut(tuple(leaving.steps), leaving.unfinished)
 
 
 class _Leaving:
     def __init__(
-        self, stage: Stage, story: Steps, effort: Effort, parties: Sequence[str], prefix: str
+        self,
+        stage: Stage,
+        story: Steps,
+        effort: Effort,
+        parties: Sequence[str],
+        prefix: str,
+        due: Mapping[str, Holdings] | None,
     ) -> None:
+        self.due = due
         self.stage, self.story, self.effort, self.parties, self.prefix = stage, story, effort, parties, prefix
         self.steps: list[Step] = []
         self.unfinished = False
@@ -91,15 +107,18 @@ class _Leaving:
     def owed(self, actor: str) -> Holdings:
         """What she is short of. The deployer may lay claim to whatever the contracts still hold."""
         stage = self.stage
-        short = minus(stage.start[actor], stage.holdings(actor))
-        if actor == stage.scenario.deployer:
+        short = minus((self.due or stage.start)[actor], stage.holdings(actor))
+        if self.due:
+            short = tuple(n if n >= dust(asset) else 0 for asset, n in zip(stage.assets, short, strict=True))
+        elif actor == stage.scenario.deployer:
             short = stage.total(stage.audited)
         # Whoever pays in wrapped ether may be repaid in ether, and the other way round.
         either = sum(short[at] for at in self._ether)
         return tuple(max(either if at in self._ether else amount, 0) for at, amount in enumerate(short))
 
     def recover(self, actor: str) -> None:
-        at_first = self.at_stake if actor == self.stage.scenario.deployer else self.owed(actor)
+        takes_the_rest = actor == self.stage.scenario.deployer and not self.due
+        at_first = self.at_stake if takes_the_rest else self.owed(actor)
         most = _WHEN_GONE if self.is_gone(at_first) else math.inf
         self._limit = self.stage.chain.sent + min(self.effort.transactions, most)
 
@@ -135,9 +154,23 @@ class _Leaving:
         return self.stage.chain.sent > self._limit or self.stage.is_hurried()
 
     def collect_extras(self, actor: str) -> None:
-        if any(actor_of(step) == actor for step in self.story):
+        if any(actor_of(step) == actor for step in self.story) or self.may_have_earned(actor):
             for _ in range(2):
                 self.take(self.best_move(actor, (), fresh_only=True))
+
+    def may_have_earned(self, actor: str) -> bool:
+        """A test's set-up may have given her a position, and its story a fee or a payment."""
+        scenario = self.stage.scenario
+        is_known = any(each.name == actor and each.address is not None for each in scenario.actors)
+        return bool(scenario.state.origin) and (is_known or any(actor in names_in(s) for s in self.story))
+
+    def redeems(self, gains: Holdings) -> bool:
+        """Whether it turns receipts that a test has left her with into assets that newcomers have."""
+        stage = self.stage
+        plenty = stage.start[stage.scenario.honest[0]]
+        return bool(stage.examples.calls) and all(
+            (n > 0) == (held > 0) for n, held in zip(gains, plenty, strict=True) if n
+        )
 
     def take(self, steps: Steps) -> None:
         self.stage.play(steps)
@@ -171,6 +204,8 @@ class _Leaving:
         stage = self.stage
         held, owed = stage.holdings(actor), self.owed(actor)
         floor = tuple(map(min, held, stage.start[actor]))
+        if stage.examples.calls:  # She may have had her receipts from the start.
+            floor = tuple(map(min, floor, stage.start[stage.scenario.honest[0]]))
         past = (*self.story, *self.steps)
         used = {(s.target, s.function) for s in past if isinstance(s, Call) and s.actor == actor}
         pots = stage.total(stage.audited)
@@ -190,7 +225,9 @@ class _Leaving:
                     excess = sum(max(gain - debt, 0) for gain, debt in zip(gains, owed, strict=True))
                     # Something she is not owed may be a reward, or a receipt to redeem next. Trading a
                     # surplus for one, or minting at will, would lead her back in.
-                    incidental = not repeated and min(gains) >= 0 and self.is_hers(last)
+                    incidental = (
+                        not repeated and (min(gains) >= 0 or self.redeems(gains)) and self.is_hers(last)
+                    )
                     # Of extras, the first is the one that her own books name.
                     score = (round(made_up, 6), 1 / (1 + excess) if made_up else 1)
                     self._trickles |= 1e-4 < made_up <= _TRICKLE
@@ -292,10 +329,9 @@ class _Leaving:
         label = f"{actor}_{self.prefix}{len(self.steps) + len(pending) + 1}"
         gained = minus(stage.holdings(actor), stage.start[actor])
         receipts = [a for a, n in zip(stage.assets[1:], gained[1:], strict=True) if n > 0 and not a.is_nft]
+        yield from ((replace(call, label=label),) for call in variations(stage, actor, choices))
         for contract, function in self.services:
-            is_hurried = stage.is_hurried()
-            filled = list(fillings(function.inputs, choices, 2 if is_hurried else self.effort.fillings))
-            filled += () if is_hurried else self.with_no_limits(function, choices)
+            filled = self.guessed(contract, function, choices)
             for arguments in filled:
                 yield (Call(actor, contract, function.signature, arguments, label=label),)
             if all(parameter.type == "address" for parameter in function.inputs):
@@ -303,6 +339,16 @@ class _Leaving:
                     surplus = asset.held_by(actor)
                     push = Call(actor, asset.name, TRANSFER, (Ref(contract), surplus))
                     yield push, Call(actor, contract, function.signature, filled[0], label=label, joined=True)
+
+    def guessed(self, contract: str, function: Function, choices: Claims) -> list[tuple[Expr, ...]]:
+        """Few for a function of which a test has given examples."""
+        stage = self.stage
+        is_brief = stage.is_hurried() or bool(examples_of(stage, contract, function.signature))
+        filled = list(fillings(function.inputs, choices, 2 if is_brief else self.effort.fillings))
+        filled += () if is_brief else self.with_no_limits(function, choices)
+        if stage.examples.calls:
+            return list(dict.fromkeys(with_known_structs(stage, function, each) for each in filled))
+        return filled
 
     @staticmethod
     def with_no_limits(function: Function, choices: Claims) -> Iterator[tuple[Expr, ...]]:

@@ -26,11 +26,6 @@ class Run:
     end: dict[str, Holdings]
 
 
-def dust(asset: Asset) -> int:
-    """The least amount that counts."""
-    return max(asset.whole // 10**6, 1)
-
-
 class Case:
     def __init__(self, stage: Stage, origin: Mark, scenario: Scenario) -> None:
         """`origin` is the stage at the end of the scenario's set-up."""

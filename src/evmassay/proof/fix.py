@@ -9,7 +9,7 @@ from typing import Literal
 from evmassay.errors import InputError
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.leaving import THOROUGH
-from evmassay.proof.case import Case, dust
+from evmassay.proof.case import Case
 from evmassay.proof.changes import Changes, Door, Successor
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.prover import judge
@@ -17,9 +17,10 @@ from evmassay.proof.verdict import Proof
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import abi, words
 from evmassay.scenario.abi import Function
+from evmassay.scenario.assets import dust
 from evmassay.scenario.codes import code_of, latest_hardfork
 from evmassay.scenario.draw import Draw
-from evmassay.scenario.expressions import Broken, Expr, Worked
+from evmassay.scenario.expressions import Broken, Expr, Num, Worked
 from evmassay.scenario.model import Adopt, Call, Code, Deploy, Origin, Scenario, Step, Steps
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.widths import excess, too_wide
@@ -27,8 +28,8 @@ from evmassay.solidity.bytecode import opcodes
 from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.load import LoadOptions, load_project
 from evmassay.solidity.project import Artifact, Project
+from evmassay.system.recording.recorder import started_again
 from evmassay.system.setup.named import Named
-from evmassay.system.setup.world import own_world
 
 _DRAW = Draw("fix")
 _DELEGATECALL = 0xF4
@@ -148,22 +149,47 @@ def _is_the_owners(door: Door, changes: Changes, scenario: Scenario) -> bool:
 
 
 def _set_up_again(scenario: Scenario, origin: Origin, project: Project) -> Scenario:
-    new = own_world(project, Named(_file_of(origin, project.layout.folder), origin.contract)).scenario
+    wanted = Named(_file_of(origin, project.layout.folder), origin.contract)
+    project, new = started_again(project, wanted, origin)
+    given = {account.address for account in scenario.state.accounts}
+    adopted = [
+        s
+        for s in scenario.setup
+        if isinstance(s, Adopt) and isinstance(s.address, Num) and s.address.value in given
+    ]
     # Code that is out of scope now would turn into a mock, and the attack would seem to stop.
-    for name, code in scenario.contracts.items():
-        if name not in new.contracts or new.contracts[name].stand_in > code.stand_in:
+    for name in (step.name for step in adopted):
+        if name not in new.contracts or new.contracts[name].stand_in > scenario.contracts[name].stand_in:
             raise InputError(
                 f"The set-up of {origin.contract} no longer deploys {name} from the files that were named. "
                 "Name the whole project with --against, or audit the new code instead."
             )
-    adopted = (step for step in new.setup if isinstance(step, Adopt))
-    funded = (step for step in scenario.setup if not isinstance(step, Adopt))
-    now = {actor.name: actor for actor in new.actors}
-    actors = tuple(now.get(actor.name, actor) for actor in scenario.actors)
-    setup = (*adopted, *funded)
+    if origin.folded and not set(adopted) <= set(new.setup):
+        raise InputError(f"{origin.contract} now deploys to other addresses than in the proof. Audit again.")
+    rest = tuple(step for step in scenario.setup if step not in adopted)
+    # What the test itself created, after its set-up.
+    later = {step.name: scenario.contracts[step.name] for step in rest if isinstance(step, Deploy | Adopt)}
+    renewed = {
+        code.name: replace(_renewed(code, project), name=f"{code.name}_later") for code in later.values()
+    }
+    rest = tuple(replace(s, code=renewed[s.code].name) if isinstance(s, Deploy | Adopt) else s for s in rest)
+    [owner] = (actor for actor in new.actors if actor.role == "deployer")
+    was = next(actor for actor in scenario.actors if actor.role == "deployer")
     return replace(
-        scenario, hardfork=new.hardfork, actors=actors, codes=new.codes, setup=setup, state=new.state
+        scenario,
+        hardfork=new.hardfork,
+        actors=tuple(
+            owner if actor is was and actor.address != owner.address else actor for actor in scenario.actors
+        ),
+        codes=(*new.codes, *renewed.values()),
+        setup=(*(step for step in new.setup if isinstance(step, Adopt) and step.name not in later), *rest),
+        state=replace(new.state, timestamp=min(new.state.timestamp or 0, scenario.state.timestamp or 0)),
     )
+
+
+def _renewed(code: Code, project: Project) -> Code:
+    artifact = None if code.stand_in else counterpart(code, project)
+    return _replaced(code, artifact, {}, project) if artifact else code
 
 
 def on_new_code(scenario: Scenario, project: Project) -> Scenario:

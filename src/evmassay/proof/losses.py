@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evmassay.plan.leaving import AT_ONCE, find_way_out
-from evmassay.proof.case import Case, Run, dust
-from evmassay.scenario.assets import TRANSFER
+from evmassay.proof.case import Case, Run
+from evmassay.scenario.assets import TRANSFER, dust
 from evmassay.scenario.expressions import ETHER, Num, Ref
 from evmassay.scenario.model import Call, Force, Step, Steps
 
@@ -100,7 +100,8 @@ def could_have(case: Case, steps: Steps, victim: str, asset: int) -> int:
     results = []
     for written in (tuple(step for step in case.scenario.way_out if isinstance(step, Call)), ()):
         stage = case.at((*steps, *written))
-        find_way_out(stage, (*steps, *written), AT_ONCE, prefix="early")
+        parties = [victim] if stage.examples.calls else []
+        find_way_out(stage, (*steps, *written), AT_ONCE, parties, prefix="early")
         results.append(stage.holdings(victim)[asset] - stage.start[victim][asset])
     return max(results)
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from evmassay.proof.gates.conduct import names_in
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING
 from evmassay.scenario.expressions import Blob, Encode, Num
 from evmassay.scenario.model import Call, Callback, Scenario, Step
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.rewrite import expressions, names_in
 
 _OPEN_TO_ALL = TOKEN_PLUMBING | {"", "deposit()", "withdraw(uint256)"}
 """With the functions of wrapped ether."""
@@ -21,10 +20,15 @@ def misused(scenario: Scenario) -> Refusal | None:
     return Refusal("ordinary path", f"the attacker uses {found}, which only a mock leaves open")
 
 
+def is_open_to_all(scenario: Scenario, call: Call) -> bool:
+    """Whether the real contract would let anybody try this call."""
+    return call.target not in scenario.mocks or call.function in _OPEN_TO_ALL
+
+
 def _reserved(scenario: Scenario, step: Step) -> Iterator[str]:
     """The mocks' functions that a step calls, or has another contract call."""
     for call in step.calls if isinstance(step, Callback) else (step,):
-        if isinstance(call, Call) and call.target in scenario.mocks and call.function not in _OPEN_TO_ALL:
+        if isinstance(call, Call) and not is_open_to_all(scenario, call):
             yield call.name
     carried = b""
     for expr in expressions(step):

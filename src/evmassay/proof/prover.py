@@ -6,7 +6,7 @@ from dataclasses import replace
 from evmassay.chain.deadline import working_on
 from evmassay.plan.leaving import THOROUGH, Effort
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates import careful, conservation, framing, late_binding, ordinary
+from evmassay.proof.gates import careful, conservation, framing, late_binding, ordinary, recorded
 from evmassay.proof.gates.conduct import conduct, grants
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
 from evmassay.proof.harms.property import panicking, violations
@@ -119,4 +119,8 @@ def _proof(case: Case, harm: Harm) -> Proof | Refusal:
     refusal = (
         careful.too_slow(case, harm) or framing.framed(case, harm) or ordinary.only_leftovers(case, harm)
     )
-    return refusal or Proof(replace(case.scenario), harm, tuple(units.values()))
+    return (
+        refusal
+        or recorded.honest_use(case, harm)
+        or Proof(replace(case.scenario), harm, tuple(units.values()))
+    )

@@ -14,7 +14,8 @@ from evmassay.proof.verdict import Proof
 from evmassay.scenario.validate import check_scenario
 
 FILE_NAME = "proof.json"
-FORMAT = 1
+FORMAT = 2
+"""Format 2 only adds to format 1, so both are read alike."""
 
 
 # A misspelt field would otherwise fall back to its default, and another story would be judged.

@@ -1,8 +1,8 @@
 """The prover's own search for the honest way out, so that a clumsy victim proves nothing."""
 
-from evmassay.plan.leaving import Effort, WayOut, find_way_out
+from evmassay.plan.leaving import INFORMED, QUICK, THOROUGH, Effort, WayOut, find_way_out
 from evmassay.plan.timing import waits
-from evmassay.proof.case import Case
+from evmassay.proof.case import Case, Run
 from evmassay.proof.losses import MATERIAL
 from evmassay.scenario.model import Call, Steps
 
@@ -18,31 +18,46 @@ def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:
         for p in [f"way{n}"]
     )
 
-    def extended(steps: Steps, start: Steps, tag: str) -> WayOut:
+    is_informed = bool(case.stage.examples.calls)
+
+    def extended(steps: Steps, start: Steps, tag: str, effort: Effort, due: Run | None = None) -> WayOut:
         stage = case.at((*steps, *start))
-        found = find_way_out(stage, (*steps, *start), effort, prefix=prefix + tag)
+        found = find_way_out(
+            stage, (*steps, *start), effort, prefix=prefix + tag, due=due.end if due else None
+        )
         return WayOut((*start, *found.steps), found.unfinished)
 
-    usual = extended(case.control_steps, written, "a").steps
+    # A test has shown the control's way out. Most of its parties have spent something for good, and would
+    # search in vain for more than that gives them.
+    is_shown = is_informed and bool(written and case.scenario.attack)
+    usual = (
+        written
+        if is_shown
+        else extended(case.control_steps, written, "a", QUICK if is_informed else effort).steps
+    )
+    due = case.control if is_shown else None
+    is_a_look = is_shown and effort is not THOROUGH
+    effort = INFORMED if is_informed and effort is THOROUGH else effort
     story = case.scenario.steps
-    best = extended(story, usual, "b")
+    best = extended(story, usual, "b", effort, due)
     # The usual way may be the worst one now: it may pay a penalty, or pay in again.
     for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
-        if _loss(case, best.steps) > MATERIAL / 2:
-            fresh = extended(story, start, tag)
+        if not is_a_look and _loss(case, best.steps, due) > MATERIAL / 2:
+            fresh = extended(story, start, tag, effort, due)
             for steps in (fresh.steps + usual, fresh.steps):
-                if _loss(case, steps) < _loss(case, best.steps) - 0.01:
+                if _loss(case, steps, due) < _loss(case, best.steps, due) - 0.01:
                     best = WayOut(steps, fresh.unfinished)
     return case.varied(way_out=best.steps), best.unfinished
 
 
-def _loss(case: Case, way_out: Steps) -> float:
+def _loss(case: Case, way_out: Steps, due: Run | None) -> float:
     """How far the honest parties end below the control, as shares of what there was to lose."""
     attacked, control = case.run(case.scenario.steps, way_out), case.control
     total = 0.0
     for asset in range(len(case.assets)):
         stake = case.paid_in(control, case.honest, asset)
         stake += sum(case.stage.start[name][asset] for name in case.stage.audited)
-        short = max(case.net(control, case.honest, asset), 0) - case.net(attacked, case.honest, asset)
+        hoped = case.net(due, case.honest, asset) if due else max(case.net(control, case.honest, asset), 0)
+        short = hoped - case.net(attacked, case.honest, asset)
         total += max(short, 0) / max(stake, short, 1)
     return total

@@ -52,6 +52,11 @@ Holdings = tuple[int, ...]
 """An amount of each of a stage's assets, in their order."""
 
 
+def dust(asset: Asset) -> int:
+    """The least amount that counts."""
+    return max(asset.whole // 10**6, 1)
+
+
 def minus(left: Holdings, right: Holdings) -> Holdings:
     return tuple(a - b for a, b in zip(left, right, strict=True))
 

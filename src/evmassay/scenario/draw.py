@@ -9,6 +9,8 @@ from evmassay.scenario.model import Actor, Scenario
 ETHER_EACH = 10**7 * 10**18
 """What every actor starts with. It stands for whatever an attacker could borrow: only net gains count."""
 
+_PROMPT = 32
+"""Within this many seconds of the end of a test's set-up, its short deadlines are still ahead."""
 _EARLIEST = 1_800_000_000
 
 
@@ -43,7 +45,7 @@ class Draw:
             timestamp=(
                 _EARLIEST + int.from_bytes(drawn[:3])
                 if state.timestamp is None
-                else state.timestamp + drawn[0]
+                else state.timestamp + drawn[0] % (_PROMPT if state.origin else 256)
             ),
             number=max(300 + writes, state.number) + self.derive("number")[0],
             entropy=self.derive("hashes"),

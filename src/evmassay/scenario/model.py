@@ -60,6 +60,12 @@ class Origin:
     """The contracts through which the test has its fuzzer make calls."""
     calls: tuple[tuple[str, str], ...] = ()
     """The calls, by contract and signature, under which the properties are meant to hold."""
+    is_named: bool = True
+    """`--setup` named it, which also makes a failing `assert` a harm."""
+    folded: tuple[Preset, ...] = ()
+    """The code and storage that were written over what it left: tokens to act with, and mocked answers."""
+    cheats: tuple[tuple[BigInt, str], ...] = ()
+    """Each account that a cheatcode has shaped, and that cheatcode."""
 
 
 @dataclass(frozen=True)
@@ -264,8 +270,7 @@ class Scenario:
     @cached_property
     def mocks(self) -> frozenset[str]:
         """The stand-ins that the user's own set-up deployed."""
-        adopted = (step.name for step in self.setup if isinstance(step, Adopt))
-        return frozenset(filter(self.is_stand_in, adopted) if self.state.origin else ())
+        return frozenset(filter(self.is_stand_in, self.contracts) if self.state.origin else ())
 
     def is_attack(self, step: Step) -> bool:
         return actor_of(step) in self.attackers

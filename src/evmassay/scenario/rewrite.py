@@ -8,6 +8,7 @@ from evmassay.scenario import abi
 from evmassay.scenario.assumptions import FEE_TOKEN, START_FEE
 from evmassay.scenario.expressions import (
     Balance,
+    CodeSize,
     Encode,
     Expr,
     Hash,
@@ -17,6 +18,7 @@ from evmassay.scenario.expressions import (
     Recalled,
     Ref,
     Sign,
+    Stored,
     Succeeds,
     View,
 )
@@ -56,6 +58,22 @@ def roots(step: Step) -> tuple[Expr, ...]:
 def expressions(step: Step) -> Iterator[Expr]:
     for root in roots(step):
         yield from walk(root)
+
+
+def names_in(step: Step) -> set[str]:
+    named = {step.target} if isinstance(step, Call | Force) else set()
+    for expr in expressions(step):
+        if isinstance(expr, Ref):
+            named.add(expr.name)
+        elif isinstance(expr, Balance | Stored | CodeSize):
+            named.add(expr.of)
+        elif isinstance(expr, Sign):
+            named.add(expr.signer)
+        elif isinstance(expr, Succeeds):
+            named.update((expr.target, expr.actor))
+        elif isinstance(expr, View):
+            named.update((expr.target, expr.caller or expr.target))
+    return named
 
 
 def leaves(types: tuple[str, ...], arguments: tuple[Expr, ...]) -> Iterator[tuple[Place, str, Expr]]:
@@ -129,6 +147,14 @@ def scaled(steps: Steps, factor: Fraction) -> Steps:
         return Num(int(expr.value * factor), expr.unit) if isinstance(expr, Num) and expr.unit else expr
 
     return tuple(rewrite(step, change) for step in steps)
+
+
+def scaled_to(steps: Steps, value: int) -> Steps:
+    """The same steps in proportion, so that the first amount in them is this."""
+    amounts = (
+        e.value for step in steps for e in expressions(step) if isinstance(e, Num) and e.unit and e.value
+    )
+    return scaled(steps, Fraction(value, next(amounts, value)))
 
 
 def with_amounts(steps: Steps, value: int) -> Steps:

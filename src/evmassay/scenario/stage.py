@@ -20,6 +20,7 @@ from evmassay.scenario.assets import (
     minus,
 )
 from evmassay.scenario.draw import Draw
+from evmassay.scenario.examples import Examples
 from evmassay.scenario.expressions import Num, Ref, View
 from evmassay.scenario.model import Call, Code, Scenario, Step
 from evmassay.scenario.player import Player
@@ -50,6 +51,9 @@ class Stage(Player):
         self.assets: tuple[Asset, ...] = (ETH,)
         self.start: dict[str, Holdings] = {}
         """What each actor and contract holds after the set-up."""
+        honest = (step for step in (*scenario.steps, *scenario.way_out) if not scenario.is_attack(step))
+        self.examples = Examples(honest if scenario.state.origin else ())
+        """The calls of a project's own tests, which show what arguments its functions take."""
         self.is_hurried: Callable[[], bool] = lambda: False
         """While it says so, ways in and out are looked for only briefly. The prover is never hurried."""
         self._readers: dict[str, list[tuple[int, bytes]]] = {}

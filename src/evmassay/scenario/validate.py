@@ -33,6 +33,10 @@ MOST_TIMES = 5_000
 _KEYS = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 
 
+def is_key(number: int) -> bool:
+    return 0 < number < _KEYS
+
+
 def check_scenario(scenario: Scenario) -> None:
     """Raises InputError, with the step and the cause, unless the attack and its control can be played."""
     where = "The scenario"
@@ -69,7 +73,7 @@ def _check_cast(scenario: Scenario) -> None:
             require(actor.role != "attacker", f"{actor.name} is an attacker, so her address is drawn")
             require(0 <= actor.address < 2**160, f"the address of {actor.name} is out of range")
         if actor.key is not None:
-            opens = 0 < actor.key < _KEYS and address_of(actor.key.to_bytes(32)) == actor.address
+            opens = is_key(actor.key) and address_of(actor.key.to_bytes(32)) == actor.address
             require(opens, f"the key of {actor.name} is not that of her address")
         if actor.operator is not None:
             require(actor.role in programmable, f"{actor.name} has an operator, but is no attacker")

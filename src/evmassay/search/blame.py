@@ -9,7 +9,9 @@ from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
 from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Callback, Force, Reject, Scenario, Step, Steps
+from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.stage import staged
 from evmassay.search import clues
 from evmassay.search.clues import Door
@@ -53,6 +55,8 @@ TITLES = {
 class Blame:
     bug_class: str
     call: Call
+    width: int | None = None
+    """The number past which the call goes wrong, if only amounts of that size show the fault."""
 
     def left_out_of(self, steps: Steps, scenario: Scenario) -> Steps:
         """Another attack, without whatever in it could rest on this cause."""
@@ -62,6 +66,9 @@ class Blame:
             return isinstance(step, Call) and (step.target, step.function) == door
 
         def kept(step: Step) -> Step | None:
+            if self.width:
+                sizes = (e.value for e in expressions(step) if isinstance(e, Num))
+                return None if any(self.width // 4 <= size < 4 * self.width for size in sizes) else step
             if self.bug_class in BALANCE_CLASSES:
                 is_gift = isinstance(step, Force) or is_bare_transfer(step, scenario.contracts)
                 return None if is_gift or (self.bug_class == "price-manipulation" and is_door(step)) else step
@@ -103,6 +110,9 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         if proof.harm.kind == "theft":
             yield from (Blame("flash-loan", call) for call in clues.on_borrowed_tokens(case))
         yield from (Blame("reentrancy", call) for call in clues.calling_back(case))
+    if proof.harm.kind in ("theft", "lock") and scenario.state.origin:
+        wide = clues.past_a_width(case, proof)
+        yield from (Blame("arithmetic", call, width) for call, width in wide if call in hers)
     if proof.harm.kind == "property":
         for call in breakers(case, proof.harm):
             yield Blame("failed-assert" if call.panics else "broken-invariant", call)

@@ -12,6 +12,7 @@ from evmassay.proof.harms.forgery import forgeable
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import Asset
+from evmassay.scenario.examples import Examples
 from evmassay.scenario.model import Call, Steps, Wait
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.validate import check_scenario
@@ -20,15 +21,16 @@ from evmassay.search.blame import Blame
 from evmassay.search.clues import Door
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
+from evmassay.search.explorer import Explorer
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import LAST, Plan
+from evmassay.search.recorded import recall
 from evmassay.search.shrink import with_unique_labels
 from evmassay.search.stories import each_plot, learn
 from evmassay.search.templates import TEMPLATES, Template
 from evmassay.search.templates.openings import openings, with_a_right
 from evmassay.search.templates.procedures import misused_procedures
 from evmassay.search.tidy import tidied
-from evmassay.search.tracing.explorer import Explorer
 from evmassay.search.triage import Triage
 from evmassay.system.model import System
 
@@ -40,7 +42,7 @@ _WITNESSES = 3_000
 _EXPLORED = 2
 _TEMPLATED = 5
 _MISUSED = 3
-"""How many stories, the first ones, get an explorer, the templates and the misused_procedures."""
+"""How many stories, the first ones, get an explorer, the templates and the misused procedures."""
 _HEARINGS = 4
 _TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
@@ -69,6 +71,7 @@ class Campaign:
     ) -> None:
         self.system, self.stage, self.random, self.triage = system, stage, random, triage
         self.origin = stage.mark()
+        stage.examples = Examples(system.examples)
         self.executors: list[Executor] = []
         self.witnesses: list[Steps] = []
         """Runs that between them take every path that was seen."""
@@ -100,11 +103,16 @@ class Campaign:
         self.rewind()
         with self._learning.turn(stage):
             self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
-            plot = next(self._plots, None)
+            recorded = self.system.stories[len(self.executors) :]
+            plot = recorded[0].acts if recorded else next(self._plots, None)
         if plot is None:
             return
         with self._learning.turn(stage):
-            story = learn(stage, self.origin, plot, numbers)
+            story = (
+                recall(stage, self.origin, recorded[0])
+                if recorded
+                else learn(stage, self.origin, plot, numbers)
+            )
             executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random)
             first = openings(executor.mutators)
         explorer = None
@@ -122,9 +130,11 @@ class Campaign:
                 return
 
     def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
-        # The simplest story comes round every other turn: most bugs show in it.
-        turn = self._latest + 1 if self._batches % 2 else 0
-        if turn == len(self.executors) and (not turn or not self._learning.is_spent):
+        # The first story comes round every other turn: most bugs show in it.
+        # Before that, each recorded story has one turn.
+        is_recorded = len(self.executors) < len(self.system.stories)
+        turn = len(self.executors) if is_recorded else self._latest + 1 if self._batches % 2 else 0
+        if turn == len(self.executors) and (is_recorded or not turn or not self._learning.is_spent):
             yield from self._open_next_story()
         turn = turn if turn < len(self.executors) else min(1, len(self.executors) - 1)
         self._batches, self._latest = self._batches + 1, turn or self._latest

@@ -31,6 +31,8 @@ def cause_of(blame: Blame, system: System, project: Project) -> Cause:
             line = next(iter(function.external_call_lines), function.line)
         source, home = contract.source, f"{contract.name}.{_shared(blame, own, function).name}"
     key = f"{artifact.key}/balance" if blame.bug_class in BALANCE_CLASSES else f"{source}:{home}"
+    # Every function that passes an amount on to the narrow integer shows the same fault.
+    key = f"{artifact.key}/width" if blame.width else key
     title = TITLES[blame.bug_class].format(function=f"{artifact.name}.{shown}")
     return Cause(key, blame.bug_class, title, artifact.key, shown, source, line)
 

@@ -10,10 +10,12 @@ from evmassay.proof.case import Case
 from evmassay.proof.harms.takeover import rights
 from evmassay.proof.tricks import then_leaving
 from evmassay.proof.verdict import Proof
+from evmassay.scenario import abi
 from evmassay.scenario.assets import TRANSFER, is_bare_transfer, minus
 from evmassay.scenario.expressions import Encode, Expr, Items, Num, Ref, Stored
 from evmassay.scenario.model import Call, Callback, Force
-from evmassay.scenario.rewrite import recast, rewrite_call, scaled, walk
+from evmassay.scenario.rewrite import leaves, recast, rewrite_call, scaled, walk
+from evmassay.search.widths import narrow_limits
 
 Door = tuple[str, str]
 """A contract and one of its functions."""
@@ -281,3 +283,25 @@ def donation(case: Case) -> int | None:
             if not credited and not is_a_way_in and min(flow) < 0 and max(flow) <= 0:
                 return at
     return None
+
+
+def past_a_width(case: Case, proof: Proof) -> Iterator[tuple[Call, int]]:
+    """A call that is given more than a narrow integer holds, where the same attack in small does no harm."""
+    scenario, stage = case.scenario, case.at(())
+    limits = [
+        limit for limit in narrow_limits(stage) if limit > max(map(case.at_stake, range(len(case.assets))))
+    ]
+    wide: list[tuple[Call, int]] = []
+    for step in scenario.steps:
+        if isinstance(step, Call) and scenario.is_attack(step) and limits:
+            numbers = (
+                e
+                for _, kind, e in leaves(abi.input_types(step.function), step.arguments)
+                if kind == "uint256"
+            )
+            sizes = [stage.maybe(number) or 0 for number in numbers]
+            wide += ((step, limit) for limit in limits if any(limit <= size < 4 * limit for size in sizes))
+        stage.do(step)
+    small = tuple(scaled((s,), Fraction(1, 4))[0] if scenario.is_attack(s) else s for s in scenario.steps)
+    if wide and not case.varied(small).shows(proof.harm):
+        yield wide[0]

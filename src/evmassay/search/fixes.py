@@ -6,12 +6,11 @@ from random import Random
 
 from evmassay.proof.changes import Changes
 from evmassay.proof.fix import FixCheck, check_fix
-from evmassay.proof.gates.conduct import names_in
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import TOKEN_PLUMBING
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import CAST, Actor, Call, Scenario, Step, Wait, actor_of
-from evmassay.scenario.rewrite import recast
+from evmassay.scenario.rewrite import names_in, recast
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.search import seeds
 from evmassay.search.blame import Blame, blame

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from evmassay.plan.sequels import Carried, Sequels
+from evmassay.plan.tracing.solver import Solver
+from evmassay.plan.tracing.terms import Key
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Call, Steps, actor_of
 from evmassay.scenario.rewrite import expressions, leaves, placed, recast
 from evmassay.scenario.stage import STRANGER, Stage
 from evmassay.search.signatures import places, signed_by, signing
-from evmassay.search.tracing.solver import Solver
-from evmassay.search.tracing.terms import Key
 
 _TRANSACTIONS = 2_500
 _STARTS = 2
@@ -37,7 +37,7 @@ def with_partner(stage: Stage, way_in: Steps, partner: str) -> Steps:
 
 def partnerships(stage: Stage, way_in: Steps) -> list[tuple[Steps, ...]]:
     """Stories in which one user pays in for the other, and they get part of the way through."""
-    first, second, _ = stage.scenario.honest
+    first, second, *_ = stage.scenario.honest
     start, found = with_partner(stage, way_in, second), []
     if Ref(second) not in expressions(start[-1]):
         return []

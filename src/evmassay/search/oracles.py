@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from evmassay.proof.case import dust
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.harms.forgery import supply
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario.abi import selector
-from evmassay.scenario.assets import TOTAL_SUPPLY, Asset
+from evmassay.scenario.assets import TOTAL_SUPPLY, Asset, dust
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.stage import Stage
 from evmassay.search.properties import Watch

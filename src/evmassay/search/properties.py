@@ -30,7 +30,9 @@ class Watch:
 
     def failed_assert(self, call: Call, receipt: Receipt) -> Call | None:
         """The step that says so, if an assert has failed in this call."""
-        has_failed = self._origin and not receipt.ok and receipt.output == failed_assert()
+        has_failed = (
+            self._origin and self._origin.is_named and not receipt.ok and receipt.output == failed_assert()
+        )
         return replace(call, panics=True, label=None) if has_failed else None
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from evmassay.plan import guesses
+from evmassay.plan.tracing.solver import Traced
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import ZERO, Expr, Noted, Sign
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.stage import Stage
-from evmassay.search.tracing.solver import Traced
 
 _PARTS = {("uint8", "bytes32", "bytes32"): "vrs", ("bytes32", "bytes32", "uint8"): "rsv"}
 

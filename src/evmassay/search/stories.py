@@ -11,6 +11,7 @@ from evmassay.plan.guesses import DAY, from_now
 from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.plan.timing import waits
 from evmassay.proof.harms.takeover import Right, rights
+from evmassay.proof.mocks import is_open_to_all
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings, is_bare_transfer, minus
 from evmassay.scenario.codes import STAND_IN_REGISTRY
@@ -83,7 +84,7 @@ def _appointments(stage: Stage, origin: Mark) -> list[tuple[Steps, ...]]:
 
 
 def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, ...]]:
-    first, second, deployer = stage.scenario.honest
+    first, second, *_, deployer = stage.scenario.honest
     stage.back(origin)
     entries = Newcomer(stage, first, numbers).entries()
     entries += exact_entries(Newcomer(stage, first, numbers), {entry.key for entry in entries})
@@ -116,7 +117,7 @@ def _after(stage: Stage, origin: Mark, entry: WayIn) -> Stage:
 
 def _whales(stage: Stage, origin: Mark, entry: WayIn) -> Iterator[tuple[Steps, ...]]:
     """Two users who together pay in more than a narrow integer of the code holds."""
-    first, second, _ = stage.scenario.honest
+    first, second, *_ = stage.scenario.honest
     stage.back(origin)
     for limit in [limit for limit in narrow_limits(stage) if limit > max(entry.paid)][:2]:
         round_ = 10 ** (len(str(limit)) - 2)
@@ -166,20 +167,31 @@ def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: WayIn | N
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
 
 
-def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
+def told(stage: Stage, origin: Mark, acts: tuple[Steps, ...], written: Steps = ()) -> Story:
+    """The honest side alone, whose way out starts as `written`. The stage is left at the end of the acts."""
     scenario = stage.scenario
     stage.back(origin)
     steps = tuple(step for act in acts for step in act)
     stage.play(steps)
-    told = stage.mark()
+    end = stage.mark()
     stakes = [minus(stage.start[name], stage.holdings(name)) for name in scenario.honest]
     stakes.append(stage.total(stage.audited))
-    at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
+    inside = list(map(stage.holdings, scenario.honest))
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
     held = rights(stage)
-    way_out = find_way_out(stage, steps, QUICK).steps
+    stage.play(written)
+    way_out = (*written, *find_way_out(stage, (*steps, *written), QUICK).steps)
+    if stage.examples.calls:  # What a test lets a party collect, such as a fee, is at stake too.
+        stakes += map(minus, map(stage.holdings, scenario.honest), inside)
+    at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
     story = Story(acts, way_out, stage.total(scenario.honest), at_stake, held, list(known.values()))
-    stage.back(told)
+    stage.back(end)
+    return story
+
+
+def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
+    story, scenario = told(stage, origin, acts), stage.scenario
+    steps, way_out = story.steps, story.way_out
     account = scenario.attackers[0]
     entries = [entry.calls for entry in _ways_in(stage, account, numbers)]
     user = scenario.honest[0]
@@ -187,13 +199,20 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
     hers = _as_a_latecomer(stage, acts, hers)
     begun = tuple(step for step in steps if "_begun" in (getattr(step, "label", None) or ""))
     begun = tuple(step for step in begun if actor_of(step) == user)
-    owners = tuple(step for step in way_out if getattr(step, "actor", None) == scenario.deployer)
     for name in scenario.attackers:
         # A way in that the story has closed, or that has a deadline, may be open before it.
         first = [recast(act, user, name) for act in acts[:1] if _can_be_copied(act, user)]
         ways_in = [recast(calls, account, name) for calls in entries] + first * 2
-        story.ways_in[name] = [(*_hooks(stage, name), *way_in) for way_in in ways_in]
+        story.ways_in[name] = [(*hooks(stage, name), *way_in) for way_in in ways_in]
         story.ways_out[name] = _without_idle_waits(recast((*begun, *hers), user, name))
+    return with_grabs(stage, story)
+
+
+def with_grabs(stage: Stage, story: Story) -> Story:
+    scenario = stage.scenario
+    calls = (step for step in story.way_out if isinstance(step, Call) and is_open_to_all(scenario, step))
+    owners = tuple(call for call in calls if call.actor == scenario.deployer)
+    for name in scenario.attackers:
         greedy = tuple(_for_all_there_is(stage, story.ways_out[name]))
         story.grabs[name] = (*greedy, *recast(owners, scenario.deployer, name))
     return story
@@ -204,7 +223,7 @@ def _can_be_copied(act: Steps, user: str) -> bool:
     return actor_of(act[0]) == user and not is_signed
 
 
-def _hooks(stage: Stage, actor: str) -> Iterator[Call]:
+def hooks(stage: Stage, actor: str) -> Iterator[Call]:
     """An ERC-777 token calls her contract only if it has asked for that."""
     registries = (name for name, code in stage.contracts.items() if code.name == STAND_IN_REGISTRY)
     for registry, hook in product(registries, _HOOKS if actor in stage.operators else ()):

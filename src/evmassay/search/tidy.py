@@ -8,14 +8,15 @@ from evmassay.chain.deadline import OutOfTime
 from evmassay.errors import InputError
 from evmassay.plan.leaving import QUICK, Effort
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import conduct, names_in
+from evmassay.proof.gates.conduct import conduct
 from evmassay.proof.prover import examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import Call, Scenario, Step, Steps, actor_of
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.validate import check_scenario
+from evmassay.search import lean
 from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
 
@@ -27,7 +28,7 @@ def judged_tidily(scenario: Scenario, seed: int, kind: HarmKind) -> Proof | Refu
     if isinstance(hoped := _glance(scenario, kind, QUICK), Proof):
         tidy = _tidied(hoped, lambda each: _glance(each, kind, _BRIEF)).scenario
         if isinstance(verdict := judge(tidy, seed, [kind]), Proof):
-            return verdict
+            return _lean(verdict, seed)
     verdict = judge(scenario, seed, [kind])
     return tidied(verdict, seed) if isinstance(verdict, Proof) else verdict
 
@@ -45,17 +46,30 @@ def _glance(scenario: Scenario, kind: HarmKind, effort: Effort) -> Proof | Refus
 
 def tidied(proof: Proof, seed: int) -> Proof:
     """Each tidier scenario goes before the prover again, and is kept only if it is accepted."""
-    try:
-        return _tidied(proof, lambda scenario: judge(scenario, seed, [proof.harm.kind]))
-    except OutOfTime:
-        return proof
+    with suppress(OutOfTime):
+        proof = _tidied(proof, lambda scenario: judge(scenario, seed, [proof.harm.kind]))
+    return _lean(proof, seed)
+
+
+def _lean(proof: Proof, seed: int) -> Proof:
+    """Only after the prover has seen the whole system, in which the victim may have had another way out."""
+    with suppress(OutOfTime):
+        scenario = lean.leanest(proof) if proof.scenario.state.origin else proof.scenario
+        if scenario != proof.scenario and isinstance(
+            verdict := judge(scenario, seed, [proof.harm.kind]), Proof
+        ):
+            return verdict
+    return proof
 
 
 def _tidied(proof: Proof, hear: Callable[[Scenario], Proof | Refusal]) -> Proof:
     def try_with(scenario: Scenario) -> Proof:
         if scenario == proof.scenario:
             return proof
-        verdict = hear(scenario)
+        try:
+            verdict = hear(scenario)
+        except InputError:  # What is left may use the result of what is not.
+            return proof
         return verdict if isinstance(verdict, Proof) else proof
 
     attack = proof.scenario.attack
@@ -64,6 +78,13 @@ def _tidied(proof: Proof, hear: Callable[[Scenario], Proof | Refusal]) -> Proof:
     )
     if attack and not needs_a_user and not proof.scenario.assumes:
         proof = try_with(proof.scenario.with_steps(attack))
+    if proof.scenario.state.origin and (idle := lean.idle_steps(proof)):
+        whole, gone = proof.scenario, list[int]()
+        # The gates may need a step that the harm does not.
+        for places in (idle, *([at] for at in idle)):
+            shorter = whole.with_steps(lean.without(whole.steps, [*gone, *places]))
+            if not set(places) <= set(gone) and (proof := try_with(shorter)).scenario.steps == shorter.steps:
+                gone += places
     for user in proof.scenario.honest[-2::-1]:
         if user != proof.harm.victim and len(proof.scenario.honest) > 2:
             proof = try_with(_without(proof.scenario, user))
@@ -114,8 +135,10 @@ def _without(scenario: Scenario, actor: str) -> Scenario:
     ):
         return scenario
     actors = tuple(each for each in scenario.actors if each.name != actor)
+    # The prover finds a guessed way out again, and may not find a test's.
+    way_out = kept(scenario.way_out) if scenario.state.origin else ()
     return replace(
-        scenario, actors=actors, setup=kept(scenario.setup), steps=kept(scenario.steps), way_out=()
+        scenario, actors=actors, setup=kept(scenario.setup), steps=kept(scenario.steps), way_out=way_out
     )
 
 

@@ -1,10 +1,13 @@
 """The attacker's vocabulary: random calls, with arguments of every ABI type drawn from what matters here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from evmassay.plan import guesses, knowledge
+from evmassay.plan.examples import as_hers
 from evmassay.plan.filling import parts
+from evmassay.proof.mocks import is_open_to_all
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
@@ -17,14 +20,17 @@ from evmassay.scenario.expressions import (
     Expr,
     Hash,
     Items,
+    Logged,
     Math,
     Num,
     Ref,
+    Returned,
     Sign,
     Text,
 )
 from evmassay.scenario.fallbacks import PACKED_ADDRESS
-from evmassay.scenario.model import Call
+from evmassay.scenario.model import Call, actor_of
+from evmassay.scenario.rewrite import names_in
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.widths import values_in
 from evmassay.search.stories import Story
@@ -39,6 +45,10 @@ _LENGTHS = (0, 1, 1, 2, 2, 2, 3, 4)
 _DEPTH = 2
 _MOST_CALLS_INSIDE = 8
 """An array of more `bytes` than this holds no calls, since each could hold such an array again."""
+_EXAMPLES = 4
+"""Of each function."""
+_FROM_TESTS = 0.5
+"""The share of calls that start from one in the project's tests. Structs are taken more often."""
 _SIGNATURE = ["uint8", "bytes32", "bytes32"]
 
 
@@ -49,9 +59,18 @@ class Vocabulary:
         scenario = stage.scenario
         self.functions = list(stage.functions())
         self.functions += [pair for pair in self.functions if pair[1].signature not in TOKEN_PLUMBING]
+        self.examples = [
+            call
+            for calls in stage.examples.calls.values()
+            for call in calls[:_EXAMPLES]
+            if is_open_to_all(scenario, call)
+        ]
         self.naming = [pair for pair in self.functions if any(p.type == "address" for p in pair[1].inputs)]
         self.tokens = list(stage.assets[1:])
         self.victims = [Ref(scenario.honest[0])] * 2 + [Ref(scenario.deployer)]
+        if story.test:
+            involved = {name for step in story.steps for name in (actor_of(step), *names_in(step))}
+            self.victims = [Ref(name) for name in scenario.honest if name in involved] + self.victims[1:]
         self.contracts = [Ref(name) for name in (*stage.contracts, *(t.name for t in self.tokens))]
         self.accomplices = {
             name: Ref(scenario.attackers[at - 1]) for at, name in enumerate(scenario.attackers)
@@ -100,8 +119,22 @@ class Vocabulary:
         return items[int(self.random.random() * len(items))] if items else ZERO
 
     def call(self, actor: str) -> Call:
+        if self.examples and self.random.random() < _FROM_TESTS:
+            return self._replayed(actor, self.random.choice(self.examples))
         target, function = self.functions[int(self.random.random() * len(self.functions))]
         return self.call_to(actor, target, function)
+
+    def _replayed(self, actor: str, example: Call) -> Call:
+        """A test's call in her name, mostly with one argument changed."""
+        call = replace(example, actor=actor, label=None)
+        call = as_hers(self.stage, example, actor) if self.random.random() < 0.6 else call
+        function, arguments = self.stage.function(call), list(call.arguments)
+        for at, parameter in enumerate(function.inputs if function else ()):
+            # An id may be the result of a call that only another story has.
+            is_lost = isinstance(arguments[at], Returned | Logged) and arguments[at] not in self.known
+            if self.random.random() * len(arguments) < 0.7 or (is_lost and self.random.random() < 0.5):
+                arguments[at] = self.changed(actor, parameter, arguments[at])
+        return replace(call, arguments=tuple(arguments))
 
     def call_to(self, actor: str, target: str, function: Function) -> Call:
         value = self.payment() if function.payable and self.random.random() < 0.8 else ZERO
@@ -156,6 +189,9 @@ class Vocabulary:
 
     def argument(self, actor: str, parameter: Parameter, depth: int = 0) -> Expr:
         abi_type = parameter.type
+        known = self.stage.examples.values.get(abi_type)
+        if known and self.random.random() < (_FROM_TESTS / 2 if abi.is_word(abi_type) else _FROM_TESTS * 1.5):
+            return self.pick(known)
         if abi_type == "address":
             return self.address(actor, parameter)
         if parameter == PACKED_ADDRESS:

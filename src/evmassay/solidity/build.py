@@ -36,7 +36,9 @@ class Job:
 
     def succeed(self, settings: Settings, artifacts: Sequence[Artifact]) -> None:
         self.artifacts = tuple(artifacts)
-        too_large = any(len(each.runtime) > MAX_RUNTIME_BYTES for each in self.artifacts)
+        too_large = self.plan.must_fit and any(
+            len(each.runtime) > MAX_RUNTIME_BYTES for each in self.artifacts
+        )
         self.settings = replace(settings, optimize=True) if too_large and not settings.optimize else None
 
     def fail(self, settings: Settings, errors: tuple[Diagnostic, ...]) -> None:

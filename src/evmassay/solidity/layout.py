@@ -34,6 +34,10 @@ class Layout:
     """Whether some of them are there only because a dependency has its own copy of a library."""
     skip: tuple[str, ...] = ()
     """Globs of the files that the tool does not build."""
+    readable: tuple[tuple[Path, bool], ...] = ()
+    """Whether its tests may read the files below each of these paths."""
+    timestamp: int = 1
+    """The time at which its tests start."""
     profiles: tuple[str, ...] = ()
     assumed: str | None = None
     """For the report: what was taken for granted, where the config could not be read in full."""

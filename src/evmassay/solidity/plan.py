@@ -28,6 +28,8 @@ class Plan:
     selfdestructs: bool
     preference: Preference
     remappings: tuple[str, ...]
+    must_fit: bool = True
+    """Whether the optimizer is turned on for code that is too large to deploy. A test need not fit."""
 
     def start(self, version: str) -> Settings:
         settings = self._as_stated(version)

@@ -18,6 +18,10 @@ class Recorded:
     way_out: Steps = ()
     """The test's last steps, in which parties only collect."""
 
+    @property
+    def steps(self) -> Steps:
+        return (*(step for act in self.acts for step in act), *self.way_out)
+
 
 @dataclass(frozen=True)
 class System:
@@ -35,6 +39,9 @@ class System:
     """The most telling first."""
     in_genesis: frozenset[tuple[str, str]] = frozenset()
     """The functions that succeeded while the starting state was made, by contract and signature."""
+
+    examples: Steps = ()
+    """The steps of all its stories, also of those that another shard has been dealt."""
 
     def names_of(self, artifact: Artifact) -> list[str]:
         """A system may hold several instances of one contract."""

@@ -12,7 +12,6 @@ from evmassay.auditors.agent.playing import is_playable, scratch_chain
 from evmassay.auditors.agent.rules import RIGGED, arguments_of
 from evmassay.auditors.agent.usage import Usage, Use
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import names_in
 from evmassay.proof.gates.resizing import restaged
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
@@ -20,7 +19,7 @@ from evmassay.scenario import expressions as x
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL
 from evmassay.scenario.expressions import Expr
 from evmassay.scenario.model import Call, Deploy, Scenario, Step
-from evmassay.scenario.rewrite import Place, expressions, placed, recast, rewrite
+from evmassay.scenario.rewrite import Place, expressions, names_in, placed, recast, rewrite
 from evmassay.scenario.telling import tell
 
 _NUMBERS = (1, 100, 10**18, 10**30)

@@ -19,8 +19,8 @@ from evmassay.system.deploy.builder import Builder, Undeployable
 from evmassay.system.deploy.needs import Needs
 from evmassay.system.deploy.planner import plan
 from evmassay.system.model import System
+from evmassay.system.recording.recorder import of_setup
 from evmassay.system.setup.named import named
-from evmassay.system.setup.world import own_world
 
 _MOST_STORIES = 3
 
@@ -36,9 +36,10 @@ class World:
 
 def deployed(project: Project, target: Artifact, variant: int, settings: Settings) -> World:
     if settings.setup:
-        own = own_world(project, named(settings.setup, settings.paths))
-        if given := own.deployment(target):
-            return World(given, project=own.project)
+        own = of_setup(project, named(settings.setup, settings.paths))
+        for system in own.systems:
+            for name in system.names_of(target):
+                return World(replace(system, target=name), project=own.project)
     try:
         return World(plan(project, target, variant, DRAW))
     except Undeployable as failure:

@@ -17,6 +17,7 @@ from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.deploying import Deploying
 from evmassay.auditors.search.memory import Memory
 from evmassay.auditors.search.proving import Proving
+from evmassay.auditors.search.recording import recording_for
 from evmassay.auditors.search.shards import shards_for
 from evmassay.auditors.search.tally import Tally, merged_system
 from evmassay.auditors.settings import Settings, usable_cores
@@ -39,27 +40,12 @@ from evmassay.search.events import (
 from evmassay.search.groups import Group
 from evmassay.search.review import bare_report
 from evmassay.search.searcher import Searcher
-from evmassay.system.model import Recording, System
-from evmassay.system.setup.named import named
-from evmassay.system.setup.world import own_world
+from evmassay.system.model import Recording
 from evmassay.workers import OVERDUE, Emitted, Fault, Job, Pool
 
 _TICK = 0.05
 _STATUS_EVERY = 0.5
 _NO_TURN = "The budget ran out before its turn. Raise --budget, or use --budget-each."
-
-
-def recording_for(scope: Scope, settings: Settings) -> Recording:
-    """How the project itself deploys and uses its contracts."""
-    if not settings.setup:
-        return Recording(scope.project)
-    world = own_world(scope.project, named(settings.setup, settings.paths))
-    origin = world.scenario.state.origin
-    assert origin
-    system = System(
-        world.scenario, world.artifacts, world.numbers, source=f"{origin.source}:{origin.contract}"
-    )
-    return Recording(world.project, (system,), world.notes_for(scope.targets))
 
 
 @dataclass(frozen=True)

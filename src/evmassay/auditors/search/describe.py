@@ -8,6 +8,8 @@ from evmassay.auditors.scope import Scope
 from evmassay.findings import SEVERITIES, Finding, Reading, Role, Severity
 from evmassay.proof.verdict import Proof
 from evmassay.scenario import words
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Adopt
 from evmassay.search.events import Discovery
 
 _SEVERITY: dict[str, Severity] = {
@@ -38,7 +40,7 @@ def describe(discovery: Discovery, scope: Scope) -> Finding:
         assumes=proof.scenario.assumes,
         outcome=proof.harm.summary,
         loss=_loss(proof),
-        notes=tuple(_stand_ins(proof)),
+        notes=(*_stand_ins(proof), *_cheats(proof)),
         readings=_readings(proof),
     )
 
@@ -74,6 +76,17 @@ def _loss(proof: Proof) -> str | None:
     if not harm.amount or harm.unit is None:
         return None
     return words.amount(harm.amount, harm.unit, _decimals(proof, harm.unit))
+
+
+def _cheats(proof: Proof) -> list[str]:
+    scenario, origin = proof.scenario, proof.scenario.state.origin
+    names = {
+        s.address.value: s.name for s in scenario.setup if isinstance(s, Adopt) and isinstance(s.address, Num)
+    }
+    return [
+        f"It starts from a state in which {cheat} has shaped {names.get(address, f'0x{address:040x}')}."
+        for address, cheat in (origin.cheats if origin else ())
+    ]
 
 
 def _stand_ins(proof: Proof) -> list[str]:

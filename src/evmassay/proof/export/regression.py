@@ -6,7 +6,6 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from evmassay.chain.engine import address_of
 from evmassay.errors import InputError
 from evmassay.proof.export import literals, write_files
 from evmassay.proof.export.remains import margin, may_be_luck, stakes, with_chores
@@ -22,7 +21,7 @@ from evmassay.scenario.rewrite import expressions
 from evmassay.solidity.bytecode import opcodes
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.setup.simulation import SENDER_KEY, made_up_key
+from evmassay.system.setup.forge import SENDER_KEY, place_of
 from evmassay.toolchain.releases import numbers
 from evmassay.toolchain.solc import NEWEST
 
@@ -172,7 +171,7 @@ class _Regression(Writer):
     def state(self) -> str:
         if self.scenario.state.origin is None:
             return super().state()
-        return self.about_origin("OwnState.sol", sender=address_of(made_up_key(SENDER_KEY)))
+        return self.about_origin("OwnState.sol", sender=place_of(SENDER_KEY))
 
     def bytecode(self) -> list[str]:
         imports: list[str] = []

@@ -8,7 +8,7 @@ the typed one that is pleasant to read.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from evmassay.chain.engine import engine
+from evmassay.chain.engine import STATIC_CALL, STATIC_CALLER, engine
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.proof.export.declarations import contracts_of, word_returned
 from evmassay.proof.verdict import Proof
@@ -20,13 +20,6 @@ from evmassay.scenario.player import Player, Unanswered, narrowed
 from evmassay.scenario.rewrite import control_of, expressions, walk
 
 DRAW = Draw("export")
-
-_PROBE = 0x57A71CCA11
-_STATIC_CALL = bytes.fromhex(
-    "365f5f37"  # Copy the calldata, an address and then a call, to memory.
-    "5f5f6020360360205f355afa"  # STATICCALL that address with the rest.
-    "3d5f5f3e3d025ff3"  # Return its answer, or nothing if it failed.
-)
 
 
 @dataclass(frozen=True)
@@ -41,7 +34,7 @@ def rehearse(proof: Proof) -> Irregular:
     gauges = [expr for gauge in proof.harm.gauges for expr in walk(gauge.value)]
     for scenario in (proof.scenario, control_of(proof.scenario)):
         with engine(scenario.hardfork) as chain:
-            chain.replace_code(_PROBE, _STATIC_CALL)
+            chain.replace_code(STATIC_CALLER, STATIC_CALL)
             chain.start(DRAW.genesis(scenario))
             run = _Run(Player(scenario, chain, DRAW), irregular)
             run.player.create_attacker_contracts()
@@ -83,7 +76,7 @@ class _Run:
             data = player.addresses[view.target].to_bytes(32) + player.calldata(view.function, view.arguments)
         except Unanswered:
             return False
-        answer = player.machine.read(_PROBE, data) or b""
+        answer = player.machine.read(STATIC_CALLER, data) or b""
         return answer[:32] == word.to_bytes(32) and _decodes(
             self._function(view.target, view.function), answer
         )

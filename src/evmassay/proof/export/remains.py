@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from evmassay.proof.case import Case, dust
+from evmassay.proof.case import Case
 from evmassay.proof.export.rehearsal import DRAW
 from evmassay.proof.harms.denial import REPEATS
 from evmassay.proof.losses import MATERIAL
 from evmassay.proof.verdict import Gauge, Proof
+from evmassay.scenario.assets import dust
 from evmassay.scenario.assumptions import LIMITED_GRANT
 from evmassay.scenario.expressions import Hash, Sign, Worked
 from evmassay.scenario.model import Call

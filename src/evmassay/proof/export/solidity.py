@@ -13,7 +13,7 @@ from evmassay.scenario.assumptions import ASSUMPTIONS
 from evmassay.scenario.codes import ATTACKER, BASES, built_in_source
 from evmassay.scenario.draw import ETHER_EACH
 from evmassay.scenario.expressions import Broken, Num, View, Worked
-from evmassay.scenario.model import Actor, Code, Preset, Scenario
+from evmassay.scenario.model import Actor, Code, Origin, Preset, Scenario
 from evmassay.scenario.rewrite import blames_a_fee, control_of, expressions
 from evmassay.scenario.words import person, sentence
 
@@ -148,6 +148,7 @@ class Writer:
         return Template(template(name)).substitute(
             {key: literals.literal("address", address) for key, address in addresses.items()},
             contract=origin.contract,
+            folded="".join(f"\n{line}" for line in indented(_folded(origin), 2)),
         )
 
     def new_attacker(self, operator: str) -> list[str]:
@@ -250,6 +251,15 @@ def _presets(scenario: Scenario) -> Iterator[str]:
         yield from indented([f"{address}, {account.balance}, {account.nonce},", *_hex(account.code, ",")])
         yield from indented(_hex(slots, ""))
         yield ");"
+
+
+def _folded(origin: Origin) -> Iterator[str]:
+    for patch in origin.folded:
+        account = literals.literal("address", patch.address)
+        if patch.code:
+            yield f'cheats.etch({account}, hex"{patch.code.hex()}");'
+        for slot, value in patch.storage:
+            yield f"cheats.store({account}, bytes32(uint256({slot})), bytes32(uint256({value})));"
 
 
 def _hex(data: bytes, ending: str) -> list[str]:

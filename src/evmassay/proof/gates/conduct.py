@@ -11,9 +11,7 @@ from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_QUIET_TOKEN
 from evmassay.scenario.expressions import (
     ETHER,
     ZERO,
-    Balance,
     Blob,
-    CodeSize,
     Expr,
     Hash,
     Noted,
@@ -21,13 +19,11 @@ from evmassay.scenario.expressions import (
     Recalled,
     Ref,
     Sign,
-    Stored,
-    Succeeds,
     Text,
     View,
 )
-from evmassay.scenario.model import Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, actor_of
-from evmassay.scenario.rewrite import children, expressions, recast, roots, walk
+from evmassay.scenario.model import Call, Callback, Deploy, Note, Reject, Scenario, Step, actor_of
+from evmassay.scenario.rewrite import children, expressions, names_in, recast, roots, walk
 
 _GUESSABLE = 2**64
 
@@ -142,24 +138,11 @@ def _favours(scenario: Scenario) -> Iterator[str]:
             and not scenario.is_attack(step)
         ):
             spender = step.arguments[0]
-            if not (isinstance(spender, Ref) and spender.name in scenario.contracts) and step not in granted:
+            if (
+                not (isinstance(spender, Ref) and spender.name in (*scenario.contracts, *scenario.honest))
+                and step not in granted
+            ):
                 yield f"{words.person(step.actor)} approves something that is not under audit"
-
-
-def names_in(step: Step) -> set[str]:
-    named = {step.target} if isinstance(step, Call | Force) else set()
-    for expr in expressions(step):
-        if isinstance(expr, Ref):
-            named.add(expr.name)
-        elif isinstance(expr, Balance | Stored | CodeSize):
-            named.add(expr.of)
-        elif isinstance(expr, Sign):
-            named.add(expr.signer)
-        elif isinstance(expr, Succeeds):
-            named.update((expr.target, expr.actor))
-        elif isinstance(expr, View):
-            named.update((expr.target, expr.caller or expr.target))
-    return named
 
 
 def _favours_in_setup(scenario: Scenario) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """Conservation: a gain is net of all that the attacker pays, and comes out of what the victims lose."""
 
-from evmassay.proof.case import Case, dust
+from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
 from evmassay.proof.verdict import Refusal
+from evmassay.scenario.assets import dust
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.rewrite import expressions
 

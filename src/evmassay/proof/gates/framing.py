@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import grants, names_in, published, unguessable
+from evmassay.proof.gates.conduct import grants, published, unguessable
 from evmassay.proof.gates.resizing import restaged
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import expressions as x
@@ -12,7 +12,7 @@ from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER
 from evmassay.scenario.expressions import Expr
 from evmassay.scenario.model import Call, Code, Deploy, Note, Step, Steps
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import children, expressions, rewrite, rewrite_expr, roots, walk
+from evmassay.scenario.rewrite import children, expressions, names_in, rewrite, rewrite_expr, roots, walk
 from evmassay.scenario.stage import Stage, staged
 from evmassay.solidity.bytecode import opcodes
 

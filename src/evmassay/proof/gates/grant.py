@@ -1,14 +1,14 @@
 """Under a limited grant, only what the attacker takes beyond it counts."""
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import grants, names_in
+from evmassay.proof.gates.conduct import grants
 from evmassay.proof.losses import MATERIAL, Loss
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assumptions import APPROVE_RACE
 from evmassay.scenario.expressions import MAX_WORD, Hash, View
 from evmassay.scenario.model import Call, Step, times_of
-from evmassay.scenario.rewrite import expressions, leaves
+from evmassay.scenario.rewrite import expressions, leaves, names_in
 from evmassay.scenario.stage import Stage
 
 _GATE = "ordinary path"

@@ -8,14 +8,14 @@ from itertools import takewhile
 from evmassay.plan.entries import Newcomer, has_explicit_entry
 from evmassay.plan.leaving import QUICK
 from evmassay.plan.timing import reads_block_number
-from evmassay.proof.case import Case, dust
+from evmassay.proof.case import Case
 from evmassay.proof.gates import chance
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
 from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer, still_owed
 from evmassay.proof.tricks import then_leaving, unrolled, without_tricks
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
-from evmassay.scenario.assets import TOKEN_PLUMBING, Asset, is_bare_transfer
+from evmassay.scenario.assets import TOKEN_PLUMBING, Asset, dust, is_bare_transfer
 from evmassay.scenario.bets import is_bet
 from evmassay.scenario.expressions import Expr, Items
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
@@ -190,7 +190,7 @@ def _is_pickpocketed(case: Case, loss: Loss) -> bool:
 
 def _only_gifts(case: Case, loss: Loss) -> str | None:
     """Assets left lying in a contract that has a proper way in belong to whoever picks them up."""
-    setup, control, contracts = case.scenario.setup, case.control, case.stage.contracts
+    setup, control, contracts = case.scenario.setup, case.control, case.stage.audited
     funded = funding(case, loss.asset)
     gifts = sum(n for at, n in funded.items() if is_bare_transfer(setup[at], contracts))
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):

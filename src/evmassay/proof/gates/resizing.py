@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from evmassay.proof.case import Case
+from evmassay.proof.case import Case, Run
 from evmassay.proof.losses import Loss, needs_stake
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
@@ -48,8 +48,13 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
             case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
         ) as larger:
             if larger and larger.at_stake(loss.asset) >= case.at_stake(loss.asset) * factor / 2:
-                grows = larger.gain(larger.attacked, loss.asset) >= gain * factor / 4
-                yield from [_HANDOUT] * (not grows and not _needs_the_old_sizes(case, larger, loss))
+                # Her own amounts may be just where a number wraps, and then must stay as they are.
+                pairs = zip(scenario.steps, larger.scenario.steps, strict=True)
+                as_before = larger.run(tuple(old if scenario.is_attack(old) else new for old, new in pairs))
+                runs = [larger.attacked, *([as_before] if as_before.failure is None else [])]
+                grows = any(larger.gain(run, loss.asset) >= gain * factor / 4 for run in runs)
+                if not grows and not _needs_the_old_sizes(case, larger, as_before, loss):
+                    yield _HANDOUT
                 return
     # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
     if case.paid_in(case.control, case.honest, loss.asset) < loss.together / 2:
@@ -57,12 +62,10 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
         yield from [_HANDOUT] * (case.gain(run, loss.asset) < 2 * gain)
 
 
-def _needs_the_old_sizes(case: Case, larger: Case, loss: Loss) -> bool:
+def _needs_the_old_sizes(case: Case, larger: Case, as_before: Run, loss: Loss) -> bool:
     """A moved price does not scale in a line. Such an attack fails at either size, and a handout does not."""
     if larger.attacked.failure is None or not needs_stake(case, loss.asset):
         return False
-    pairs = zip(case.scenario.steps, larger.scenario.steps, strict=True)
-    as_before = larger.run(tuple(old if case.scenario.is_attack(old) else new for old, new in pairs))
     return as_before.failure is not None and as_before.failure[0] != case.scenario.attack[0]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from evmassay.plan.entries import Newcomer
-from evmassay.proof.case import Case, dust, total_of
+from evmassay.proof.case import Case, total_of
 from evmassay.proof.gates import ordinary
 from evmassay.proof.verdict import Gauge, Harm, Refusal
-from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, ledger_views
+from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views
 from evmassay.scenario.expressions import MAX_WORD, Math, Num, View
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.rewrite import expressions, recast, scaled

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from evmassay.plan.leaving import THOROUGH, find_way_out
-from evmassay.proof.case import Case, Run, dust
+from evmassay.proof.case import Case, Run
 from evmassay.proof.losses import MATERIAL, losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
+from evmassay.scenario.assets import dust
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import blames_a_fee, leaves, refuser, roots
 

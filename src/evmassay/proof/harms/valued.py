@@ -7,7 +7,7 @@ from evmassay.plan.entries import Newcomer
 from evmassay.plan.guesses import DAY
 from evmassay.plan.timing import YEAR
 from evmassay.proof import prices
-from evmassay.proof.case import Case, Run, dust
+from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import careful
 from evmassay.proof.gates.conduct import borrows_a_note, grants
 from evmassay.proof.gates.conservation import LEAST_SHARE, NO_GAIN
@@ -15,6 +15,7 @@ from evmassay.proof.losses import MATERIAL, Loss
 from evmassay.proof.prices import Prices
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import words
+from evmassay.scenario.assets import dust
 from evmassay.scenario.assumptions import MOVING_MARKET, VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Math, Now, Num
 from evmassay.scenario.model import Call, Steps, Wait

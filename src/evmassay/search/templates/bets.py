@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.plan.timing import reads_block_values
+from evmassay.plan.tracing.solver import Solver
 from evmassay.proof.losses import MATERIAL
 from evmassay.scenario.bets import bet
 from evmassay.scenario.model import Call, Wait
@@ -13,7 +14,6 @@ from evmassay.scenario.stage import Stage
 from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
 from evmassay.search.templates.proposal import Proposal, told
-from evmassay.search.tracing.solver import Solver
 
 _SAMPLES = 150
 _SPARE_WINS = 12

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from evmassay.plan.filling import plain_arguments
+from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import minus
@@ -15,7 +16,6 @@ from evmassay.scenario.rewrite import expressions
 from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
 from evmassay.search.templates.proposal import Proposal, told
-from evmassay.search.tracing.solver import Solver
 
 _SECRETS = ("bytes32", "string")
 _MOST_FLOWS = 40

@@ -17,6 +17,7 @@ from evmassay.scenario.rewrite import expressions, leaves, placed, scaled, with_
 from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end, filled, numbers_of
 from evmassay.search.shrink import BOUNDLESS
 from evmassay.search.templates.positions import batches, delegations, handovers, limits
+from evmassay.search.templates.replays import impersonations, past_the_widths, retellings, stand_ins
 
 _MOST_HELPINGS = 16
 _MOST_NESTED = 8
@@ -40,6 +41,10 @@ def openings(mutators: Mutators) -> list[Plan]:
         handovers,
         delegations,
         limits,
+        impersonations,
+        retellings,
+        stand_ins,
+        past_the_widths,
     )
     return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(mutators)) for kind in kinds)))))
 

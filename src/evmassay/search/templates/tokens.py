@@ -31,7 +31,7 @@ def unpaid(executor: Executor) -> Iterator[Proposal]:
 
 def taxed(executor: Executor) -> Iterator[Proposal]:
     """Only where users choose the token: an owner who fixes it knows whether it takes a fee."""
-    story, (first, second, deployer) = executor.story, executor.stage.scenario.honest
+    story, (first, second, *_, deployer) = executor.story, executor.stage.scenario.honest
     for token, call in _deposits(executor):
         if Ref(token) in expressions(call):
             hers = tuple(step for step in story.way_out if actor_of(step) in (first, None))

@@ -6,6 +6,7 @@ from itertools import product
 
 from evmassay.plan import guesses
 from evmassay.plan.filling import fillings
+from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario.abi import Parameter
 from evmassay.scenario.assumptions import LIMITED_GRANT
 from evmassay.scenario.expressions import ZERO, Expr, Num, Ref, Sign
@@ -14,7 +15,6 @@ from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
 from evmassay.search.signatures import places, signed_by, with_note
 from evmassay.search.templates.proposal import Proposal, told
-from evmassay.search.tracing.solver import Solver
 
 _USES = 4
 _FAR_OFF = Num(4 * 10**9)

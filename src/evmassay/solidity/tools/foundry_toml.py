@@ -37,6 +37,15 @@ class Restriction(BaseModel):
     max_optimizer_runs: int | None = None
 
 
+class Permission(BaseModel):
+    access: bool | str
+    path: str
+
+    @property
+    def may_read(self) -> bool:
+        return self.access in (True, "true", "read", "read-write", "readwrite")
+
+
 class Profile(Variant):
     src: str | None = None
     test: str = "test"
@@ -57,6 +66,14 @@ class Profile(Variant):
     revert_strings: str | None = None
     additional_compiler_profiles: list[Variant] = []
     compilation_restrictions: list[Restriction] = []
+    fs_permissions: list[Permission] = [Permission(access="read", path="out")]
+    block_timestamp: int | str = 1
+
+    @property
+    def start_time(self) -> int:
+        """Forge also takes it as text, in decimal or in hexadecimal."""
+        stated = str(self.block_timestamp)
+        return int(stated, 0) if re.fullmatch(r"0|[1-9]\d{0,11}|0x[0-9a-fA-F]{1,10}", stated) else 1
 
     @property
     def release(self) -> str | None:

@@ -45,7 +45,7 @@ def _adapter() -> TypeAdapter[_Saved]:
 class SystemCache:
     def __init__(self, project: Project, seed: int) -> None:
         self._artifacts = {artifact.key: artifact for artifact in project.artifacts}
-        self._digest = hashlib.sha256(_own_digest())
+        self._digest = hashlib.sha256(own_digest())
         for part in (seed, *((s.name, s.text, s.in_scope) for s in project.sources.values())):
             self._digest.update(ascii(part).encode())
         for each in project.artifacts:
@@ -79,11 +79,11 @@ class SystemCache:
 
 
 @cache
-def _own_digest() -> bytes:
+def own_digest() -> bytes:
     """A checkout changes between releases."""
     digest = hashlib.sha256(version.__version__.encode())
     for folder in _PLANNERS:
         for path in sorted(Path(version.__file__).with_name(folder).rglob("*")):
-            if path.suffix in (".py", ".sol"):
+            if path.suffix in (".py", ".sol", ".toml"):
                 digest.update(path.read_bytes())
     return digest.digest()

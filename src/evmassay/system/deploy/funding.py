@@ -26,11 +26,11 @@ def fund_actors(builder: Builder) -> None:
         if stage.maybe(asset.held_by(stage.scenario.honest[0])) and builder.contracts[asset.name].stand_in:
             continue
         if asset.is_nft:
-            _give_nfts(builder, asset)
+            give_nfts(builder, asset)
         elif builder.contracts[asset.name].stand_in:
             standins.fund(builder, asset)
         else:
-            _give_tokens(builder, asset)
+            give_tokens(builder, asset)
     standins.fill_pools(builder)
     stage.survey(builder.contracts)
 
@@ -60,7 +60,7 @@ def _gives(stage: Stage, call: Call, asset: Asset, actor: str) -> bool:
         return gave and all(now >= then for now, then in zip(stage.holdings(call.actor), held, strict=True))
 
 
-def _give_tokens(builder: Builder, asset: Asset) -> None:
+def give_tokens(builder: Builder, asset: Asset) -> None:
     stage, deployer = builder.stage, builder.deployer
     if not stage.maybe(asset.held_by(deployer)):
         supplies = [Num(n * asset.whole, asset.name) for n in (10**7, 10**4)]
@@ -75,7 +75,7 @@ def _give_tokens(builder: Builder, asset: Asset) -> None:
             builder.add(Call(deployer, asset.name, TRANSFER, (Ref(actor), share)))
 
 
-def _give_nfts(builder: Builder, asset: Asset) -> None:
+def give_nfts(builder: Builder, asset: Asset) -> None:
     stage = builder.stage
     stand_in = builder.contracts[asset.name].stand_in
     functions = ["mint(address,uint256)"] if stand_in else [f.signature for f in _minters(builder, asset)]

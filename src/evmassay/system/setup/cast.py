@@ -1,43 +1,72 @@
 """Who, of the accounts in a set-up, owns the contracts and who uses them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from evmassay.chain.engine import address_of
 from evmassay.chain.machine import Machine
 from evmassay.plan import guesses
 from evmassay.scenario import abi
 from evmassay.scenario.model import CAST, Actor, Code
-from evmassay.system.setup import cheats
+from evmassay.system.setup.forge import TEST_KEY, place_of
 from evmassay.system.setup.naming import fresh
-from evmassay.system.setup.simulation import SENDER_KEY, TEST_KEY, Simulation, made_up_key
+from evmassay.system.setup.simulation import Simulation
 
+NAMES = (
+    "alice",
+    "bob",
+    "carol",
+    "dave",
+    "erin",
+    "frank",
+    "grace",
+    "heidi",
+    "ivan",
+    "judy",
+    "olivia",
+    "peggy",
+)
+"""For the users whom a test gives no name."""
 _HAS_ROLE = "hasRole(bytes32,address)"
 
 
 def cast(
-    simulation: Simulation, audited: Mapping[int, Code], names: Mapping[int, str], machine: Machine
+    owner: int,
+    known: Sequence[int],
+    holders: Collection[int],
+    newcomers: int,
+    keys: Mapping[int, int],
+    labels: Mapping[int, str],
+    taken: Collection[str],
 ) -> tuple[Actor, ...]:
-    """The usual cast, but that the owner and one user are the set-up's own. `machine` stands at its end."""
-    ours = [int.from_bytes(made_up_key(name)) for name in (TEST_KEY, SENDER_KEY, *simulation.variables)]
-    keys = {address_of(key.to_bytes(32)): key for key in (*ours, *cheats.keys(simulation.frames))}
-    test, sender = list(keys)[:2]
+    """The first user is a newcomer. The second is one of the `holders`, whose deposit can be stolen."""
+    deployer, _, _, *attackers = CAST
+    names = [*taken, *(actor.name for actor in (deployer, *attackers))]
+    labelled = {}
+    for address in (address for address in known if address in labels):
+        labelled[address] = fresh(labels[address], names)
+        names.append(labelled[address])
+    free = (name for name in NAMES if name not in names)
+    drawn = [Actor(next(free), "user") for _ in range(newcomers)]
+    users = [Actor(labelled.get(a) or next(free), "user", None, a, keys.get(a)) for a in known]
+    early = [user for user in users if user.address in holders][:1]
+    rest = [*drawn[1:], *(user for user in users if user not in early)]
+    return (
+        Actor(deployer.name, deployer.role, None, owner, keys.get(owner)),
+        drawn[0],
+        *early,
+        *rest,
+        *attackers,
+    )
+
+
+def owner_of(
+    simulation: Simulation, audited: Mapping[int, Code], named: Collection[int], machine: Machine
+) -> int:
+    """`machine` stands at the end of the set-up, and `named` holds the accounts with a key or a label."""
     callers = [frame.caller for frame in simulation.frames if frame.address in audited]
-    people = [a for a in dict.fromkeys((*callers, *keys, *names)) if a and not machine.code(a)]
+    people = [a for a in dict.fromkeys((*callers, *named)) if a and not machine.code(a)]
     votes = Counter(_signs_of_owning(simulation, audited, people, machine))
-    owner = next((address for address, _ in votes.most_common(1)), test)
-    deployer, alice, bob, *attackers = CAST
-    actors = [Actor(deployer.name, deployer.role, None, owner, keys.get(owner)), alice, bob, *attackers]
-    # What she has paid in is then something to steal.
-    users = (a for a in _callers(simulation, audited) if a in people and a not in (owner, test, sender))
-    if (user := next(users, None)) is not None:
-        name = fresh(names.get(user, bob.name), (actor.name for actor in CAST if actor is not bob))
-        actors[2] = Actor(name, "user", None, user, keys.get(user))
-    return tuple(actors)
-
-
-def _callers(simulation: Simulation, audited: Collection[int]) -> Iterator[int]:
-    return (f.caller for f in simulation.frames if f.address in audited and f.ok and f.kind == "CALL")
+    return next((address for address, _ in votes.most_common(1)), place_of(TEST_KEY))
 
 
 def _signs_of_owning(

@@ -1,55 +1,36 @@
-"""What the calls of a set-up tell: keys, labels, and what is off or can't carry over."""
+"""What the cheatcodes in a trace tell: true callers, keys, labels, and what is off."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from evmassay.chain.engine import address_of
 from evmassay.scenario import abi
 from evmassay.scenario.properties import CHEATCODES
-from evmassay.solidity.project import Artifact
+from evmassay.scenario.validate import is_key
+from evmassay.system.setup.frames import Frame
 
+CONSOLE = 0x636F6E736F6C652E6C6F67
+MOCKING = tuple(
+    f"{name}(address,{middle},{last})"
+    for name, last in (("mockCall", "bytes"), ("mockCallRevert", "bytes"), ("mockCalls", "bytes[]"))
+    for middle in ("bytes", "bytes4", "uint256,bytes", "uint256,bytes4")
+)
+CLEAR_MOCKS = "clearMockedCalls()"
+STORE = "store(address,bytes32,bytes32)"
+FILES_ARE_OFF = "files are off, but for reading those in the project that its fs_permissions allow"
 
-@dataclass(frozen=True)
-class Frame:
-    FIELDS: ClassVar = ("caller", "address", "kind", "data", "output", "success")
-
-    caller: int
-    address: int
-    kind: str
-    data: bytes
-    output: bytes
-    ok: bool
-
-    @staticmethod
-    def of(trace: Mapping[str, Any]) -> "Frame":
-        data, output = (bytes.fromhex(trace[key][2:]) for key in ("data", "output"))
-        caller, address = (int(trace[key], 16) for key in ("caller", "address"))
-        return Frame(caller, address, trace["kind"], data, output, trace["success"])
-
-    @property
-    def creates(self) -> bool:
-        return self.kind.startswith("CREATE")
-
-    def word(self, index: int) -> int:
-        return int.from_bytes(self.data[4 + 32 * index : 36 + 32 * index])
-
-    def text(self, index: int) -> str:
-        start = 36 + self.word(index)
-        return self.data[start : start + int.from_bytes(self.data[start - 32 : start])].decode(
-            errors="replace"
-        )
-
-
+_POSES = (
+    *(f"{name}({types})" for name in ("prank", "startPrank") for types in ("address", "address,address")),
+    *(f"{name}({types})" for name in ("broadcast", "startBroadcast") for types in ("", "address", "uint256")),
+    "stopPrank()",
+    "stopBroadcast()",
+)
 _OFF = (
     (("ffi", "tryFfi"), "ffi is off"),
     (("Fork", "rpc", "eth_", "transact"), "forks are off"),
     (("env", "setEnv"), "the environment is off"),
-    (("getCode", "getDeployedCode", "deployCode"), "files are off, and with them forge's artifacts"),
-    (
-        ("File", "Dir", "Link", "Line", "write", "Allocs", "dumpState", "fsMetadata", "exists"),
-        "files are off",
-    ),
+    (("getCode", "getDeployedCode", "deployCode"), "only the project's own artifacts can be deployed"),
+    (("File", "Dir", "Link", "Line", "write", "Allocs", "dumpState", "fsMetadata", "exists"), FILES_ARE_OFF),
 )
 
 
@@ -58,74 +39,77 @@ def cheats(frames: Sequence[Frame], *signatures: str) -> Iterator[Frame]:
     return (f for f in frames if f.address == CHEATCODES and f.ok and f.data[:4] in selectors)
 
 
-def why_it_failed(frames: Sequence[Frame], reason: str | None, test: Artifact) -> str | None:
-    """`reason` is forge's own, if the set-up reverted."""
-    # Forge lets these two use any path, whatever the permissions. The one dump that is ours comes last.
-    unchecked = list(cheats(frames, "loadAllocs(string)", "dumpState(string)"))
-    if len(unchecked) > (reason is None):
-        return f"The set-up of {test.name} loads or dumps state, and files are off under --setup."
-    if reason is None:
-        return None
-    return f"The set-up of {test.name} fails under forge: {reason[:300]}.{_cure(frames, reason)}"
+def what_is_off(frames: Sequence[Frame], reason: str | None) -> str | None:
+    """`frames` are the test's own, and `reason` is forge's, if it reverted."""
+    # Forge lets these two use any path, whatever the permissions.
+    if any(
+        f.address == CHEATCODES and (f.calls("loadAllocs(string)") or f.calls("dumpState(string)"))
+        for f in frames
+    ):
+        return FILES_ARE_OFF
+    name = reason[3:].partition(":")[0] if reason and reason.startswith("vm.") else ""
+    return next((cause for parts, cause in _OFF if any(part in name for part in parts)), None)
 
 
-def _cure(frames: Sequence[Frame], reason: str) -> str:
-    if reason.startswith("vm."):
-        name = reason[3:].partition(":")[0]
-        for parts, cause in _OFF:
-            if any(part in name for part in parts):
-                return f" Under --setup, {cause}. Name a set-up that deploys all that it needs, or mocks."
-    if "non-contract address" in reason or (not frames[-1].output and frames[-1].ok):
-        return " If it expects contracts from a fork, name a set-up that deploys mocks of them."
-    return ""
+class Poses:
+    """Whom each contract poses as. A trace gives the contract that made a call, and not that account."""
 
+    def __init__(self, broadcaster: int) -> None:
+        self._broadcaster = broadcaster
+        self._forms = {abi.selector(form): form for form in _POSES}
+        self.lasting: dict[int, Frame] = {}
+        """The `startPrank` or `startBroadcast` that is in force for each."""
+        self._once: dict[int, Frame] = {}
 
-def with_true_callers(frames: Sequence[Frame], broadcaster: int) -> Iterator[Frame]:
-    """A trace gives the contract that made a call, and not the account that it posed as."""
-    forms = [
-        f"{name}({types})" for name in ("prank", "startPrank") for types in ("address", "address,address")
-    ]
-    forms += [
-        f"{name}({types})" for name in ("broadcast", "startBroadcast") for types in ("", "address", "uint256")
-    ]
-    posing = {abi.selector(form): form for form in (*forms, "stopPrank()", "stopBroadcast()")}
-    poses: dict[int, tuple[int, bool]] = {}
-    for frame in frames:
-        if frame.address != CHEATCODES and frame.caller in poses:
-            sender, lasts = poses[frame.caller]
-            if not lasts:
-                del poses[frame.caller]
-            frame = replace(frame, caller=sender)
-        elif frame.address == CHEATCODES and frame.ok and (form := posing.get(frame.data[:4])):
-            sender = frame.word(0) if frame.data[4:] else broadcaster
-            sender = address_of(sender.to_bytes(32)) if "uint256" in form else sender
-            poses[frame.caller] = sender, form.startswith("start")
+    def after(self, lasting: dict[int, Frame]) -> "Poses":
+        self.lasting = dict(lasting)
+        return self
+
+    def with_true_callers(self, frames: Sequence[Frame]) -> tuple[Frame, ...]:
+        return tuple(map(self._true, frames))
+
+    def _true(self, frame: Frame) -> Frame:
+        if frame.address == CHEATCODES:
+            form = self._forms.get(frame.data[:4], "") if frame.ok else ""
             if form.startswith("stop"):
-                del poses[frame.caller]
-        yield frame
+                self.lasting.pop(frame.caller, None)
+            elif form:
+                (self.lasting if form.startswith("start") else self._once)[frame.caller] = frame
+            return frame
+        if frame.address == CONSOLE or frame.kind == "DELEGATECALL":
+            return frame
+        pose = self._once.pop(frame.caller, None) or self.lasting.get(frame.caller)
+        # A call that the test makes while it is called back is its own again.
+        return replace(frame, caller=self._sender(pose)) if pose and pose.depth == frame.depth else frame
+
+    def _sender(self, pose: Frame) -> int:
+        if not pose.data[4:]:
+            return self._broadcaster
+        is_by_key = "uint256" in self._forms[pose.data[:4]]
+        return address_of(pose.data[4:36]) if is_by_key else pose.word(0)
 
 
-def keys(frames: Sequence[Frame]) -> list[int]:
-    """The keys that the set-up made addresses from."""
-    takers = ("addr", "createWallet", "rememberKey", "startBroadcast", "broadcast")
-    given = cheats(frames, *(f"{name}(uint256)" for name in takers), "createWallet(uint256,string)")
+def keys(frames: Sequence[Frame]) -> dict[int, int]:
+    """The key of each address that was made from one."""
+    takers = [
+        f"{name}(uint256)" for name in ("addr", "createWallet", "rememberKey", "startBroadcast", "broadcast")
+    ]
+    given = cheats(frames, *takers, "createWallet(uint256,string)", "sign(uint256,bytes32)")
     made = cheats(frames, "createWallet(string)")
-    return [*(frame.word(0) for frame in given), *(int.from_bytes(frame.output[96:128]) for frame in made)]
+    found = (*(frame.word(0) for frame in given), *(int.from_bytes(frame.output[96:128]) for frame in made))
+    return {address_of(key.to_bytes(32)): key for key in found if is_key(key)}
 
 
 def labels(frames: Sequence[Frame]) -> dict[int, str]:
-    made = {int.from_bytes(f.output[:32]): f.text(0) for f in cheats(frames, "createWallet(string)")}
-    return made | {frame.word(0): frame.text(1) for frame in cheats(frames, "label(address,string)")}
+    wallet, label = "createWallet(string)", "label(address,string)"
+    made = {
+        int.from_bytes(f.output[:32]): name for f in cheats(frames, wallet) for name in f.arguments(wallet)
+    }
+    return made | {f.word(0): name for f in cheats(frames, label) for name in f.arguments(label)[1:]}
 
 
-def mocked(frames: Sequence[Frame]) -> list[int]:
-    """The accounts whose answers are still mocked at the end."""
-    signatures = [
-        f"{name}(address,{middle},{last})"
-        for name, last in (("mockCall", "bytes"), ("mockCallRevert", "bytes"), ("mockCalls", "bytes[]"))
-        for middle in ("bytes", "bytes4", "uint256,bytes", "uint256,bytes4")
-    ]
-    found: list[int] = []
-    for frame in cheats(frames, *signatures, "mockFunction(address,address,bytes)", "clearMockedCalls()"):
-        found = [*found, frame.word(0)] if frame.data[4:] else []
-    return list(dict.fromkeys(found))
+def mocks_in_force(frames: Sequence[Frame]) -> list[Frame]:
+    found: list[Frame] = []
+    for frame in cheats(frames, *MOCKING, CLEAR_MOCKS):
+        found = [] if frame.calls(CLEAR_MOCKS) else [*found, frame]
+    return found

@@ -1,52 +1,68 @@
-"""Running the user's set-up under forge. Only its bytecode is there: no file or setting of its project."""
+"""Running the user's test or script under forge. Only its bytecode is there, at an address with a key."""
 
-import hashlib
 import json
 import re
-import sys
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
-from string import Template
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
-from evmassay.chain.engine import address_of, keccak
-from evmassay.errors import InputError, ToolError
+from evmassay.chain.machine import CHAIN_ID
+from evmassay.errors import InputError
+from evmassay.scenario import abi
+from evmassay.scenario.codes import latest_hardfork
 from evmassay.scenario.model import Preset
+from evmassay.scenario.properties import CHEATCODES
 from evmassay.solidity.graph import closure
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.setup import confine
-from evmassay.system.setup.cheats import Frame, why_it_failed, with_true_callers
+from evmassay.system.setup import cheats
+from evmassay.system.setup.forge import (
+    SECONDS,
+    SENDER_KEY,
+    TEST_KEY,
+    Forge,
+    Order,
+    Ran,
+    cheat,
+    made_up_key,
+    place_of,
+)
+from evmassay.system.setup.frames import Frame, by_the_test
 from evmassay.system.setup.named import offers
-from evmassay.toolchain import foundry, solc
-from evmassay.toolchain.cache import cache_dir, scratch, write_atomically
-from evmassay.toolchain.process import TimedOut, run
-from evmassay.toolchain.progress import working
+from evmassay.system.setup.supply import Finder, Supply, linked
+from evmassay.toolchain.cache import scratch
+from evmassay.toolchain.process import TimedOut
 
-_FORMAT = 1
-_SECONDS = 300
+_SETUP_GAS = 2**30
+"""What forge gives a test by default."""
+_TEST_GAS = 150_000_000
+"""Five blocks. A test that needs more is no story, and its trace would be huge."""
+_TESTS_AT_ONCE = 64
+_MOST_ROUNDS = 24
+"""Each file that a test reads may cost one more run of forge."""
+_STATE = ".driver/state.json"
 _KEY_VARIABLE = re.compile(
     r"""\benv(?:Uint|Bytes32|Or)\(\s*(?:string\()?["']((?:[A-Z0-9]+_)*(?:KEY|PK))["']"""
 )
 _TOOLS_OWN = ("FOUNDRY_", "DAPP_", "ETH_", "ETHERSCAN_")
+# Passes its calldata on to the cheatcodes.
+_RELAY = bytes.fromhex("365f5f375f5f365f5f73") + CHEATCODES.to_bytes(20) + bytes.fromhex("5af1")
 
 
-def made_up_key(name: str) -> bytes:
-    """The key that forge-std's `makeAddr` gives this name."""
-    return keccak(name.encode())
+class Unrunnable(InputError):
+    """The set-up fails, or asks for something that is off."""
 
-
-TEST_KEY, SENDER_KEY = "evmassay.test", "evmassay.sender"
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+        """In a few words that are the same for all of its kind."""
 
 
 @dataclass(frozen=True)
 class Simulation:
     accounts: tuple[Preset, ...]
     frames: tuple[Frame, ...]
-    """Every call and creation, in the order in which they started."""
+    """What the constructor, `setUp()` and `run()` did, with their true callers."""
     timestamp: int
     number: int
     chain: int
@@ -54,93 +70,126 @@ class Simulation:
     """The environment variables that were given a made-up key."""
 
 
-def simulate(project: Project, test: Artifact, hardfork: str) -> Simulation:
-    """Raises InputError if the set-up fails, or asks for something that is off."""
-    sender, address = (_checksummed(address_of(made_up_key(name))) for name in (SENDER_KEY, TEST_KEY))
-    calls = (f'send(TEST, abi.encodeWithSignature("{n}()"));' for n in ("setUp", "run") if offers(test, n))
-    steps = [f'construct({_checksummed(at)}, hex"{code.hex()}");' for at, code in _linked(project, test)]
-    words = {"sender": sender, "test": address, "hardfork": hardfork, "steps": "\n".join([*steps, *calls])}
-    texts = {
-        place: Template(files(__package__).joinpath(Path(place).name).read_text()).substitute(words)
-        for place in ("foundry.toml", "test/Driver.t.sol")
-    }
-    sources = (project.sources[name].text for name in closure(project.sources, test.source))
-    asked = {name for text in sources for name in _KEY_VARIABLE.findall(text)}
-    keys = {name: "0x" + made_up_key(name).hex() for name in sorted(asked) if not name.startswith(_TOOLS_OWN)}
-    digest = hashlib.sha256(json.dumps([_FORMAT, foundry.VERSION, texts, keys]).encode()).hexdigest()
-    entry = cache_dir() / "setups" / f"{digest}.json.z"
-    with suppress(OSError, ValueError, zlib.error):
-        return _read(json.loads(zlib.decompress(entry.read_bytes())), tuple(keys))
-    with working(f"Running the set-up of {test.name} under forge"):
-        output = _forge(texts, keys, test)
-    write_atomically(entry, zlib.compress(json.dumps(output).encode(), 1))
-    return _read(output, tuple(keys))
+class Simulator:
+    def __init__(self, project: Project, test: Artifact, root: Path, find: Finder | None) -> None:
+        self._project, self._test, self._more = project, test, find
+        layout = project.layout_of(project.sources[test.source].path)
+        sources = (project.sources[name].text for name in closure(project.sources, test.source))
+        asked = {name for text in sources for name in _KEY_VARIABLE.findall(text)}
+        keys = {
+            name: "0x" + made_up_key(name).hex() for name in sorted(asked) if not name.startswith(_TOOLS_OWN)
+        }
+        self._forge = Forge(root, latest_hardfork([test]), layout.timestamp, keys)
+        self.supply = Supply(root, layout, self._find)
+        self._poses = cheats.Poses(place_of(SENDER_KEY))
 
+    @property
+    def project(self) -> Project:
+        """With the contracts that were compiled for `deployCode`."""
+        artifacts = {a.key: a for a in (*self._project.artifacts, *self.supply.artifacts)}
+        return replace(self._project, artifacts=tuple(artifacts.values()))
 
-def _linked(project: Project, test: Artifact) -> Iterator[tuple[int, bytes]]:
-    """Where each library goes and its creation code, and last the same for the test."""
-    by_key = {artifact.key: artifact for artifact in project.artifacts}
-    queue = [test]
-    for artifact in queue:
-        wanted = (by_key[f"{link.source}:{link.library}"] for link in artifact.links)
-        queue += [library for library in wanted if library not in queue]
-    for artifact in reversed(queue):
-        creation = bytearray(artifact.creation)
-        for link in artifact.links:
-            for offset in link.offsets:
-                creation[offset : offset + 20] = _place(f"{link.source}:{link.library}").to_bytes(20)
-        yield _place(TEST_KEY if artifact is test else artifact.key), bytes(creation)
+    def set_up(self) -> Simulation:
+        """Raises Unrunnable."""
+        # Forge dumps nothing of what `setUp()` did from inside a test function.
+        last = [cheat("dumpState(string)", _STATE), cheat("getBlockTimestamp()"), cheat("getBlockNumber()")]
+        for _ in range(_MOST_ROUNDS):
+            ran, _ = self._run(list(self._construction()), last, (), _SETUP_GAS)
+            if not self.supply.meets(by_the_test(ran.frames)):
+                break
+        frames = self._poses.with_true_callers(by_the_test(ran.frames))
+        self._check(frames, ran.failure)
+        timestamp, number = (int.from_bytes(frame.output) for frame in ran.frames[-2:])
+        chains = [CHAIN_ID, *(frame.word(0) for frame in cheats.cheats(frames, "chainId(uint256)"))]
+        accounts = _accounts((self._forge.root / _STATE).read_bytes())
+        return Simulation(accounts, frames, timestamp, number, chains[-1], tuple(self._forge.variables))
 
+    def tests(self, after: Simulation, calls: Sequence[bytes]) -> Iterator[Ran]:
+        """Each call to the test contract starts from the end of the set-up."""
+        setup = list(self._restoration(after))
+        for start in range(0, len(calls), _TESTS_AT_ONCE):
+            orders = [Order(place_of(TEST_KEY), data) for data in calls[start : start + _TESTS_AT_ONCE]]
+            for _ in range(_MOST_ROUNDS):
+                first, each = self._run(setup, (), orders, _TEST_GAS)
+                if not self.supply.meets([frame for ran in each for frame in by_the_test(ran.frames)]):
+                    break
+            for ran in each or [first] * len(orders):
+                poses = cheats.Poses(place_of(SENDER_KEY)).after(self._poses.lasting)
+                yield Ran(ran.failure, poses.with_true_callers(by_the_test(ran.frames)))
 
-def _place(name: str) -> int:
-    return address_of(made_up_key(name))
-
-
-def _checksummed(address: int) -> str:
-    digits = f"{address:040x}"
-    case = keccak(digits.encode()).hex()
-    return "0x" + "".join(d.upper() if c >= "8" else d for d, c in zip(digits, case, strict=False))
-
-
-def _forge(texts: Mapping[str, str], variables: Mapping[str, str], test: Artifact) -> dict[str, Any]:
-    forge = foundry.forge()
-    with scratch("setup-") as root:
-        (root / "test").mkdir()
-        for name, text in texts.items():
-            (root / name).write_text(text, encoding="utf-8")
-        options = ["--root", str(root), "--use", str(solc.executable(solc.NEWEST))]
-        env = {**variables, **foundry.environment(root)}
-        # The compiler writes to its own cache, so it runs first and free. The user's code is only data to it.
-        finished = run([forge, "build", *options], cwd=root, env=env, timeout=_SECONDS)
-        if not finished.returncode:
-            argv = [sys.executable, "-I", confine.__file__, str(forge), "test", "--json", "-vvv", *options]
-            try:
-                finished = run(argv, cwd=root, env=env, timeout=_SECONDS)
-            except TimedOut:
-                raise InputError(f"The set-up of {test.name} did not end within {_SECONDS} s.") from None
-        if finished.returncode == confine.UNCONFINED:
-            raise ToolError("This system can't keep forge off the network, so --setup can't run on it.")
+    def _run(
+        self, setup: Sequence[Order], last: Sequence[Order], tests: Sequence[Order], gas: int
+    ) -> tuple[Ran, list[Ran]]:
         try:
-            [suite] = json.loads(finished.stdout).values()
-            [result] = suite["test_results"].values()
-            nodes = [node for kind, trace in result["traces"] if kind == "Setup" for node in trace["arena"]]
-            traces = [{key: node["trace"][key] for key in Frame.FIELDS} for node in nodes]
-            has_failed = result["status"] != "Success"
-            if cause := why_it_failed(_frames(traces), result["reason"] if has_failed else None, test):
-                raise InputError(cause)
-            [*_, ended] = (log["data"] for log in result["logs"] if len(log["data"]) == 2 + 3 * 64)
-            return {"state": json.loads((root / "state.json").read_bytes()), "traces": traces, "ended": ended}
-        except (ValueError, LookupError, TypeError, OSError):
-            said = " ".join((finished.stderr or finished.stdout).decode(errors="replace").split())
-            raise ToolError(f"forge could not run the set-up: {said[:600] or 'it gave no reason'}") from None
+            return self._forge.run(setup, last, tests, gas)
+        except TimedOut:
+            message = f"{self._test.name} did not end within {SECONDS} s."
+            raise Unrunnable(message, "they take too long") from None
+
+    def _construction(self) -> Iterator[Order]:
+        test, sender = place_of(TEST_KEY), place_of(SENDER_KEY)
+        # A bare `startBroadcast()` then sends as the sender, as it does under `forge script`.
+        yield cheat("rememberKey(uint256)", int.from_bytes(made_up_key(SENDER_KEY)))
+        yield from (cheat("deal(address,uint256)", account, 2**96 - 1) for account in (sender, test))
+        yield cheat("setNonceUnsafe(address,uint64)", test, 1)
+        for artifact in (*self._libraries(), self._test):
+            place = test if artifact is self._test else place_of(artifact.key)
+            yield cheat("etch(address,bytes)", place, linked(artifact))
+            yield Order(place, constructs=True)
+        yield from (Order(test, abi.selector(f"{n}()")) for n in ("setUp", "run") if offers(self._test, n))
+
+    def _restoration(self, after: Simulation) -> Iterator[Order]:
+        """Forge repeats the trace of `setUp()` for each test, so the state that it left is loaded instead."""
+        test = place_of(TEST_KEY)
+        yield cheat("rememberKey(uint256)", int.from_bytes(made_up_key(SENDER_KEY)))
+        if pose := self._poses.lasting.get(test):
+            yield cheat("etch(address,bytes)", test, _RELAY)
+            yield Order(test, pose.data)
+        yield cheat("loadAllocs(string)", _STATE)
+        yield from (Order(CHEATCODES, frame.data) for frame in cheats.mocks_in_force(after.frames))
+        yield cheat("warp(uint256)", after.timestamp)
+        yield cheat("roll(uint256)", after.number)
+        yield cheat("chainId(uint256)", after.chain)
+
+    def _libraries(self) -> list[Artifact]:
+        """Those that others link come first."""
+        by_key = {artifact.key: artifact for artifact in self.project.artifacts}
+        queue = [self._test, *self.supply.artifacts]
+        linking = len(queue)
+        for artifact in queue:
+            wanted = (by_key.get(f"{link.source}:{link.library}") for link in artifact.links)
+            queue += [library for library in wanted if library and library not in queue]
+        return queue[linking:][::-1]
+
+    def _find(self, stem: str) -> Sequence[Artifact]:
+        found = [a for a in self._project.artifacts if stem in (a.name, PurePosixPath(a.source).stem)]
+        return found or (self._more(stem) if self._more else ())
+
+    def _check(self, frames: Sequence[Frame], reason: str | None) -> None:
+        whose = f"The set-up of {self._test.name}"
+        if off := cheats.what_is_off(frames, reason):
+            what = f"fails under forge: {reason[:300]}" if reason else "loads or dumps state"
+            cure = "Name a set-up that deploys all that it needs, or mocks."
+            raise Unrunnable(f"{whose} {what}. Under --setup, {off}. {cure}", off)
+        if reason:
+            lacks_code = "non-contract address" in reason or (
+                frames and frames[-1].ok and not frames[-1].output
+            )
+            cure = " If it expects contracts from a fork, name a set-up that deploys mocks of them."
+            raise Unrunnable(
+                f"{whose} fails under forge: {reason[:300]}.{cure if lacks_code else ''}",
+                "their set-up fails",
+            )
 
 
-def _frames(traces: list[dict[str, Any]]) -> tuple[Frame, ...]:
-    return tuple(map(Frame.of, traces))
+@contextmanager
+def simulator(project: Project, test: Artifact, find: Finder | None = None) -> Iterator[Simulator]:
+    with scratch("setup-") as root:
+        yield Simulator(project, test, root, find)
 
 
-def _read(output: Mapping[str, Any], variables: tuple[str, ...]) -> Simulation:
-    accounts = tuple(
+def _accounts(dump: bytes) -> tuple[Preset, ...]:
+    return tuple(
         Preset(
             int(address, 16),
             int(account["balance"], 16),
@@ -150,8 +199,5 @@ def _read(output: Mapping[str, Any], variables: tuple[str, ...]) -> Simulation:
                 sorted((int(k, 16), int(v, 16)) for k, v in account.get("storage", {}).items() if int(v, 16))
             ),
         )
-        for address, account in sorted(output["state"].items())
+        for address, account in sorted(json.loads(dump).items())
     )
-    timestamp, number, chain = (int(output["ended"][at : at + 64], 16) for at in (2, 66, 130))
-    frames = tuple(with_true_callers(_frames(output["traces"]), _place(SENDER_KEY)))
-    return Simulation(accounts, frames, timestamp, number, chain, variables)

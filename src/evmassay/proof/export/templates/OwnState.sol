@@ -9,6 +9,7 @@ interface StateVm {
     function etch(address account, bytes calldata code) external;
     function setNonceUnsafe(address account, uint64 nonce) external;
     function stopPrank() external;
+    function store(address account, bytes32 slot, bytes32 value) external;
 }
 
 StateVm constant cheats = StateVm(address(uint160(uint256(keccak256("hevm cheat code")))));
@@ -20,7 +21,7 @@ library State {
         cheats.etch(sender, type(Sender).runtimeCode);
         Sender(sender).play(Bytecode.setUpCode());
         cheats.stopPrank();
-        cheats.clearMockedCalls();
+        cheats.clearMockedCalls();$folded
     }
 }
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from evmassay.plan.tracing.terms import INPUT, Key, Term, applied, taint_of
 from evmassay.scenario.expressions import MAX_WORD
-from evmassay.search.tracing.terms import INPUT, Key, Term, applied, taint_of
 
 Solution = dict[Key, int]
 """New values for some arguments. Each may be a term, which says how to work it out in any run."""

@@ -6,6 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+from evmassay.plan.tracing.interpreter import Frame, Interpreter, Trace, Writes
+from evmassay.plan.tracing.inverse import Solution, flipping
+from evmassay.plan.tracing.spelling import Spelling
+from evmassay.plan.tracing.terms import INPUT, Buffer, Key, Term, leaf
 from evmassay.scenario import abi
 from evmassay.scenario.draw import ETHER_EACH
 from evmassay.scenario.expressions import ETHER, Expr, Num
@@ -13,10 +17,6 @@ from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.player import Unanswered, narrowed
 from evmassay.scenario.rewrite import Place, leaves, placed, roots
 from evmassay.scenario.stage import Stage
-from evmassay.search.tracing.interpreter import Frame, Interpreter, Trace, Writes
-from evmassay.search.tracing.inverse import Solution, flipping
-from evmassay.search.tracing.spelling import Spelling
-from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, leaf
 
 Variant = tuple[Steps, frozenset[Key]]
 """Steps, and the arguments in them that have been solved for and are to stay."""

@@ -6,10 +6,10 @@ from itertools import islice
 
 from evmassay.plan import knowledge
 from evmassay.plan.guesses import from_now
+from evmassay.plan.tracing.terms import INPUT, Buffer, Key, Term, taint_of
 from evmassay.scenario.expressions import Blob, Expr, Hash, Math, Num, Ref, Stored
 from evmassay.scenario.rewrite import walk
 from evmassay.scenario.stage import STRANGER, Stage
-from evmassay.search.tracing.terms import INPUT, Buffer, Key, Term, taint_of
 
 _UNLIKELY = 2**160
 """Two numbers past this are not equal by chance."""

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from evmassay.plan.tracing.interpreter import Site, Slot
+from evmassay.plan.tracing.inverse import Solution, flipping, giving, wrapping
+from evmassay.plan.tracing.solver import Solver, Traced, Variant
+from evmassay.plan.tracing.terms import Key
 from evmassay.scenario.expressions import ZERO, Num
 from evmassay.scenario.model import Call, Steps, Wait
 from evmassay.scenario.player import ANSWER_WITH
 from evmassay.search.clues import Door
 from evmassay.search.signatures import signed_by, signing
-from evmassay.search.tracing.interpreter import Site, Slot
-from evmassay.search.tracing.inverse import Solution, flipping, giving, wrapping
-from evmassay.search.tracing.solver import Solver, Traced, Variant
-from evmassay.search.tracing.terms import Key
 from evmassay.search.values import Vocabulary
 
 _TRACES = 24

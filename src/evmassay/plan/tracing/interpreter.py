@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from evmassay.chain.engine import Engine, keccak
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT
-from evmassay.scenario.expressions import MAX_WORD
-from evmassay.search.tracing.terms import (
+from evmassay.plan.tracing.terms import (
     BLOCK,
     CHANCE,
     INPUT,
@@ -20,6 +19,7 @@ from evmassay.search.tracing.terms import (
     taint_of,
     variable,
 )
+from evmassay.scenario.expressions import MAX_WORD
 
 Site = tuple[int, int]
 """The account whose code runs, and a position in that code."""

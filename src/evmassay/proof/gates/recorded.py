@@ -1,0 +1,193 @@
+"""A test is honest use only as far as these agree. Tests also forge state, play reckless owners, and collect
+what anybody could.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.chain.engine import keccak
+from evmassay.proof.case import Case
+from evmassay.proof.mocks import is_open_to_all
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.scenario import abi, words
+from evmassay.scenario.assets import minus
+from evmassay.scenario.expressions import MAX_WORD, Blob, Expr, Num, Ref, Text, View
+from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.player import Unanswered
+from evmassay.scenario.rewrite import expressions, leaves, placed, recast, rewrite
+from evmassay.scenario.stage import STRANGER
+
+_GUESSABLE = 2**16
+"""An attacker could try every number below this, and any with as few digits as three."""
+_ROUND_DIGITS = 3
+_ORDINARY = (10**18, 100, 2)
+"""Settings that are no edge, to put in the place of one that is."""
+_PAUSE = Wait(1)
+"""In the place of a transaction, so that the clock stays the same."""
+
+
+def honest_use(case: Case, harm: Harm) -> Refusal | None:
+    if not (case.scenario.state.origin and case.scenario.attack):
+        return None
+    for gate, check in (
+        ("careful victim", _unshown),
+        ("ordinary path", _forged),
+        ("careful victim", _reckless),
+        ("ordinary path", _anybodys),
+    ):
+        if reason := next(check(case, harm), None):
+            return Refusal(gate, reason)
+    return None
+
+
+def _without(case: Case, at: int) -> Case:
+    steps = case.scenario.steps
+    return case.varied((*steps[:at], _PAUSE, *steps[at + 1 :]))
+
+
+def _honest_calls(case: Case) -> Iterator[tuple[int, Call]]:
+    """Those that move nothing of their caller's: settings, and not dealings."""
+    for at, (step, flow) in enumerate(zip(case.scenario.steps, case.attacked.flows, strict=True)):
+        if isinstance(step, Call) and not case.scenario.is_attack(step) and not any(flow):
+            yield at, step
+
+
+def _forged(case: Case, harm: Harm) -> Iterator[str]:
+    """A mock may be given its price before anything is at stake. After that, a change is the test's doing."""
+    scenario = case.scenario
+    for at, call in _honest_calls(case):
+        if is_open_to_all(scenario, call) or _without(case, at).shows(harm):
+            continue
+        stage = case.at(scenario.steps[:at])
+        if any(stage.total(stage.audited)) or at > case.first_attack:
+            yield f"the harm needs {call.name}, which only a test can do to a mock: without it there is none"
+        elif any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets))):
+            yield f"{case.attacker_name} pays for it, at a price that the test chose in {call.name}"
+
+
+def _reckless(case: Case, harm: Harm) -> Iterator[str]:
+    """The owner's settings may serve honest use, or name an honest helper, but not just open a hole."""
+    scenario = case.scenario
+    for at, call in _honest_calls(case):
+        before = scenario.steps[:at]
+        if call.target not in case.stage.audited or case.at(before).works((replace(call, actor=STRANGER),)):
+            continue
+        other = _without(case, at)
+        if other.shows(harm):
+            continue
+        is_appointment = any(isinstance(e, Ref) and e.name in scenario.honest for e in call.arguments)
+        is_idle = other.control.failure is None and other.honest_results == case.honest_results
+        if is_idle and not is_appointment:
+            yield f"the harm needs {call.name}, which the honest parties do just as well without"
+        if _sets_an_edge(case, before, call):
+            yield f"the harm needs {call.name} with a zero, a one or the largest number: a reckless setting"
+
+
+def _sets_an_edge(case: Case, before: Steps, call: Call) -> bool:
+    """An index may have to be zero. A setting that could be anything need not be."""
+    for place, abi_type, argument in leaves(abi.input_types(call.function), call.arguments):
+        is_setting = abi.is_uint(abi_type) or abi_type == "address"
+        if is_setting and isinstance(argument, Num) and argument.value in (0, 1, abi.word_mask(abi_type)):
+            others = (replace(call, arguments=placed(call.arguments, place, Num(n))) for n in _ORDINARY)
+            if any(case.at(before).works((other,)) for other in others):
+                return True
+    return False
+
+
+def _anybodys(case: Case, harm: Harm) -> Iterator[str]:
+    """What any stranger could collect is no claim of hers, unless the contract names her as its recipient."""
+    victim, asset = harm.victim, next((at for at, a in enumerate(case.assets) if a.name == harm.unit), None)
+    if victim is None or asset is None or case.scenario.assumes or harm.kind not in ("theft", "lock"):
+        return
+    # A deposit that anybody can take out is still hers.
+    if case.net(case.control, (victim,), asset) < harm.amount / 2:
+        return
+    way_out, stage = case.scenario.way_out, case.at(case.control_steps)
+    paying = []
+    for at, step in enumerate(recast(way_out, victim, STRANGER)):
+        stage.do(step)
+        paying += [at] if any(stage.holdings(STRANGER)) else []
+    if not paying or stage.holdings(STRANGER)[asset] < harm.amount / 2:
+        return
+    call = way_out[paying[0]]
+    case.at((*case.control_steps, *way_out[: paying[0]]))
+    if isinstance(call, Call) and not _is_meant_for(case, call, victim):
+        yield f"any stranger could collect it with {call.name}, so it is no claim of {words.person(victim)}'s"
+
+
+def _is_meant_for(case: Case, call: Call, victim: str) -> bool:
+    """The stage stands before the call. A cut of a call that also pays others is a wage, whoever makes it."""
+    stage = case.stage
+    if victim == case.scenario.deployer:
+        others = [name for name in stage.start if name != victim]
+        before = list(map(stage.holdings, others))
+        with stage.trial():
+            stage.do(call)
+            return all(
+                max(minus(stage.holdings(name), old)) <= 0 for name, old in zip(others, before, strict=True)
+            )
+    getters = (
+        View(name, f.signature) for name, f in stage.views() if name == call.target and len(f.outputs) == 1
+    )
+    is_named = any(stage.maybe(getter) == stage.addresses[victim] for getter in getters)
+    return is_named and call.actor != victim
+
+
+def _unshown(case: Case, harm: Harm) -> Iterator[str]:
+    """She may use a value from a test only once the chain has shown it, or if any other would do."""
+    scenario, stage = case.scenario, case.at(())
+    accounts = scenario.state.accounts
+    shown = [a.code + b"".join(value.to_bytes(32) for _, value in a.storage) for a in accounts]
+    shown += (code.creation for code in scenario.public_codes)
+    shown += (_in_the_clear(case, step) for step in scenario.setup)
+    secrets: dict[Expr, None] = {}
+    for step in scenario.steps:
+        if scenario.is_attack(step):
+            found = ((e, _hard_to_guess(e)) for e in expressions(step))
+            secrets |= {e: None for e, data in found if data and not any(data in each for each in shown)}
+            stage.do(step)
+        else:
+            sent, receipt = _in_the_clear(case, step), stage.do(step)
+            shown += (sent, receipt.output, *(b"".join(log.topics) + log.data for log in receipt.logs))
+    for secret in secrets:
+        steps = tuple(
+            _guessing(step, secret) if scenario.is_attack(step) else step for step in scenario.steps
+        )
+        if not case.varied(steps).shows(harm):
+            yield "the attacker uses a value that the chain has not shown her: with another, it fails"
+
+
+def _in_the_clear(case: Case, step: Step) -> bytes:
+    if not isinstance(step, Call):
+        literals = (e for e in expressions(step) if step.kind != "note")
+        return b"".join(map(_hard_to_guess, literals))
+    try:
+        return case.stage.transaction(step)[2]
+    except Unanswered:
+        return b""
+
+
+def _hard_to_guess(expr: Expr) -> bytes:
+    """Its bytes, without the zeros that pad it. Empty for an amount, and for a number near a round one."""
+    if isinstance(expr, Text | Blob):
+        return (expr.value.encode() if isinstance(expr.value, str) else expr.value).strip(b"\0")
+    if not isinstance(expr, Num) or expr.unit:
+        return b""
+    value = expr.value & MAX_WORD
+    near = [n for n in (value - 1, value, value + 1) if n]
+    is_round = any(len(str(n).rstrip("0")) <= _ROUND_DIGITS or n.bit_count() == 1 for n in near)
+    return b"" if is_round or min(value, MAX_WORD - value) < _GUESSABLE else value.to_bytes(32).strip(b"\0")
+
+
+def _guessing(step: Step, secret: Expr) -> Step:
+    """A number changes in its last digit that counts, so that a size stays the same size."""
+    guess: Expr
+    if isinstance(secret, Num):
+        guess = Num(
+            secret.value ^ (1 << 8 * (32 - len((secret.value & MAX_WORD).to_bytes(32).rstrip(b"\0"))))
+        )
+    elif isinstance(secret, Blob):
+        guess = Blob(keccak(secret.value) * (len(secret.value) // 32) + bytes(len(secret.value) % 32))
+    else:
+        guess = Text("guess")
+    return rewrite(step, lambda expr: guess if expr == secret else expr)

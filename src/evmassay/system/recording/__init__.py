@@ -1,0 +1,1 @@
+"""Systems and their honest stories, from a project's own tests."""
