@@ -55,7 +55,9 @@ def test_a_clone_a_handler_and_what_cannot_carry_over():
     assert list(found.artifacts) == ["savings"] and found.scenario.actors[0].key == 0xB055
     assert found.scenario.state.origin.calls == (("savings", "book(uint8)"),)
     assert noted(found, "invariant_ghost can't be used: it needs a handler's own books")
-    assert noted(found, "vm.mockCall can't carry over, so oracle") and noted(found, "18,000,000 can't carry")
+    assert noted(found, "18,000,000 can't carry")
+    with staged(found.scenario, Draw("any")) as stage:
+        assert stage.word(View("oracle", "price()")) == 5
 
 
 def test_a_beacon_target_selectors_a_flag_and_an_owner_with_no_key():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from evmassay.plan.filling import Choices
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import ZERO, Expr, Math, Noted, Num, Recalled, Ref, Sign, View
 from evmassay.scenario.model import Call, Note, Step, Steps
 from evmassay.scenario.rewrite import leaves, placed, recast, rewrite, rewrite_expr
@@ -75,7 +76,11 @@ def pays_in(stage: Stage, steps: Steps, actor: str) -> bool:
 def variations(stage: Stage, actor: str, choices: Choices) -> Iterator[Call]:
     """Each example in her name: as it is, with what the books give her for an amount, or for less."""
     for calls in stage.examples.calls.values():
-        hers = dict.fromkeys(as_hers(stage, call, actor) for call in calls[:_EACH] if call.value == ZERO)
+        hers = dict.fromkeys(
+            as_hers(stage, call, actor)
+            for call in calls[:_EACH]
+            if call.value == ZERO and is_open_to_all(stage.scenario, call)
+        )
         if not any(pays_in(stage, (call,), actor) for call in hers):
             yield from dict.fromkeys(
                 other for call in hers for other in (call, *_resized(stage, call, choices))

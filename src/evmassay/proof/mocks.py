@@ -4,13 +4,10 @@ from collections.abc import Iterator
 
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi
-from evmassay.scenario.assets import TOKEN_PLUMBING
+from evmassay.scenario.assets import OPEN_TO_ALL, is_open_to_all
 from evmassay.scenario.expressions import Blob, Encode, Num
 from evmassay.scenario.model import Call, Callback, Scenario, Step
 from evmassay.scenario.rewrite import expressions, names_in
-
-_OPEN_TO_ALL = TOKEN_PLUMBING | {"", "deposit()", "withdraw(uint256)"}
-"""With the functions of wrapped ether."""
 
 
 def misused(scenario: Scenario) -> Refusal | None:
@@ -18,11 +15,6 @@ def misused(scenario: Scenario) -> Refusal | None:
     if found is None:
         return None
     return Refusal("ordinary path", f"the attacker uses {found}, which only a mock leaves open")
-
-
-def is_open_to_all(scenario: Scenario, call: Call) -> bool:
-    """Whether the real contract would let anybody try this call."""
-    return call.target not in scenario.mocks or call.function in _OPEN_TO_ALL
 
 
 def _reserved(scenario: Scenario, step: Step) -> Iterator[str]:
@@ -40,6 +32,6 @@ def _reserved(scenario: Scenario, step: Step) -> Iterator[str]:
     for mock in sorted(scenario.mocks):
         for signature, function in scenario.contracts[mock].by_signature.items():
             is_meant = signature not in ours or mock in names_in(step)
-            is_reserved = signature not in _OPEN_TO_ALL and not function.is_view
+            is_reserved = signature not in OPEN_TO_ALL and not function.is_view
             if is_meant and is_reserved and abi.selector(signature) in carried:
                 yield f"{mock}.{function.name}"

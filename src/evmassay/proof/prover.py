@@ -71,7 +71,7 @@ def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) ->
                 refusals.append(found)
             continue
         if kind in _AFTER_LEAVING and leaving is None:
-            leaving, unfinished = with_best_way_out(case, effort)
+            leaving, unfinished = with_best_way_out(case, effort, to_the_end="lock" in kinds)
         judged = leaving if leaving and kind in _AFTER_LEAVING else staying
         if kind == "lock" and unfinished and effort is THOROUGH:
             refusals.append(

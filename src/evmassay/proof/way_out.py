@@ -1,5 +1,7 @@
 """The prover's own search for the honest way out, so that a clumsy victim proves nothing."""
 
+from dataclasses import replace
+
 from evmassay.plan.leaving import INFORMED, QUICK, THOROUGH, Effort, WayOut, find_way_out
 from evmassay.plan.timing import waits
 from evmassay.proof.case import Case, Run
@@ -7,8 +9,11 @@ from evmassay.proof.losses import MATERIAL
 from evmassay.scenario.model import Call, Steps
 
 
-def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:
-    """The case with the best way out of either run, and whether the search for it was cut short."""
+def with_best_way_out(case: Case, effort: Effort, *, to_the_end: bool = False) -> tuple[Case, bool]:
+    """The case with the best way out of either run, and whether the search for it was cut short.
+
+    It is looked for `to_the_end` where nothing but its absence shows the harm, as for a lock.
+    """
     written = case.scenario.way_out
     taken = {step.label for step in written if isinstance(step, Call)}
     prefix = next(
@@ -37,7 +42,8 @@ def with_best_way_out(case: Case, effort: Effort) -> tuple[Case, bool]:
     )
     due = case.control if is_shown else None
     is_a_look = is_shown and effort is not THOROUGH
-    effort = INFORMED if is_informed and effort is THOROUGH else effort
+    if is_informed and effort is THOROUGH:
+        effort = replace(INFORMED, transactions=effort.transactions) if to_the_end else INFORMED
     story = case.scenario.steps
     best = extended(story, usual, "b", effort, due)
     # The usual way may be the worst one now: it may pay a penalty, or pay in again.

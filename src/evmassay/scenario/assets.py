@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evmassay.scenario.abi import function_name, is_uint
 from evmassay.scenario.expressions import ETHER, Balance, Expr, Ref, View
-from evmassay.scenario.model import Call, Code, Step
+from evmassay.scenario.model import Call, Code, Scenario, Step
 
 BALANCE_OF = "balanceOf(address)"
 TRANSFER = "transfer(address,uint256)"
@@ -28,6 +28,10 @@ TOKEN_PLUMBING = frozenset(
     }
 )
 """The standard ways to hand a token to someone. They are no way into or out of a contract."""
+
+
+OPEN_TO_ALL = TOKEN_PLUMBING | {"", "deposit()", "withdraw(uint256)"}
+"""What anybody may call on a mock: those, and the functions of wrapped ether."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,11 @@ def ledger_views(code: Code) -> list[str]:
         and is_uint(f.outputs[0].type)
     ]
     return sorted(found, key=lambda signature: signature != BALANCE_OF)
+
+
+def is_open_to_all(scenario: Scenario, call: Call) -> bool:
+    """Whether the real contract would let anybody try this call."""
+    return call.target not in scenario.mocks or call.function in OPEN_TO_ALL
 
 
 def is_bare_transfer(step: Step, contracts: dict[str, Code]) -> bool:

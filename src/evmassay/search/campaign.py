@@ -43,6 +43,8 @@ _EXPLORED = 2
 _TEMPLATED = 5
 _MISUSED = 3
 """How many stories, the first ones, get an explorer, the templates and the misused procedures."""
+_OWN_PLOTS = 4
+"""How many stories are made up for a system that has recorded ones."""
 _HEARINGS = 4
 _TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
@@ -84,7 +86,9 @@ class Campaign:
         self._templates = dict.fromkeys(TEMPLATES, _HEARINGS)
         """How many more of its proposals each may put before the prover."""
         self._ledgers: list[Asset] | None = None
-        self._plots = each_plot(stage, self.origin, system.numbers)
+        self._plots = islice(
+            each_plot(stage, self.origin, system.numbers), _OWN_PLOTS if system.stories else None
+        )
         self._batches = self._latest = 0
 
     @property

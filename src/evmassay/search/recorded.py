@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from evmassay.plan.examples import adopted, as_hers, pays_in
+from evmassay.plan.examples import adopted, as_hers, pays_in, renamed
 from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.model import Call, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import recast
 from evmassay.scenario.stage import Mark, Stage
@@ -19,19 +20,32 @@ def recall(stage: Stage, origin: Mark, recorded: Recorded) -> Story:
     user, entry = _first_stake(stage, recorded.acts)
     story = told(stage, origin, recorded.acts, recorded.way_out)
     story.test = recorded.test
-    own = [adopted(stage, entry, user, account)] if entry else []
-    ways_in = list(dict.fromkeys((*own, *_other_ways_in(stage, account))))
     rest = (*story.steps[story.steps.index(entry[-1]) + 1 :], *story.way_out) if entry else ()
-    hers = (
-        step for step in rest if isinstance(step, Wait) or (isinstance(step, Call) and step.actor == user)
-    )
-    way_out = _way_out(
-        stage, ways_in, adopted(stage, (*entry, *hers), user, account)[len(own[0]) :] if own else ()
-    )
+    way_in, way_out = _as_the_attacker(stage, user, entry, rest)
+    ways_in = list(dict.fromkeys(filter(None, (way_in, *_other_ways_in(stage, account)))))
+    way_out = _way_out(stage, ways_in, way_out)
     for name in stage.scenario.attackers:
         story.ways_in[name] = [(*hooks(stage, name), *recast(each, account, name)) for each in ways_in]
         story.ways_out[name] = recast(way_out, account, name)
     return with_grabs(stage, story)
+
+
+def _as_the_attacker(stage: Stage, user: str, entry: Steps, rest: Steps) -> tuple[Steps, Steps]:
+    """The user's way in and what she does after it, all in the attacker's own favour."""
+    scenario = stage.scenario
+
+    def hers(steps: Steps) -> Steps:
+        return tuple(
+            step
+            for step in steps
+            if isinstance(step, Wait)
+            or (isinstance(step, Call) and step.actor == user and is_open_to_all(scenario, step))
+        )
+
+    account = scenario.attackers[0]
+    both = adopted(stage, (*hers(entry), *hers(rest)), user, account)
+    both = tuple(renamed(step, scenario.honest, account) for step in both)
+    return both[: len(hers(entry))], both[len(hers(entry)) :]
 
 
 def _first_stake(stage: Stage, acts: tuple[Steps, ...]) -> tuple[str, Steps]:

@@ -11,9 +11,8 @@ from evmassay.plan.guesses import DAY, from_now
 from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.plan.timing import waits
 from evmassay.proof.harms.takeover import Right, rights
-from evmassay.proof.mocks import is_open_to_all
 from evmassay.scenario import abi
-from evmassay.scenario.assets import Holdings, is_bare_transfer, minus
+from evmassay.scenario.assets import Holdings, is_bare_transfer, is_open_to_all, minus
 from evmassay.scenario.codes import STAND_IN_REGISTRY
 from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of

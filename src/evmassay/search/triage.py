@@ -28,6 +28,8 @@ _SHARE = 0.35
 """The most of the search's transactions that may go to following triage."""
 _PROVER_COST = 1_500
 """In transactions, about what a hearing costs beyond those that it runs on the search's own chain."""
+_THEFT_OF_A_SYSTEM, _LOCK_OF_A_SYSTEM = 15_000, 60_000
+"""The same for a whole hearing in a system from tests. For a lock, every way out must be ruled out."""
 
 
 def shape_of(executor: Executor, steps: Steps, kind: HarmKind) -> Shape:
@@ -137,8 +139,12 @@ class Triage:
         return None
 
     def _judge(self, executor: Executor, candidates: list[Steps], kind: HarmKind) -> Proof | Refusal:
+        cost = 3 * _PROVER_COST
+        if executor.stage.examples.calls:
+            cost = _LOCK_OF_A_SYSTEM if kind == "lock" else _THEFT_OF_A_SYSTEM
+            candidates = [candidates[0], candidates[0 if kind == "lock" else -1]]
         for steps in dict.fromkeys(candidates):
-            self._spent += 3 * _PROVER_COST
+            self._spent += cost
             scenario = replace(executor.stage.scenario, steps=steps, way_out=executor.story.way_out)
             verdict = judged_tidily(scenario, self.seed, kind)
             if isinstance(verdict, Proof):

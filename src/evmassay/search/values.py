@@ -7,10 +7,17 @@ from random import Random
 from evmassay.plan import guesses, knowledge
 from evmassay.plan.examples import as_hers
 from evmassay.plan.filling import parts
-from evmassay.proof.mocks import is_open_to_all
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING, TRANSFER, TRANSFER_FROM, Asset
+from evmassay.scenario.assets import (
+    APPROVE,
+    APPROVE_ALL,
+    TOKEN_PLUMBING,
+    TRANSFER,
+    TRANSFER_FROM,
+    Asset,
+    is_open_to_all,
+)
 from evmassay.scenario.expressions import (
     ETHER,
     MAX_WORD,

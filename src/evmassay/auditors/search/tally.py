@@ -11,8 +11,8 @@ from evmassay.search.refusals import MOST_REFUSALS
 _CUT_OFF = "The audit was interrupted before the search could say what it had checked."
 _CURES = {
     False: (
-        "Prepare for it in the setUp() of a Foundry test, and pass --setup.",
-        "Deploy it as it is really used in the setUp() of a Foundry test, and pass --setup.",
+        "Make it succeed in a Foundry test, from which an audit learns.",
+        "Deploy it and use it in a Foundry test, from which an audit learns.",
     ),
     True: (
         "No test that was recorded makes it succeed: add one that does.",

@@ -7,10 +7,9 @@ from dataclasses import replace
 
 from evmassay.chain.engine import keccak
 from evmassay.proof.case import Case
-from evmassay.proof.mocks import is_open_to_all
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
-from evmassay.scenario.assets import minus
+from evmassay.scenario.assets import is_open_to_all, minus
 from evmassay.scenario.expressions import MAX_WORD, Blob, Expr, Num, Ref, Text, View
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.player import Unanswered

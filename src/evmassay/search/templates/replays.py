@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product
 
 from evmassay.plan.examples import adopted, as_hers, renamed
-from evmassay.proof.mocks import is_open_to_all
 from evmassay.scenario import abi
+from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call, Callback, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import expressions, leaves, placed, scaled_to

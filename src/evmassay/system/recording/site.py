@@ -205,9 +205,8 @@ class Site:
     def _replayed(self, take: Take, owner: int | None) -> Replay:
         self.stage.back(self.origin)
         binder, actions = self._binder.copy(), take.actions[self._creations.preamble :]
-        understudy = (
-            next((n for n in self._newcomers if n not in binder.names.values()), None) if owner else None
-        )
+        free = (name for name in self._newcomers if name not in binder.names.values())
+        understudy = next(free, None) if owner else None
         if owner and understudy:
             binder.names[owner] = understudy
         self._cast(binder, self._people.of(actions, self._created))

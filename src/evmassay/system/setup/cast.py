@@ -11,20 +11,7 @@ from evmassay.system.setup.forge import TEST_KEY, place_of
 from evmassay.system.setup.naming import fresh
 from evmassay.system.setup.simulation import Simulation
 
-NAMES = (
-    "alice",
-    "bob",
-    "carol",
-    "dave",
-    "erin",
-    "frank",
-    "grace",
-    "heidi",
-    "ivan",
-    "judy",
-    "olivia",
-    "peggy",
-)
+NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi", "ivan", "judy", "pat", "sam")
 """For the users whom a test gives no name."""
 _HAS_ROLE = "hasRole(bytes32,address)"
 
