@@ -1,0 +1,62 @@
+"""Each story is one that a test of a sound contract tells, with an attacker who makes the most of it."""
+
+from dataclasses import replace
+
+import pytest
+from support_recording import story_of, system_of
+
+from evmassay.proof.gates import recorded
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Proof
+from evmassay.scenario.expressions import ETHER, Num, Ref, Text
+from evmassay.scenario.model import Call
+
+DEPOSIT = Call("alice", "locker", "deposit()", value=Num(5 * 10**18, ETHER))
+LEAVING = Call("alice", "locker", "withdraw()")
+SALVAGE = Call("mallory", "locker", "salvage(address)", (Ref("alice"),))
+RECOVERY = Call("mallory", "locker", "recover(address,string)", (Ref("alice"), Text("open sesame")))
+
+
+def told(*steps, way_out=(LEAVING,)):
+    return replace(system_of("locker").scenario, steps=steps, way_out=way_out)
+
+
+@pytest.mark.parametrize(
+    ("steps", "way_out", "reason"),
+    [
+        ((Call("deployer", "feed", "setPrice(uint256)", (Num(0),)), SALVAGE), LEAVING, "only a test can do"),
+        ((Call("deployer", "locker", "abandon()"), SALVAGE), LEAVING, "do just as well without"),
+        ((RECOVERY,), LEAVING, "has not shown her"),
+        (
+            (Call("mallory", "locker", "poke()"),),
+            Call("bob", "locker", "poke()"),
+            "any stranger could collect",
+        ),
+    ],
+    ids=["a crashed mock", "a reckless owner", "a secret", "a keeper's tip"],
+)
+def test_what_only_a_test_makes_possible_is_no_theft(monkeypatch, steps, way_out, reason):
+    scenario = told(DEPOSIT, *steps, way_out=(way_out,))
+    assert reason in judge(scenario, kinds=["theft"]).reason
+    monkeypatch.setattr(recorded, "honest_use", lambda case, harm: None)
+    assert isinstance(judge(scenario, kinds=["theft"]), Proof)
+
+
+def test_a_zero_setting_is_reckless_even_where_an_honest_user_makes_use_of_it():
+    no_bar = Call("deployer", "locker", "setBar(uint256)", (Num(0),))
+    scenario = told(DEPOSIT, no_bar, replace(SALVAGE, actor="bob", arguments=(Ref("bob"),)), SALVAGE)
+    assert "a reckless setting" in judge(scenario, kinds=["theft"]).reason
+
+
+def test_a_secret_that_the_chain_has_shown_is_hers_to_use():
+    shown = replace(RECOVERY, actor="bob", arguments=(Ref("bob"), Text("open sesame")))
+    assert isinstance(judge(told(DEPOSIT, shown, RECOVERY), kinds=["theft"]), Proof)
+
+
+def test_a_fee_that_anybody_can_collect_is_stolen_only_from_one_whom_the_contract_names():
+    story = story_of("market", "test_fees")
+    naming, *steps = (step for act in story.acts for step in act)
+    theft = Call("mallory", "market", "collectFees(address,address)", (Ref("usd"), Ref("mallory")))
+    scenario = replace(system_of("market").scenario, way_out=story.way_out)
+    assert isinstance(judge(scenario.with_steps((naming, *steps, theft)), kinds=["theft"]), Proof)
+    assert "any stranger" in judge(scenario.with_steps((*steps, theft)), kinds=["theft"]).reason
