@@ -1,11 +1,11 @@
-"""Audit whole Foundry projects with no option but a budget, and set what we learn from their tests beside forge.
+"""Audit whole Foundry projects with no option but a budget, and set our use of their tests beside forge.
 
     python benchmarks/real_projects.py PROJECT... [--budget 300] [--skip GLOB] [--only audit|recording]
 
-`audit` gives the findings, who got in and out, the largest process, and the share of the audited functions that
-succeed in forge's own run of all the tests and also in our stories. `recording` gives its time beside that of
-`forge test`, and how soon a second run attacks. Forge compiles each project once into --out, without via_ir as
-we do, and runs with no network and no ffi.
+`audit` gives the findings, each contract's status, the largest process, and the share of the audited functions
+that succeed in forge's own run of all the tests and also in our stories. `recording` gives its time
+beside that of `forge test`, and how soon a second run attacks. Forge compiles each project once into --out,
+without via_ir as we do, and runs with no network and no ffi.
 """
 
 import argparse
@@ -110,9 +110,7 @@ def audit(folder, project, forge, out, budget):
     print(f"  status {os.waitstatus_to_exitcode(status)}, largest process {usage.ru_maxrss // 1024} MB")
     print(f"  functions: {len(theirs & ours)} of {len(theirs)}; missed: {sorted(theirs - ours)}")
     for contract in report["contracts"]:
-        print(
-            f"  {contract['name']}: {contract['status']}, {contract['attacks']} attacks. {contract['reason'] or ''}"
-        )
+        print("  {name}: {status}, {attacks} attacks.".format(**contract), contract["reason"] or "")
     for finding in report["findings"]:
         print(f"  {finding['severity']} {finding['evidence']}: {finding['title']}. {finding['outcome']}")
     for fault in report["faults"]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support_recording import story_of, system_of
+from support_recording import record, story_of, system_of, with_one_test
 
 from evmassay.proof.gates import recorded
 from evmassay.proof.prover import judge
@@ -14,6 +14,7 @@ from evmassay.scenario.model import Call
 DEPOSIT = Call("alice", "locker", "deposit()", value=Num(5 * 10**18, ETHER))
 LEAVING = Call("alice", "locker", "withdraw()")
 SALVAGE = Call("mallory", "locker", "salvage(address)", (Ref("alice"),))
+POKE = Call("mallory", "locker", "poke()")
 RECOVERY = Call("mallory", "locker", "recover(address,string)", (Ref("alice"), Text("open sesame")))
 
 
@@ -26,14 +27,15 @@ def told(*steps, way_out=(LEAVING,)):
     [
         ((Call("deployer", "feed", "setPrice(uint256)", (Num(0),)), SALVAGE), LEAVING, "only a test can do"),
         ((Call("deployer", "locker", "abandon()"), SALVAGE), LEAVING, "do just as well without"),
-        ((RECOVERY,), LEAVING, "has not shown her"),
+        ((Call("deployer", "locker", "abandon()"), SALVAGE), replace(SALVAGE, actor="alice"), "just as well"),
+        ((POKE,), replace(POKE, actor="deployer"), "any stranger could collect"),
         (
             (Call("mallory", "locker", "poke()"),),
             Call("bob", "locker", "poke()"),
             "any stranger could collect",
         ),
     ],
-    ids=["a crashed mock", "a reckless owner", "a secret", "a keeper's tip"],
+    ids=["a crashed mock", "a reckless owner", "her new way out", "the owner as a keeper", "a keeper's tip"],
 )
 def test_what_only_a_test_makes_possible_is_no_theft(monkeypatch, steps, way_out, reason):
     scenario = told(DEPOSIT, *steps, way_out=(way_out,))
@@ -48,9 +50,14 @@ def test_a_zero_setting_is_reckless_even_where_an_honest_user_makes_use_of_it():
     assert "a reckless setting" in judge(scenario, kinds=["theft"]).reason
 
 
-def test_a_secret_that_the_chain_has_shown_is_hers_to_use():
+def test_a_secret_from_a_test_is_hers_to_use_only_once_the_chain_has_shown_it(tmp_path):
+    body = """contract T { Locker locker = new Locker(Feed(address(1)), keccak256("open sesame"));
+        function test_it() public { locker.deposit{value: 1 ether}(); } }"""
+    [system] = record(with_one_test(tmp_path, body)).systems
+    scenario = replace(system.scenario, way_out=(LEAVING,))
+    assert "has not shown her" in judge(scenario.with_steps((DEPOSIT, RECOVERY)), kinds=["theft"]).reason
     shown = replace(RECOVERY, actor="bob", arguments=(Ref("bob"), Text("open sesame")))
-    assert isinstance(judge(told(DEPOSIT, shown, RECOVERY), kinds=["theft"]), Proof)
+    assert isinstance(judge(scenario.with_steps((DEPOSIT, shown, RECOVERY)), kinds=["theft"]), Proof)
 
 
 def test_a_fee_that_anybody_can_collect_is_stolen_only_from_one_whom_the_contract_names():

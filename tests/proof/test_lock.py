@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from support_prover import ETHER, NO_HARM, proof, refused, told
 
@@ -33,6 +35,12 @@ def test_a_lock_that_needs_no_payment_costs_only_gas():
 @pytest.mark.parametrize("door", ["SideDoor", "LateDoor", "Repair"])
 def test_the_prover_finds_a_way_out_that_the_story_leaves_out(door):
     assert refused(JAMMED, Bank=f"BrittleBankWith{door}") == NO_HARM
+
+
+def test_a_function_that_is_too_wide_to_try_may_be_the_way_out():
+    scenario = proof(JAMMED, Bank="BrittleBank").scenario
+    partly_listed = replace(scenario, codes=tuple(replace(code, has_more=True) for code in scenario.codes))
+    assert "may have more functions" in judge(partly_listed).reason
 
 
 def test_a_way_out_that_is_only_long_is_no_lock():

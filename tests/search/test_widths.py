@@ -18,6 +18,7 @@ def test_functions_past_the_limit_are_left_out_and_named():
     system = deployment("Wide.Grids")
     called = {function.name for function in system.scenario.contracts[system.target].functions}
     assert called == {"put", "take", "held", "last", "notes"}
+    assert system.scenario.contracts[system.target].has_more
     project, _ = located("Wide.Grids")
     scope = scope_of(project, Settings(paths=(project.root,), contracts=("Grids",)))
     assert sorted(skipped_functions(scope)) == [

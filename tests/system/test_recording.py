@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from command import assay, audit_json, write
-from support_recording import PROJECT, copied, record, recording, story_of, system_of
+from support_recording import PROJECT, copied, record, recording, story_of, system_of, with_one_test
 from support_setup import change, forge_test, world_of
 
 from evmassay.errors import InputError
@@ -13,20 +13,10 @@ from evmassay.scenario.model import Call, Deploy, Note, Wait
 from evmassay.scenario.stage import staged
 from evmassay.system.recording import cache, recorder, suites
 
-VM = "import {MockFeed, vm} from './Support.sol'; import {Feed, Locker} from '../src/Locker.sol';"
-
 
 def note(found, words):
     [text] = [each for each in found.notes if words in each]
     return text
-
-
-def with_one_test(folder, body):
-    project = copied(folder)
-    for file in project.glob("test/*.t.sol"):
-        file.unlink()
-    write(project, {"test/One.t.sol": f"pragma solidity ^0.8.20; {VM} {body}"})
-    return project
 
 
 def test_a_fuzz_test_becomes_a_story_with_a_users_amount_and_late_bound_values():
@@ -119,6 +109,16 @@ def test_a_test_file_that_does_not_compile_costs_no_other(tmp_path):
     write(project, {"test/Broken.t.sol": "import './Gone.sol'; contract T { function test_it() public {} }"})
     found = record(project)
     assert "test/Broken.t.sol" in note(found, "don't compile") and len(found.systems) == 2
+
+
+def test_no_test_is_read_from_outside_the_project(tmp_path):
+    project = with_one_test(tmp_path, "contract T { Locker locker = new Locker(Feed(address(1)), 0); }")
+    (project / "test/One.t.sol").unlink()
+    write(tmp_path, {"elsewhere/Secret.t.sol": "import 'SECRET'; contract T { uint deployCode; }"})
+    (project / "test/Link.t.sol").symlink_to(tmp_path / "elsewhere/Secret.t.sol")
+    assert record(project).notes == ()
+    change(project / "foundry.toml", "ffi = true", 'test = "../elsewhere"')
+    assert record(project).notes == ()
 
 
 def test_hardhat_3s_solidity_tests_are_recorded(tmp_path):

@@ -6,6 +6,7 @@ from evmassay.chain.engine import engine
 from evmassay.proof.amounts import Amounts
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.draw import Draw
+from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.player import Player
 from evmassay.scenario.telling import Teller, how_often
@@ -43,7 +44,12 @@ def _leaving(
     """Each function that the victim tries, as it was when it first worked or else was first tried."""
     tried: dict[tuple[str, str], tuple[str, bool]] = {}
     waited = waited_before = 0
+    by_others = []
     for step in player.scenario.way_out:
+        if isinstance(step, Call) and step.actor != victim and Ref(victim or "") in step.arguments:
+            told = f"Then {person(step.actor)} tries {teller.call(amounts.call(step))}"
+            by_others.append(f"{told}." if player.do(step).ok else f"{told}, which fails.")
+            continue
         if not (isinstance(step, Call) and step.actor == victim):
             waited += step.seconds if isinstance(step, Wait) else 0
             player.do(step)
@@ -54,10 +60,13 @@ def _leaving(
         if key not in tried or (worked and not tried[key][1]):
             tried[key] = words, worked
     if victim is None or not tried:
-        return ()
+        return tuple(by_others[:1])
     calls = [words if worked else f"{words}, which fails" for words, worked in tried.values()]
     if len(calls) > _MOST_EXITS + 1:
         calls[_MOST_EXITS:] = [f"{len(calls) - _MOST_EXITS} other calls"]
     when = f"After {duration(waited_before)}," if waited_before else "Then"
     verb = verb.replace("with", "by") if calls[0].startswith("sending ") else verb
-    return (f"{when} {person(victim)} {verb} {', then '.join(calls)}.",)
+    return (
+        *by_others[:1],
+        f"{when} {person(victim)} {verb} {', then '.join(calls)}.",
+    )

@@ -8,7 +8,7 @@ from importlib.resources import files
 from evmassay.scenario.abi import Function, function_from_abi, is_for_fallback
 from evmassay.scenario.fallbacks import fallback_calls
 from evmassay.scenario.model import Code, LibrarySlot
-from evmassay.scenario.widths import MOST_WORDS, width
+from evmassay.scenario.widths import MOST_WORDS, too_wide, width
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project
 from evmassay.toolchain.solc import NEWEST
@@ -92,6 +92,7 @@ def code_of(
         ),
         compiler=artifact.compiler,
         durations=durations,
+        has_more=any(not function.is_view for function in too_wide(artifact)),
     )
 
 

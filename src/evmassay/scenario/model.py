@@ -66,6 +66,8 @@ class Origin:
     """The code and storage that were written over what it left: tokens to act with, and mocked answers."""
     cheats: tuple[tuple[BigInt, str], ...] = ()
     """Each account that a cheatcode has shaped, and that cheatcode."""
+    public: tuple[tuple[str, str], ...] = ()
+    """The calls, by contract and signature, that its tests let somebody with no role make."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,8 @@ class Code:
     """One of our own tokens or the user's mocks, in place of an outside contract."""
     durations: tuple[int, ...] = ()
     """Spans of time that the source mentions: where honest users look for their moment."""
+    has_more: bool = False
+    """It has state-changing functions that are too wide to call, and are not listed."""
 
     @cached_property
     def by_signature(self) -> dict[str, Function]:

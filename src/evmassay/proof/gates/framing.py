@@ -39,7 +39,7 @@ def _misnamed(case: Case, harm: Harm) -> Iterator[str]:
         else:
             lists_more = any(_names(code) >= _names(other) > set() for other in others)
             is_known = "" not in code.by_signature or lists_more or runtime[-32:] not in code.creation
-        if not is_known:
+        if code.has_more or not is_known:
             yield f"{name} may have more functions than the scenario lists, and the way out may be one"
 
 

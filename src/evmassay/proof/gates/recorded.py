@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evmassay.chain.engine import keccak
+from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.proof.case import Case
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
-from evmassay.scenario.assets import is_open_to_all, minus
+from evmassay.scenario.assets import dust, is_open_to_all, minus
 from evmassay.scenario.expressions import MAX_WORD, Blob, Expr, Num, Ref, Text, View
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.player import Unanswered
@@ -75,11 +76,21 @@ def _reckless(case: Case, harm: Harm) -> Iterator[str]:
         if other.shows(harm):
             continue
         is_appointment = any(isinstance(e, Ref) and e.name in scenario.honest for e in call.arguments)
-        is_idle = other.control.failure is None and other.honest_results == case.honest_results
-        if is_idle and not is_appointment:
+        if not is_appointment and _does_as_well(case, other, call.actor):
             yield f"the harm needs {call.name}, which the honest parties do just as well without"
         if _sets_an_edge(case, before, call):
             yield f"the harm needs {call.name} with a zero, a one or the largest number: a reckless setting"
+
+
+def _does_as_well(case: Case, other: Case, owner: str) -> bool:
+    """Whether each honest party ends as well off in the other's control, by any way out that is her own."""
+    if other.control.failure is not None:
+        return False
+    past, due = (*other.control_steps, *case.scenario.way_out), case.control.end
+    stage = case.at(past)
+    find_way_out(stage, past, QUICK, [name for name in case.honest if name != owner], "own", due)
+    short = (zip(stage.assets, minus(due[name], stage.holdings(name)), strict=True) for name in case.honest)
+    return all(amount < dust(asset) for each in short for asset, amount in each)
 
 
 def _sets_an_edge(case: Case, before: Steps, call: Call) -> bool:
@@ -118,6 +129,9 @@ def _is_meant_for(case: Case, call: Call, victim: str) -> bool:
     """The stage stands before the call. A cut of a call that also pays others is a wage, whoever makes it."""
     stage = case.stage
     if victim == case.scenario.deployer:
+        origin = case.scenario.state.origin
+        if origin and (call.target, call.function) in origin.public:
+            return False
         others = [name for name in stage.start if name != victim]
         before = list(map(stage.holdings, others))
         with stage.trial():

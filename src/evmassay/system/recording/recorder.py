@@ -118,7 +118,10 @@ def started_again(project: Project, wanted: Named, origin: Origin) -> tuple[Proj
     if origin.properties:
         own = of_setup(project, wanted).systems[0].scenario.state.origin or own
     return project, replace(
-        scenario, state=replace(state, origin=replace(own, folded=origin.folded, cheats=origin.cheats))
+        scenario,
+        state=replace(
+            state, origin=replace(own, folded=origin.folded, cheats=origin.cheats, public=origin.public)
+        ),
     )
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from evmassay.chain.engine import engine
 from evmassay.scenario.assets import TRANSFER, Holdings
 from evmassay.scenario.expressions import ETHER, ZERO, Num, Ref
-from evmassay.scenario.model import Adopt, Call, Deploy, Scenario, Steps, Wait
+from evmassay.scenario.model import Adopt, Call, Deploy, Steps, Wait
 from evmassay.scenario.rewrite import scaled
 from evmassay.scenario.stage import Stage
 from evmassay.solidity.outline import lineage
@@ -24,7 +24,7 @@ from evmassay.system.setup.actions import Sent, sent_in
 from evmassay.system.setup.cast import cast
 from evmassay.system.setup.funds import Funds, Habits, folded
 from evmassay.system.setup.mocking import Question, answering
-from evmassay.system.setup.start import DRAW, Start
+from evmassay.system.setup.start import DRAW, Start, function_in
 
 _NEWCOMERS = 4
 """Users whose keys are drawn, and of whom the starting state knows nothing."""
@@ -59,6 +59,7 @@ class Site:
         """The takes share their preamble. Raises Unplayable."""
         self.start, self._people, self._creations, self._habits = start, people, creations, habits
         self._created = {address: each.code for address, each in creations.contracts.items()}
+        self._takes = takes
         self.register = start.register.copy()
         keys = {**start.keys, **{address: key for take in takes for address, key in take.keys.items()}}
         labels = {
@@ -119,13 +120,26 @@ class Site:
         start, builder, artifacts = self.start, self._builder, self.register.audited
         codes = tuple(dict.fromkeys(builder.contracts.values()))
         state = folded(self.stage.scenario.state, self.funds.dealt, "deal")
-        scenario: Scenario = replace(
-            self.stage.scenario, codes=codes, setup=tuple(builder.setup), state=state
-        )
+        assert state.origin
+        state = replace(state, origin=replace(state.origin, public=tuple(sorted(self._public()))))
+        scenario = replace(self.stage.scenario, codes=codes, setup=tuple(builder.setup), state=state)
         assert state.origin
         source = f"{state.origin.source}:{state.origin.contract}"
         numbers = tuple(sorted(builder.numbers))
         return System(scenario, artifacts, numbers, "", source, tuple(stories), start.succeeded)
+
+    def _public(self) -> set[tuple[str, str]]:
+        """Of every take, also those that are not kept."""
+        known, privileged = self.register.contracts, (self.start.owner, *self._people.bound)
+        frames = (
+            sent.frame for take in self._takes for sent in sent_in(take.actions) if not sent.frame.creates
+        )
+        return {
+            (known[frame.address].name, function.signature)
+            for frame in frames
+            if frame.caller not in privileged and frame.address in known and known[frame.address].is_audited
+            if (function := function_in(known[frame.address].code, frame.data))
+        }
 
     def _prepare(self, take: Take, labels: Mapping[int, str]) -> None:
         """The test's own creations come first, so that they get the addresses that they had under forge."""

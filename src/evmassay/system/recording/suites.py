@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from evmassay.errors import InputError
+from evmassay.solidity.bounds import workspace
 from evmassay.solidity.build import build
 from evmassay.solidity.graph import Graph, closure, read_graph
 from evmassay.solidity.options import LoadOptions
@@ -20,6 +21,7 @@ from evmassay.system.setup.named import offers
 MOST_FILES = 32
 """Compiling a test file takes seconds, and far longer than running it."""
 _TEST = re.compile(r"\bfunction\s+(?:test|invariant|setUp)")
+_BY_NAME = re.compile(r"\b(?:deployCode|getCode|getDeployedCode)")
 _CALLED = re.compile(r"\.\s*(\w+)\s*[({]")
 
 
@@ -53,7 +55,7 @@ def read(project: Project, paths: Sequence[Path], options: LoadOptions, choice: 
         for name in graph.wanted
         if "contract" in header(graph.sources[name].text).kinds.values()
         and not graph.sources[name].in_scope
-        and _has_tests(graph, name)
+        and _may_use_the_audited(graph, name)
         and choice.may_be_in(graph.sources[name])
     ]
     chosen = _most_promising(graph, holding, project)
@@ -66,10 +68,18 @@ def read(project: Project, paths: Sequence[Path], options: LoadOptions, choice: 
 
 def _test_files(project: Project) -> Iterator[Path]:
     """Foundry and Hardhat 3 both take those in the test folder, and any `.t.sol` among the sources."""
-    for layout in project.layouts:
-        if layout.tool in ("foundry", "hardhat"):
-            beside = (file for folder in layout.sources for file in folder.rglob("*.t.sol"))
-            yield from sorted(file for file in (*layout.tests.rglob("*.sol"), *beside) if file.is_file())
+    for layout in (each for each in project.layouts if each.tool in ("foundry", "hardhat")):
+        # Neither a config nor a link may set us reading elsewhere.
+        around = (workspace(layout.folder) or project.root).resolve()
+        places = [(layout.tests, "*.sol"), *((folder, "*.t.sol") for folder in layout.sources)]
+        for folder, glob in (place for place in places if place[0].resolve().is_relative_to(around)):
+            found = (file for file in sorted(folder.rglob(glob)) if file.resolve().is_relative_to(around))
+            yield from (file for file in found if file.is_file() and not _is_ours(file))
+
+
+def _is_ours(file: Path) -> bool:
+    """A regression test plays an attack."""
+    return file.parent.parent.name == "regression" and file.with_name("Harness.sol").exists()
 
 
 def _own(graph: Graph, name: str) -> list[str]:
@@ -81,8 +91,11 @@ def _own(graph: Graph, name: str) -> list[str]:
     ]
 
 
-def _has_tests(graph: Graph, name: str) -> bool:
-    return name.endswith(".t.sol") or any(_TEST.search(graph.sources[n].text) for n in _own(graph, name))
+def _may_use_the_audited(graph: Graph, name: str) -> bool:
+    texts = [graph.sources[each].text for each in _own(graph, name)]
+    has_tests = name.endswith(".t.sol") or any(map(_TEST.search, texts))
+    imports_it = any(graph.sources[each].in_scope for each in closure(graph.sources, name))
+    return has_tests and (imports_it or any(map(_BY_NAME.search, texts)))
 
 
 def _most_promising(graph: Graph, names: Sequence[str], project: Project) -> tuple[str, ...]:
