@@ -2,10 +2,10 @@
 
     python benchmarks/real_projects.py PROJECT... [--budget 300] [--skip GLOB] [--only audit|recording]
 
-`audit` gives the findings, each contract's status, the largest process, and the share of the audited functions
-that succeed in forge's own run of all the tests and also in our stories. `recording` gives its time
-beside that of `forge test`, and how soon a second run attacks. Forge compiles each project once into --out,
-without via_ir as we do, and runs with no network and no ffi.
+`audit` gives the findings, each contract's status, the largest process, and the share of the audited
+functions that succeed in forge's own run of all the tests and also in our stories. `recording` gives its
+time beside that of `forge test`, and how soon a second run attacks. Forge compiles each project once into
+--out, without via_ir as we do, and runs with no network and no ffi.
 """
 
 import argparse
@@ -33,7 +33,7 @@ class Forge:
     def __init__(self, folder, project, out, skip):
         self.home = out / "forge"
         self.home.mkdir(parents=True, exist_ok=True)
-        [version] = {a.compiler for a in project.artifacts if project.sources[a.source].in_scope}
+        [version] = {artifact.compiler for artifact in _audited(project)}
         places = {f"FOUNDRY_{key}": str(self.home / key.lower()) for key in ("OUT", "CACHE_PATH")}
         off = dict.fromkeys(("FOUNDRY_VIA_IR", "FOUNDRY_FFI", "FOUNDRY_BUILD_INFO", "FOUNDRY_SIZES"), "false")
         self.env = {**foundry.environment(self.home), **places, **off, "FOUNDRY_LINT_LINT_ON_BUILD": "false"}
@@ -50,16 +50,17 @@ class Forge:
 
     def succeeding(self, project):
         """The audited state-changing functions that succeed in a passing test or its set-up."""
-        audited = [
-            a for a in project.artifacts if a.kind == "contract" and project.sources[a.source].in_scope
-        ]
-        found, known = set(), {}
+        audited, found, known = _audited(project), set(), {}
         listed = json.loads(self.test("--list", "--json").splitlines()[-1])
         for file in listed:
             for suite in json.loads(self.test("--json", "-vvv", "--match-path", file) or "{}").values():
                 for result in (r for r in suite["test_results"].values() if r["status"] == "Success"):
                     found.update(_calls([trace["arena"] for _, trace in result["traces"]], audited, known))
         return found
+
+
+def _audited(project):
+    return [a for a in project.artifacts if a.kind == "contract" and project.sources[a.source].in_scope]
 
 
 def _calls(arenas, audited, known):

@@ -150,7 +150,9 @@ def test_a_function_never_succeeded_only_if_it_failed_in_every_shard(order):
     tally = Tally("A", "A.sol", has_tests=True)
     for shard in order:
         tally.record(shard, shards[shard])
-    advice = "It needs one. No test that was recorded makes it succeed: add one that does."
+    advice = (
+        "It needs one. No story from the tests makes it succeed: add a test that does so by real calls alone."
+    )
     assert list(map(astuple, tally.report(None).unreached)) == [("claim()", 8, "no proof", advice, None)]
 
 

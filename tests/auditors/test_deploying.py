@@ -41,7 +41,7 @@ def project(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_saved_systems(tmp_path, monkeypatch):
     """Only the cache of systems starts empty: the compilers stay."""
-    monkeypatch.setattr(cache, "_own_digest", lambda: bytes(tmp_path))
+    monkeypatch.setattr(cache, "own_digest", lambda: bytes(tmp_path))
 
 
 def deployed(project, recorded=(), workers=1, seed=0):

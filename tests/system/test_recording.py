@@ -111,6 +111,22 @@ def test_a_test_file_that_does_not_compile_costs_no_other(tmp_path):
     assert "test/Broken.t.sol" in note(found, "don't compile") and len(found.systems) == 2
 
 
+def test_a_suite_whose_mock_does_the_sums_of_an_audited_formula_is_passed_over(tmp_path):
+    suite = """contract %s { Shop shop = new Shop(Curve(address(new %s())));
+        function test_buy() public { shop.buy{value: 1 ether}(1); } }"""
+    mock = "contract Free { function cost(uint256) external pure returns (uint256) { return 0; } }"
+    body = f"import '../src/Shop.sol'; {mock} {suite % ('Real', 'Curve')} {suite % ('Mocked', 'Free')}"
+    project = with_one_test(tmp_path, body)
+    shop = """pragma solidity ^0.8.20;
+    contract Curve { function cost(uint256 n) external pure returns (uint256) { return n * 1 ether; } }
+    contract Shop { Curve curve; uint256 public sold; constructor(Curve c) { curve = c; }
+        function buy(uint256 n) external payable { require(msg.value >= curve.cost(n)); sold += n; } }"""
+    write(project, {"src/Shop.sol": shop})
+    found = record(project)
+    assert [system.source for system in found.systems] == ["test/One.t.sol:Real"]
+    assert note(found, "mock") == "Tests passed over because a mock does the sums of Curve: Mocked.test_buy."
+
+
 def test_no_test_is_read_from_outside_the_project(tmp_path):
     project = with_one_test(tmp_path, "contract T { Locker locker = new Locker(Feed(address(1)), 0); }")
     (project / "test/One.t.sol").unlink()

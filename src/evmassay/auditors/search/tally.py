@@ -15,7 +15,7 @@ _CURES = {
         "Deploy it and use it in a Foundry test, from which an audit learns.",
     ),
     True: (
-        "No test that was recorded makes it succeed: add one that does.",
+        "No story from the tests makes it succeed: add a test that does so by real calls alone.",
         "Add a test that uses it as a user would, from start to end.",
     ),
 }

@@ -131,6 +131,8 @@ def _favours(scenario: Scenario) -> Iterator[str]:
         uses_hers = any(isinstance(e, Recalled) and e.step in hers for e in expressions(step))
         if uses_hers or (names_in(step) & set(scenario.attackers) and not waived):
             yield f"{words.person(actor)} names the attacker, or uses her results"
+    # That users approve one another, as they do an operator, is known only from a project's own tests.
+    trusted = (*scenario.contracts, *(scenario.honest if scenario.state.origin else ()))
     for step in _told(scenario):
         if (
             isinstance(step, Call)
@@ -138,10 +140,7 @@ def _favours(scenario: Scenario) -> Iterator[str]:
             and not scenario.is_attack(step)
         ):
             spender = step.arguments[0]
-            if (
-                not (isinstance(spender, Ref) and spender.name in (*scenario.contracts, *scenario.honest))
-                and step not in granted
-            ):
+            if not (isinstance(spender, Ref) and spender.name in trusted) and step not in granted:
                 yield f"{words.person(step.actor)} approves something that is not under audit"
 
 

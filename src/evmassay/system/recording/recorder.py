@@ -18,6 +18,7 @@ from evmassay.system.recording import cache, notes, suites
 from evmassay.system.recording.choice import Choice
 from evmassay.system.recording.finishing import finished
 from evmassay.system.recording.selection import Variant, select, variants_of
+from evmassay.system.recording.stubs import unless_stubbed
 from evmassay.system.recording.takes import Taken, take_all, tests_of
 from evmassay.system.setup.cast import cast
 from evmassay.system.setup.forge import TEST_KEY, driver, place_of
@@ -55,10 +56,10 @@ def of_tests(
         return _untested(project, choice)
     _get_ready()
     with (
-        working(f"Running the tests of {len(chosen)} suites under forge"),
+        working("Running the tests under forge"),
         ThreadPoolExecutor(jobs) as threads,
     ):
-        taken = list(threads.map(lambda each: take_all(*each), chosen))
+        taken = list(threads.map(lambda each: unless_stubbed(take_all(*each)), chosen))
     with working("Playing the tests' stories"), ExitStack() as chains:
         variants = select(list(_variants(taken)), chains)
         systems = tuple(map(finished, variants))

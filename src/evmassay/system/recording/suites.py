@@ -94,7 +94,10 @@ def _own(graph: Graph, name: str) -> list[str]:
 def _may_use_the_audited(graph: Graph, name: str) -> bool:
     texts = [graph.sources[each].text for each in _own(graph, name)]
     has_tests = name.endswith(".t.sol") or any(map(_TEST.search, texts))
-    imports_it = any(graph.sources[each].in_scope for each in closure(graph.sources, name))
+    # An import that leads nowhere may have been meant to.
+    imports_it = any(
+        graph.sources[each].in_scope or each in graph.faults for each in closure(graph.sources, name)
+    )
     return has_tests and (imports_it or any(map(_BY_NAME.search, texts)))
 
 

@@ -13,6 +13,7 @@ from evmassay.system.recording.choice import Choice
 from evmassay.system.setup import cheats, mocking
 from evmassay.system.setup.actions import Action, actions_of, sent_in
 from evmassay.system.setup.forge import Ran
+from evmassay.system.setup.frames import Frame
 from evmassay.system.setup.mocking import Question
 from evmassay.system.setup.simulation import Simulation, Unrunnable, simulator
 from evmassay.system.setup.supply import Finder
@@ -46,6 +47,8 @@ class Taken:
     """The cause for each test."""
     read: Mapping[str, str] = field(default_factory=dict)
     """The fingerprints of the files that were asked for."""
+    called: frozenset[bytes] = frozenset()
+    """The code of each contract that was called, for a view too."""
 
 
 def tests_of(test: Artifact, choice: Choice) -> list[Function]:
@@ -69,8 +72,10 @@ def take_all(project: Project, test: Artifact, functions: Sequence[Function], fi
             runs = forge.tests(simulation, [data for _, data in calls])
             causes = {name: ["they take too large arguments"] for name in names.values()}
             takes: list[Take] = []
+            called = _called(simulation.frames)
             for (function, _), ran in zip(calls, runs, strict=True):
                 cause = _cause(ran)
+                called |= _called((*simulation.frames, *ran.frames))
                 causes[names[function]].append(cause)
                 takes += [] if cause else _take(names[function], ran, simulation, forge.project)
         except Unrunnable as error:
@@ -79,7 +84,13 @@ def take_all(project: Project, test: Artifact, functions: Sequence[Function], fi
         lost = {
             name: Counter(each[1:] or each).most_common(1)[0][0] for name, each in causes.items() if all(each)
         }
-        return Taken(test, forge.project, simulation, takes, len(causes) - len(lost), lost, forge.supply.read)
+        passed = len(causes) - len(lost)
+        return Taken(test, forge.project, simulation, takes, passed, lost, forge.supply.read, called)
+
+
+def _called(frames: Sequence[Frame]) -> frozenset[bytes]:
+    addresses = {frame.address for frame in frames if not frame.creates}
+    return frozenset(frame.output for frame in frames if frame.creates and frame.address in addresses)
 
 
 def _cause(ran: Ran) -> str:
