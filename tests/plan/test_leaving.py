@@ -51,8 +51,9 @@ def test_the_owner_collects_what_users_have_spent():
         assert stage.holdings("deployer")[0] - stage.start["deployer"][0] == 5 * ETH
 
 
-def test_a_hole_that_would_pay_anybody_is_no_users_way_out():
-    with entered("Ways.OpenTill") as (stage, story):
+@pytest.mark.parametrize("name", ["Ways.OpenTill", "Ways.TillWithAFloor"])
+def test_a_hole_that_would_pay_anybody_is_no_users_way_out(name):
+    with entered(name) as (stage, story):
         assert find_way_out(stage, story, QUICK, ["alice"]).steps == ()
 
 

@@ -195,3 +195,30 @@ contract DiscountDesk is Desk {
         return super.price() / 2;
     }
 }
+
+/// Sound. It pays both tokens out by shares, so a deposit of one alone is in part a trade.
+contract TwoTokenPool {
+    IERC20[2] private tokens;
+    mapping(address => uint256) private shares;
+    uint256 private total;
+
+    constructor(IERC20 a, IERC20 b) {
+        tokens = [a, b];
+    }
+
+    /// A wei of the second is worth 10**12 of the first.
+    function add(uint256[2] calldata amounts) external {
+        for (uint256 i; i < 2; i++) tokens[i].transferFrom(msg.sender, address(this), amounts[i]);
+        shares[msg.sender] += amounts[0] + amounts[1] * 1e12;
+        total += amounts[0] + amounts[1] * 1e12;
+    }
+
+    function remove() external {
+        uint256 part = shares[msg.sender];
+        for (uint256 i; i < 2; i++) {
+            tokens[i].transfer(msg.sender, tokens[i].balanceOf(address(this)) * part / total);
+        }
+        total -= part;
+        shares[msg.sender] = 0;
+    }
+}

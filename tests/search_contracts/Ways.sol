@@ -95,3 +95,12 @@ contract OpenTill {
         pay(msg.sender, address(this).balance);
     }
 }
+
+contract TillWithAFloor {
+    function buy() external payable {}
+
+    function grab(uint256 atLeast) external {
+        require(address(this).balance >= atLeast);
+        pay(msg.sender, address(this).balance);
+    }
+}

@@ -113,9 +113,12 @@ def test_a_test_file_that_does_not_compile_costs_no_other(tmp_path):
 
 def test_a_suite_whose_mock_does_the_sums_of_an_audited_formula_is_passed_over(tmp_path):
     suite = """contract %s { Shop shop = new Shop(Curve(address(new %s())));
-        function test_buy() public { shop.buy{value: 1 ether}(1); } }"""
+        function test_buy() public { shop.buy{value: 1 ether}(1); } %s }"""
     mock = "contract Free { function cost(uint256) external pure returns (uint256) { return 0; } }"
-    body = f"import '../src/Shop.sol'; {mock} {suite % ('Real', 'Curve')} {suite % ('Mocked', 'Free')}"
+    own = "function test_own() public { new Shop(Curve(address(new Free()))).buy(1); }"
+    body = (
+        f"import '../src/Shop.sol'; {mock} {suite % ('Real', 'Curve', own)} {suite % ('Mocked', 'Free', '')}"
+    )
     project = with_one_test(tmp_path, body)
     shop = """pragma solidity ^0.8.20;
     contract Curve { function cost(uint256 n) external pure returns (uint256) { return n * 1 ether; } }
@@ -124,7 +127,23 @@ def test_a_suite_whose_mock_does_the_sums_of_an_audited_formula_is_passed_over(t
     write(project, {"src/Shop.sol": shop})
     found = record(project)
     assert [system.source for system in found.systems] == ["test/One.t.sol:Real"]
-    assert note(found, "mock") == "Tests passed over because a mock does the sums of Curve: Mocked.test_buy."
+    assert note(found, "mock").endswith("a mock does the sums of Curve: Mocked.test_buy, Real.test_own.")
+
+
+def test_an_initializer_that_a_proxys_constructor_ran_has_succeeded(tmp_path):
+    proxy = """contract Proxy { address immutable logic;
+        constructor(address a, bytes memory data) {
+            logic = a; (bool ok,) = a.delegatecall(data); require(ok); }
+        fallback() external { (bool ok,) = logic.delegatecall(msg.data); require(ok); } }"""
+    suite = """contract T { Proxy box = new Proxy(address(new Box()), abi.encodeCall(Box.initialize, ()));
+        function test_it() public { Box(address(box)).put(1); } }"""
+    project = with_one_test(tmp_path, f"import '../src/Box.sol'; {proxy} {suite}")
+    box = """pragma solidity ^0.8.20; contract Box { uint256 n;
+        function initialize() external { require(n == 0); n = 1; }
+        function put(uint256 m) external { n += m; } }"""
+    write(project, {"src/Box.sol": box})
+    [system] = record(project).systems
+    assert ("box", "initialize()") in system.in_genesis and ("box", "put(uint256)") not in system.in_genesis
 
 
 def test_no_test_is_read_from_outside_the_project(tmp_path):

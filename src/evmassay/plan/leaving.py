@@ -179,11 +179,7 @@ class _Leaving:
     def open_to_anybody(self, actor: str, steps: Steps) -> bool:
         """Whether a stranger would be paid too. That is a handout or a hole, and no user's own claim."""
         stage = self.stage
-        paid = [
-            e for e in knowledge.literals(s for s in self.story if actor_of(s) == actor) if e.kind == "number"
-        ]
-        names_her_payment = len(steps) == 1 and any(e in paid for e in expressions(steps[0]) if e != ZERO)
-        if actor == stage.scenario.deployer or names_her_payment:
+        if actor == stage.scenario.deployer or self.asks_for_her_payment(actor, steps):
             return False
         attempts = [steps]
         if sum(isinstance(step, Call) for step in steps) > 1:
@@ -195,6 +191,15 @@ class _Leaving:
                 if any(stage.holdings(STRANGER)):
                     return True
         return False
+
+    def asks_for_her_payment(self, actor: str, steps: Steps) -> bool:
+        """Whether one call names what she paid in, as the amount and not just as the least that she takes."""
+        hers = knowledge.literals(step for step in self.story if actor_of(step) == actor)
+        paid = [e for e in hers if e.kind == "number"]
+        unnamed = tuple(rewrite(step, lambda e: ZERO if e in paid else e) for step in steps)
+        if len(steps) > 1 or unnamed == steps:
+            return False
+        return self.stage.flow(unnamed, actor) != self.stage.flow(steps, actor)
 
     def looked_up(self, expr: Expr) -> Expr:
         return Num(self.stage.maybe(expr) or 0) if isinstance(expr, View) else expr

@@ -40,9 +40,15 @@ class Amounts:
         return self.call(step) if isinstance(step, Call) else step
 
     def call(self, call: Call) -> Call:
-        arguments = call.arguments
-        for key, number in _numbers(call):
-            arguments = placed(arguments, key[2], self._labelled(call, number, self._moved.get(key, set())))
+        arguments, numbers = call.arguments, dict(_numbers(call))
+        fitting = {key[2]: self._moved.get(key, set()) for key in numbers}
+        for (_, _, place), number in numbers.items():
+            # Of a list of equal amounts of several tokens, nothing shows which item is which.
+            alike = sum(
+                other[:-1] == place[:-1] != () and fitting[other] == fitting[place] for other in fitting
+            )
+            moved = set() if alike > 1 and len(fitting[place]) > 1 else fitting[place]
+            arguments = placed(arguments, place, self._labelled(call, number, moved))
         return replace(call, arguments=arguments)
 
     def _labelled(self, call: Call, number: Expr, moved: set[str]) -> Expr:

@@ -1,5 +1,6 @@
 """Who ends short, and of what. Theft and lock both rest on this."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -66,11 +67,17 @@ def losses(case: Case) -> Iterator[Loss]:
 def _compensated(case: Case, victim: str) -> bool:
     """Whether she has more of something else instead. A receipt that she can't redeem is nothing."""
     attacked, control = case.attacked, case.control
+
+    def least(asset: int) -> float:
+        """What she has paid in is no dust to her, however few wei it is."""
+        kind, stake = case.assets[asset], case.paid_in(control, (victim,), asset)
+        return min(10 * dust(kind) - 9 * kind.is_nft, MATERIAL * stake or math.inf)
+
     return any(
-        attacked.end[victim][asset] - control.end[victim][asset] >= 10 * dust(kind) - 9 * kind.is_nft
+        attacked.end[victim][asset] - control.end[victim][asset] >= least(asset)
         and control.before_exit[victim][asset] <= control.end[victim][asset]
         and not _issued_on_the_way(case, victim, asset)
-        for asset, kind in enumerate(case.assets)
+        for asset in range(len(case.assets))
     )
 
 

@@ -1,6 +1,6 @@
-"""Suites that put a mock where the project has a formula of its own, such as a curve or a rate model."""
+"""Tests that put a mock where the project has a formula of its own, such as a curve or a rate model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.scenario import abi
@@ -13,20 +13,26 @@ from evmassay.system.setup.simulation import Unrunnable
 
 def unless_stubbed(taken: Taken) -> Taken:
     """Such a mock answers nonsense on purpose, and what follows from that is no fault of its caller."""
-    formula = next(_stubbed(taken), None)
-    if formula is None:
-        return taken
-    cause = f"a mock does the sums of {formula.name}"
-    lost = dict.fromkeys([take.test for take in taken.takes] or [taken.test.name], cause)
-    stopped = Unrunnable(f"In {taken.test.name}, {cause}.", cause)
-    return replace(taken, simulation=stopped, takes=[], passed=0, passed_over=taken.passed_over | lost)
-
-
-def _stubbed(taken: Taken) -> Iterator[Artifact]:
-    """The formulas that offer all that a mock does to which a call has gone."""
     project = taken.project
     formulas = [artifact for artifact in project.artifacts if _is_a_formula(artifact, project)]
-    for code in sorted(taken.called) if formulas else ():
+
+    def cause(called: frozenset[bytes]) -> str:
+        formula = next(_stubbed(called, formulas, project), None)
+        return f"a mock does the sums of {formula.name}" if formula else ""
+
+    if of_all := cause(taken.called):
+        lost = dict.fromkeys([take.test for take in taken.takes] or [taken.test.name], of_all)
+        taken = replace(taken, simulation=Unrunnable(f"In {taken.test.name}, {of_all}.", of_all), passed=0)
+    else:
+        lost = {take.test: own for take in taken.takes if (own := cause(take.called))}
+        taken = replace(taken, passed=taken.passed - len(lost))
+    takes = [take for take in taken.takes if take.test not in lost]
+    return replace(taken, takes=takes, passed_over=taken.passed_over | lost)
+
+
+def _stubbed(called: frozenset[bytes], formulas: Sequence[Artifact], project: Project) -> Iterator[Artifact]:
+    """The formulas that offer all that one of the called mocks does."""
+    for code in sorted(called) if formulas else ():
         mock = artifact_of(code, project)
         if mock and not project.sources[mock.source].in_scope and not audited_base(mock, project):
             offered = _functions(mock)

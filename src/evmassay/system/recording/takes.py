@@ -32,6 +32,8 @@ class Take:
     labels: Mapping[int, str] = field(default_factory=dict)
     answers: Mapping[Question, bytes] = field(default_factory=dict)
     """What mocks answered, where that never changed."""
+    called: frozenset[bytes] = frozenset()
+    """The code of each contract that the test creates and calls, if only for a view."""
 
 
 @dataclass
@@ -48,7 +50,7 @@ class Taken:
     read: Mapping[str, str] = field(default_factory=dict)
     """The fingerprints of the files that were asked for."""
     called: frozenset[bytes] = frozenset()
-    """The code of each contract that was called, for a view too."""
+    """The code of each contract of the set-up that it or any test calls."""
 
 
 def tests_of(test: Artifact, choice: Choice) -> list[Function]:
@@ -72,10 +74,10 @@ def take_all(project: Project, test: Artifact, functions: Sequence[Function], fi
             runs = forge.tests(simulation, [data for _, data in calls])
             causes = {name: ["they take too large arguments"] for name in names.values()}
             takes: list[Take] = []
-            called = _called(simulation.frames)
+            called = _called(simulation.frames, simulation.frames)
             for (function, _), ran in zip(calls, runs, strict=True):
                 cause = _cause(ran)
-                called |= _called((*simulation.frames, *ran.frames))
+                called |= _called(simulation.frames, ran.frames)
                 causes[names[function]].append(cause)
                 takes += [] if cause else _take(names[function], ran, simulation, forge.project)
         except Unrunnable as error:
@@ -88,9 +90,9 @@ def take_all(project: Project, test: Artifact, functions: Sequence[Function], fi
         return Taken(test, forge.project, simulation, takes, passed, lost, forge.supply.read, called)
 
 
-def _called(frames: Sequence[Frame]) -> frozenset[bytes]:
-    addresses = {frame.address for frame in frames if not frame.creates}
-    return frozenset(frame.output for frame in frames if frame.creates and frame.address in addresses)
+def _called(creating: Sequence[Frame], calling: Sequence[Frame]) -> frozenset[bytes]:
+    addresses = {frame.address for frame in calling if not frame.creates}
+    return frozenset(frame.output for frame in creating if frame.creates and frame.address in addresses)
 
 
 def _cause(ran: Ran) -> str:
@@ -106,7 +108,8 @@ def _take(name: str, ran: Ran, after: Simulation, project: Project) -> Iterator[
     actions = actions_of(ran.frames, after.timestamp, after.number)[:_MOST_ACTIONS]
     if any(sent_in(actions)):
         keys, labels = cheats.keys(ran.frames), cheats.labels(ran.frames)
-        yield Take(name, project, tuple(actions), keys, labels, steady_answers(after, ran))
+        answers, called = steady_answers(after, ran), _called(ran.frames, ran.frames)
+        yield Take(name, project, tuple(actions), keys, labels, answers, called)
 
 
 def steady_answers(after: Simulation, ran: Ran | None = None) -> dict[Question, bytes]:

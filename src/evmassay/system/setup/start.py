@@ -99,13 +99,19 @@ class Start:
 
     @property
     def succeeded(self) -> frozenset[tuple[str, str]]:
-        """The audited functions that succeeded in the set-up, by contract and signature."""
+        """The functions that succeeded in the set-up, by contract and signature.
+
+        What ran in a proxy's logic, as an initializer does, counts for each contract that has that logic.
+        """
         known = self.register.contracts
-        frames = (f for sent in sent_in(self.actions) for f in (sent.frame, *sent.inner) if f.kind == "CALL")
+        frames = (f for sent in sent_in(self.actions) for f in (sent.frame, *sent.inner) if not f.creates)
+        ran = {(frame.address, frame.data[:4]) for frame in frames if frame.address in known}
         return frozenset(
-            (known[frame.address].name, function.signature)
-            for frame in frames
-            if frame.address in known and (function := function_in(known[frame.address].code, frame.data))
+            (each.name, function.signature)
+            for at, selector in ran
+            for each in known.values()
+            if each is known[at] or (not known[at].code.functions and each.artifact == known[at].artifact)
+            if (function := function_in(each.code, selector))
         )
 
 
