@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 from support_prover import NO_HARM, funded, refused, told
 
 from evmassay.proof.amounts import Amounts
+from evmassay.proof.prover import judge
+from evmassay.proof.verdict import Refusal
 
 POOL = """
 setup:
@@ -29,3 +33,43 @@ def test_equal_amounts_of_two_tokens_in_a_list_are_not_told_as_one_tokens():
 
     assert units("[1e18 b, 1e18 b]") == [None, None]
     assert units("[2e18 b, 1e18 b]") == ["a", "b"]
+
+
+def test_what_she_has_sold_for_nothing_is_not_hers_to_lose():
+    story = """
+    setup:
+        token = new StandInToken()
+        pool = new UnstockedPool(token)
+        $funding
+    attack:
+        alice: pool.sell(100e18)
+        mallory: pool.buy(100e18)
+    way out:
+        alice: pool.buy(100e18)
+    """
+    assert refused(story, funding=funded("pool", "alice", "mallory")) == (
+        "careful victim",
+        "the victim sells for nothing into an empty pool",
+    )
+
+
+def test_a_gift_is_not_credited_just_because_a_call_follows_it_at_once():
+    story = """
+    setup:
+        token = new StandInToken()
+        vault = new ThriftyVault(token)
+        $funding
+    attack:
+        deployer: token.transfer(vault, 100e18)
+        deployer: vault.withdraw(0)
+        mallory: vault.deposit(100e18)
+        mallory: vault.withdraw(100e18)
+    way out:
+        deployer: vault.deposit(100e18)
+        deployer: vault.withdraw(100e18)
+    """
+    scenario = told(story, funding=funded("vault", "deployer", "alice", "mallory"))
+    gift, call, *rest = scenario.steps
+    assert judge(scenario.with_steps((gift, replace(call, joined=True), *rest))) == Refusal(
+        "ordinary path", "only assets that were sent without being credited are lost"
+    )

@@ -222,3 +222,50 @@ contract TwoTokenPool {
         shares[msg.sender] = 0;
     }
 }
+
+/// Sound once it is stocked. While it has no ether, it prices its tokens at nothing.
+contract UnstockedPool {
+    IERC20 private token;
+
+    constructor(IERC20 token_) {
+        token = token_;
+    }
+
+    function stock() external payable {}
+
+    function sell(uint256 amount) external {
+        uint256 out = address(this).balance * amount / (token.balanceOf(address(this)) + amount);
+        token.transferFrom(msg.sender, address(this), amount);
+        pay(msg.sender, out);
+    }
+
+    function buy(uint256 amount) external payable {
+        uint256 left = token.balanceOf(address(this)) - amount;
+        require(msg.value * left >= (address(this).balance - msg.value) * amount);
+        token.transfer(msg.sender, amount);
+    }
+}
+
+/// Sound. Tokens that lie in it unbooked pay for the next deposit.
+contract ThriftyVault {
+    IERC20 private token;
+    mapping(address => uint256) private credit;
+    uint256 private booked;
+
+    constructor(IERC20 token_) {
+        token = token_;
+    }
+
+    function deposit(uint256 amount) external {
+        uint256 lying = token.balanceOf(address(this)) - booked;
+        if (amount > lying) token.transferFrom(msg.sender, address(this), amount - lying);
+        credit[msg.sender] += amount;
+        booked += amount;
+    }
+
+    function withdraw(uint256 amount) external {
+        credit[msg.sender] -= amount;
+        booked -= amount;
+        token.transfer(msg.sender, amount);
+    }
+}

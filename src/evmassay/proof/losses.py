@@ -9,6 +9,8 @@ from evmassay.proof.case import Case, Run
 from evmassay.scenario.assets import TRANSFER, dust
 from evmassay.scenario.expressions import ETHER, Num, Ref
 from evmassay.scenario.model import Call, Force, Step, Steps
+from evmassay.scenario.rewrite import recast
+from evmassay.scenario.stage import STRANGER
 
 MATERIAL = 0.2
 """The share of her stake that a victim must lose. Fees, tips and rounding stay below it."""
@@ -111,6 +113,12 @@ def could_have(case: Case, steps: Steps, victim: str, asset: int) -> int:
         find_way_out(stage, (*steps, *written), AT_ONCE, parties, prefix="early")
         results.append(stage.holdings(victim)[asset] - stage.start[victim][asset])
     return max(results)
+
+
+def is_anyones(case: Case, loss: Loss) -> bool:
+    """Whether her way out would pay a stranger too, which makes it no claim of hers."""
+    stage = case.at((*case.control_steps, *recast(case.scenario.way_out, loss.victim, STRANGER)))
+    return stage.holdings(STRANGER)[loss.asset] >= loss.short / 2
 
 
 def needs_stake(case: Case, asset: int) -> bool:

@@ -3,19 +3,22 @@
 from dataclasses import replace
 from itertools import product, takewhile
 
+from evmassay.plan.entries import Newcomer, usual_amount
 from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.plan.timing import reads_block_number, waits
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import copies_at
 from evmassay.proof.gates.ordinary import is_repeated
-from evmassay.proof.losses import Loss, could_have, needs_stake, still_owed
+from evmassay.proof.losses import Loss, could_have, is_anyones, needs_stake, still_owed
 from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import Expr, Num
-from evmassay.scenario.model import Call, Steps, Wait, actor_of, times_of
+from evmassay.scenario.assets import TRANSFER
+from evmassay.scenario.expressions import Expr, Num, Ref
+from evmassay.scenario.model import Call, Force, Steps, Wait, actor_of, times_of
 from evmassay.scenario.player import signed
 from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_expr
+from evmassay.scenario.stage import Stage
 
 _GATE = "careful victim"
 _LARGEST_ID = 10**9
@@ -23,7 +26,11 @@ _LARGEST_ID = 10**9
 
 def victim(case: Case, loss: Loss) -> Refusal | None:
     reason = (
-        stale_id(case, loss) or loose_limits(case, loss) or _blind_trade(case, loss) or _idleness(case, loss)
+        stale_id(case, loss)
+        or loose_limits(case, loss)
+        or _blind_trade(case, loss)
+        or _sale_for_nothing(case, loss)
+        or _idleness(case, loss)
     )
     return Refusal(_GATE, reason) if reason else None
 
@@ -142,6 +149,33 @@ def _blind_trade(case: Case, loss: Loss) -> str | None:
     if donates and sum(min(run.flows[at]) < 0 for at in later) > 1:
         return "it pays only if several users in a row deposit at a price that is plainly wrong"
     return None
+
+
+def _sale_for_nothing(case: Case, loss: Loss) -> str | None:
+    """A call that would pay her if the contract had a stock of another asset is a sale into an empty pool."""
+    control = case.control
+    for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
+        is_unpaid = actor_of(step) == loss.victim and flow[loss.asset] < 0 and max(flow) <= 0
+        if is_unpaid and isinstance(step, Call) and is_anyones(case, loss):
+            stage = case.at(control.steps[:at])
+            if any(_buys(stage, step, asset) for asset, paid in enumerate(flow) if not paid):
+                return "the victim sells for nothing into an empty pool"
+    return None
+
+
+def _buys(stage: Stage, call: Call, asset: int) -> bool:
+    """Whether it pays this asset once some has been sent in and, if need be, taken onto the books."""
+    kind, actor = stage.assets[asset], call.actor
+    stock = Num(usual_amount(kind, stage.holdings(actor)[asset]))
+    by_token = Call(actor, kind.name, TRANSFER, (Ref(call.target), stock))
+    with stage.trial():
+        if not stage.do(by_token if asset else Force(actor, call.target, stock)).ok:
+            return False
+        for booking in ((), *(use.calls for use in Newcomer(stage, actor, label="stock").uses())):
+            with stage.trial():
+                if stage.succeeds(booking) and stage.flow((call,), actor)[asset] > 0:
+                    return True
+    return False
 
 
 def _idleness(case: Case, loss: Loss) -> str | None:

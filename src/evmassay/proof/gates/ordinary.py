@@ -11,7 +11,16 @@ from evmassay.plan.timing import reads_block_number
 from evmassay.proof.case import Case
 from evmassay.proof.gates import chance
 from evmassay.proof.gates.resizing import fixed_handout, funding, guessed_setting
-from evmassay.proof.losses import MATERIAL, Loss, could_have, losses, needs_stake, poorer, still_owed
+from evmassay.proof.losses import (
+    MATERIAL,
+    Loss,
+    could_have,
+    is_anyones,
+    losses,
+    needs_stake,
+    poorer,
+    still_owed,
+)
 from evmassay.proof.tricks import then_leaving, unrolled, without_tricks
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.proof.way_out import with_best_way_out
@@ -20,8 +29,8 @@ from evmassay.scenario.bets import is_bet
 from evmassay.scenario.expressions import Expr, Items
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import recast, rewrite, scaled
-from evmassay.scenario.stage import STRANGER, Stage
+from evmassay.scenario.rewrite import rewrite, scaled
+from evmassay.scenario.stage import Stage
 
 _GATE = "ordinary path"
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")
@@ -161,18 +170,12 @@ def _transaction(stage: Stage, call: Call) -> object:
 def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[str]:
     """Why what an attacker gets for nothing may be meant for whoever asks."""
     # No contract gives away what its own books still promise to a depositor.
-    is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0 and not _anyones(case, loss)
+    is_depositor = loss.victim != case.scenario.deployer and loss.due <= 0 and not is_anyones(case, loss)
     if kind == "lock" or (is_depositor and still_owed(case, loss)) or _is_pickpocketed(case, loss):
         return
     if case.largest_take(loss.asset) < loss.stake / 2:
         yield "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
     yield from fixed_handout(case, loss)
-
-
-def _anyones(case: Case, loss: Loss) -> bool:
-    """Whether her way out would pay a stranger too, which makes it no claim of hers."""
-    stage = case.at((*case.control_steps, *recast(case.scenario.way_out, loss.victim, STRANGER)))
-    return stage.holdings(STRANGER)[loss.asset] >= loss.short / 2
 
 
 def _is_pickpocketed(case: Case, loss: Loss) -> bool:
@@ -195,7 +198,10 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     gifts = sum(n for at, n in funded.items() if is_bare_transfer(setup[at], contracts))
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
-        if is_bare_transfer(step, contracts) and not any(_may_credit(case, s) for s in joined):
+        # Whatever call follows, it has not credited her with what a stranger could take in the same way.
+        if is_bare_transfer(step, contracts) and (
+            not any(_may_credit(case, s) for s in joined) or is_anyones(case, loss)
+        ):
             gifts += max(-flow[loss.asset], 0)
     beyond = poorer(case, case.attacked, loss.asset) - gifts
     least = max(MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset]))
