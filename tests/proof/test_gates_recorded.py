@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import pytest
+from command import write
 from support_recording import record, story_of, system_of, with_one_test
 
 from evmassay.proof.gates import recorded
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
-from evmassay.scenario.expressions import ETHER, Num, Ref, Text
+from evmassay.scenario.expressions import ETHER, Blob, Num, Ref, Text
 from evmassay.scenario.model import Call
 
 DEPOSIT = Call("alice", "locker", "deposit()", value=Num(5 * 10**18, ETHER))
@@ -67,3 +68,27 @@ def test_a_fee_that_anybody_can_collect_is_stolen_only_from_one_whom_the_contrac
     scenario = replace(system_of("market").scenario, way_out=story.way_out)
     assert isinstance(judge(scenario.with_steps((naming, *steps, theft)), kinds=["theft"]), Proof)
     assert "any stranger" in judge(scenario.with_steps((*steps, theft)), kinds=["theft"]).reason
+
+
+@pytest.mark.parametrize(("checked", "is_theft"), [("to", False), ("address(0)", True)])
+def test_a_mock_verifier_speaks_only_for_what_honest_parties_show_it(tmp_path, checked, is_theft):
+    pool = """pragma solidity ^0.8.20;
+    interface Verifier { function verify(bytes calldata proof, address to) external view returns (bool); }
+    contract Pool { Verifier verifier; constructor(Verifier v) { verifier = v; }
+        function deposit() external payable {}
+        function withdraw(bytes calldata proof, address to) external {
+            require(verifier.verify(proof, CHECKED)); payable(to).transfer(address(this).balance); } }"""
+    body = """import '../src/Pool.sol';
+    contract Yes { function verify(bytes calldata, address) external pure returns (bool) { return true; } }
+    contract T { Pool pool = new Pool(Verifier(address(new Yes())));
+        function test_it() public { pool.deposit{value: 1 ether}(); } }"""
+    project = with_one_test(tmp_path, body)
+    write(project, {"src/Pool.sol": pool.replace("CHECKED", checked)})
+    [system] = record(project).systems
+    hers, theft = (
+        Call(who, "pool", "withdraw(bytes,address)", (Blob(b"\x01"), Ref(who)))
+        for who in ("alice", "mallory")
+    )
+    scenario = replace(system.scenario, steps=(replace(DEPOSIT, target="pool"), theft), way_out=(hers,))
+    verdict = judge(scenario, kinds=["theft"])
+    assert isinstance(verdict, Proof) if is_theft else "a mock that accepts anything" in verdict.reason

@@ -73,3 +73,18 @@ def test_a_gift_is_not_credited_just_because_a_call_follows_it_at_once():
     assert judge(scenario.with_steps((gift, replace(call, joined=True), *rest))) == Refusal(
         "ordinary path", "only assets that were sent without being credited are lost"
     )
+
+
+def test_a_balance_that_a_gift_has_paid_for_is_not_forged():
+    story = """
+    setup:
+        token = new StandInToken()
+        vault = new ThriftyVault(token)
+        token.mint(deployer, 100e18 token)
+    attack:
+        deployer: token.transfer(vault, 100e18)
+        mallory: vault.deposit(100e18)
+    """
+    assert judge(told(story), kinds=["forgery"]) == Refusal(
+        "ordinary path", "assets that were sent without being credited pay for it"
+    )

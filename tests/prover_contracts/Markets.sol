@@ -249,7 +249,7 @@ contract UnstockedPool {
 /// Sound. Tokens that lie in it unbooked pay for the next deposit.
 contract ThriftyVault {
     IERC20 private token;
-    mapping(address => uint256) private credit;
+    mapping(address => uint256) public balanceOf;
     uint256 private booked;
 
     constructor(IERC20 token_) {
@@ -259,12 +259,12 @@ contract ThriftyVault {
     function deposit(uint256 amount) external {
         uint256 lying = token.balanceOf(address(this)) - booked;
         if (amount > lying) token.transferFrom(msg.sender, address(this), amount - lying);
-        credit[msg.sender] += amount;
+        balanceOf[msg.sender] += amount;
         booked += amount;
     }
 
     function withdraw(uint256 amount) external {
-        credit[msg.sender] -= amount;
+        balanceOf[msg.sender] -= amount;
         booked -= amount;
         token.transfer(msg.sender, amount);
     }

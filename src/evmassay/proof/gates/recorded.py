@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evmassay.chain.engine import keccak
+from evmassay.chain.trace import Frame, frames_of
 from evmassay.plan.leaving import QUICK, find_way_out
 from evmassay.proof.case import Case
 from evmassay.proof.verdict import Harm, Refusal
@@ -32,6 +33,7 @@ def honest_use(case: Case, harm: Harm) -> Refusal | None:
     for gate, check in (
         ("careful victim", _unshown),
         ("ordinary path", _forged),
+        ("ordinary path", _waved_through),
         ("careful victim", _reckless),
         ("ordinary path", _anybodys),
     ):
@@ -63,6 +65,39 @@ def _forged(case: Case, harm: Harm) -> Iterator[str]:
             yield f"the harm needs {call.name}, which only a test can do to a mock: without it there is none"
         elif any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets))):
             yield f"{case.attacker_name} pays for it, at a price that the test chose in {call.name}"
+
+
+def _waved_through(case: Case, harm: Harm) -> Iterator[str]:
+    """A mock that accepts any proof or signature speaks only for those that honest parties have shown it."""
+    scenario, stage = case.scenario, case.at(())
+    checks = {
+        (stage.addresses[mock], abi.selector(function.signature)): f"{mock}.{function.name}"
+        for mock in scenario.mocks
+        for function in scenario.contracts[mock].functions
+        if mock in stage.addresses and _is_a_check(function)
+    }
+
+    def asked(steps: Steps) -> Iterator[tuple[Step, Frame]]:
+        case.at(())
+        for step in steps:
+            yield from ((step, f) for f in frames_of(stage.do(step)) if f.ok and (f.to, f.data[:4]) in checks)
+
+    if not checks:
+        return
+    usual = {(frame.to, frame.data) for _, frame in asked((*case.control_steps, *scenario.way_out))}
+    for step, frame in asked(scenario.steps):
+        if scenario.is_attack(step) and (frame.to, frame.data) not in usual:
+            blank = frame.data[:4].ljust(len(frame.data), b"\0")
+            is_yes = any(frame.output) or not frame.output
+            if is_yes and stage.chain.read(frame.to, blank, frame.sender) == frame.output:
+                yield f"the attack gets past {checks[frame.to, frame.data[:4]]}, a mock that accepts anything"
+
+
+def _is_a_check(function: abi.Function) -> bool:
+    """It is shown more than single words, and answers yes or no, or only by reverting."""
+    outputs = [each.type for each in function.outputs]
+    is_verdict = outputs in (["bool"], ["bytes4"]) or (not outputs and function.is_view)
+    return is_verdict and not all(abi.is_word(each.type) for each in function.inputs)
 
 
 def _reckless(case: Case, harm: Harm) -> Iterator[str]:
