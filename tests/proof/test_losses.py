@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from support_prover import NO_HARM, funded, refused, told
 
 from evmassay.proof.amounts import Amounts
@@ -75,16 +76,18 @@ def test_a_gift_is_not_credited_just_because_a_call_follows_it_at_once():
     )
 
 
-def test_a_balance_that_a_gift_has_paid_for_is_not_forged():
+@pytest.mark.parametrize("funding", ["", funded("vault", "alice", "mallory")], ids=["poor", "able to pay"])
+def test_a_balance_that_a_gift_has_paid_for_is_not_forged(funding):
     story = """
     setup:
         token = new StandInToken()
         vault = new ThriftyVault(token)
         token.mint(deployer, 100e18 token)
+        $funding
     attack:
         deployer: token.transfer(vault, 100e18)
         mallory: vault.deposit(100e18)
     """
-    assert judge(told(story), kinds=["forgery"]) == Refusal(
+    assert judge(told(story, funding=funding), kinds=["forgery"]) == Refusal(
         "ordinary path", "assets that were sent without being credited pay for it"
     )

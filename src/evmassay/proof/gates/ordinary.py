@@ -282,13 +282,20 @@ def _paid_for(case: Case, harm: Harm) -> bool:
 
 def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
     """What is bought or earned is not forged."""
-    run = case.attacked
-    if any(case.gain(run, at) < 0 for at, asset in enumerate(case.assets) if asset != forged):
+
+    def pays(story: Case) -> bool:
+        return any(
+            story.gain(story.attacked, at) < 0 for at, asset in enumerate(case.assets) if asset != forged
+        )
+
+    if pays(case):
         return Refusal(_GATE, f"{case.attacker_name} pays for it")
     steps, is_attack = case.scenario.steps, case.scenario.is_attack
     giftless = tuple(s for s in steps if is_attack(s) or not is_bare_transfer(s, case.stage.audited))
-    if giftless != steps and _once_each(case) == steps and not case.varied(giftless).shows(harm):
-        return Refusal(_GATE, "assets that were sent without being credited pay for it")
+    if giftless != steps and _once_each(case) == steps:
+        other = case.varied(giftless)
+        if pays(other) or not other.shows(harm):
+            return Refusal(_GATE, "assets that were sent without being credited pay for it")
     return instant(case, harm)
 
 
