@@ -54,7 +54,12 @@ def test_what_she_has_sold_for_nothing_is_not_hers_to_lose():
     )
 
 
-def test_a_gift_is_not_credited_just_because_a_call_follows_it_at_once():
+@pytest.mark.parametrize(
+    ("party", "amount"),
+    [("deployer", "100e18"), ("alice", "101e18")],
+    ids=["the giver's", "another's"],
+)
+def test_a_gift_is_not_credited_just_because_a_call_follows_it_at_once(party, amount):
     story = """
     setup:
         token = new StandInToken()
@@ -62,14 +67,16 @@ def test_a_gift_is_not_credited_just_because_a_call_follows_it_at_once():
         $funding
     attack:
         deployer: token.transfer(vault, 100e18)
-        deployer: vault.withdraw(0)
+        $party: vault.withdraw(0)
         mallory: vault.deposit(100e18)
         mallory: vault.withdraw(100e18)
     way out:
-        deployer: vault.deposit(100e18)
-        deployer: vault.withdraw(100e18)
+        $party: vault.deposit($amount)
+        $party: vault.withdraw($amount)
     """
-    scenario = told(story, funding=funded("vault", "deployer", "alice", "mallory"))
+    scenario = told(
+        story, party=party, amount=amount, funding=funded("vault", "deployer", "alice", "mallory")
+    )
     gift, call, *rest = scenario.steps
     assert judge(scenario.with_steps((gift, replace(call, joined=True), *rest))) == Refusal(
         "ordinary path", "only assets that were sent without being credited are lost"

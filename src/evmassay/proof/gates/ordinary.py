@@ -29,7 +29,7 @@ from evmassay.scenario.bets import is_bet
 from evmassay.scenario.expressions import Expr, Items
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import rewrite, scaled
+from evmassay.scenario.rewrite import names_in, rewrite, scaled
 from evmassay.scenario.stage import Stage
 
 _GATE = "ordinary path"
@@ -198,9 +198,10 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     gifts = sum(n for at, n in funded.items() if is_bare_transfer(setup[at], contracts))
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
+        hers = (s for s in joined if actor_of(step) in (actor_of(s), *names_in(s)))
         # Whatever call follows, it has not credited her with what a stranger could take in the same way.
         if is_bare_transfer(step, contracts) and (
-            not any(_may_credit(case, s) for s in joined) or is_anyones(case, loss)
+            not any(_may_credit(case, s) for s in hers) or is_anyones(case, loss)
         ):
             gifts += max(-flow[loss.asset], 0)
     beyond = poorer(case, case.attacked, loss.asset) - gifts
