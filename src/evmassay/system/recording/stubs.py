@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.scenario import abi
-from evmassay.scenario.abi import Function
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.recording.takes import Taken
-from evmassay.system.setup.recognition import artifact_of, audited_base
+from evmassay.system.setup.recognition import artifact_of, audited_base, by_signature
 from evmassay.system.setup.simulation import Unrunnable
 
 
@@ -35,9 +34,9 @@ def _stubbed(called: frozenset[bytes], formulas: Sequence[Artifact], project: Pr
     for code in sorted(called) if formulas else ():
         mock = artifact_of(code, project)
         if mock and not project.sources[mock.source].in_scope and not audited_base(mock, project):
-            offered = _functions(mock)
+            offered = by_signature(mock)
             if any(abi.input_types(signature) for signature in offered):
-                yield from (each for each in formulas if offered.keys() <= _functions(each).keys())
+                yield from (each for each in formulas if offered.keys() <= by_signature(each).keys())
 
 
 def _is_a_formula(artifact: Artifact, project: Project) -> bool:
@@ -45,9 +44,4 @@ def _is_a_formula(artifact: Artifact, project: Project) -> bool:
     if artifact.kind != "contract" or not project.sources[artifact.source].in_scope:
         return False
     has_settings = any(entry["type"] == "constructor" and entry["inputs"] for entry in artifact.abi)
-    return not has_settings and all(function.is_view for function in _functions(artifact).values())
-
-
-def _functions(artifact: Artifact) -> dict[str, Function]:
-    found = (abi.function_from_abi(entry) for entry in artifact.abi if entry["type"] == "function")
-    return {function.signature: function for function in found}
+    return not has_settings and all(function.is_view for function in by_signature(artifact).values())

@@ -74,8 +74,8 @@ def audited_base(harness: Artifact, project: Project) -> Artifact | None:
         return None
     inherited = lineage(project, base)
     overridden = _bodies([c for c in ancestry if c not in inherited]) & _bodies(inherited)
-    offered = _signatures(base)
-    is_mock_token = BALANCE_OF in offered and MINT in _signatures(harness) - offered
+    offered = by_signature(base).keys()
+    is_mock_token = BALANCE_OF in offered and MINT in by_signature(harness).keys() - offered
     return None if overridden or is_mock_token else base
 
 
@@ -123,8 +123,9 @@ def _bodies(contracts: Sequence[ContractOutline]) -> set[str]:
     return {f.name for contract in contracts for f in contract.functions if f.has_body} - {"constructor"}
 
 
-def _signatures(artifact: Artifact) -> set[str]:
-    return {abi.function_from_abi(e).signature for e in artifact.abi if e["type"] == "function"}
+def by_signature(artifact: Artifact) -> dict[str, Function]:
+    found = (abi.function_from_abi(entry) for entry in artifact.abi if entry["type"] == "function")
+    return {function.signature: function for function in found}
 
 
 def _forwards(code: bytes, artifact: Artifact | None) -> bool:
