@@ -3,8 +3,9 @@ from contextlib import contextmanager
 import pytest
 from support_search import ETH, deployed, deployment, names
 
+from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.entries import Newcomer
-from evmassay.plan.leaving import AT_ONCE, QUICK, find_way_out
+from evmassay.plan.leaving import find_way_out
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 import pytest
 from support_search import ETH, deployed, deployment, first_found, line_of, names, search
 
+from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer
-from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.leaving import find_way_out
 from evmassay.proof.ladder import climb
 from evmassay.scenario.expressions import Sign
 from evmassay.scenario.model import actor_of

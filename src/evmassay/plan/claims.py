@@ -1,70 +1,55 @@
-"""The arguments with which a party asks for what is hers."""
+"""A party's claim: the most that she could get out of a state if she left first, by her best honest exit."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from evmassay.plan import guesses, knowledge
-from evmassay.scenario.abi import Parameter
-from evmassay.scenario.assets import minus
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text
-from evmassay.scenario.model import Steps, actor_of
-from evmassay.scenario.rewrite import expressions
+from evmassay.plan.effort import Effort
+from evmassay.plan.leaving import find_way_out
+from evmassay.plan.worth import Valuation, at_par
+from evmassay.scenario.assets import Holdings, minus
+from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.stage import Stage
 
 
-class Claims:
-    """Arguments for leaving, her own before any that belong to the contract as a whole."""
+@dataclass(frozen=True)
+class Claim:
+    steps: Steps
+    net: Holdings
+    """What she ends with, beyond what she had after the set-up."""
 
-    def __init__(self, stage: Stage, actor: str, history: Steps, beneficiary: str) -> None:
-        self.stage, self.actor, self.beneficiary = stage, actor, beneficiary
-        hers = [step for step in history if actor_of(step) == beneficiary]
-        gained = minus(stage.holdings(actor), stage.start[actor])
-        tokens = [asset.held_by(actor) for asset, n in zip(stage.assets, gained, strict=True) if n > 0]
-        tokens += [knowledge.surplus(stage, actor, at) for at, n in enumerate(gained) if at and n > 0]
-        given = list(knowledge.literals(hers))
-        views = knowledge.distinct(stage, (*tokens, *knowledge.own_views(stage, beneficiary)))
-        books = [view for value, view in sorted(views.items(), reverse=True) if value]
-        results = list(knowledge.results(stage, hers))
-        pots = [
-            asset.held_by(contract)
-            for contract in stage.audited
-            for asset, n in zip(stage.assets, stage.holdings(contract), strict=True)
-            if n and actor == beneficiary
-        ]
-        public = list(knowledge.public_views(stage))
-        paid = [expr for expr in given if isinstance(expr, Num) and expr.unit]
-        halves = [Math("div", expr, Num(by)) for by in (2, 10) for expr in (*books[:1], *paid[:1])]
-        small = [Num(n) for n in range(6)]
-        own = [*books, *paid, *results, *given]
-        if actor == stage.scenario.deployer == beneficiary:
-            own = [*books[:2], *pots, *own]
-        self.numbers = knowledge.distinct(
-            stage, [*own, *small[:2], Num(MAX_WORD), *pots, *public, *halves, *small]
-        )
-        self.ids = knowledge.distinct(
-            stage, [*results, *books, *knowledge.owned_ids(stage, actor), *given, *small]
-        )
-        self.hashes = [
-            *(expr for step in hers for expr in expressions(step) if isinstance(expr, Hash)),
-            *(expr for value, expr in self.ids.items() if value >> 160),
-            ZERO,
-        ]
-        self.texts: list[Expr] = [expr for expr in given if isinstance(expr, Text)]
 
-    def __call__(self, parameter: Parameter) -> Sequence[Expr]:
-        if parameter.type == "address":
-            people = [Ref(name) for name in dict.fromkeys((self.beneficiary, self.actor))]
-            tokens = [Ref(asset.name) for asset in self.stage.assets[1:]]
-            first, second = (
-                (tokens, people) if guesses.says(parameter.name, "token asset") else (people, tokens)
-            )
-            return [*first, *second, ZERO]
-        if parameter.type == "string":
-            return self.texts
-        if not parameter.type.startswith(("uint", "int")):
-            return self.hashes
-        largest = 2 ** int(parameter.type.partition("int")[2]) - 1
-        numbers = [expr for value, expr in self.numbers.items() if value <= largest]
-        if guesses.says(parameter.name, "id index"):
-            ids = [expr for value, expr in self.ids.items() if value < min(10**6, largest)]
-            return list(dict.fromkeys([*ids, *numbers]))
-        return list(dict.fromkeys([*guesses.for_a_user(parameter)[:1], *numbers]))
+def claim(
+    stage: Stage,
+    story: Steps,
+    parties: Sequence[str],
+    effort: Effort,
+    *,
+    known: Steps = (),
+    asset: int = 0,
+    valuation: Valuation | None = None,
+    prefix: str = "claim",
+) -> Claim:
+    """`story` has led to the stage's present state, where it is left.
+
+    She goes on from a `known` way out, in which others do their duty and wait their turn, or finds her own,
+    whichever gives her more of the `asset`.
+    """
+    worth = valuation or at_par(stage)
+    start = tuple(map(sum, zip(*(stage.start[name] for name in parties), strict=True)))
+    found = []
+    for given in dict.fromkeys((known, ())):
+        with stage.trial():
+            begun = tuple(step for step in given if _takes(stage, step, parties, effort))
+            more = find_way_out(stage, (*story, *begun), effort, parties, prefix).steps
+            found.append(Claim((*begun, *more), worth.of(minus(stage.total(parties), start))))
+    return max(found, key=lambda each: each.net[asset])
+
+
+def _takes(stage: Stage, step: Step, parties: Sequence[str], effort: Effort) -> bool:
+    """Plays a step of a known way out, unless it fails, waits too long, or lets another leave before her."""
+    if isinstance(step, Wait) and step.seconds > effort.longest_wait:
+        return False
+    is_anothers = isinstance(step, Call) and step.actor not in parties
+    if isinstance(step, Call) and is_anothers and max(stage.flow((step,), step.actor)) > 0:
+        return False
+    return stage.do(step).ok

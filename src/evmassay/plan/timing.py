@@ -7,6 +7,7 @@ from evmassay.scenario.stage import Stage
 from evmassay.solidity.bytecode import opcodes
 
 YEAR = 365 * DAY
+CENTURY = 100 * YEAR
 MAX_BLOCKS = 10_000
 """Every block of a wait is really mined, on the node too, so longer block locks are out of reach."""
 
@@ -58,7 +59,7 @@ def waits(stage: Stage) -> list[Wait]:
                 kept.append(span)
         found += [Wait(_rounded_up(span + _SLACK)) for span in sorted(kept[:_MOST])]
         blocks = 1_200 if _NUMBER in used else 1
-        found += [Wait(400 * DAY, blocks), Wait(100 * YEAR, blocks)]
+        found += [Wait(400 * DAY, blocks), Wait(CENTURY, blocks)]
     return found
 
 

@@ -1,16 +1,20 @@
 """A scenario before the prover: its runs, and the what-if runs that the gates ask for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 from evmassay.chain.machine import Receipt
+from evmassay.plan.claims import Claim, claim
+from evmassay.plan.effort import Effort
+from evmassay.plan.worth import Valuation, at_par
 from evmassay.proof.verdict import Gauge, Harm
 from evmassay.scenario import words
 from evmassay.scenario.assets import Asset, Holdings, minus
-from evmassay.scenario.expressions import Expr, Math
-from evmassay.scenario.model import Scenario, Step, Steps, Wait, times_of
+from evmassay.scenario.expressions import Expr
+from evmassay.scenario.model import Call, Scenario, Step, Steps, Wait, times_of
 from evmassay.scenario.rewrite import control_of
 from evmassay.scenario.stage import Mark, Stage
 
@@ -27,8 +31,11 @@ class Run:
 
 
 class Case:
-    def __init__(self, stage: Stage, origin: Mark, scenario: Scenario) -> None:
-        """`origin` is the stage at the end of the scenario's set-up."""
+    def __init__(
+        self, stage: Stage, origin: Mark, scenario: Scenario, valuation: Valuation | None = None
+    ) -> None:
+        """`origin` is the stage at the end of the scenario's set-up. All holdings here are as valued."""
+        self.valuation = valuation or at_par(stage)
         self.stage, self.origin, self.scenario = stage, origin, scenario
         self.assets = stage.assets
         self.attackers, self.honest = scenario.attackers, scenario.honest
@@ -37,7 +44,45 @@ class Case:
         scenario = self.scenario
         steps = scenario.steps if steps is None else steps
         way_out = scenario.way_out if way_out is None else way_out
-        return Case(self.stage, self.origin, replace(scenario, steps=steps, way_out=way_out))
+        return Case(self.stage, self.origin, replace(scenario, steps=steps, way_out=way_out), self.valuation)
+
+    def with_step(self, at: int, *steps: Step) -> "Case":
+        """With these in the place of one step."""
+        return self.varied((*self.scenario.steps[:at], *steps, *self.scenario.steps[at + 1 :]))
+
+    @cached_property
+    def start(self) -> dict[str, Holdings]:
+        return {name: self.valuation.of(held) for name, held in self.stage.start.items()}
+
+    def held(self, *holders: str) -> Holdings:
+        """What they hold now."""
+        return self.valuation.of(self.stage.total(holders))
+
+    def seeded(self, asset: int) -> int:
+        """What the set-up leaves in the audited contracts."""
+        return sum(self.start[name][asset] for name in self.stage.audited)
+
+    def claim(
+        self, steps: Steps, parties: Sequence[str], effort: Effort, asset: int, *, afresh: bool = False
+    ) -> Claim:
+        """What they could get out after these steps. Unless `afresh`, the way out is known to them."""
+        known = () if afresh else self.scenario.way_out
+        prefix = self.unused_label("claim", steps)
+        return claim(
+            self.at(steps),
+            steps,
+            parties,
+            effort,
+            known=known,
+            asset=asset,
+            valuation=self.valuation,
+            prefix=prefix,
+        )
+
+    def unused_label(self, word: str, steps: Steps = ()) -> str:
+        told = (*self.scenario.steps, *self.scenario.way_out, *steps)
+        taken = " ".join(step.label or "" for step in told if isinstance(step, Call))
+        return next(label for number in count(1) if (label := f"{word}{number}x") not in taken)
 
     @cached_property
     def control_steps(self) -> Steps:
@@ -65,14 +110,14 @@ class Case:
             for index, step in enumerate(steps):
                 stage.chain.frozen = frozen_from is not None and index >= frozen_from
                 side = self._side(step)
-                before = stage.total(side)
+                before = self.held(*side)
                 if not (stage.chain.frozen and isinstance(step, Wait)):
                     receipt = stage.do(step)
                     failure = failure or (None if receipt.ok else (step, receipt))
-                flows.append(minus(stage.total(side), before))
-        before_exit = {name: stage.holdings(name) for name in stage.start}
+                flows.append(minus(self.held(*side), before))
+        before_exit = {name: self.held(name) for name in stage.start}
         stage.play(self.scenario.way_out if way_out is None else way_out)
-        end = {name: stage.holdings(name) for name in stage.start}
+        end = {name: self.held(name) for name in stage.start}
         return Run(steps, failure, tuple(flows), before_exit, end)
 
     @contextmanager
@@ -88,7 +133,7 @@ class Case:
         return () if step.kind == "wait" or step.kind == "adopt" else (step.actor,)
 
     def net(self, run: Run, holders: tuple[str, ...], asset: int) -> int:
-        return sum(run.end[name][asset] - self.stage.start[name][asset] for name in holders)
+        return sum(run.end[name][asset] - self.start[name][asset] for name in holders)
 
     def gain(self, run: Run, asset: int) -> int:
         """What the attackers end with in this run, beyond what doing nothing would give them."""
@@ -116,8 +161,7 @@ class Case:
 
     def at_stake(self, asset: int) -> int:
         """What the set-up and the honest steps pay in."""
-        seeded = sum(self.stage.start[name][asset] for name in self.stage.audited)
-        return seeded + self.paid_in(self.control, self.honest, asset)
+        return self.seeded(asset) + self.paid_in(self.control, self.honest, asset)
 
     def pays_anything(self, run: Run) -> bool:
         return any(self.outlay(run, asset) for asset in range(len(self.assets)))
@@ -132,6 +176,16 @@ class Case:
     @cached_property
     def first_attack(self) -> int:
         return next((at for at, step in enumerate(self.scenario.steps) if self.scenario.is_attack(step)), 0)
+
+    @cached_property
+    def last_attack(self) -> int:
+        return max(
+            (at for at, step in enumerate(self.scenario.steps) if self.scenario.is_attack(step)), default=0
+        )
+
+    def usual_past(self, at: int) -> Steps:
+        """What the control has of the steps before this place."""
+        return tuple(filter(self.scenario.is_in_control, self.scenario.steps[:at]))
 
     @cached_property
     def without_waits(self) -> "Case":
@@ -184,8 +238,14 @@ class Case:
         )
         return Gauge(label, value, start, attack, control, unit)
 
-    def holdings_gauge(self, holders: tuple[str, ...], asset: Asset, whose: str) -> Gauge:
-        return self.gauge(f"{words.sentence(whose)} {asset.name}", total_of(holders, asset), asset.name)
+    def holdings_gauge(self, holders: tuple[str, ...], asset: int, whose: str) -> Gauge:
+        name, held = self.assets[asset].name, self.valuation.held_by(holders, self.assets, asset)
+        others = self.valuation.converted if asset == self.valuation.base else ()
+        label = " and ".join(self.assets[at].name for at in (asset, *others))
+        is_priced = any(at not in self.stage.wrapped for at in others)
+        return self.gauge(
+            words.sentence(f"the worth of {whose} assets" if is_priced else f"{whose} {label}"), held, name
+        )
 
     def amount(self, value: int, asset: Asset) -> str:
         return words.amount(value, asset.name, asset.decimals)
@@ -193,10 +253,3 @@ class Case:
     @property
     def attacker_name(self) -> str:
         return words.person(self.attackers[0])
-
-
-def total_of(holders: tuple[str, ...], asset: Asset) -> Expr:
-    total = asset.held_by(holders[0])
-    for holder in holders[1:]:
-        total = Math("add", total, asset.held_by(holder))
-    return total

@@ -9,11 +9,8 @@ from evmassay.plan.filling import diagonal, fillings
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Balance, Encode, Expr, Num, Ref, Succeeds, View
-from evmassay.scenario.model import Call, Callback, Code, Scenario, Step, Steps, actor_of
+from evmassay.scenario.model import Call, Callback, Code, Door, Scenario, Step, Steps, actor_of
 from evmassay.scenario.rewrite import expressions, rewrite
-
-Door = tuple[str, str]
-"""A contract's name in the scenario, and a signature."""
 
 _GUESSES_EACH = 6
 _MOST_GUESSES = 24

@@ -8,10 +8,9 @@ from typing import Literal
 
 from evmassay.errors import InputError
 from evmassay.plan.entries import Newcomer
-from evmassay.plan.leaving import THOROUGH
+from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.changes import Changes, Door, Successor
-from evmassay.proof.losses import MATERIAL
+from evmassay.proof.changes import Changes, Successor
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.proof.way_out import with_best_way_out
@@ -21,7 +20,7 @@ from evmassay.scenario.assets import dust
 from evmassay.scenario.codes import code_of, latest_hardfork
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Broken, Expr, Num, Worked
-from evmassay.scenario.model import Adopt, Call, Code, Deploy, Origin, Scenario, Step, Steps
+from evmassay.scenario.model import Adopt, Call, Code, Deploy, Door, Origin, Scenario, Step, Steps
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.widths import excess, too_wide
 from evmassay.solidity.bytecode import opcodes
@@ -336,7 +335,7 @@ def _worse(old: Scenario, new: Scenario, old_steps: Steps, new_steps: Steps) -> 
                     if scenario is new
                     else None
                 )
-            case, _ = with_best_way_out(case, THOROUGH)
+            case, _ = with_best_way_out(case, policy.THOROUGH)
             run = case.attacked
             results.append({asset: (case.net(run, case.honest, at), case.paid_in(run, case.honest, at))
                             for at, asset in enumerate(case.assets)})  # fmt: skip
@@ -344,7 +343,7 @@ def _worse(old: Scenario, new: Scenario, old_steps: Steps, new_steps: Steps) -> 
         after = results[1].get(asset, (0, 0))[0]
         # More or fewer of the contract's own receipts may be just what the fix meant.
         is_receipt = asset.name in old.contracts and not old.contracts[asset.name].stand_in and not paid
-        if not is_receipt and before - after > max(MATERIAL * max(paid, before), dust(asset)):
+        if not is_receipt and before - after > max(policy.MATERIAL * max(paid, before), dust(asset)):
             lost = words.amount(before - after, asset.name, asset.decimals)
             return f"with no attacker, the honest parties now get back {lost} less than before"
     return None

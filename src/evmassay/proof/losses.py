@@ -1,124 +1,152 @@
-"""Who ends short, and of what. Theft and lock both rest on this."""
+"""Who ends short, and of what: the one measure of loss, for the prover, the search's oracles and tuning."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.plan.effort import AT_ONCE, QUICK
+from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.scenario.assets import TRANSFER, dust
-from evmassay.scenario.expressions import ETHER, Num, Ref
-from evmassay.scenario.model import Call, Force, Step, Steps
-from evmassay.scenario.rewrite import recast
-from evmassay.scenario.stage import STRANGER
+from evmassay.proof.solvency import is_still_owed
+from evmassay.scenario.assets import Asset, dust
+from evmassay.scenario.model import Steps
+from evmassay.scenario.rewrite import offers
 
-MATERIAL = 0.2
-"""The share of her stake that a victim must lose. Fees, tips and rounding stay below it."""
+
+def least_loss(asset: Asset, paid: int, due: int) -> int:
+    """The least that counts, for one who has `paid` in and is `due` to end with so much more than that."""
+    of_earnings = due > policy.LEAST_EARNINGS * paid
+    return max(math.ceil(policy.MATERIAL * (due if of_earnings else paid + max(due, 0))), dust(asset))
 
 
 @dataclass(frozen=True)
 class Loss:
     victim: str
     asset: int
+    paid: int
     due: int
     """Her net result if she got all that is hers: zero for a deposit returned, more for earnings."""
     short: int
-    stake: int
     together: int
-    """How much poorer the honest parties are, all told."""
+    """How much poorer the honest parties are, all told. Where the books still owe it, at least her part."""
+    is_owed: bool = False
+    """The books still promise it to her, and it is not there."""
 
-    def shown_in(self, case: Case, run: Run, share: float = 0.5) -> bool:
+    @property
+    def is_of_earnings(self) -> bool:
+        """Whether she still gets back what she paid in."""
+        return self.short - max(self.due, 0) < max(policy.MATERIAL * self.paid, 1)
+
+    @property
+    def claim(self) -> int:
+        """That which she has lost a part of."""
+        return max(self.short, max(self.due, 0) + (0 if self.is_of_earnings else self.paid))
+
+    def shown_in(self, case: Case, run: Run, share: float = policy.MOST) -> bool:
         """Whether a what-if run leaves her, and the honest side, short by much the same."""
         hers = self.due - case.net(run, (self.victim,), self.asset)
-        return min(hers, poorer(case, run, self.asset)) >= share * min(self.short, self.together)
+        lost = hers if self.is_owed else min(hers, poorer(case, run, self.asset))
+        return lost >= share * min(self.short, self.together)
 
-    def recurs_in(self, case: Case, run: Run, share: float = 0.5) -> bool:
+    def recurs_in(self, case: Case, run: Run, share: float = policy.MOST) -> bool:
         """The same, and through the attack: she may end short only because her way out no longer fits."""
         gain = case.gain(case.attacked, self.asset)
         pays = gain <= 0 or case.gain(run, self.asset) >= share * gain
         return run.failure is None and pays and self.shown_in(case, run, share)
+
+    def remains_after(self, case: Case, steps: Steps, share: float = policy.MOST) -> bool:
+        """Whether another story leaves her as short, even if she then looks for a new way out."""
+        if not self.shown_in(case, case.run(steps), share):
+            return False
+        told = (*steps, *case.scenario.way_out)
+        hers = case.claim(told, (self.victim,), replace(QUICK, procedure=0), self.asset, afresh=True)
+        return self.is_short_with(hers.net[self.asset], share)
+
+    def is_short_with(self, net: int, share: float = policy.MOST) -> bool:
+        return self.due - net >= share * min(self.short, self.together)
 
 
 def poorer(case: Case, run: Run, asset: int) -> int:
     return case.net(case.control, case.honest, asset) - case.net(run, case.honest, asset)
 
 
-def losses(case: Case) -> Iterator[Loss]:
-    """Each honest party that gets back materially less than she put in or could already claim."""
-    attacked, control = case.attacked, case.control
+def shortfalls(case: Case, run: Run) -> Iterator[Loss]:
+    """What each honest party ends with less than in the control, before any question of whose it is."""
+    control = case.control
     for asset, kind in enumerate(case.assets):
-        together = poorer(case, attacked, asset)
-        if together < dust(kind):
-            continue
         for victim in case.honest:
-            net, usual = case.net(attacked, (victim,), asset), case.net(control, (victim,), asset)
-            if usual - net < dust(kind) or _compensated(case, victim):
-                continue
-            # One who pays nothing competes for nothing, so all that the control gives is the victim's.
-            due = (
-                min(usual, _claimable(case, victim, asset))
-                if usual > 0 and needs_stake(case, asset)
-                else usual
-            )
-            short = due - net
-            stake = max(case.paid_in(control, (victim,), asset) + max(due, 0), short)
-            if short >= dust(kind) and min(short, together) >= MATERIAL * stake:
-                yield Loss(victim, asset, due, short, stake, together)
+            usual = case.net(control, (victim,), asset)
+            if (short := usual - case.net(run, (victim,), asset)) >= dust(kind):
+                paid = case.paid_in(control, (victim,), asset)
+                yield Loss(victim, asset, paid, usual, short, poorer(case, run, asset))
 
 
-def _compensated(case: Case, victim: str) -> bool:
+def losses(case: Case) -> Iterator[Loss]:
+    """The shortfalls that break a law: a promise that can't be kept, or a claim that another has lowered."""
+    for loss in shortfalls(case, case.attacked):
+        kind = case.assets[loss.asset]
+        least = least_loss(kind, loss.paid, loss.due)
+        if loss.short < least * policy.GAP / policy.MATERIAL or _is_compensated(case, loss.victim):
+            continue
+        if is_still_owed(case, loss.victim, loss.asset, loss.short):
+            yield replace(loss, together=max(loss.together, loss.short), is_owed=True)
+            continue
+        if loss.together >= dust(kind) and _is_contested(case, loss):
+            due = min(loss.due, _earned(case, loss))
+            loss = replace(loss, due=due, short=loss.short - (loss.due - due))
+        if min(loss.short, loss.together) >= max(
+            least_loss(kind, loss.paid, loss.due), policy.MATERIAL * loss.short
+        ):
+            yield loss
+
+
+def _is_contested(case: Case, loss: Loss) -> bool:
+    """What she has not yet earned is open to anyone who pays in, and may lapse. Nobody may just take it."""
+    if loss.due <= 0 or not case.scenario.attack or offers(case.scenario):
+        return False
+    is_taken = case.gain(case.attacked, loss.asset) >= policy.THIEFS_SHARE * loss.short
+    is_most = loss.short >= policy.MOST * (loss.paid + loss.due)
+    return needs_stake(case, loss.asset) or not (is_taken or is_most)
+
+
+def _is_compensated(case: Case, victim: str) -> bool:
     """Whether she has more of something else instead. A receipt that she can't redeem is nothing."""
     attacked, control = case.attacked, case.control
 
     def least(asset: int) -> float:
         """What she has paid in is no dust to her, however few wei it is."""
         kind, stake = case.assets[asset], case.paid_in(control, (victim,), asset)
-        return min(10 * dust(kind) - 9 * kind.is_nft, MATERIAL * stake or math.inf)
+        return min(1 if kind.is_nft else policy.CONSOLATION * dust(kind), policy.MATERIAL * stake or math.inf)
 
     return any(
         attacked.end[victim][asset] - control.end[victim][asset] >= least(asset)
-        and control.before_exit[victim][asset] <= control.end[victim][asset]
-        and not _issued_on_the_way(case, victim, asset)
+        and not _is_a_receipt(case, victim, asset)
         for asset in range(len(case.assets))
     )
 
 
-def _issued_on_the_way(case: Case, victim: str, asset: int) -> bool:
-    """Whether the control's way out both hands her this token and takes it back."""
+def _is_a_receipt(case: Case, victim: str, asset: int) -> bool:
+    """Whether the control's way out takes this token back from her."""
+    end = case.control.end[victim][asset]
+    if case.control.before_exit[victim][asset] > end:
+        return True
     if case.assets[asset].name not in case.stage.audited:
         return False
     stage = case.at(case.control_steps)
-    peak = 0
-    for step in case.scenario.way_out:
-        stage.do(step)
-        peak = max(peak, stage.holdings(victim)[asset])
-    return peak > case.control.end[victim][asset]
+    return any(stage.do(step).ok and case.held(victim)[asset] > end for step in case.scenario.way_out)
 
 
-def _claimable(case: Case, victim: str, asset: int) -> int:
+def _earned(case: Case, loss: Loss) -> int:
     """The most that she could have had, net, just before any of the attacker's turns."""
     steps, is_attack = case.scenario.steps, case.scenario.is_attack
     turns = [at for at, step in enumerate(steps) if is_attack(step) and not (at and is_attack(steps[at - 1]))]
-    seeded = sum(case.stage.start[name][asset] for name in case.stage.audited)
-    floor = seeded if victim == case.scenario.deployer else 0
-    return max([floor, *(could_have(case, steps[:at], victim, asset) for at in turns)])
+    floor = case.seeded(loss.asset) if loss.victim == case.scenario.deployer else 0
+    return max([floor, *(could_have(case, steps[:at], loss) for at in turns)])
 
 
-def could_have(case: Case, steps: Steps, victim: str, asset: int) -> int:
-    """Her net result if the honest parties left after these steps, without waiting for anything."""
-    results = []
-    for written in (tuple(step for step in case.scenario.way_out if isinstance(step, Call)), ()):
-        stage = case.at((*steps, *written))
-        parties = [victim] if stage.examples.calls else []
-        find_way_out(stage, (*steps, *written), AT_ONCE, parties, prefix="early")
-        results.append(stage.holdings(victim)[asset] - stage.start[victim][asset])
-    return max(results)
-
-
-def is_anyones(case: Case, loss: Loss) -> bool:
-    """Whether her way out would pay a stranger too, which makes it no claim of hers."""
-    stage = case.at((*case.control_steps, *recast(case.scenario.way_out, loss.victim, STRANGER)))
-    return stage.holdings(STRANGER)[loss.asset] >= loss.short / 2
+def could_have(case: Case, steps: Steps, loss: Loss) -> int:
+    """Her claim after these steps, with time held still."""
+    return case.claim(steps, (loss.victim,), AT_ONCE, loss.asset).net[loss.asset]
 
 
 def needs_stake(case: Case, asset: int) -> bool:
@@ -126,19 +154,8 @@ def needs_stake(case: Case, asset: int) -> bool:
     attacked = case.attacked
     if not case.pays_anything(attacked):
         return False
-    return poorer(case, case.run(case.without_payments), asset) < poorer(case, attacked, asset) / 2
 
+    def lost(run: Run) -> int:
+        return sum(each.short for each in shortfalls(case, run) if each.asset == asset)
 
-def still_owed(case: Case, loss: Loss) -> bool:
-    """Whether the books are untouched, so that she would be paid if the attacker gave it all back."""
-    asset, run = case.assets[loss.asset], case.attacked
-    returned: list[Step] = []
-    for contract in case.stage.audited:
-        missing = case.control.before_exit[contract][loss.asset] - run.before_exit[contract][loss.asset]
-        if missing > 0 and asset.name == ETHER:
-            returned.append(Force(case.attackers[0], contract, Num(missing)))
-        elif missing > 0:
-            payer = max(case.attackers, key=lambda name: run.before_exit[name][loss.asset])
-            returned.append(Call(payer, asset.name, TRANSFER, (Ref(contract), Num(missing))))
-    repaid = case.run((*run.steps, *returned))
-    return bool(returned) and loss.due - case.net(repaid, (loss.victim,), loss.asset) < loss.short / 4
+    return lost(case.run(case.without_payments)) < policy.MOST * lost(attacked)

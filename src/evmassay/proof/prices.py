@@ -1,38 +1,15 @@
-"""Reference prices, which the prover fixes, and what holdings are worth at them."""
+"""Reference prices, which the prover fixes under an assumption."""
 
-from dataclasses import dataclass
-
-from evmassay.proof.case import Case, Run, total_of
+from evmassay.plan.worth import ONE, Valuation
+from evmassay.proof.case import Case
 from evmassay.scenario.assets import Holdings
 from evmassay.scenario.assumptions import MOVE_PRICE
 from evmassay.scenario.codes import STAND_IN_FEED
-from evmassay.scenario.expressions import Expr, Math, Num, View
+from evmassay.scenario.expressions import View
 from evmassay.scenario.model import Call, Step, Steps
 
-_ONE = 10**18
 _FEED_ONE = 10**8
-
-
-@dataclass(frozen=True)
-class Prices:
-    base: int
-    """The asset in which worth is counted."""
-    each: tuple[int, ...]
-    """For each asset, what 10**18 of its smallest units are worth; 0 if it has no price."""
-
-    def worth(self, holdings: Holdings) -> int:
-        return sum(held * price for held, price in zip(holdings, self.each, strict=True)) // _ONE
-
-    def net(self, case: Case, run: Run, holders: tuple[str, ...]) -> int:
-        return self.worth(tuple(case.net(run, holders, at) for at in range(len(self.each))))
-
-    def held_by(self, case: Case, holders: tuple[str, ...]) -> Expr:
-        total = total_of(holders, case.assets[self.base])
-        for at, price in enumerate(self.each):
-            if price and at != self.base:
-                worth = Math("div", Math("mul", total_of(holders, case.assets[at]), Num(price)), Num(_ONE))
-                total = Math("add", total, worth)
-        return total
+_NEGATIVE = 2**128
 
 
 def is_move(case: Case, step: Step) -> bool:
@@ -44,22 +21,22 @@ def feeds(case: Case) -> list[str]:
     return [name for name, code in contracts if code.stand_in and code.contract == STAND_IN_FEED]
 
 
-def of_feeds(case: Case, steps: Steps) -> Prices:
+def of_feeds(case: Case, steps: Steps) -> Valuation:
     """What the stand-in feeds say after these steps."""
-    stage = case.at(steps)
-    each = [_ONE] + [0] * (len(case.assets) - 1)
+    stage, rates = case.at(steps), list(case.valuation.rates)
     for feed in feeds(case):
         token, answer = (stage.maybe(View(feed, view)) or 0 for view in ("token()", "latestAnswer()"))
         for at, asset in enumerate(case.assets):
-            if at and stage.addresses[asset.name] == token and answer < 2**128:
-                each[at] = answer * _ONE * _ONE // (_FEED_ONE * asset.whole)
-    return Prices(0, tuple(each))
+            if at and at not in stage.wrapped and stage.addresses[asset.name] == token and answer < _NEGATIVE:
+                rates[at] = answer * ONE * ONE // (_FEED_ONE * asset.whole)
+    return Valuation(0, tuple(rates))
 
 
-def of_trade(flow: Holdings) -> Prices | None:
+def of_trade(case: Case, flow: Holdings) -> Valuation | None:
     """The rate of a step that pays one asset and gets one other."""
     paid, got = ([at for at, n in enumerate(flow) if sign * n > 0] for sign in (-1, 1))
     if len(paid) != 1 or len(got) != 1:
         return None
-    rates = {paid[0]: _ONE, got[0]: -flow[paid[0]] * _ONE // flow[got[0]]}
-    return Prices(paid[0], tuple(rates.get(at, 0) for at in range(len(flow))))
+    rates = {paid[0]: ONE, got[0]: -flow[paid[0]] * ONE // flow[got[0]]}
+    rates |= dict.fromkeys(case.stage.wrapped, rates.get(0, 0))
+    return Valuation(paid[0], tuple(rates.get(at, 0) for at in range(len(flow))))

@@ -4,18 +4,35 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.chain.deadline import working_on
-from evmassay.plan.leaving import THOROUGH, Effort
+from evmassay.plan.effort import Effort
+from evmassay.proof import policy
+from evmassay.proof.anonymity import without_names
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates import careful, conservation, framing, late_binding, ordinary, recorded
-from evmassay.proof.gates.conduct import conduct, grants
-from evmassay.proof.harms import denial, destruction, forgery, shortfall, takeover, unaided
+from evmassay.proof.gates import (
+    careful,
+    conservation,
+    counterparty,
+    framing,
+    late_binding,
+    need,
+    own_code,
+    ownership,
+    recorded,
+    untrusted,
+)
+from evmassay.proof.gates.conduct import conduct, dealings, grants
+from evmassay.proof.harms import denial, destruction, forgery, shortfall, stranded, takeover, unaided
 from evmassay.proof.harms.property import panicking, violations
+from evmassay.proof.losses import losses
 from evmassay.proof.mocks import misused
+from evmassay.proof.refusals import explained, no_harm
+from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import abi, words
 from evmassay.scenario.bets import is_bet
 from evmassay.scenario.model import Call, Scenario, Wait
+from evmassay.scenario.rewrite import blames_a_fee, detours, offers, refuser, unmarked
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.validate import check_scenario
 
@@ -27,64 +44,115 @@ HARMS: dict[HarmKind, Callable[[Case], Iterator[Harm | Refusal]]] = {
     "lock": shortfall.locks,
     "property": violations,
 }
-"""In the order in which they are looked for."""
+"""In the order in which they are looked for, the gravest first."""
 KINDS: tuple[HarmKind, ...] = (*HARMS, "denial")
 """Denial comes last. It is about the calls of the way out as they were written."""
 
 _AFTER_LEAVING = ("theft", "lock")
+_NOT_RULED_OUT = Refusal(
+    "careful victim",
+    "the honest way out may only be slow or long: it was not ruled out",
+    "the attacker would have to end with the assets",
+)
 
 
 @working_on("the hearing of a suspected attack")
-def judge(scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = KINDS) -> Proof | Refusal:
-    """Accept an attack only for harm that the same story without it does not show."""
+def judge(
+    scenario: Scenario, seed: int = 0, kinds: Sequence[HarmKind] = KINDS, sources: Sources | None = None
+) -> Proof | Refusal:
+    """Accept an attack only for harm that the same story without it does not show.
+
+    With the `sources`, a set-up that is not trusted is also compared with what a real deployer would do.
+    """
     check_scenario(scenario)
-    if refusal := conduct(scenario) or misused(scenario):
-        return refusal
-    draws = late_binding.draws(scenario, seed)
+    heard = without_names(unmarked(scenario))
+    if refusal := untrusted.unplayed(heard, sources) or conduct(heard) or misused(heard):
+        return explained(refusal)
+    draws = late_binding.draws(heard, seed)
     try:
-        with staged(scenario, next(draws)) as stage:
-            verdict = examine(Case(stage, stage.mark(), scenario), kinds)
+        with staged(heard, next(draws)) as stage:
+            verdict = examine(Case(stage, stage.mark(), heard), kinds, sources=sources)
     except SetupFailed as failure:
-        return Refusal("completion", f"the set-up fails: {failure}")
+        return explained(Refusal("completion", f"the set-up fails: {failure}", step=failure.step))
     if isinstance(verdict, Refusal):
         return verdict
-    return late_binding.holds(verdict.scenario, verdict.harm, draws) or verdict
+    if refusal := late_binding.holds(verdict.scenario, verdict.harm, draws):
+        return explained(refusal)
+    return replace(verdict, scenario=replace(verdict.scenario, codes=scenario.codes))
 
 
-def examine(case: Case, kinds: Sequence[HarmKind], effort: Effort = THOROUGH) -> Proof | Refusal:
+def examine(
+    case: Case, kinds: Sequence[HarmKind], effort: Effort = policy.THOROUGH, sources: Sources | None = None
+) -> Proof | Refusal:
     """Every gate that one draw can answer."""
-    if refusal := _incomplete(case.control, "negation", "the control") or _incomplete(
-        case.attacked, "completion", "the attack"
-    ):
-        return refusal
-    if refusal := _divided(case.scenario):
-        return refusal
-    staying = case.varied(way_out=())
-    leaving: Case | None = None
-    unfinished = False
+    if broken := _incomplete(case.control, "negation", "the control"):
+        sale = counterparty.as_a_sale(case) if case.scenario.attack and not grants(case.scenario) else None
+        if sale is None:
+            return explained(broken)
+        case = sale
+    refusal = _incomplete(case.attacked, "completion", "the attack") or _divided(case.scenario)
+    if refusal := refusal or own_code.forbidden_call(case):
+        return explained(refusal)
     refusals = []
-    for kind in (kind for kind in kinds if kind in _possible(case.scenario)):
-        if kind == "denial":
-            for found in denial.denials(case):
-                if not isinstance(found, Refusal):
-                    return _proof(*found)
-                refusals.append(found)
-            continue
-        if kind in _AFTER_LEAVING and leaving is None:
-            leaving, unfinished = with_best_way_out(case, effort, to_the_end="lock" in kinds)
-        judged = leaving if leaving and kind in _AFTER_LEAVING else staying
-        if kind == "lock" and unfinished and effort is THOROUGH:
-            refusals.append(
-                Refusal("careful victim", "the honest way out may only be slow or long: it was not ruled out")
-            )
-            continue
-        for verdict in HARMS[kind](judged) if case.scenario.attack else unaided.locks(judged):
-            if isinstance(verdict, Harm):
-                return _proof(judged, verdict)
-            refusals.append(verdict)
+    for judged, verdict in _verdicts(case, kinds, effort):
+        if isinstance(verdict, Harm):
+            verdict = _whatever_the_harm(judged, verdict, sources) or verdict
+        if isinstance(verdict, Harm):
+            return _proof(judged, verdict)
+        refusals.append((verdict, judged))
     # A theft that fails only for want of a gain says less than why the same loss is no lock.
-    refusals.sort(key=lambda refusal: refusal.reason.endswith(conservation.NO_GAIN))
-    return next(iter(refusals), Refusal("negation", "nobody is worse off than in the control run"))
+    refusals.sort(
+        key=lambda each: (each[0].gate == "negation", each[0].reason.endswith(conservation.NO_GAIN))
+    )
+    return explained(*refusals[0]) if refusals else explained(no_harm(case), case)
+
+
+def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator[tuple[Case, Harm | Refusal]]:
+    """Each with the telling of the story that it is about."""
+    scenario = case.scenario
+    wanted = [kind for kind in kinds if kind in _possible(scenario)]
+    if not scenario.attack:
+        yield from _unaided(case, effort) if wanted else ()
+        return
+    staying, leaving, unfinished = case.varied(way_out=()), None, False
+    for kind in wanted:
+        if kind == "denial":
+            yield from (each if isinstance(each, tuple) else (case, each) for each in denial.denials(case))
+        elif kind not in _AFTER_LEAVING:
+            yield from ((staying, verdict) for verdict in HARMS[kind](staying))
+        else:
+            if leaving is None:
+                leaving, unfinished = with_best_way_out(case, effort, to_the_end="lock" in wanted)
+            if kind == "lock" and unfinished and effort is policy.THOROUGH:
+                yield leaving, _NOT_RULED_OUT
+                continue
+            for told in (leaving, *(_retold(leaving) if kind == "theft" else ())):
+                yield from (
+                    (told, each) for each in HARMS[kind](told) if told is leaving or isinstance(each, Harm)
+                )
+    if leaving:
+        yield leaving, no_harm(leaving)
+
+
+def _retold(case: Case) -> Iterator[Case]:
+    """A thief may have left her gain lying, or have paid more than she had to."""
+    for asset in dict.fromkeys(loss.asset for loss in losses(case) if conservation.of_theft(case, loss)):
+        for told in (shortfall.cashed_out(case, asset), conservation.cheapest(case, asset)):
+            if told.scenario != case.scenario and not (told.attacked.failure or told.control.failure):
+                yield told
+
+
+def _unaided(case: Case, effort: Effort) -> Iterator[tuple[Case, Harm | Refusal]]:
+    """With no attacker, each route by which the users might have gone instead is a control."""
+    is_given = blames_a_fee(case.scenario) or refuser(case.scenario)
+    for route in (case, *(() if is_given else stranded.routes(case))):
+        if route is not case and not any(losses(with_best_way_out(route, policy.ONE_LOOK)[0])):
+            continue
+        leaving, unfinished = with_best_way_out(route, effort, to_the_end=True)
+        for verdict in stranded.locks(leaving) if detours(route.scenario) else unaided.locks(leaving):
+            is_open = isinstance(verdict, Harm) and unfinished and effort is policy.THOROUGH
+            yield leaving, _NOT_RULED_OUT if is_open else verdict
+        yield leaving, no_harm(leaving)
 
 
 def _possible(scenario: Scenario) -> Sequence[HarmKind]:
@@ -92,8 +160,11 @@ def _possible(scenario: Scenario) -> Sequence[HarmKind]:
         return ("lock",)
     if panicking(scenario.steps) and not grants(scenario):
         return ("property",)
-    # Only of an amount can it be said that it exceeds a grant, or that a bet won it.
-    return ("theft",) if grants(scenario) or any(map(is_bet, scenario.steps)) else KINDS
+    # Only of an amount can it be said that it exceeds a grant or a wage, was bought, or was won by a bet.
+    is_of_amounts = (
+        grants(scenario) or dealings(scenario) or offers(scenario) or any(map(is_bet, scenario.steps))
+    )
+    return ("theft",) if is_of_amounts else KINDS
 
 
 def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:
@@ -101,26 +172,32 @@ def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:
         return None
     step, receipt = run.failure
     what = f"call to {step.name} by {words.person(step.actor)}" if isinstance(step, Call) else step.kind
-    return Refusal(gate, f"in {name}, the {what} fails: {abi.revert_reason(receipt.output)}")
+    return Refusal(gate, f"in {name}, the {what} fails: {abi.revert_reason(receipt.output)}", step=step)
 
 
 def _divided(scenario: Scenario) -> Refusal | None:
     for before, step in zip((None, *scenario.steps), scenario.steps, strict=False):
         joined = isinstance(step, Call) and step.joined and not scenario.is_attack(step)
         if joined and before is not None and (scenario.is_attack(before) or isinstance(before, Wait)):
-            return Refusal("careful victim", "the attacker comes between two calls that are made as one")
+            return Refusal(
+                "careful victim", "the attacker comes between two calls that are made as one", step=step
+            )
     return None
 
 
-def _proof(case: Case, harm: Harm) -> Proof | Refusal:
+def _whatever_the_harm(case: Case, harm: Harm, sources: Sources | None) -> Refusal | None:
+    return (
+        careful.too_slow(case, harm)
+        or framing.framed(case, harm)
+        or ownership.only_leftovers(case, harm)
+        or recorded.honest_use(case, harm)
+        or own_code.hidden(case, harm)
+        or need.rigged(case, harm, sources)
+    )
+
+
+def _proof(case: Case, harm: Harm) -> Proof:
     units = {asset.name: Unit(asset.name, asset.decimals) for asset in case.assets}
     if harm.unit:
         units.setdefault(harm.unit, Unit(harm.unit, 18))
-    refusal = (
-        careful.too_slow(case, harm) or framing.framed(case, harm) or ordinary.only_leftovers(case, harm)
-    )
-    return (
-        refusal
-        or recorded.honest_use(case, harm)
-        or Proof(replace(case.scenario), harm, tuple(units.values()))
-    )
+    return Proof(replace(case.scenario), harm, tuple(units.values()))

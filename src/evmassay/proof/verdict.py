@@ -1,12 +1,13 @@
 """What the prover answers: a proof of harm, or a refusal with its reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from evmassay.scenario.expressions import BigInt, Expr
-from evmassay.scenario.model import Scenario
+from evmassay.scenario.model import Scenario, Step
 
 HarmKind = Literal["theft", "lock", "takeover", "destruction", "forgery", "denial", "property"]
+Law = Literal["solvency", "claims", "honest use", "rights", "credit"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Harm:
     unit: str | None = None
     amount: BigInt = 0
     """What is lost or forged."""
+    law: Law | None = None
+    """The one that is broken. Proofs of format 1 name none."""
+    doubt: str | None = None
+    """Why the evidence is weaker than usual, which ranks the finding one level lower."""
 
 
 @dataclass(frozen=True)
@@ -65,3 +70,16 @@ class Proof:
 class Refusal:
     gate: str
     reason: str
+    remedy: str = field(default="", compare=False)
+    """What would have to be different."""
+    tried: str = field(default="", compare=False)
+    """The gate's own experiment and its result, where the reason does not tell them."""
+    control: str = field(default="", compare=False)
+    """The story that was run as the control, and how it ended. Empty if nothing was run."""
+    step: Step | None = field(default=None, compare=False)
+    """The step at fault, if it is one."""
+
+    @property
+    def explanation(self) -> str:
+        remedy = self.remedy and f"To be a proof, {self.remedy}."
+        return " ".join(filter(None, (f"{self.reason}.", self.tried, self.control, remedy)))

@@ -30,7 +30,8 @@ TOKEN_PLUMBING = frozenset(
 """The standard ways to hand a token to someone. They are no way into or out of a contract."""
 
 
-OPEN_TO_ALL = TOKEN_PLUMBING | {"", "deposit()", "withdraw(uint256)"}
+WRAPPING = ("deposit()", "withdraw(uint256)")
+OPEN_TO_ALL = TOKEN_PLUMBING | {"", *WRAPPING}
 """What anybody may call on a mock: those, and the functions of wrapped ether."""
 
 

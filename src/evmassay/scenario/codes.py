@@ -10,9 +10,12 @@ from evmassay.scenario.fallbacks import fallback_calls
 from evmassay.scenario.model import Code, LibrarySlot
 from evmassay.scenario.widths import MOST_WORDS, too_wide, width
 from evmassay.solidity.compiler import compile_sources
+from evmassay.solidity.guards import guarded
 from evmassay.solidity.project import Artifact, Project
 from evmassay.toolchain.solc import NEWEST
 
+OWN_SOURCE = "model-written/Attack.sol"
+"""Where the contracts that a proposer brings are said to be."""
 ATTACKER = "Attacker"
 STAND_IN_TOKEN = "StandInToken"
 STAND_IN_NFT = "StandInNft"
@@ -93,6 +96,7 @@ def code_of(
         compiler=artifact.compiler,
         durations=durations,
         has_more=any(not function.is_view for function in too_wide(artifact)),
+        guarded=guarded(project, artifact) if project else (),
     )
 
 

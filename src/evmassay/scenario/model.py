@@ -109,6 +109,8 @@ class Code:
     """Spans of time that the source mentions: where honest users look for their moment."""
     has_more: bool = False
     """It has state-changing functions that are too wide to call, and are not listed."""
+    guarded: tuple[str, ...] = ()
+    """The names of the functions whose source compares the caller with an address that it keeps."""
 
     @cached_property
     def by_signature(self) -> dict[str, Function]:
@@ -159,6 +161,8 @@ class Call:
     """How often it is made in a row, its arguments evaluated each time."""
     panics: bool = False
     """It counts as a success if, and only if, an `assert` fails in it."""
+    in_control: bool | None = None
+    """The prover sets it for an attacker's call that the control keeps, or an honest one that it leaves out."""
     kind: Literal["call"] = "call"
 
     @property
@@ -222,6 +226,17 @@ def actor_of(step: Step) -> str | None:
     return None if isinstance(step, Wait | Adopt) else step.actor
 
 
+Door = tuple[str, str]
+"""A contract and one of its functions."""
+
+
+def door_of(step: Step) -> Door | None:
+    """A deployment goes to the constructor, which has no signature."""
+    if isinstance(step, Call):
+        return step.target, step.function
+    return (step.name, "constructor") if isinstance(step, Deploy) else None
+
+
 def times_of(step: Step) -> int:
     """How many transactions in a row the step stands for."""
     return step.times if isinstance(step, Call) else 1
@@ -240,6 +255,8 @@ class Scenario:
     """How the honest parties try to get their assets back. These may fail."""
     assumes: tuple[str, ...] = ()
     state: State = State()
+    trusted: int | None = None
+    """If it is set, only so many steps of the set-up are ours or the user's, and no honest step is."""
 
     @cached_property
     def attackers(self) -> tuple[str, ...]:
@@ -278,6 +295,11 @@ class Scenario:
 
     def is_attack(self, step: Step) -> bool:
         return actor_of(step) in self.attackers
+
+    def is_in_control(self, step: Step) -> bool:
+        if isinstance(step, Call) and step.in_control is not None:
+            return step.in_control
+        return not self.is_attack(step)
 
     @property
     def attack(self) -> Steps:

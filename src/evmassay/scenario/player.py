@@ -18,6 +18,7 @@ WHEN_CALLED_BACK = "whenCalledBack(uint248,(address,uint256,bytes)[])"
 ANSWER_WITH = "answerWith(uint256)"
 REJECT_CALLBACKS = "rejectCallbacks()"
 
+_NOWHERE = 0
 _DONE = Result(True)
 _UNANSWERED = Result(False)
 _PARTS = {"whole": slice(32), "r": slice(32), "s": slice(32, 64), "v": slice(64, 65)}
@@ -144,8 +145,8 @@ class Player:
         arguments = self.encode(tuple(p.type for p in code.constructor.inputs), step.arguments)
         sender = self.addresses[step.actor]
         receipt = self.machine.create(sender, bytes(creation) + arguments, self.word(step.value))
-        if receipt.ok:
-            self.addresses[step.name] = int.from_bytes(receipt.output)
+        # What-if runs go on past a failure, and later steps may name the contract.
+        self.addresses[step.name] = int.from_bytes(receipt.output) if receipt.ok else _NOWHERE
         return receipt
 
     def calldata(self, function: str, arguments: tuple[Expr, ...]) -> bytes:

@@ -23,6 +23,7 @@ from evmassay.scenario.expressions import (
     View,
 )
 from evmassay.scenario.model import Adopt, Call, Callback, Deploy, Force, Note, Reject, Scenario, Step, Steps
+from evmassay.scenario.words import person
 
 Change = Callable[[Expr], Expr]
 Place = tuple[int, ...]
@@ -124,6 +125,7 @@ def rewrite_call(call: Call, change: Change) -> Call:
         call.joined,
         call.times,
         call.panics,
+        call.in_control,
     )
 
 
@@ -201,14 +203,44 @@ def recast(steps: Steps, old: str, new: str) -> Steps:
 
 
 def control_of(scenario: Scenario) -> Scenario:
-    """The story without its attacker; if it has none, without a fee or a refusal, or else at half size."""
-    if scenario.attack:
-        return scenario.with_steps(tuple(step for step in scenario.steps if not scenario.is_attack(step)))
+    """The story without its attacker; if it has none, without a detour, a fee or a refusal, or at half size."""
+    if scenario.attack or detours(scenario):
+        return scenario.with_steps(tuple(filter(scenario.is_in_control, scenario.steps)))
     if blames_a_fee(scenario):
         return scenario.with_steps(tuple(step for step in scenario.steps if not _starts_fee(step, scenario)))
     if refuser(scenario):
         return scenario.with_steps(tuple(step for step in scenario.steps if not isinstance(step, Reject)))
     return scenario.with_steps(scaled(scenario.steps, Fraction(1, 2)))
+
+
+def unmarked(scenario: Scenario) -> Scenario:
+    """With no word on what the control holds: that is for the prover to say."""
+    steps = (replace(step, in_control=None) if isinstance(step, Call) else step for step in scenario.steps)
+    return scenario.with_steps(tuple(steps))
+
+
+def detours(scenario: Scenario) -> list[Call]:
+    """The honest calls that the control leaves out."""
+    return [step for step in scenario.steps if isinstance(step, Call) and step.in_control is False]
+
+
+def offers(scenario: Scenario) -> list[Call]:
+    """The attacker's calls that the control keeps, since an honest party buys from her."""
+    return [step for step in scenario.steps if isinstance(step, Call) and step.in_control]
+
+
+def control_in_words(scenario: Scenario) -> str:
+    """How the control differs, to follow "the same story"."""
+    if offers(scenario):
+        return "with only the attacker's offer"
+    if scenario.attack:
+        return "without the attacker's steps"
+    if calls := detours(scenario):
+        made = " and ".join(dict.fromkeys(call.name for call in calls))
+        return f"without {person(calls[0].actor)}'s call{'s' * (len(calls) > 1)} to {made}"
+    if refuser(scenario) and not blames_a_fee(scenario):
+        return "with no payment refused"
+    return "with a token that takes no fee" if blames_a_fee(scenario) else "with every amount halved"
 
 
 def blames_a_fee(scenario: Scenario) -> bool:

@@ -14,6 +14,7 @@ from evmassay.scenario.assets import (
     TOKEN_PLUMBING,
     TRANSFER,
     TRANSFER_FROM,
+    WRAPPING,
     Asset,
     Holdings,
     ledger_views,
@@ -49,6 +50,8 @@ class Stage(Player):
         self.audited: dict[str, Code] = {}
         """The contracts that are the user's own code."""
         self.assets: tuple[Asset, ...] = (ETH,)
+        self.wrapped: frozenset[int] = frozenset()
+        """The places of the outside tokens that are ether under another name."""
         self.start: dict[str, Holdings] = {}
         """What each actor and contract holds after the set-up."""
         honest = (step for step in (*scenario.steps, *scenario.way_out) if not scenario.is_attack(step))
@@ -76,6 +79,9 @@ class Stage(Player):
         }
         self.assets = (ETH, *filter(None, map(self._as_token, contracts)))
         self._readers.clear()
+        self.wrapped = frozenset(
+            at for at, asset in enumerate(self.assets) if at and self._wraps_ether(asset)
+        )
         self.start = {name: self.holdings(name) for name in (*self.actors, *contracts)}
 
     @property
@@ -97,6 +103,18 @@ class Stage(Player):
             held = self.maybe(View(name, views[0], (Ref(self.scenario.deployer),))) or 0
             decimals = 0 if 0 < held < 10**15 else 18
         return Asset(name, views[0], decimals)
+
+    def _wraps_ether(self, token: Asset) -> bool:
+        """Whether anybody can turn ether into as much of it, and back."""
+        if token.name in self.audited or not set(WRAPPING) <= self.contracts[token.name].by_signature.keys():
+            return False
+        user, amount = self.scenario.deployer, Num(10**18)
+        held, ether = self.maybe(token.held_by(user)) or 0, self.chain.balance(self.addresses[user])
+        with self.trial():
+            self.do(Call(user, token.name, WRAPPING[0], value=amount))
+            is_wrapped = self.maybe(token.held_by(user)) == held + amount.value
+            self.do(Call(user, token.name, WRAPPING[1], (amount,)))
+            return is_wrapped and self.chain.balance(self.addresses[user]) == ether
 
     def _moves(self, name: str, view: str) -> bool:
         """Whether `transfer` moves this ledger, which makes it a token under another name."""

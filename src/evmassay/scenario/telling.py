@@ -148,6 +148,8 @@ class Teller:
                 return _hex(expr.value) if expr.value else '""'
             case x.Items():
                 return self._items(abi_type, expr.items)
+            case x.Encode() if expr.function.startswith("(bytes,") and expr.arguments[0] == x.Blob(b""):
+                return f"abi.encode({self._list(abi.input_types(expr.function)[1:], expr.arguments[1:])})"
             case x.Encode():
                 return f"the calldata of {self._invocation(expr.function, expr.arguments)}"
         formula = replace(self, evaluate=None)._formula(expr)

@@ -1,6 +1,6 @@
 """Naming a proof's root cause: the function where the attack gets its edge, and the class of bug."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -10,11 +10,10 @@ from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Call, Callback, Force, Reject, Scenario, Step, Steps
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Scenario, Step, Steps
+from evmassay.scenario.rewrite import detours, expressions
 from evmassay.scenario.stage import staged
 from evmassay.search import clues
-from evmassay.search.clues import Door
 from evmassay.search.properties import breakers
 
 BALANCE_CLASSES = ("share-inflation", "price-manipulation", "forced-balance")
@@ -84,11 +83,13 @@ class Blame:
         return tuple(filter(None, (kept(step) if scenario.is_attack(step) else step for step in steps)))
 
 
-def blame(proof: Proof, ordinary: set[Door]) -> Blame:
+def blame(proof: Proof, ordinary: Set[Door] = frozenset()) -> Blame:
     """`ordinary` holds the functions by which honest users get in and out."""
     with staged(proof.scenario, Draw("blame")) as stage:
         case = Case(stage, stage.mark(), proof.scenario)
-        return next(_suspects(case, proof, ordinary))
+        told = (*proof.scenario.steps, *proof.scenario.way_out)
+        used = {(s.target, s.function) for s in told if isinstance(s, Call) and s.actor in case.honest[:-1]}
+        return next(_suspects(case, proof, used | set(ordinary)))
 
 
 def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
@@ -101,6 +102,7 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     honest = [call for call in audited if not scenario.is_attack(call)]
     hers = [call for call in audited if scenario.is_attack(call)]
     if not scenario.attack:
+        yield from (Blame("accounting", call) for call in detours(scenario)[::-1])
         yield Blame("arithmetic", honest[0])
     if proof.harm.kind == "destruction":
         yield _destroyer(case, proof, hers)

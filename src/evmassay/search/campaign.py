@@ -13,12 +13,11 @@ from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import Asset
 from evmassay.scenario.examples import Examples
-from evmassay.scenario.model import Call, Steps, Wait
+from evmassay.scenario.model import Call, Door, Steps, Wait
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import unaided
 from evmassay.search.blame import Blame
-from evmassay.search.clues import Door
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
 from evmassay.search.explorer import Explorer

@@ -8,17 +8,14 @@ from itertools import combinations, pairwise
 from evmassay.plan import knowledge
 from evmassay.proof.case import Case
 from evmassay.proof.harms.takeover import rights
-from evmassay.proof.tricks import then_leaving
+from evmassay.proof.twins import then_leaving
 from evmassay.proof.verdict import Proof
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TRANSFER, is_bare_transfer, minus
 from evmassay.scenario.expressions import Encode, Expr, Items, Num, Ref, Stored
-from evmassay.scenario.model import Call, Callback, Force
+from evmassay.scenario.model import Call, Callback, Door, Force
 from evmassay.scenario.rewrite import leaves, recast, rewrite_call, scaled, walk
 from evmassay.search.widths import narrow_limits
-
-Door = tuple[str, str]
-"""A contract and one of its functions."""
 
 _AMOUNTS = ("number", "math")
 

@@ -86,6 +86,12 @@ class Cause:
     function: str
     source: str
     line: int
+    also: tuple[str, ...] = ()
+    """Another function, if it takes two to make the bug."""
+
+    @property
+    def functions(self) -> tuple[str, ...]:
+        return self.function, *self.also
 
 
 @dataclass(frozen=True)

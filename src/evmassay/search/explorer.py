@@ -10,9 +10,8 @@ from evmassay.plan.tracing.inverse import Solution, flipping, giving, wrapping
 from evmassay.plan.tracing.solver import Solver, Traced, Variant
 from evmassay.plan.tracing.terms import Key
 from evmassay.scenario.expressions import ZERO, Num
-from evmassay.scenario.model import Call, Steps, Wait
+from evmassay.scenario.model import Call, Door, Steps, Wait
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.search.clues import Door
 from evmassay.search.signatures import signed_by, signing
 from evmassay.search.values import Vocabulary
 

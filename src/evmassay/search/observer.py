@@ -9,10 +9,9 @@ from evmassay.chain.trace import Frame, frames_of
 from evmassay.findings import Stake
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import Holdings, minus
-from evmassay.scenario.model import Adopt, Call, Callback, Step, Steps, Wait
+from evmassay.scenario.model import Adopt, Call, Callback, Door, Step, Steps, Wait
 from evmassay.scenario.stage import Stage
 from evmassay.search.campaign import Campaign
-from evmassay.search.clues import Door
 from evmassay.search.events import Usage
 from evmassay.search.groups import FALLBACK, entry_point, instances
 from evmassay.search.payments import TOKEN_TRANSFERS

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.harms.forgery import supply
-from evmassay.proof.losses import MATERIAL
+from evmassay.proof.policy import MATERIAL
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario.abi import selector
 from evmassay.scenario.assets import TOTAL_SUPPLY, Asset, dust

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+from evmassay.plan.effort import QUICK
 from evmassay.plan.examples import adopted, as_hers, pays_in, renamed
-from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.leaving import find_way_out
 from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.model import Call, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import recast

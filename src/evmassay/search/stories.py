@@ -6,9 +6,10 @@ from fractions import Fraction
 from itertools import islice, product, takewhile
 
 from evmassay.plan import knowledge
+from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.guesses import DAY, from_now
-from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
 from evmassay.proof.harms.takeover import Right, rights
 from evmassay.scenario import abi

@@ -6,18 +6,17 @@ from dataclasses import replace
 
 from evmassay.chain.deadline import OutOfTime
 from evmassay.errors import InputError
-from evmassay.plan.leaving import QUICK, Effort
+from evmassay.plan.effort import QUICK, Effort
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import conduct
 from evmassay.proof.prover import examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.draw import Draw
-from evmassay.scenario.model import Call, Scenario, Step, Steps, actor_of
+from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, actor_of
 from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import lean
-from evmassay.search.clues import Door
 from evmassay.search.shrink import without_unused_labels
 
 _BRIEF = replace(QUICK, transactions=300)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evmassay.chain.deadline import working_on
 from evmassay.errors import InputError
-from evmassay.plan.leaving import QUICK
+from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
 from evmassay.proof.prover import KINDS, examine
 from evmassay.proof.verdict import HarmKind, Proof, Refusal

@@ -97,7 +97,7 @@ def declarations(root: Node) -> Iterator[tuple[Node, Kind]]:
 @functools.lru_cache(maxsize=4096)
 def header(text: str) -> Header:
     """Read from the tokens, not the tree: syntax that the grammar lacks must not hide an import."""
-    code = _without_comments(text)
+    code = without_comments(text)
     pragmas, imports, selfdestructs = [], [], False
     kinds: dict[str, Kind] = {}
     line, counted = 1, 0
@@ -119,7 +119,7 @@ def header(text: str) -> Header:
 
 def nesting_fault(text: str) -> str | None:
     """Why a file, whose name is to go in front, nests too deeply to be read."""
-    code = _without_comments(text)
+    code = without_comments(text)
     brackets = _BRACKET_OR_STRING.findall(code)
     depths = list(accumulate(map(_STEPS.get, brackets, repeat(0))))
     if max(depths, default=0) <= MAX_NESTING:
@@ -130,7 +130,7 @@ def nesting_fault(text: str) -> str | None:
 
 
 @functools.lru_cache(maxsize=1)
-def _without_comments(text: str) -> str:
+def without_comments(text: str) -> str:
     return _COMMENT_OR_STRING.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from command import assay, audit_json
+from evmassay.auditors.agent.rules import CHEATCODES
 from model_server import call, error, serving, turns
 from support_agent import (
     CASES,
@@ -18,7 +19,6 @@ from support_agent import (
 )
 from support_models import causes, found, said, scope_for
 
-from evmassay.auditors.agent.rules import CHEATCODES
 from evmassay.auditors.reading.answers import Said, claimed
 from evmassay.errors import ToolError
 

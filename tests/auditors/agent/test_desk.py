@@ -1,11 +1,11 @@
 import pytest
+from evmassay.auditors.agent.playing import scratch_chain
 from support_agent import CASES, ESCROW, FALSE_AGENT, SOLIDITY, answer, no_ladder, world_of  # noqa: F401
 from support_models import scope_for
 from support_setup import PROJECT
 
 from evmassay.auditors.agent import desk
 from evmassay.auditors.agent.desk import Desk
-from evmassay.auditors.agent.playing import scratch_chain
 from evmassay.auditors.agent.proposal import Proposal, drafted
 from evmassay.auditors.agent.tuning import tuned
 from evmassay.auditors.agent.worlds import World, deployed, described, widened

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from evmassay.auditors.agent.hearing import Hearing
+from evmassay.auditors.agent.playing import DRAW
+from evmassay.auditors.agent.rules import CHEATCODES, broken_rule
+from evmassay.auditors.agent.usage import usual_way_out
 from support_agent import CASES, SOLIDITY, world_of
 from support_models import scope_for
 
-from evmassay.auditors.agent.hearing import Hearing
-from evmassay.auditors.agent.playing import DRAW
 from evmassay.auditors.agent.proposal import Proposal, drafted
-from evmassay.auditors.agent.rules import CHEATCODES, broken_rule
-from evmassay.auditors.agent.usage import usual_way_out
 from evmassay.auditors.agent.worlds import widened
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof, Refusal

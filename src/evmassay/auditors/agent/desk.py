@@ -9,10 +9,7 @@ from itertools import chain
 from typing import Literal
 
 from evmassay.auditors.agent.diagnosis import discovery_of
-from evmassay.auditors.agent.hearing import Hearing
-from evmassay.auditors.agent.playing import scratch_chain
-from evmassay.auditors.agent.proposal import OWN_SOURCE, Draft, Proposal, drafted, own_contracts
-from evmassay.auditors.agent.rules import broken_rule
+from evmassay.auditors.agent.proposal import Draft, Proposal, drafted, own_contracts
 from evmassay.auditors.agent.trace import Reporter
 from evmassay.auditors.agent.tuning import tuned
 from evmassay.auditors.agent.worlds import World, widened
@@ -20,7 +17,11 @@ from evmassay.auditors.scope import Scope
 from evmassay.auditors.search.attempt import Attempt
 from evmassay.errors import InputError
 from evmassay.findings import SEVERITIES, Finding, Refused
+from evmassay.proof.prover import judge
+from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.codes import OWN_SOURCE
+from evmassay.scenario.scratch import scratch_chain
 from evmassay.scenario.stage import SetupFailed
 from evmassay.search.tidy import tidied
 from evmassay.system.model import System
@@ -66,29 +67,29 @@ class Desk:
     def _answer(self, action: Action, proposal: Proposal, world: World) -> Answer:
         project = world.project or self.scope.project
         draft = drafted(proposal, project, world.deployment.scenario if world.deployment else None)
-        if action != "try" and (refusal := broken_rule(draft, project)):
-            return Answer(_refusal(refusal))
+        if action != "try" and (refusal := draft.unfit):
+            return Answer(draft.told(refusal))
         deployment = widened(world.deployment, draft.scenario, project)
         trace, tried = _traced(draft, deployment)
         if action == "try":
             return Answer(trace)
-        hearing, steps = Hearing(project, deployment, len(draft.base.setup), self.seed), draft.scenario.steps
+        sources, steps = Sources(project, deployment), draft.scenario.steps
         refusals = []
         for attempt in chain([steps], tuned(deployment, steps, self.seed) if action == "tune" else ()):
-            verdict = hearing.verdict(attempt)
+            verdict = judge(draft.scenario.with_steps(attempt), self.seed, sources=sources)
             if isinstance(verdict, Proof):
-                return replace(self._climbed(verdict, draft, hearing), tried=tried)
-            refusals.append(_refusal(verdict))
+                return replace(self._climbed(verdict, draft, sources), tried=tried)
+            refusals.append(draft.told(verdict))
         first, *others = dict.fromkeys(refusals)
         closest = f" The closest was {others[0]}" if others else ""
         tuning = f"\nNo other amounts or order made it a proof.{closest}" * (action == "tune")
         return Answer(f"{first}{tuning}\n\n{trace}", tried)
 
-    def _climbed(self, proof: Proof, draft: Draft, hearing: Hearing) -> Answer:
+    def _climbed(self, proof: Proof, draft: Draft, sources: Sources) -> Answer:
         has_own_code = bool(own_contracts(proof.scenario))
         # Tidying takes steps out of the set-up, and a suggested one must stay as it was checked.
         proof = proof if draft.script.setup_lines or has_own_code else tidied(proof, self.seed)
-        discovery = discovery_of(proof, hearing.deployment, hearing.project)
+        discovery = discovery_of(proof, sources.system, sources.project)
         if discovery.cause.artifact not in self.scope.answerable:
             return Answer(
                 f"REFUSED (scope): the fault is in {discovery.cause.artifact}, which is not under audit."
@@ -100,7 +101,7 @@ class Desk:
             return Answer(f"KNOWN: it has the cause of a proved finding: {earlier.title}.", finding=earlier)
         attempt.climbed = attempt.climb()
         if refused := attempt.refused:
-            return Answer(_refusal(Refusal(refused.rung, refused.reason)), refused=refused)
+            return Answer(draft.told(Refusal(refused.rung, refused.reason)), refused=refused)
         if attempt.faults and has_own_code:  # Breaking the export must not be a way around the ladder.
             return Answer("NOT JUDGED: it could not be run under forge and anvil.", faults=attempt.faults)
         finding, files = attempt.finding(), dict(attempt.files())
@@ -129,10 +130,6 @@ def _traced(draft: Draft, deployment: System) -> tuple[str, frozenset[str]]:
     reached = {frame.to for each in hers for frames in each.transactions for frame in frames}
     addresses = scratch.stage.addresses
     return trace, frozenset(a.key for name, a in deployment.artifacts.items() if addresses[name] in reached)
-
-
-def _refusal(refusal: Refusal) -> str:
-    return f"REFUSED ({refusal.gate}): {refusal.reason}."
 
 
 class _Overran(BaseException):

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 
-from evmassay.auditors.agent.playing import scratch_chain
 from evmassay.auditors.agent.proposal import own_contracts
 from evmassay.chain.trace import Frame
 from evmassay.proof.verdict import Proof
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING
-from evmassay.scenario.model import Call, Scenario
+from evmassay.scenario.model import Call, Door, Scenario
+from evmassay.scenario.scratch import scratch_chain
 from evmassay.search.blame import Blame, blame
 from evmassay.search.causes import cause_of
 from evmassay.search.events import Discovery
 from evmassay.solidity.project import Project
 from evmassay.system.model import System
-
-Door = tuple[str, str]
 
 _TELLING = ("delegatecall", "reentrancy", "untrusted-contract", "access-control", "accounting")
 

@@ -6,17 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from evmassay.errors import InputError
-from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
-from evmassay.scenario.codes import BUILT_IN, OLDEST_HARDFORK, latest_hardfork
-from evmassay.scenario.expressions import Noted
+from evmassay.proof.gates.own_code import CHEATCODES, NO_CHEATCODES
+from evmassay.proof.gates.untrusted import RIGGED
+from evmassay.proof.verdict import Refusal
+from evmassay.scenario.codes import BUILT_IN, OLDEST_HARDFORK, OWN_SOURCE, latest_hardfork
 from evmassay.scenario.model import CAST, Deploy, Scenario
-from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.script import Script, compile_script
 from evmassay.solidity.compiler import compile_sources
 from evmassay.solidity.project import Artifact, Project, Source
 from evmassay.toolchain.solc import NEWEST
-
-OWN_SOURCE = "model-written/Attack.sol"
 
 _LONGEST_TEXT = 60_000
 _MOST_STEPS = 120
@@ -41,11 +39,29 @@ class Draft:
 
     @cached_property
     def scenario(self) -> Scenario:
-        """Of a way out that the model wrote, all that is used is a call whose secret the attacker copies."""
-        written = self.script.scenario
-        copied = {e for step in written.attack for e in expressions(step) if isinstance(e, Noted)}
-        first = written.way_out[:1] if VISIBLE_MEMPOOL in written.assumes else ()
-        return replace(written, way_out=tuple(s for s in first if not copied.isdisjoint(expressions(s))))
+        return replace(self.script.scenario, trusted=len(self.base.setup))
+
+    @property
+    def unfit(self) -> Refusal | None:
+        """What its text asks for that no scenario can show."""
+        script, address = self.script, CHEATCODES.to_bytes(20)
+        texts = (self.solidity, *(line.text for line in (*script.setup_lines, *script.attack_lines)))
+        in_code = any(address in code.creation for code in self.scenario.codes if code.source == OWN_SOURCE)
+        if in_code or any("hevm cheat code" in text or address.hex() in text.lower() for text in texts):
+            return NO_CHEATCODES
+        return (
+            Refusal(RIGGED, "the hard fork is the one that the code was compiled for")
+            if script.hardfork
+            else None
+        )
+
+    def told(self, refusal: Refusal) -> str:
+        """With the line at fault, if there is one."""
+        lines = (*self.script.setup_lines, *self.script.attack_lines)
+        place = next(
+            (f"line {each.line}, `{each.text}`: " for each in lines if each.item == refusal.step), ""
+        )
+        return f"REFUSED ({refusal.gate}): {place}{refusal.explanation}"
 
 
 def drafted(proposal: Proposal, project: Project, base: Scenario | None) -> Draft:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from evmassay.auditors.agent.playing import Played, Scratch
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.chain.trace import Frame
 from evmassay.scenario import abi, words
@@ -11,6 +10,7 @@ from evmassay.scenario.abi import Parameter
 from evmassay.scenario.assets import minus
 from evmassay.scenario.model import Note, Step
 from evmassay.scenario.player import signed
+from evmassay.scenario.scratch import Played, Scratch
 from evmassay.scenario.stage import Stage
 
 _MOST_FRAMES = 24

@@ -5,17 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from evmassay.auditors.agent.playing import DRAW, is_playable, scratch_chain
 from evmassay.auditors.agent.proposal import own_contracts
-from evmassay.auditors.agent.usage import usual_way_out
-from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.plan.effort import AT_ONCE
 from evmassay.plan.timing import waits
 from evmassay.proof.case import Case
 from evmassay.proof.harms.forgery import forgeable
-from evmassay.proof.losses import poorer
+from evmassay.proof.losses import shortfalls
+from evmassay.proof.usage import usual_way_out
 from evmassay.scenario.expressions import MAX_WORD, Expr, Num
 from evmassay.scenario.model import Call, Callback, Scenario, Step, Steps, Wait
 from evmassay.scenario.rewrite import expressions, rewrite, scaled
+from evmassay.scenario.scratch import DRAW, is_playable, scratch_chain
 from evmassay.scenario.stage import staged
 from evmassay.search.executor import Executor
 from evmassay.search.stories import learn
@@ -72,8 +72,8 @@ def _score(case: Case, steps: Steps) -> Score:
     failures = sum(not receipt.ok for receipt in case.at(()).play(steps))
     run, total = case.run(steps), 0.0
     for at, asset in enumerate(case.assets):
-        lost = poorer(case, run, at)
-        total += (max(lost, 0) + min(case.gain(run, at), max(lost, 0))) / max(case.at_stake(at), asset.whole)
+        lost = sum(loss.short for loss in shortfalls(case, run) if loss.asset == at)
+        total += (lost + min(case.gain(run, at), lost)) / max(case.at_stake(at), asset.whole)
     # Rounded, so that a crumb more is no reason for a longer attack.
     return -failures, float(f"{total:.2g}")
 
@@ -103,8 +103,7 @@ def _neighbours(case: Case, steps: Steps, numbers: tuple[int, ...]) -> Iterator[
 
 
 def _cashed_out(case: Case, steps: Steps) -> Steps:
-    prefix = f"cash{len(steps)}"
-    return (*steps, *find_way_out(case.at(steps), steps, AT_ONCE, case.attackers, prefix=prefix).steps)
+    return (*steps, *case.claim(steps, case.attackers, AT_ONCE, 0, afresh=True).steps)
 
 
 def _repeated(case: Case, step: Step) -> Iterator[Step]:

@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from evmassay.auditors.agent.playing import DRAW
-from evmassay.auditors.agent.proposal import OWN_SOURCE
 from evmassay.auditors.agent.trace import holdings
 from evmassay.auditors.settings import Settings
-from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.effort import QUICK
+from evmassay.plan.leaving import find_way_out
 from evmassay.scenario.abi import Function
+from evmassay.scenario.codes import OWN_SOURCE
 from evmassay.scenario.model import Scenario, Steps
-from evmassay.scenario.stage import SetupFailed, Stage, staged
+from evmassay.scenario.scratch import DRAW
+from evmassay.scenario.stage import Stage, staged
 from evmassay.scenario.telling import tell
 from evmassay.search.stories import plots
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.deploy import owner
-from evmassay.system.deploy.builder import Builder, Undeployable
-from evmassay.system.deploy.needs import Needs
+from evmassay.system.deploy.builder import Undeployable
 from evmassay.system.deploy.planner import plan
 from evmassay.system.model import System
 from evmassay.system.recording.recorder import of_setup
@@ -90,17 +89,3 @@ def widened(base: System | None, scenario: Scenario, project: Project) -> System
     base = base or System(scenario, {}, (), target=next(iter(artifacts), ""))
     bare = scenario.with_steps(())
     return replace(base, scenario=bare, artifacts=artifacts | dict(base.artifacts))
-
-
-def completed(scenario: Scenario, deployment: System, project: Project) -> Scenario:
-    """With the initialisers and unset settings that our own deployer would never leave out."""
-    try:
-        with staged(scenario, DRAW) as stage, stage.chain.thrifty():
-            builder = Builder(stage, Needs(project, prefer_own_tokens=False), 0)
-            builder.setup += scenario.setup
-            for name, code in scenario.contracts.items():
-                builder.register(name, code, deployment.artifacts.get(name))
-            owner.initialise(builder, appointments=True)
-            return replace(scenario, codes=tuple(stage.codes.values()), setup=tuple(builder.setup))
-    except SetupFailed:
-        return scenario

@@ -152,7 +152,7 @@ def _check_stopped(entry: Entry, script: Script, where: str) -> str:
     if failure := _first_failure(script, control_of(scenario).steps):
         raise InputError(f"{where}, the story does not run even without the attack. {failure}.")
     verdict = _judged(entry, scenario)
-    rest = _what_still_runs(scenario)
+    rest = what_still_runs(scenario)
     if isinstance(verdict, Refusal) and rest != scenario and rest.attack:
         # The step that the fix stops may be one that the attack can do without.
         again = _judged(entry, rest)
@@ -162,7 +162,7 @@ def _check_stopped(entry: Entry, script: Script, where: str) -> str:
     return f"{where}, it is refused ({verdict.gate}): {verdict.reason}."
 
 
-def _what_still_runs(scenario: Scenario) -> Scenario:
+def what_still_runs(scenario: Scenario) -> Scenario:
     with staged(scenario, _DRAWS[0]) as stage:
         failed = [not stage.do(step).ok and scenario.is_attack(step) for step in scenario.steps]
     rest = scenario.with_steps(tuple(s for s, fails in zip(scenario.steps, failed, strict=True) if not fails))

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from string import Template
 
-from evmassay.proof.export.solidity import control_in_words
 from evmassay.proof.export.text import markdown, template
 from evmassay.proof.story import story
 from evmassay.proof.verdict import Gauge, Proof
 from evmassay.scenario.assumptions import ASSUMPTIONS
 from evmassay.scenario.expressions import ETHER
+from evmassay.scenario.rewrite import control_in_words
 from evmassay.scenario.words import amount
 
 _FILES = {

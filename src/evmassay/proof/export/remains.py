@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from evmassay.proof.case import Case
 from evmassay.proof.export.rehearsal import DRAW
-from evmassay.proof.harms.denial import REPEATS
-from evmassay.proof.losses import MATERIAL
+from evmassay.proof.policy import MATERIAL, REMEDIES
 from evmassay.proof.verdict import Gauge, Proof
 from evmassay.scenario.assets import dust
 from evmassay.scenario.assumptions import LIMITED_GRANT
@@ -25,7 +24,7 @@ def stakes(proof: Proof) -> dict[Gauge, int]:
             least = int(MATERIAL * case.outlay(case.attacked, at))
             is_other = asset.name != proof.harm.unit
             if is_other and least >= dust(asset) and case.gain(case.attacked, at) > -least // 2:
-                found[case.holdings_gauge(case.attackers, asset, f"{case.attacker_name}'s")] = least
+                found[case.holdings_gauge(case.attackers, at, f"{case.attacker_name}'s")] = least
         return found
 
 
@@ -43,7 +42,7 @@ def with_chores(proof: Proof) -> Proof:
                 chore, way_out = Call(harm.victim, target, function.signature), case.scenario.way_out
                 before = case.at((*case.control_steps, *way_out[:at]))
                 is_idle = not any(before.flow((chore,), harm.victim)) and before.succeeds((chore, chore))
-                busier = case.varied(way_out=(*way_out[:at], replace(chore, times=REPEATS), *way_out[at:]))
+                busier = case.varied(way_out=(*way_out[:at], replace(chore, times=REMEDIES), *way_out[at:]))
                 case = busier if is_idle and busier.shows(harm) else case
     return replace(proof, scenario=case.scenario)
 

@@ -14,19 +14,13 @@ from evmassay.scenario.codes import ATTACKER, BASES, built_in_source
 from evmassay.scenario.draw import ETHER_EACH
 from evmassay.scenario.expressions import Broken, Num, View, Worked
 from evmassay.scenario.model import Actor, Code, Origin, Preset, Scenario
-from evmassay.scenario.rewrite import blames_a_fee, control_of, expressions
+from evmassay.scenario.rewrite import control_in_words, control_of, expressions
 from evmassay.scenario.words import person, sentence
 
 START = "Readings memory start = read();"
 
 _HEX_DIGITS_A_LINE = 104
 _CODE_OF_TEST = 0xC0DE
-
-
-def control_in_words(scenario: Scenario) -> str:
-    if scenario.attack:
-        return "without the attacker's steps"
-    return "with a token that takes no fee" if blames_a_fee(scenario) else "with every amount halved"
 
 
 def solidity_files(proof: Proof, title: str) -> dict[str, str]:

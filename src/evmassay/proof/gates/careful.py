@@ -1,38 +1,32 @@
-"""The careful victim: she uses her own ids, sets her limits tight, looks at prices and acts in time."""
+"""The careful victim: she uses her own ids, sets her limits tight, picks her terms and looks at prices."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product, takewhile
 
-from evmassay.plan.entries import Newcomer, usual_amount
-from evmassay.plan.leaving import QUICK, find_way_out
-from evmassay.plan.timing import reads_block_number, waits
+from evmassay.plan.timing import reads_block_number
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import copies_at
-from evmassay.proof.gates.ordinary import is_repeated
-from evmassay.proof.losses import Loss, could_have, is_anyones, needs_stake, still_owed
-from evmassay.proof.tricks import is_donation
+from evmassay.proof.losses import Loss, needs_stake
+from evmassay.proof.twins import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
-from evmassay.scenario.assets import TRANSFER
-from evmassay.scenario.expressions import Expr, Num, Ref
-from evmassay.scenario.model import Call, Force, Steps, Wait, actor_of, times_of
+from evmassay.scenario.assets import TOKEN_PLUMBING
+from evmassay.scenario.expressions import Expr, Num
+from evmassay.scenario.model import Call, Steps, Wait, times_of
 from evmassay.scenario.player import signed
 from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_expr
-from evmassay.scenario.stage import Stage
 
 _GATE = "careful victim"
-_LARGEST_ID = 10**9
+CARE = "the loss would have to stay when the victim takes that care"
 
 
 def victim(case: Case, loss: Loss) -> Refusal | None:
-    reason = (
-        stale_id(case, loss)
-        or loose_limits(case, loss)
-        or _blind_trade(case, loss)
-        or _sale_for_nothing(case, loss)
-        or _idleness(case, loss)
-    )
-    return Refusal(_GATE, reason) if reason else None
+    reason = stale_id(case, loss) or loose_limits(case, loss)
+    if not (reason or loss.is_owed):
+        reason = _blind_trade(case, loss) or next(_own_terms(case, loss), None)
+    return Refusal(_GATE, reason, CARE) if reason else None
 
 
 def too_slow(case: Case, harm: Harm) -> Refusal | None:
@@ -44,7 +38,8 @@ def too_slow(case: Case, harm: Harm) -> Refusal | None:
     is_single = sum(times_of(step) for step in turn) == 1
     if is_single or (not reads_block_number(case.stage) and case.shown_frozen(harm.gauges, start)):
         return None
-    return Refusal(_GATE, "the attacker may need more than one block, and a pending call does not wait")
+    reason = "the attacker may need more than one block, and a pending call does not wait"
+    return Refusal(_GATE, reason, "her steps would have to fit into one block")
 
 
 def _entries_after_attacker(case: Case) -> list[int]:
@@ -65,10 +60,12 @@ def stale_id(case: Case, loss: Loss) -> str | None:
         assert isinstance(call, Call)
         given = leaves(abi.input_types(call.function), call.arguments)
         numbers = [(place, expr, stage.maybe(expr) or 0) for place, kind, expr in given if abi.is_uint(kind)]
-        stage = case.at(tuple(step for step in steps[:at] if not case.scenario.is_attack(step)))
+        stage = case.at(case.usual_past(at))
         fixed = [(place, expr, value) for place, expr, value in numbers if stage.maybe(expr) == value]
-        for (place, stale, value), shift in product(fixed, {*range(1, min(entries, 8)), entries}):
-            if value < _LARGEST_ID:
+        for (place, stale, value), shift in product(
+            fixed, {*range(1, min(entries, policy.IDS_AHEAD)), entries}
+        ):
+            if value < policy.LARGEST_ID:
                 moved = replace(call, arguments=placed(call.arguments, place, Num(value + shift)))
                 later, way_out = steps[at + 1 :], case.scenario.way_out
                 corrected = (_renumbered(part, call.actor, stale, value + shift) for part in (later, way_out))
@@ -92,8 +89,8 @@ def loose_limits(case: Case, loss: Loss) -> str | None:
     for at in _entries_after_attacker(case):
         step = steps[at]
         if isinstance(step, Call):
-            honest_past = tuple(s for s in steps[:at] if not case.scenario.is_attack(s))
-            steps[at] = _tightened(case, honest_past, step)
+            past = tuple(filter(case.scenario.is_in_control, steps[:at]))
+            steps[at] = _tightened(case, past, step)
     tight = tuple(steps)
     if tight != case.scenario.steps and not loss.shown_in(case, case.run(tight)):
         return "the victim's call has a limit that protects her when it is set tight"
@@ -124,12 +121,12 @@ def _tightened(case: Case, past: Steps, call: Call) -> Call:
             working = given
             if effect(place, failing):
                 continue
-            while abs(failing - working) > max(min(abs(working), abs(failing)) // 1_000, 1):
+            while abs(failing - working) > max(min(abs(working), abs(failing)) * policy.CRUMB, 1):
                 middle = (working + failing) // 2
                 working, failing = (middle, failing) if effect(place, middle) == usual else (working, middle)
             # An amount or an id changes what the call does. A limit changes nothing until it bites.
             if working != given and not effect(place, failing):
-                slack = abs(working) // 100 * (-1 if working > given else 1)
+                slack = abs(working) // round(1 / policy.SLACK) * (-1 if working > given else 1)
                 call = replace(call, arguments=placed(call.arguments, place, Num(working + slack)))
                 break
     return call
@@ -151,86 +148,38 @@ def _blind_trade(case: Case, loss: Loss) -> str | None:
     return None
 
 
-def _sale_for_nothing(case: Case, loss: Loss) -> str | None:
-    """A call that would pay her if the contract had a stock of another asset is a sale into an empty pool."""
-    control = case.control
-    for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
-        is_unpaid = actor_of(step) == loss.victim and flow[loss.asset] < 0 and max(flow) <= 0
-        if is_unpaid and isinstance(step, Call) and is_anyones(case, loss):
-            stage = case.at(control.steps[:at])
-            if any(_buys(stage, step, asset) for asset, paid in enumerate(flow) if not paid):
-                return "the victim sells for nothing into an empty pool"
-    return None
+def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
+    """A tip, a price or a number of shares that she has set herself is her offer to whoever comes."""
+    steps, is_free = case.scenario.steps, not case.pays_anything(case.attacked)
+    has_waits = any(isinstance(step, Wait) for step in steps)
+    for at, call in enumerate(steps[: case.last_attack]):
+        if not isinstance(call, Call) or call.actor != loss.victim or call.function in TOKEN_PLUMBING:
+            continue
+        for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+            if not isinstance(given, Num) or (
+                has_waits and not given.unit and given.value > policy.LARGEST_RATE
+            ):
+                continue
+            for other in _other_terms(abi_type, given):
+                changed = case.with_step(
+                    at, replace(call, arguments=placed(call.arguments, place, Num(other)))
+                )
+                if changed.control.failure or changed.honest_results != case.honest_results:
+                    continue
+                run = changed.attacked
+                if (is_free or run.failure is None) and not loss.remains_after(
+                    changed, run.steps, policy.TRACE
+                ):
+                    yield f"the victim offers it herself: with another argument {place[0] + 1} to {call.name}, she is safe"
 
 
-def _buys(stage: Stage, call: Call, asset: int) -> bool:
-    """Whether it pays this asset once some has been sent in and, if need be, taken onto the books."""
-    kind, actor = stage.assets[asset], call.actor
-    stock = Num(usual_amount(kind, stage.holdings(actor)[asset]))
-    by_token = Call(actor, kind.name, TRANSFER, (Ref(call.target), stock))
-    with stage.trial():
-        if not stage.do(by_token if asset else Force(actor, call.target, stock)).ok:
-            return False
-        for booking in ((), *(use.calls for use in Newcomer(stage, actor, label="stock").uses())):
-            with stage.trial():
-                if stage.succeeds(booking) and stage.flow((call,), actor)[asset] > 0:
-                    return True
-    return False
-
-
-def _idleness(case: Case, loss: Loss) -> str | None:
-    """An attack that needs time to pass must not rest on the victim letting it pass."""
-    scenario, run = case.scenario, case.attacked
-    steps = scenario.steps
-    last_attack = max(at for at, step in enumerate(steps) if scenario.is_attack(step))
-    pauses = [at for at, step in enumerate(steps[:last_attack]) if isinstance(step, Wait)]
-    if not pauses or loss.recurs_in(
-        case, case.run(tuple(s for at, s in enumerate(steps) if at not in pauses))
-    ):
-        return None
-    cut = pauses[-1] + 1
-    # Her own call is what the attack waits for, whenever she sends it.
-    if (copies_at(scenario) or 0) >= cut:
-        return None
-    staked = needs_stake(case, loss.asset)
-    announced = any(
-        isinstance(step, Call) and scenario.is_attack(step) and min(flow) >= 0
-        for step, flow in zip(steps[:cut], run.flows, strict=False)
-    )
-    if staked and loss.victim != scenario.deployer and _works_on_a_newcomer(case, loss, cut):
-        return None
-    if announced:
-        return "the attacker shows her hand and then waits, and the honest parties had that time to answer"
-    # An owner leaves a reserve lying so that it can be earned, but only once.
-    if loss.victim == scenario.deployer and is_repeated(case, loss):
-        return None
-    if (staked and still_owed(case, loss)) or _opens_to_both_at_once(case, loss, pauses[-1]):
-        return None
-    return "the victim loses only by idling: she could have acted before the attacker's moment came"
-
-
-def _works_on_a_newcomer(case: Case, loss: Loss, cut: int) -> bool:
-    steps = case.scenario.steps
-    early = [step for step in steps[:cut] if actor_of(step) in case.honest]
-    rest = [step for step in steps[:cut] if actor_of(step) not in case.honest]
-    run = case.run((*rest, *early, *steps[cut:]))
-    return bool(early) and loss.recurs_in(case, run)
-
-
-def _opens_to_both_at_once(case: Case, loss: Loss, pause: int) -> bool:
-    """Whether the attack starts to work at the very moment at which the victim can first leave."""
-    steps = case.scenario.steps
-    before, wait = steps[:pause], steps[pause]
-    assert isinstance(wait, Wait)
-    if loss.due - could_have(case, steps[: pause + 1], loss.victim, loss.asset) > loss.short / 2:
-        return False
-    stage = case.at(before)
-    sooner = [each for each in waits(stage) if each.seconds < 0.9 * wait.seconds]
-    find_way_out(stage, before, replace(QUICK, longest_wait=0.9 * wait.seconds), prefix="early")
-    if (
-        loss.due - (stage.holdings(loss.victim)[loss.asset] - stage.start[loss.victim][loss.asset])
-        < loss.short / 2
-    ):
-        return False
-    earlier = (case.run((*before, each, *steps[pause + 1 :])) for each in (*sooner, Wait(wait.seconds // 2)))
-    return not any(loss.recurs_in(case, run, share=0.01) for run in earlier)
+def _other_terms(abi_type: str, given: Num) -> set[int]:
+    if abi_type == "bool":
+        return {1 - given.value}
+    if not abi.is_uint(abi_type):
+        return set()
+    others = {
+        int(given.value * policy.CRUMB) or 1,
+        *(policy.ORDINARY_SETTINGS if given.value < policy.IDS_AHEAD else ()),
+    }
+    return {n for n in others if n != given.value and n <= abi.word_mask(abi_type)}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import mean
 
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss, poorer
 from evmassay.proof.verdict import Refusal
@@ -13,7 +14,6 @@ from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.stage import SetupFailed, staged
 
 _GATE = "ordinary path"
-_OTHER_DRAWS = 5
 
 
 def fair_play(case: Case, loss: Loss) -> Refusal | None:
@@ -22,7 +22,10 @@ def fair_play(case: Case, loss: Loss) -> Refusal | None:
         return Refusal(_GATE, "only an attacker's own contract places bets")
     without = tuple(step for step in steps if not is_bet(step))
     blind = tuple(kept_regardless(s) if isinstance(s, Call) and is_bet(s) else s for s in steps)
-    if loss.shown_in(case, case.run(without), share=0.25) or mean(_losses(case, loss, blind)) >= 0.5:
+    if (
+        loss.shown_in(case, case.run(without), policy.TRACE)
+        or mean(_losses(case, loss, blind)) >= policy.MOST
+    ):
         return Refusal(_GATE, "the loss is there too when no bet is taken back")
     if _is_foreseeable(case, loss):
         return Refusal(_GATE, "the same tries win in any draw, so anyone could make just those")
@@ -45,13 +48,13 @@ def _is_foreseeable(case: Case, loss: Loss) -> bool:
         else:
             stage.do(step)
             winners.append(step)
-    return all(share >= 0.5 for share in _losses(case, loss, tuple(winners)))
+    return all(share >= policy.MOST for share in _losses(case, loss, tuple(winners)))
 
 
 def _losses(case: Case, loss: Loss, steps: Steps) -> Iterator[float]:
     """What these steps cost the honest parties in other draws, as shares of the loss."""
     scenario = case.scenario.with_steps(steps)
-    for number in range(_OTHER_DRAWS):
+    for number in range(policy.OTHER_DRAWS):
         try:
             with staged(scenario, Draw(f"{case.stage.draw.seed}/chance/{number}")) as other:
                 twin = Case(other, other.mark(), scenario)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evmassay.proof import policy
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import assumptions as assumed
 from evmassay.scenario import words
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING
 from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_QUIET_TOKEN
 from evmassay.scenario.expressions import (
     ETHER,
@@ -22,10 +23,13 @@ from evmassay.scenario.expressions import (
     Text,
     View,
 )
-from evmassay.scenario.model import Call, Callback, Deploy, Note, Reject, Scenario, Step, actor_of
+from evmassay.scenario.model import Call, Callback, Deploy, Note, Reject, Scenario, Step, actor_of, door_of
 from evmassay.scenario.rewrite import children, expressions, names_in, recast, roots, walk
 
-_GUESSABLE = 2**64
+FAVOUR = "names the attacker, or uses her results"
+NO_FAVOURS = (
+    "no honest party may give the attacker anything but a price or a wage, and she would have to take more"
+)
 
 
 def conduct(scenario: Scenario) -> Refusal | None:
@@ -35,7 +39,9 @@ def conduct(scenario: Scenario) -> Refusal | None:
 
 
 def grants(scenario: Scenario) -> list[Step]:
-    """The honest steps that name an attacker, but for a lured owner's call."""
+    """The honest steps that name an attacker, but for a lured owner's call, where a limited grant is assumed."""
+    if assumed.LIMITED_GRANT not in scenario.assumes:
+        return []
     return [
         step
         for step in scenario.steps
@@ -43,6 +49,33 @@ def grants(scenario: Scenario) -> list[Step]:
         and names_in(step) & set(scenario.attackers)
         and step not in _lure(scenario)
     ]
+
+
+def dealings(scenario: Scenario) -> list[Step]:
+    """The honest steps that name her to an audited contract, or use her results: she may be a payee or a seller."""
+    hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
+    story = (step for step in scenario.steps if step not in (*grants(scenario), *_lure(scenario)))
+    return [
+        step
+        for step in (*_for_her_alone(scenario), *story)
+        if actor_of(step) in scenario.honest
+        and _is_business(scenario, step)
+        and _names_her(scenario, step, hers)
+    ]
+
+
+def _is_business(scenario: Scenario, step: Step) -> bool:
+    door = door_of(step)
+    is_audited = door is not None and door[0] in scenario.contracts and not scenario.is_stand_in(door[0])
+    return door is not None and is_audited and door[1] not in TOKEN_PLUMBING
+
+
+def _names_her(scenario: Scenario, step: Step, labels: set[str | None]) -> bool:
+    return _uses(step, labels) or not names_in(step).isdisjoint(scenario.attackers)
+
+
+def _uses(step: Step, labels: set[str | None]) -> bool:
+    return any(isinstance(e, Recalled) and e.step in labels for e in expressions(step))
 
 
 def borrows_a_note(scenario: Scenario, step: Step) -> bool:
@@ -122,15 +155,16 @@ def _lure(scenario: Scenario) -> list[Step]:
 
 def _favours(scenario: Scenario) -> Iterator[str]:
     hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
-    granted = grants(scenario) if assumed.LIMITED_GRANT in scenario.assumes else []
+    granted = grants(scenario)
+    deals = dealings(scenario)
     for step in (*scenario.steps, *scenario.way_out):
         actor = actor_of(step)
         if actor is None or scenario.is_attack(step):
             continue
         waived = step in (*granted, *_lure(scenario)) and step not in scenario.way_out
-        uses_hers = any(isinstance(e, Recalled) and e.step in hers for e in expressions(step))
-        if uses_hers or (names_in(step) & set(scenario.attackers) and not waived):
-            yield f"{words.person(actor)} names the attacker, or uses her results"
+        is_deal = bool(deals) and _is_business(scenario, step)
+        if not is_deal and _names_her(scenario, step, hers) and (not waived or _uses(step, hers)):
+            yield f"{words.person(actor)} {FAVOUR}"
     # That users approve one another, as they do an operator, is known only from a project's own tests.
     trusted = (*scenario.contracts, *(scenario.honest if scenario.state.origin else ()))
     for step in _told(scenario):
@@ -145,7 +179,18 @@ def _favours(scenario: Scenario) -> Iterator[str]:
 
 
 def _favours_in_setup(scenario: Scenario) -> Iterator[str]:
-    """The set-up may fund an attacker only as it funds a user, and give her nothing else."""
+    """The set-up may fund an attacker only as it funds a user."""
+    for step in filter(scenario.is_attack, scenario.setup):
+        if not (isinstance(step, Call) and step.function in (APPROVE, APPROVE_ALL)):
+            yield "in the set-up an attacker may only approve: her other steps belong to the attack"
+    for step in _for_her_alone(scenario):
+        if not _is_business(scenario, step):
+            who = next(name for name in scenario.attackers if _involves(step, name))
+            yield f"the set-up gives {words.person(who)} something that no user gets"
+
+
+def _for_her_alone(scenario: Scenario) -> list[Step]:
+    """The steps of the set-up that do for an attacker what none does for a user."""
 
     def shape(step: Step, who: str) -> object:
         [step] = recast((step,), who, "someone")
@@ -157,14 +202,11 @@ def _favours_in_setup(scenario: Scenario) -> Iterator[str]:
     for_users = {
         shape(step, user) for step in scenario.setup for user in scenario.honest[:-1] if _involves(step, user)
     }
-    for step in scenario.setup:
-        if scenario.is_attack(step) and not (
-            isinstance(step, Call) and step.function in (APPROVE, APPROVE_ALL)
-        ):
-            yield "in the set-up an attacker may only approve: her other steps belong to the attack"
-        for attacker in scenario.attackers:
-            if _involves(step, attacker) and shape(step, attacker) not in for_users:
-                yield f"the set-up gives {words.person(attacker)} something that no user gets"
+    return [
+        step
+        for step in scenario.setup
+        if any(_involves(step, her) and shape(step, her) not in for_users for her in scenario.attackers)
+    ]
 
 
 def _involves(step: Step, actor: str) -> bool:
@@ -193,7 +235,7 @@ def published(scenario: Scenario, at: int) -> set[Expr]:
 
 
 def _private_notes(scenario: Scenario) -> Iterator[str]:
-    given = grants(scenario) if assumed.LIMITED_GRANT in scenario.assumes else []
+    given = grants(scenario)
     hers = {step.label for step in (*given, *scenario.attack) if isinstance(step, Note)}
     # What she is handed comes with the message that was signed.
     hers |= {e.step for step in given for e in expressions(step) if isinstance(e, Noted)}
@@ -232,6 +274,6 @@ def _known_secrets(scenario: Scenario) -> Iterator[str]:
 def unguessable(expr: Expr) -> bytes:
     if isinstance(expr, Text | Blob):
         return expr.value.encode() if isinstance(expr.value, str) else expr.value
-    if isinstance(expr, Num) and not expr.unit and expr.value >= _GUESSABLE:
+    if isinstance(expr, Num) and not expr.unit and expr.value >= policy.GUESSABLE:
         return expr.value.to_bytes(32).strip(b"\0")
     return b""

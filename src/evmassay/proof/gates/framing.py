@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import grants, published, unguessable
+from evmassay.proof.gates.conduct import dealings, grants, published, unguessable
+from evmassay.proof.gates.counterparty import as_a_payee
 from evmassay.proof.gates.resizing import restaged
+from evmassay.proof.losses import losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import expressions as x
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER
@@ -17,7 +20,6 @@ from evmassay.scenario.stage import Stage, staged
 from evmassay.solidity.bytecode import opcodes
 
 _READS_THE_CHAIN = x.View | x.Balance | x.Stored | x.CodeSize | x.Succeeds | x.Returned | x.Logged | x.Worked
-_LIKE_A_HASH = 2**200
 _DELEGATECALL = 0xF4
 
 
@@ -76,12 +78,12 @@ def _steered(case: Case, harm: Harm) -> Iterator[str]:
         stage.do(step)
     stage, told, remaining = case.at(()), [], iter(usual)
     for step in (*scenario.steps, *scenario.way_out):
+        plain = next(remaining) if scenario.is_in_control(step) else step
         if not scenario.is_attack(step):
-            plain = next(remaining)
             if plain != pinned(stage, step):
                 with stage.trial():
                     step = plain if stage.do(plain).ok else step
-            if step not in grants(scenario) and _names_an_attacker(stage, step):
+            if step not in (*grants(scenario), *dealings(scenario)) and _names_an_attacker(stage, step):
                 yield "an honest call carries the attacker's address"
         told.append(step)
         stage.do(step)
@@ -117,7 +119,11 @@ def _trusted(case: Case, harm: Harm) -> Iterator[str]:
             is_plain = isinstance(step, Call) and (
                 step.function in (APPROVE, APPROVE_ALL, TRANSFER) or scenario.is_stand_in(step.target)
             )
-            suspect = not is_plain and not names_in(step).isdisjoint(case.attackers)
+            suspect = (
+                not is_plain
+                and step not in dealings(scenario)
+                and not names_in(step).isdisjoint(case.attackers)
+            )
             before = purse() if suspect else None
             stage.do(step)
             favours += [step] * (suspect and purse() == before)
@@ -127,7 +133,10 @@ def _trusted(case: Case, harm: Harm) -> Iterator[str]:
     with restaged(case, replace(scenario, setup=setup)) as stranger:
         if stranger and stranger.shows(harm):
             return
-    if case.varied(case.without_payments).shows(harm):
+    is_a_payee = any(
+        not as_a_payee(case, loss, favours) for loss in losses(case) if loss.victim == harm.victim
+    )
+    if case.varied(case.without_payments).shows(harm) and not is_a_payee:
         yield "the set-up trusts the attacker with the very right that she uses"
 
 
@@ -145,7 +154,9 @@ def _secret_known(case: Case, harm: Harm) -> Iterator[str]:
 
 def _is_opaque(expr: Expr) -> bool:
     """A hash, perhaps written out. The honest side may hold its preimage under another name."""
-    is_written_out = isinstance(expr, x.Num) and _LIKE_A_HASH < expr.value < x.MAX_WORD - _LIKE_A_HASH
+    is_written_out = (
+        isinstance(expr, x.Num) and policy.LIKE_A_HASH < expr.value < x.MAX_WORD - policy.LIKE_A_HASH
+    )
     return is_written_out or isinstance(expr, x.Hash)
 
 

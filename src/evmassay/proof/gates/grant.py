@@ -1,8 +1,9 @@
 """Under a limited grant, only what the attacker takes beyond it counts."""
 
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import grants
-from evmassay.proof.losses import MATERIAL, Loss
+from evmassay.proof.losses import Loss
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assumptions import APPROVE_RACE
@@ -69,8 +70,8 @@ def _replaces(case: Case, loss: Loss, first: int, allowed: int) -> bool:
 
 def exceeded(case: Case, loss: Loss) -> Refusal | None:
     allowed, steps = allowance(case, loss), case.scenario.steps
-    if min(case.gain(case.attacked, loss.asset), loss.short) < (1 + MATERIAL) * allowed:
+    if min(case.gain(case.attacked, loss.asset), loss.short) < (1 + policy.MATERIAL) * allowed:
         return Refusal(_GATE, f"{case.attacker_name} takes no more than she was granted")
-    if case.gain(case.run(steps, frozen_from=0), loss.asset) < (1 + MATERIAL) * allowed:
+    if case.gain(case.run(steps, frozen_from=0), loss.asset) < (1 + policy.MATERIAL) * allowed:
         return Refusal(_GATE, "the grant grows with time, as a salary does")
     return None

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from evmassay.plan.timing import opcodes_used
 from evmassay.proof.case import Case
+from evmassay.proof.policy import DRAWS
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import Scenario
 from evmassay.scenario.stage import SetupFailed, Stage, staged
 from evmassay.solidity.bytecode import instructions
 
-DRAWS = 20
 _COINBASE, _PREVRANDAO = 0x41, 0x44
 
 

@@ -1,28 +1,23 @@
-"""A test is honest use only as far as these agree. Tests also forge state, play reckless owners, and collect
-what anybody could.
-"""
+"""A test is honest use only as far as these agree. Tests also forge state, and play reckless owners."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from evmassay.chain.engine import keccak
 from evmassay.chain.trace import Frame, frames_of
-from evmassay.plan.leaving import QUICK, find_way_out
+from evmassay.plan.effort import QUICK
+from evmassay.plan.leaving import find_way_out
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.verdict import Harm, Refusal
-from evmassay.scenario import abi, words
+from evmassay.scenario import abi
 from evmassay.scenario.assets import dust, is_open_to_all, minus
-from evmassay.scenario.expressions import MAX_WORD, Blob, Expr, Num, Ref, Text, View
+from evmassay.scenario.expressions import MAX_WORD, Blob, Expr, Num, Ref, Text
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import expressions, leaves, placed, recast, rewrite
+from evmassay.scenario.rewrite import expressions, leaves, placed, rewrite
 from evmassay.scenario.stage import STRANGER
 
-_GUESSABLE = 2**16
-"""An attacker could try every number below this, and any with as few digits as three."""
-_ROUND_DIGITS = 3
-_ORDINARY = (10**18, 100, 2)
-"""Settings that are no edge, to put in the place of one that is."""
 _PAUSE = Wait(1)
 """In the place of a transaction, so that the clock stays the same."""
 
@@ -35,7 +30,6 @@ def honest_use(case: Case, harm: Harm) -> Refusal | None:
         ("ordinary path", _forged),
         ("ordinary path", _waved_through),
         ("careful victim", _reckless),
-        ("ordinary path", _anybodys),
     ):
         if reason := next(check(case, harm), None):
             return Refusal(gate, reason)
@@ -121,10 +115,13 @@ def _does_as_well(case: Case, other: Case, owner: str) -> bool:
     """Whether each honest party ends as well off in the other's control, by any way out that is her own."""
     if other.control.failure is not None:
         return False
-    past, due = (*other.control_steps, *case.scenario.way_out), case.control.end
+    stage = case.at((*case.control_steps, *case.scenario.way_out))
+    past, due = (*other.control_steps, *case.scenario.way_out), {n: stage.holdings(n) for n in case.honest}
     stage = case.at(past)
     find_way_out(stage, past, QUICK, [name for name in case.honest if name != owner], "own", due)
-    short = (zip(stage.assets, minus(due[name], stage.holdings(name)), strict=True) for name in case.honest)
+    short = (
+        zip(stage.assets, minus(case.control.end[name], case.held(name)), strict=True) for name in case.honest
+    )
     return all(amount < dust(asset) for each in short for asset, amount in each)
 
 
@@ -133,52 +130,13 @@ def _sets_an_edge(case: Case, before: Steps, call: Call) -> bool:
     for place, abi_type, argument in leaves(abi.input_types(call.function), call.arguments):
         is_setting = abi.is_uint(abi_type) or abi_type == "address"
         if is_setting and isinstance(argument, Num) and argument.value in (0, 1, abi.word_mask(abi_type)):
-            others = (replace(call, arguments=placed(call.arguments, place, Num(n))) for n in _ORDINARY)
+            others = (
+                replace(call, arguments=placed(call.arguments, place, Num(n)))
+                for n in policy.ORDINARY_SETTINGS
+            )
             if any(case.at(before).works((other,)) for other in others):
                 return True
     return False
-
-
-def _anybodys(case: Case, harm: Harm) -> Iterator[str]:
-    """What any stranger could collect is no claim of hers, unless the contract names her as its recipient."""
-    victim, asset = harm.victim, next((at for at, a in enumerate(case.assets) if a.name == harm.unit), None)
-    if victim is None or asset is None or case.scenario.assumes or harm.kind not in ("theft", "lock"):
-        return
-    # A deposit that anybody can take out is still hers.
-    if case.net(case.control, (victim,), asset) < harm.amount / 2:
-        return
-    way_out, stage = case.scenario.way_out, case.at(case.control_steps)
-    paying = []
-    for at, step in enumerate(recast(way_out, victim, STRANGER)):
-        stage.do(step)
-        paying += [at] if any(stage.holdings(STRANGER)) else []
-    if not paying or stage.holdings(STRANGER)[asset] < harm.amount / 2:
-        return
-    call = way_out[paying[0]]
-    case.at((*case.control_steps, *way_out[: paying[0]]))
-    if isinstance(call, Call) and not _is_meant_for(case, call, victim):
-        yield f"any stranger could collect it with {call.name}, so it is no claim of {words.person(victim)}'s"
-
-
-def _is_meant_for(case: Case, call: Call, victim: str) -> bool:
-    """The stage stands before the call. A cut of a call that also pays others is a wage, whoever makes it."""
-    stage = case.stage
-    if victim == case.scenario.deployer:
-        origin = case.scenario.state.origin
-        if origin and (call.target, call.function) in origin.public:
-            return False
-        others = [name for name in stage.start if name != victim]
-        before = list(map(stage.holdings, others))
-        with stage.trial():
-            stage.do(call)
-            return all(
-                max(minus(stage.holdings(name), old)) <= 0 for name, old in zip(others, before, strict=True)
-            )
-    getters = (
-        View(name, f.signature) for name, f in stage.views() if name == call.target and len(f.outputs) == 1
-    )
-    is_named = any(stage.maybe(getter) == stage.addresses[victim] for getter in getters)
-    return is_named and call.actor != victim
 
 
 def _unshown(case: Case, harm: Harm) -> Iterator[str]:
@@ -223,8 +181,12 @@ def _hard_to_guess(expr: Expr) -> bytes:
         return b""
     value = expr.value & MAX_WORD
     near = [n for n in (value - 1, value, value + 1) if n]
-    is_round = any(len(str(n).rstrip("0")) <= _ROUND_DIGITS or n.bit_count() == 1 for n in near)
-    return b"" if is_round or min(value, MAX_WORD - value) < _GUESSABLE else value.to_bytes(32).strip(b"\0")
+    is_round = any(len(str(n).rstrip("0")) <= policy.ROUND_DIGITS or n.bit_count() == 1 for n in near)
+    return (
+        b""
+        if is_round or min(value, MAX_WORD - value) < policy.GUESSABLE_ON_CHAIN
+        else value.to_bytes(32).strip(b"\0")
+    )
 
 
 def _guessing(step: Step, secret: Expr) -> Step:

@@ -6,18 +6,17 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
 from evmassay.proof.losses import Loss, needs_stake
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
 from evmassay.scenario.model import Call, Deploy, Force, Scenario, Step
-from evmassay.scenario.rewrite import leaves, placed, scaled
+from evmassay.scenario.rewrite import leaves, placed, rewrite, scaled
 from evmassay.scenario.stage import SetupFailed, staged
 
-_HANDOUT = "the amount is fixed by the contract, not by what others have paid in: it is a handout"
-_FACTORS = (1_000, 64, 8)
-_FAR = 10**12
+ANY_SETTING = "it would have to work whatever number the owner chooses"
 
 
 @contextmanager
@@ -33,13 +32,13 @@ def restaged(case: Case, scenario: Scenario) -> Iterator[Case | None]:
             yield None if other.control.failure or len(other.assets) != len(case.assets) else other
 
 
-def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
+def is_a_handout(case: Case, loss: Loss) -> bool:
     """What is stolen grows with what there is to steal. What is given away does not."""
     scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
     # Every stock grows if it can. The supply of one of the project's own tokens may not allow that.
     stocks = [frozenset(funding(case, at)) for at in range(len(case.assets))]
     choices = dict.fromkeys((frozenset[int]().union(*stocks), stocks[loss.asset]))
-    for factor, paying in product(map(Fraction, _FACTORS), choices):
+    for factor, paying in product(map(Fraction, policy.LARGER_STAKES), choices):
         setup = (
             scaled((step,), factor)[0] if at in paying or _fills_a_wallet(scenario, step) else step
             for at, step in enumerate(scenario.setup)
@@ -47,19 +46,34 @@ def fixed_handout(case: Case, loss: Loss) -> Iterator[str]:
         with restaged(
             case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
         ) as larger:
-            if larger and larger.at_stake(loss.asset) >= case.at_stake(loss.asset) * factor / 2:
+            if larger and larger.at_stake(loss.asset) >= case.at_stake(loss.asset) * factor * policy.MOST:
                 # Her own amounts may be just where a number wraps, and then must stay as they are.
-                pairs = zip(scenario.steps, larger.scenario.steps, strict=True)
+                pairs = list(zip(scenario.steps, larger.scenario.steps, strict=True))
                 as_before = larger.run(tuple(old if scenario.is_attack(old) else new for old, new in pairs))
-                runs = [larger.attacked, *([as_before] if as_before.failure is None else [])]
-                grows = any(larger.gain(run, loss.asset) >= gain * factor / 4 for run in runs)
-                if not grows and not _needs_the_old_sizes(case, larger, as_before, loss):
-                    yield _HANDOUT
-                return
+                hers = (resized(old, factor) if scenario.is_attack(old) else new for old, new in pairs)
+                runs = [
+                    larger.attacked,
+                    larger.run(tuple(hers)),
+                    *([as_before] if as_before.failure is None else []),
+                ]
+                grows = any(larger.gain(run, loss.asset) >= gain * factor * policy.TRACE for run in runs)
+                return not grows and not _needs_the_old_sizes(case, larger, as_before, loss)
     # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
-    if case.paid_in(case.control, case.honest, loss.asset) < loss.together / 2:
-        run = case.run((*_top_up(case, loss), *scaled(scenario.steps, Fraction(8))))
-        yield from [_HANDOUT] * (case.gain(run, loss.asset) < 2 * gain)
+    if case.paid_in(case.control, case.honest, loss.asset) >= policy.MOST * loss.together:
+        return False
+    least = policy.LARGER_STAKES[-1]
+    run = case.run((*_top_up(case, loss, least - 1), *scaled(scenario.steps, Fraction(least))))
+    return case.gain(run, loss.asset) < policy.TRACE * least * gain
+
+
+def resized(step: Step, factor: Fraction) -> Step:
+    """With its amounts multiplied, and also the plain numbers that are as large as amounts, such as shares."""
+
+    def change(expr: Expr) -> Expr:
+        is_amount = isinstance(expr, Num) and (expr.unit or policy.FAR <= expr.value < policy.FAR**3)
+        return Num(int(expr.value * factor), expr.unit) if is_amount and isinstance(expr, Num) else expr
+
+    return rewrite(step, change)
 
 
 def _needs_the_old_sizes(case: Case, larger: Case, as_before: Run, loss: Loss) -> bool:
@@ -73,28 +87,30 @@ def _fills_a_wallet(scenario: Scenario, step: Step) -> bool:
     return isinstance(step, Call) and (scenario.is_stand_in(step.target) or step.function == APPROVE)
 
 
-def _top_up(case: Case, loss: Loss) -> Iterator[Step]:
+def _top_up(case: Case, loss: Loss, times: int) -> Iterator[Step]:
     deployer, name = case.scenario.deployer, case.assets[loss.asset].name
     for contract in case.stage.audited:
-        if amount := min(7 * case.stage.start[contract][loss.asset], case.stage.start[deployer][loss.asset]):
+        if amount := min(
+            times * case.stage.start[contract][loss.asset], case.stage.start[deployer][loss.asset]
+        ):
             gift = Call(deployer, name, TRANSFER, (Ref(contract), Num(amount)))
             yield Force(deployer, contract, Num(amount)) if name == ETHER else gift
 
 
 def funding(case: Case, asset: int) -> dict[int, int]:
     """The set-up steps that pay this asset into the contracts, with the amount of each."""
-    scenario, kind = case.scenario, case.assets[asset]
+    scenario, places = case.scenario, (asset, *case.valuation.converted * (asset == case.valuation.base))
     found = {}
     with staged(replace(scenario, setup=()), case.stage.draw) as stage:
         held = 0
         for at, step in enumerate(scenario.setup):
             stage.do(step)
-            if kind.name == ETHER or kind.name in stage.addresses:
-                present = (name for name in case.stage.audited if name in stage.addresses)
-                now = sum(stage.maybe(kind.held_by(name)) or 0 for name in present)
-                if now > held:
-                    found[at] = now - held
-                held = now
+            kinds = [kind for n in places if (kind := case.assets[n]).name in (ETHER, *stage.addresses)]
+            present = [name for name in case.stage.audited if name in stage.addresses]
+            now = sum(stage.maybe(kind.held_by(name)) or 0 for kind, name in product(kinds, present))
+            if now > held:
+                found[at] = now - held
+            held = now
     return found
 
 
@@ -164,8 +180,8 @@ def _one_changed(arguments: tuple[Expr, ...], types: tuple[str, ...]) -> Iterato
     for place, abi_type, argument in leaves(types, arguments):
         # Zero is what an unset minimum looks like, and a real one need not be huge.
         if isinstance(argument, Num) and argument.value and not argument.unit and abi.is_uint(abi_type):
-            smaller = max(argument.value // _FAR, 1)
-            larger = min(max(argument.value, 10**12) * _FAR, abi.word_mask(abi_type) // 4)
+            smaller = max(argument.value // policy.FAR, 1)
+            larger = min(max(argument.value, policy.FAR) * policy.FAR, abi.word_mask(abi_type) >> 2)
             yield from (
                 placed(arguments, place, Num(n)) for n in sorted({smaller, larger} - {argument.value})
             )

@@ -8,10 +8,10 @@ from evmassay.plan import knowledge
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.filling import fillings
 from evmassay.plan.timing import waits
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.resizing import guessed_setting
-from evmassay.proof.losses import MATERIAL
-from evmassay.proof.tricks import unrolled
+from evmassay.proof.twins import unrolled
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import words
 from evmassay.scenario.abi import Parameter
@@ -20,8 +20,9 @@ from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Worked
 from evmassay.scenario.model import Call, Force, Reject, Step, Steps, Wait, times_of
 from evmassay.scenario.stage import Stage
 
-_FILLINGS = 24
-REPEATS = 8
+_OUT_OF_GAS = GAS_LIMIT // 2
+_HEAVY = GAS_LIMIT // 3
+"""Half an attack that exhausts a block leaves the call about half a block's gas."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _is_denied(case: Case) -> bool:
 def _ordinary(case: Case, later: Steps) -> Refusal | None:
     """Plain use may fill a cap or use something up. It takes a trick, or a cost that outgrows a block."""
     steps = case.scenario.steps
-    if _attempt(case, steps).receipt.gas > GAS_LIMIT // 2 and (smaller := _fits_again(case)):
+    if _attempt(case, steps).receipt.gas > _OUT_OF_GAS and (smaller := _fits_again(case)):
         working, paying = smaller, [case.scenario.is_attack(step) for step in steps]
     else:
         twins = [_attempt(case, _disarmed(case, story)) for story in unrolled(case) or [steps]]
@@ -73,7 +74,7 @@ def _ordinary(case: Case, later: Steps) -> Refusal | None:
         return Refusal("ordinary path", "the call that fails would move no honest party's assets")
     for at, asset in enumerate(case.assets):
         cost = sum(-min(flow[at], 0) for flow, pays in zip(case.attacked.flows, paying, strict=True) if pays)
-        if cost > max(MATERIAL * case.at_stake(at), asset.whole // 100):
+        if cost > max(policy.MATERIAL * case.at_stake(at), policy.SLACK * asset.whole):
             return Refusal("conservation", f"it costs {case.attacker_name} too much {asset.name}")
     return None
 
@@ -103,7 +104,7 @@ def _fits_again(case: Case) -> _Attempt | None:
     while size := size // 2:
         attempt = _attempt(case, tuple(_first(case, size)))
         if attempt.receipt.ok:
-            return attempt if attempt.receipt.gas > max(GAS_LIMIT // 3, 2 * usual) else None
+            return attempt if attempt.receipt.gas > max(_HEAVY, 2 * usual) else None
     return None
 
 
@@ -127,7 +128,7 @@ def _remedied(case: Case, call: Call) -> Refusal | None:
                 return Refusal("careful victim", "the same function works with other arguments")
     for remedy in _remedies(stage, call):
         with stage.trial():
-            for _ in range(1 if isinstance(remedy, Wait) else REPEATS):
+            for _ in range(1 if isinstance(remedy, Wait) else policy.REMEDIES):
                 if not stage.do(remedy).ok:
                     break
                 with stage.trial():
@@ -143,7 +144,9 @@ def _variations(stage: Stage, call: Call) -> Iterator[Call]:
     for value in (Math("mul", call.value, Num(10)), Math("div", call.value, Num(10))):
         yield replace(call, value=value)
     function = stage.contracts[call.target].by_signature.get(call.function)
-    for arguments in fillings(function.inputs, _Choices(stage, call.actor), _FILLINGS) if function else ():
+    for arguments in (
+        fillings(function.inputs, _Choices(stage, call.actor), policy.FILLINGS) if function else ()
+    ):
         yield replace(call, arguments=arguments)
 
 
@@ -154,7 +157,7 @@ def _remedies(stage: Stage, call: Call) -> list[Step]:
         choices = _Choices(stage, actor)
         for contract, function in stage.services():
             if (contract, function.signature) != (call.target, call.function):
-                filled = fillings(function.inputs, choices, _FILLINGS)
+                filled = fillings(function.inputs, choices, policy.FILLINGS)
                 found += (Call(actor, contract, function.signature, arguments) for arguments in filled)
     return found
 
@@ -189,7 +192,7 @@ def _named(step: Step) -> str:
 def _harm(case: Case, call: Call) -> Harm:
     who, what = words.person(call.actor), call.name
     receipt = _attempt(case, case.scenario.steps).receipt
-    why = "it runs out of gas" if receipt.gas > GAS_LIMIT // 2 else "it reverts"
+    why = "it runs out of gas" if receipt.gas > _OUT_OF_GAS else "it reverts"
     summary = f"{who} can no longer call {what}: {why}; without {case.attacker_name}, it works."
     gauge = case.gauge(words.sentence(f"{who}'s call to {what} works"), Worked(call.label or ""))
     return Harm("denial", words.sentence(summary), (gauge,), call.target, call.actor)

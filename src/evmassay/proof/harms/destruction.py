@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evmassay.chain.engine import keccak
 from evmassay.proof.case import Case
-from evmassay.proof.gates import ordinary
+from evmassay.proof.gates import purchase
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario.expressions import CodeSize, Stored
 from evmassay.scenario.stage import Stage
@@ -40,7 +40,7 @@ def destructions(case: Case) -> Iterator[Harm | Refusal]:
                 f"{who}'s code runs as {name} and writes to its storage, so it can do all that {name} can."
             )
         if gauge.attack != gauge.control:
-            harm = Harm("destruction", summary, (gauge,), name)
+            harm = Harm("destruction", summary, (gauge,), name, law="rights")
             yield (
-                ordinary.not_bought_or_awaited(case, harm, is_hijack=isinstance(gauge.value, Stored)) or harm
+                purchase.not_bought_or_awaited(case, harm, is_hijack=isinstance(gauge.value, Stored)) or harm
             )

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from evmassay.plan.entries import Newcomer
-from evmassay.proof.case import Case, total_of
-from evmassay.proof.gates import ordinary
+from evmassay.plan.worth import total_of
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.gates import purchase
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views
 from evmassay.scenario.expressions import MAX_WORD, Math, Num, View
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.rewrite import expressions, recast, scaled
 from evmassay.scenario.stage import STRANGER, Stage
-
-_BOUNDLESS = 10**12
-"""Whole tokens. No faucet or reward hands out as many."""
 
 
 def forgeable(stage: Stage) -> list[Asset]:
@@ -66,19 +65,19 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
                 harm = _beyond_supply(case, asset, held, stated)
                 # She may buy tokens to multiply them, as long as buying alone keeps the supply right.
                 is_bought = case.varied(case.only_payments).shows(harm)
-                refusal = ordinary.unpaid_and_instant(case, harm, asset) if is_bought else None
-                yield refusal or ordinary.instant(case, harm) or harm
+                refusal = purchase.unpaid_and_instant(case, harm, asset) if is_bought else None
+                yield refusal or purchase.instant(case, harm) or harm
                 continue
         elif stated is None and min(made, gain) >= dust(asset) and _only_transfers(case):
             harm = _unpaid(case, asset, richest, gain)
-            yield ordinary.unpaid_and_instant(case, harm, asset) or harm
+            yield purchase.unpaid_and_instant(case, harm, asset) or harm
             continue
         if min(made, gain) >= dust(asset):
             harm = _unpaid(case, asset, richest, gain)
-            if gain >= max(_BOUNDLESS * asset.whole, 1_000 * sum(usual.values())) or _takes_the_cap(
-                case, gain, total
-            ):
-                yield ordinary.unpaid_and_instant(case, harm, asset) or harm
+            if gain >= max(
+                policy.BOUNDLESS * asset.whole, policy.DWARFS * sum(usual.values())
+            ) or _takes_the_cap(case, gain, total):
+                yield purchase.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
 
@@ -102,7 +101,7 @@ def _takes_the_cap(case: Case, gain: int, total: int) -> bool:
         for s in case.scenario.attack
         if any(stage.maybe(e) == gain for e in expressions(s) if isinstance(e, Num | Math | View))
     ]
-    if not naming or not isinstance(naming[0], Call) or gain < total / 4:
+    if not naming or not isinstance(naming[0], Call) or gain < policy.TRACE * total:
         return False
     again = recast((naming[0],), naming[0].actor, STRANGER)
     return case.at(case.control_steps).succeeds(again) and not case.at(case.scenario.steps).succeeds(again)
@@ -119,7 +118,7 @@ def _unpaid(case: Case, asset: Asset, holder: str, gain: int) -> Harm:
         f"{case.attacker_name} ends with {case.amount(gauge.attack, asset)} and has paid nothing; "
         f"without these steps, {case.amount(gauge.control, asset)}."
     )
-    return Harm("forgery", summary, (gauge,), asset.name, None, asset.name, min(gain, MAX_WORD))
+    return Harm("forgery", summary, (gauge,), asset.name, None, asset.name, min(gain, MAX_WORD), "credit")
 
 
 def _beyond_supply(case: Case, asset: Asset, held: dict[str, int], stated: int) -> Harm:
@@ -133,4 +132,6 @@ def _beyond_supply(case: Case, asset: Asset, held: dict[str, int], stated: int) 
         f"Balances add up to {case.amount(total - stated, asset)} more than the total supply of "
         f"{case.amount(stated, asset)}; without {case.attacker_name}, the supply covers them."
     )
-    return Harm("forgery", summary, (gauge,), asset.name, None, asset.name, min(total - stated, MAX_WORD))
+    return Harm(
+        "forgery", summary, (gauge,), asset.name, None, asset.name, min(total - stated, MAX_WORD), "credit"
+    )

@@ -1,14 +1,20 @@
 """Theft and lock: an honest party gets back less than is hers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from evmassay.plan.effort import QUICK
+from evmassay.plan.knowledge import own_views
+from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates import careful, conservation, grant, ordinary
-from evmassay.proof.gates.conduct import grants
+from evmassay.proof.gates import careful, conservation, counterparty, default, grant, ordinary, ownership
+from evmassay.proof.gates.conduct import dealings, grants
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
+from evmassay.proof.solvency import is_anybodys
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.scenario import words
+from evmassay.scenario.rewrite import offers
 
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
@@ -20,38 +26,83 @@ def thefts(case: Case) -> Iterator[Harm | Refusal]:
 def locks(case: Case) -> Iterator[Harm | Refusal]:
     for loss in losses(case):
         if conservation.of_theft(case, loss):
-            yield conservation.of_lock(case, loss) or _judged(case, loss, "lock")
+            yield conservation.of_lock(case, loss) or _uncollected(case, loss) or _judged(case, loss, "lock")
+
+
+def cashed_out(case: Case, asset: int) -> Case:
+    """The attack, after which she takes all that the books let her."""
+    steps = case.scenario.steps
+    effort = replace(QUICK, is_greedy=True)
+    return case.varied((*steps, *case.claim(steps, case.attackers, effort, asset, afresh=True).steps))
+
+
+def _uncollected(case: Case, loss: Loss) -> Refusal | None:
+    """What she could still collect is her gain, and is judged as one."""
+    cashed = cashed_out(case, loss.asset)
+    if cashed.gain(cashed.attacked, loss.asset) < policy.MOST * loss.together or loss.is_owed:
+        return None
+    found = list(thefts(cashed))
+    if any(isinstance(each, Harm) for each in found):
+        return None
+    reason = f"{case.attacker_name} has only not collected it, and it is hers by right"
+    why = next((each for each in found if isinstance(each, Refusal)), Refusal("conservation", ""))
+    return replace(why, reason=f"{reason}: {why.reason}" if why.reason else reason)
 
 
 def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
-    if grants(case.scenario):
-        return grant.exceeded(case, loss) or careful.victim(case, loss) or _harm(case, loss, kind)
-    return ordinary.path(case, loss, kind) or careful.victim(case, loss) or _harm(case, loss, kind)
+    scenario = case.scenario
+    if offers(scenario):
+        return counterparty.undelivered(case, loss) or _harm(case, loss, kind)
+    if grants(scenario):
+        refusal = grant.exceeded(case, loss)
+    else:
+        refusal = counterparty.as_a_payee(case, loss) if dealings(scenario) else None
+        refusal = refusal or ordinary.path(case, loss, kind)
+        refusal = refusal or (None if ordinary.needs_a_trick(case, loss) else ownership.hers(case, loss))
+    return refusal or careful.victim(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
 
 
 def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
     asset, victim = case.assets[loss.asset], words.person(loss.victim)
     who = case.attacker_name
-    gauges = [
-        case.holdings_gauge((loss.victim,), asset, f"{victim}'s"),
-        case.holdings_gauge(case.honest, asset, "all honest parties'"),
-    ]
-    paid = case.paid_in(case.control, (loss.victim,), loss.asset)
-    got, usual = (case.net(run, (loss.victim,), loss.asset) + paid for run in (case.attacked, case.control))
+    gauges = [case.holdings_gauge((loss.victim,), loss.asset, f"{victim}'s")]
+    together = case.holdings_gauge(case.honest, loss.asset, "all honest parties'")
+    # What the books owe her may have been paid to another honest party.
+    gauges += [together] if together.control - together.attack >= policy.MOST * loss.together else []
+    got, usual = (
+        case.net(run, (loss.victim,), loss.asset) + loss.paid for run in (case.attacked, case.control)
+    )
+    without = "from an honest seller" if offers(case.scenario) else f"without {who}"
     if got < 0:
-        summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; without {who}, nothing."
+        summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; {without}, nothing."
     else:
-        verb = "gets back" if paid else "can collect"
-        summary = f"{victim} {verb} {case.amount(got, asset)}; without {who}, {case.amount(usual, asset)}."
+        verb = "gets back" if loss.paid else "can collect"
+        summary = f"{victim} {verb} {case.amount(got, asset)}; {without}, {case.amount(usual, asset)}."
     gain = case.gain(case.attacked, loss.asset)
     allowed = grant.allowance(case, loss) if grants(case.scenario) else 0
     if kind == "theft":
-        gauges.append(case.holdings_gauge(case.attackers, asset, f"{who}'s"))
+        gauges.append(case.holdings_gauge(case.attackers, loss.asset, f"{who}'s"))
         within = f", of which she was granted {case.amount(allowed, asset)}" if allowed else ""
         summary += f" {who} gains {case.amount(gain, asset)}{within}."
     elif gain > 0:
         summary += f" {who} gains {case.amount(gain, asset)}."
     else:
         summary += f" It costs {who} {case.amount(-gain, asset) if gain < 0 else 'only gas'}."
-    lost = loss.together - allowed
-    return Harm(kind, words.sentence(summary), tuple(gauges), None, loss.victim, asset.name, lost)
+    harm = Harm(
+        kind, words.sentence(summary), tuple(gauges), None, loss.victim, asset.name, loss.together - allowed
+    )
+    return replace(harm, law="solvency" if loss.is_owed else "claims", doubt=_doubt(case, loss))
+
+
+def _doubt(case: Case, loss: Loss) -> str | None:
+    if offers(case.scenario):
+        return "the victim buys from the attacker, and might have seen what she was buying"
+    is_users = loss.victim != case.scenario.deployer and not loss.is_owed
+    if is_users and is_anybodys(case, loss.victim, loss.asset, loss.short) and not _is_booked(case, loss):
+        return "no view shows that the contract keeps the assets for the victim, and her way out would pay anybody"
+    return None
+
+
+def _is_booked(case: Case, loss: Loss) -> bool:
+    views = list(own_views(case.at(case.control_steps), loss.victim))
+    return list(map(case.stage.maybe, views)) != list(map(case.at(()).maybe, views))

@@ -7,7 +7,8 @@ from evmassay.plan import guesses, knowledge
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.filling import fillings
 from evmassay.proof.case import Case
-from evmassay.proof.gates import ordinary
+from evmassay.proof.gates import purchase
+from evmassay.proof.harms import open_rights
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import words
 from evmassay.scenario.abi import Parameter
@@ -110,8 +111,9 @@ def takeovers(case: Case) -> Iterator[Harm | Refusal]:
             summary,
             (case.gauge(f"{who} can call {right.name}", right.probe(name)),),
             right.call.target,
+            law="rights",
         )
-        yield ordinary.not_bought_or_awaited(case, harm) or harm
+        yield purchase.not_bought_or_awaited(case, harm) or harm
     for right in [] if gained else lost:
         was_paid = case.attacked.before_exit[deployer] != case.control.before_exit[deployer]
         if was_paid or not case.at(case.control_steps).succeeds((right.call, right.call)):
@@ -119,8 +121,9 @@ def takeovers(case: Case) -> Iterator[Harm | Refusal]:
             continue
         summary = f"The deployer can no longer call {right.name}; without {attacker}, it works."
         gauge = case.gauge(f"The deployer can call {right.name}", right.probe(deployer))
-        harm = Harm("takeover", summary, (gauge,), right.call.target)
-        yield ordinary.not_bought_or_awaited(case, harm) or harm
+        harm = Harm("takeover", summary, (gauge,), right.call.target, law="rights")
+        yield purchase.not_bought_or_awaited(case, harm) or harm
+    yield from open_rights.takeovers(case)
 
 
 def _governs_others(case: Case, right: Right, attacker: str, held: list[Right]) -> bool:

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from evmassay.plan.leaving import THOROUGH, find_way_out
+from evmassay.plan.anybody import strangers_take
+from evmassay.plan.leaving import find_way_out
+from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.proof.losses import MATERIAL, losses
+from evmassay.proof.losses import losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import dust
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import blames_a_fee, leaves, refuser, roots
+
+_AT_ONE_SIZE = "it shows only at some sizes, which real use may never reach"
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
@@ -32,9 +36,18 @@ def _by_others_fees(case: Case) -> Iterator[Harm]:
             run.before_exit[loss.victim][loss.asset] for run in (case.attacked, case.control)
         )
         # What she has lost before she tries to leave, she has paid in fees herself.
-        if loss.short - abs(spent_usually - spent) >= MATERIAL * paid > 0:
-            gauge = case.holdings_gauge((loss.victim,), kind, f"{who}'s")
-            yield Harm("lock", words.sentence(summary), (gauge,), None, loss.victim, kind.name, loss.short)
+        if loss.short - abs(spent_usually - spent) >= policy.MATERIAL * paid > 0:
+            gauge = case.holdings_gauge((loss.victim,), loss.asset, f"{who}'s")
+            yield Harm(
+                "lock",
+                words.sentence(summary),
+                (gauge,),
+                None,
+                loss.victim,
+                kind.name,
+                loss.short,
+                "solvency",
+            )
 
 
 def _by_a_refusal(case: Case, victim: str) -> Iterator[Harm | Refusal]:
@@ -46,13 +59,18 @@ def _by_a_refusal(case: Case, victim: str) -> Iterator[Harm | Refusal]:
         case.net(case.attacked, hers, at) > case.net(case.control, hers, at)
         for at in range(1, len(case.assets))
     )
-    if not paid or short < max(MATERIAL * paid, dust(ether)) or has_more:
+    if not paid or short < max(policy.MATERIAL * paid, dust(ether)) or has_more:
+        return
+    *before, _, payment, _ = steps
+    if strangers_take(case.at(tuple(before)), (payment,), victim)[0] >= policy.MOST * short:
+        reason = "the same call would pay a stranger, so the payment is a gift and no claim of hers"
+        yield Refusal("ordinary path", reason, "the contract would have to owe her the payment")
         return
     # The way out that was chosen may let the owner collect what she could have claimed first.
     stage = case.at(steps)
-    is_unfinished = find_way_out(stage, steps, THOROUGH, prefix="alone").unfinished
-    net = sum(stage.holdings(name)[0] - stage.start[name][0] for name in hers)
-    if is_unfinished or min(usual, 0) - net < short / 2:
+    is_unfinished = find_way_out(stage, steps, policy.THOROUGH, prefix="alone").unfinished
+    net = case.held(*hers)[0] - sum(case.start[name][0] for name in hers)
+    if is_unfinished or min(usual, 0) - net < policy.MOST * short:
         yield Refusal("careful victim", "she can still claim the payment that she refused")
         return
     who, back = words.person(victim), paid + case.net(case.attacked, hers, 0)
@@ -60,8 +78,8 @@ def _by_a_refusal(case: Case, victim: str) -> Iterator[Harm | Refusal]:
         f"{who} pays in {case.amount(paid, ether)} and gets back {case.amount(back, ether)}; "
         f"had it not refused that one payment, {case.amount(paid + usual, ether)}."
     )
-    gauge = case.holdings_gauge((victim,), ether, f"{who}'s")
-    yield Harm("lock", words.sentence(summary), (gauge,), None, victim, ether.name, short)
+    gauge = case.holdings_gauge((victim,), 0, f"{who}'s")
+    yield Harm("lock", words.sentence(summary), (gauge,), None, victim, ether.name, short, "honest use")
 
 
 def _by_size(case: Case) -> Iterator[Harm | Refusal]:
@@ -72,10 +90,14 @@ def _by_size(case: Case) -> Iterator[Harm | Refusal]:
             paid, paid_half = (case.paid_in(run, (victim,), asset) for run in (whole, half))
             back, back_half = (_returned(case, run, victim, asset) for run in (whole, half))
             stuck = case.net(whole, contracts, asset) - 2 * max(case.net(half, contracts, asset), 0)
-            if paid <= paid_half or paid - back < dust(kind) or back_half < (1 - MATERIAL) * paid_half:
+            if paid <= paid_half or paid - back < dust(kind) or back_half < (1 - policy.MATERIAL) * paid_half:
                 continue
             # A cap, a tier or a kept overpayment gives less in proportion, but never less outright.
-            if back > (1 - MATERIAL) * back_half or stuck < MATERIAL * paid or _traded(case, victim, asset):
+            if (
+                back > (1 - policy.MATERIAL) * back_half
+                or stuck < policy.MATERIAL * paid
+                or _traded(case, victim, asset)
+            ):
                 yield Refusal("ordinary path", "a fee, a cap or a purchase explains the difference")
                 continue
             if not _in_proportion(case):
@@ -86,8 +108,18 @@ def _by_size(case: Case) -> Iterator[Harm | Refusal]:
                 f"{who} pays in {case.amount(paid, kind)} and gets back {case.amount(back, kind)}; "
                 f"paying in {case.amount(paid_half, kind)} gets back {case.amount(back_half, kind)}."
             )
-            gauge = case.holdings_gauge((victim,), kind, f"{who}'s")
-            yield Harm("lock", words.sentence(summary), (gauge,), None, victim, kind.name, paid - back)
+            gauge = case.holdings_gauge((victim,), asset, f"{who}'s")
+            yield Harm(
+                "lock",
+                words.sentence(summary),
+                (gauge,),
+                None,
+                victim,
+                kind.name,
+                paid - back,
+                "honest use",
+                _AT_ONE_SIZE,
+            )
 
 
 def _in_proportion(case: Case) -> bool:
@@ -101,7 +133,7 @@ def _in_proportion(case: Case) -> bool:
                 numbers += [stage.maybe(expr) or 0 for _, abi_type, expr in given if "int" in abi_type]
             stage.do(step)
         sent.append(numbers)
-    return all(min(abs(a - b), abs(a - 2 * b)) <= a // 100 + 1 for a, b in zip(*sent, strict=True))
+    return all(min(abs(a - b), abs(a - 2 * b)) <= policy.SLACK * a + 1 for a, b in zip(*sent, strict=True))
 
 
 def _returned(case: Case, run: Run, victim: str, asset: int) -> int:

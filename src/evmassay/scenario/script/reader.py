@@ -276,6 +276,13 @@ class Reader:
         self.line.expect(",")
         return Value(x.Stored(holder, values.whole(self.expression(), "a slot")), "uint256")
 
+    def _tuple_as_bytes(self) -> Value:
+        """A signature with no name has no selector. Its first `bytes` is sent as it is, so that one is empty."""
+        given = self.listed()
+        types = tuple(each.natural_type for each in given)
+        encoded = x.Encode(f"({','.join(('bytes', *types))})", (x.Blob(b""), *map(fitted, given, types)))
+        return Value(encoded, "bytes", size=sum(each.size for each in given) + 1)
+
     def _encoded(self) -> Value:
         line = self.line
         if line.accept(".", "encodeCall", "("):
@@ -284,13 +291,15 @@ class Reader:
             overloads = self._overloads(holder)
             line.expect(",")
             given = self.listed()
+        elif line.accept(".", "encode"):
+            return self._tuple_as_bytes()
         elif line.accept(".", "encodeWithSignature", "("):
             overloads, given = [_spelled(self._text())], []
             while line.accept(","):
                 given.append(self.expression())
         else:
             raise Mistake(
-                "outside keccak256(...), only abi.encodeCall(vault.f, (a, b)) and "
+                "outside keccak256(...), only abi.encode(a, b), abi.encodeCall(vault.f, (a, b)) and "
                 'abi.encodeWithSignature("f(uint256)", a) give bytes. Use one of them, or hex"...".'
             )
         line.expect(")")

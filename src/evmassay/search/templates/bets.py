@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from evmassay.plan.timing import reads_block_values
 from evmassay.plan.tracing.solver import Solver
-from evmassay.proof.losses import MATERIAL
+from evmassay.proof.policy import MATERIAL
 from evmassay.scenario.bets import bet
 from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.rewrite import scaled

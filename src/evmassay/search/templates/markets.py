@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
 
-from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.plan.effort import AT_ONCE
+from evmassay.plan.leaving import find_way_out
 from evmassay.scenario import codes
 from evmassay.scenario.assets import minus
 from evmassay.scenario.assumptions import MOVE_PRICE, MOVING_MARKET, VISIBLE_MEMPOOL

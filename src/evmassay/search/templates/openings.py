@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import chain, islice, product, zip_longest
 
 from evmassay.plan import knowledge
+from evmassay.plan.effort import AT_ONCE
 from evmassay.plan.filling import options
-from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.plan.leaving import find_way_out
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM, minus

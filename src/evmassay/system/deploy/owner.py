@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from evmassay.plan import guesses, knowledge
+from evmassay.plan.effort import AT_ONCE
 from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.filling import diagonal
-from evmassay.plan.leaving import AT_ONCE, find_way_out
+from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import minus

@@ -1,0 +1,123 @@
+"""An honest party may buy from the attacker, or owe her pay. Then only what she takes beyond that counts."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from evmassay.plan.effort import AT_ONCE
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.gates import careful
+from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, dealings
+from evmassay.proof.gates.ordinary import grows_with_time
+from evmassay.proof.losses import Loss
+from evmassay.proof.twins import repeats_pay
+from evmassay.proof.verdict import Refusal
+from evmassay.scenario import words
+from evmassay.scenario.assets import minus
+from evmassay.scenario.expressions import Expr, Hash, Num, Ref
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import expressions, names_in
+
+_GATE = "careful victim"
+
+
+def as_a_sale(case: Case) -> Case | None:
+    """The case whose control keeps the fewest of her calls that the honest steps need: her offer."""
+    scenario, steps = case.scenario, case.scenario.steps
+    last = max((at for at, step in enumerate(steps) if actor_of(step) in case.honest), default=0)
+    kept = {at for at, step in enumerate(steps[:last]) if isinstance(step, Call) and scenario.is_attack(step)}
+
+    def offering(places: set[int]) -> Case:
+        marked = (
+            replace(s, in_control=True) if at in places and isinstance(s, Call) else s
+            for at, s in enumerate(steps)
+        )
+        return case.varied(tuple(marked))
+
+    if not kept or offering(kept).control.failure:
+        return None
+    for at in sorted(kept, reverse=True):
+        if not offering(kept - {at}).control.failure:
+            kept.remove(at)
+    return offering(kept)
+
+
+def undelivered(case: Case, loss: Loss) -> Refusal | None:
+    """She pays the attacker, and gets from an honest seller what she does not get from this one."""
+    steps, control = case.scenario.steps, case.control
+    paying = [
+        at
+        for at, (step, flow) in enumerate(zip(steps, case.attacked.flows, strict=True))
+        if at > case.first_attack and actor_of(step) == loss.victim and min(flow) < 0
+    ]
+    remedy = "the victim would have to pay the attacker for something, and not get it"
+    if not paying or not _is_paid_over(case, loss, paying[-1]):
+        return Refusal(
+            _GATE, "the victim's step needs the attacker's, and it is no purchase from her", remedy
+        )
+    if loss.short < policy.MOST * (loss.paid + case.net(control, (loss.victim,), loss.asset)):
+        return Refusal(_GATE, "the victim gets most of what she has bought", remedy)
+    if not loss.remains_after(
+        case, tuple(s for at, s in enumerate(steps) if at < paying[-1] or not isinstance(s, Wait))
+    ):
+        return Refusal(
+            _GATE, "what she has bought lapses with time, and she lets it", "it would have to work at once"
+        )
+    reason = careful.stale_id(case, loss) or careful.loose_limits(case, loss)
+    return Refusal(_GATE, reason, careful.CARE) if reason else None
+
+
+def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
+    """Whether the price is the attacker's at once, or hers to collect while the goods are gone already."""
+    steps = case.scenario.steps
+    price = min(case.attacked.flows[at])
+    asset = case.attacked.flows[at].index(price)
+    before, after = (case.valuation.of(case.at(steps[:cut]).total(case.attackers)) for cut in (at, at + 1))
+    if minus(after, before)[asset] >= -policy.MOST * price:
+        return True
+    early: Steps = tuple(s for n, s in enumerate(steps) if n < at or not case.scenario.is_attack(s))
+    greedy = replace(AT_ONCE, is_greedy=True)
+    before, after = (
+        case.claim(steps[:cut], case.attackers, greedy, asset, afresh=True).net for cut in (at, at + 1)
+    )
+    return minus(after, before)[asset] >= -policy.MOST * price and loss.remains_after(case, early)
+
+
+def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refusal | None:
+    """She is owed an amount as any user might be, and takes more than it at another's cost."""
+    naming = dealings(case.scenario) if naming is None else naming
+    pay = [_pay(case, loss, step) for step in naming]
+    if None not in pay:
+        gain, promised = case.gain(case.attacked, loss.asset), sum(each or 0 for each in pay)
+        # An amount may be a rate.
+        is_beyond = (
+            all(pay) and gain > (1 + policy.MATERIAL) * promised and not grows_with_time(case, loss, 0)
+        )
+        if is_beyond or (loss.is_owed and repeats_pay(case, loss)):
+            return None
+    return favoured(naming[0])
+
+
+def favoured(step: Step) -> Refusal:
+    return Refusal(_GATE, f"{words.person(actor_of(step) or '')} {FAVOUR}", NO_FAVOURS, step=step)
+
+
+def _pay(case: Case, loss: Loss, step: Step) -> int | None:
+    """The most that a step could mean her to have. None if it may give her a role, and not an amount."""
+    scenario, run = case.scenario, case.control
+    paid = sum(
+        -min(flow[loss.asset], 0) for each, flow in zip(run.steps, run.flows, strict=True) if each == step
+    )
+    alike = (each for each in (*scenario.setup, *scenario.steps) if door_of(each) == door_of(step))
+    if not (paid or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)):
+        return None
+    # In a hash, such as a Merkle leaf, an amount that stands beside her name is hers.
+    leaves = (e.arguments for e in expressions(step) if isinstance(e, Hash))
+    hers = [e for leaf in leaves if not set(leaf).isdisjoint(map(Ref, case.attackers)) for e in leaf]
+    if actor_of(step) != loss.victim and (amounts := _amounts(hers)):
+        return sum(amounts)
+    return max([paid, *_amounts(expressions(step))])
+
+
+def _amounts(given: Iterable[Expr]) -> set[int]:
+    return {each.value for each in given if isinstance(each, Num) and each.unit}

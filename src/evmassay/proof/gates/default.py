@@ -1,0 +1,165 @@
+"""The careful victim acts in time. A penalty for her own default is no harm."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.plan.entries import Newcomer
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.gates.conduct import copies_at
+from evmassay.proof.gates.conservation import is_underpaid
+from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
+from evmassay.proof.solvency import is_a_race
+from evmassay.proof.twins import repeats_pay
+from evmassay.proof.verdict import Refusal
+from evmassay.scenario import abi, words
+from evmassay.scenario.assets import TOKEN_PLUMBING
+from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
+
+_REMEDY = (
+    "it would have to work from the first moment at which the victim can leave, or leave the books short"
+)
+
+
+def in_time(case: Case, loss: Loss) -> Refusal | None:
+    reason = next(_by_waiting(case, loss), None) or next(_by_a_report(case, loss), None)
+    return Refusal("careful victim", reason, _REMEDY) if reason else None
+
+
+def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
+    scenario, steps = case.scenario, case.scenario.steps
+    pause = _decisive_wait(case, loss)
+    # Her own call is what the attack waits for, whenever she sends it.
+    if pause is None or (copies_at(scenario) or 0) > pause:
+        return
+    early = zip(steps[:pause], case.attacked.flows, strict=False)
+    is_announced = any(
+        isinstance(step, Call)
+        and scenario.is_attack(step)
+        and step.function not in TOKEN_PLUMBING
+        and min(flow) >= 0
+        for step, flow in early
+    )
+    if loss.is_owed:
+        yield from _answers(case, loss, pause) if case.first_attack < pause else ()
+        return
+    if needs_stake(case, loss.asset):
+        # An owner leaves a reserve lying so that it can be earned, but only once.
+        is_owners = loss.victim == scenario.deployer
+        if repeats_pay(case, loss) if is_owners else _works_on_a_newcomer(case, loss, pause + 1):
+            return
+    is_users = loss.victim != scenario.deployer
+    if is_users and case.first_attack < pause and is_a_race(case, loss.victim, loss.asset, pause):
+        yield from _answers(case, loss, pause)
+        return
+    if is_announced:
+        yield "the attacker shows her hand and then waits, and the honest parties had that time to answer"
+    yield from _her_chances(case, loss, pause)
+
+
+def _decisive_wait(case: Case, loss: Loss) -> int | None:
+    """The last wait that the loss needs, with those after it left out."""
+    steps = case.scenario.steps
+    pauses = [at for at, step in enumerate(steps[: case.last_attack]) if isinstance(step, Wait)]
+    for count, pause in reversed(list(enumerate(pauses))):
+        if not _harms(
+            case.varied(tuple(s for at, s in enumerate(steps) if at not in pauses[count:])), loss, policy.MOST
+        ):
+            return pause
+    return None
+
+
+def _harms(other: Case, loss: Loss, share: float) -> bool:
+    """Whether she ends short of the other story's own control."""
+    due = min(loss.due, other.net(other.control, (loss.victim,), loss.asset))
+    is_lost = loss.is_owed or poorer(other, other.attacked, loss.asset) >= share * min(
+        loss.short, loss.together
+    )
+    return is_lost and replace(loss, due=due).remains_after(other, other.scenario.steps, share)
+
+
+def _works_on_a_newcomer(case: Case, loss: Loss, cut: int) -> bool:
+    steps = case.scenario.steps
+    early = [step for step in steps[:cut] if actor_of(step) in case.honest]
+    rest = [step for step in steps[:cut] if actor_of(step) not in case.honest]
+    return bool(early) and loss.recurs_in(case, case.run((*rest, *early, *steps[cut:])))
+
+
+def _answers(case: Case, loss: Loss, pause: int) -> Iterator[str]:
+    """Calls that only the attacker's first steps make possible, such as a dispute or a vote against."""
+    steps = case.scenario.steps
+    for party in dict.fromkeys((loss.victim, case.scenario.deployer)):
+        for use in Newcomer(case.at(steps[:pause]), party, label="answer").uses():
+            if not case.at(case.usual_past(pause)).succeeds(use.calls) and _saves(
+                case, loss, pause, use.calls
+            ):
+                yield f"{words.person(party)} has time to answer with {use.calls[-1].name}, and then nothing is lost"
+
+
+def _saves(case: Case, loss: Loss, at: int, calls: Steps, waited: int = 0) -> bool:
+    """Whether these calls, made so far into the wait at this place, keep the loss away."""
+    steps, wait = case.scenario.steps, case.scenario.steps[at]
+    assert isinstance(wait, Wait)
+    told = (*steps[:at], *_part(wait, waited), *calls, *_part(wait, wait.seconds - waited), *steps[at + 1 :])
+    return not loss.remains_after(case, told)
+
+
+def _part(wait: Wait, seconds: int) -> Steps:
+    return (Wait(seconds, max(wait.blocks * seconds // wait.seconds, 1)),) if seconds else ()
+
+
+def _her_chances(case: Case, loss: Loss, pause: int) -> Iterator[str]:
+    """What she could have done at first, and at the last moment before the attack starts to work."""
+    steps, wait = case.scenario.steps, case.scenario.steps[pause]
+    assert isinstance(wait, Wait)
+    rest = tuple(
+        s for at, s in enumerate(steps) if at > pause and (at > case.last_attack or not isinstance(s, Wait))
+    )
+
+    def after(seconds: int) -> Case:
+        return case.varied((*steps[:pause], *_part(wait, seconds), *rest))
+
+    safe, harmful = 1, wait.seconds
+    for _ in range(policy.BISECTIONS):
+        middle = math.isqrt(safe * harmful)
+        other = after(middle)
+        is_begun = poorer(other, other.attacked, loss.asset) >= policy.NEGLIGIBLE * loss.together
+        safe, harmful = (safe, middle) if is_begun else (middle, harmful)
+    last = int(safe * (1 - policy.SLACK))
+    is_sudden = poorer(after(last), after(last).attacked, loss.asset) <= 0
+    worked: set[Door | None] = {door_of(s) for s in (*case.scenario.setup, *steps, *case.scenario.way_out)}
+    for moment in dict.fromkeys((0, last)):
+        before = (*steps[:pause], *_part(wait, moment))
+        when = f"after {words.duration(moment)}" if moment else "at once"
+        effort = replace(policy.INFORMED, longest_wait=last - moment)
+        if not loss.is_short_with(case.claim(before, (loss.victim,), effort, loss.asset).net[loss.asset]):
+            yield f"the victim loses only by idling: if she leaves {when}, before the attack works, she is paid"
+        for party in case.honest if is_sudden else ():
+            for use in Newcomer(case.at(before), party, label="care").uses():
+                worked.add(use.key)
+                if party == loss.victim and _saves(case, loss, pause, use.calls, moment):
+                    yield f"the victim loses only by idling: if she calls {use.calls[-1].name} {when}, she is safe"
+    hers = {door_of(step) for step in case.scenario.way_out if actor_of(step) == loss.victim}
+    if is_sudden and hers.intersection(map(door_of, case.scenario.attack)):
+        for name, function in case.stage.services():
+            if (name, function.signature) not in worked:
+                yield (
+                    "her only known way out is the attacker's own call, which opens late: it may be a penalty, "
+                    f"and {name}.{abi.shown_name(function.signature)}, which nobody could call, her proper way"
+                )
+
+
+def _by_a_report(case: Case, loss: Loss) -> Iterator[str]:
+    """A price or a score that turns against her is like a deadline that passes."""
+    steps, flows = case.scenario.steps, case.attacked.flows
+    for at, step in enumerate(steps[: case.last_attack]):
+        is_anothers = isinstance(step, Call) and step.actor in case.honest and step.actor != loss.victim
+        if loss.is_owed or not (isinstance(step, Call) and is_anothers) or any(flows[at]):
+            continue
+        if not any("int" in abi_type for abi_type in abi.input_types(step.function)):
+            continue
+        if _harms(case.with_step(at, Wait(1)), loss, policy.TRACE) or is_underpaid(case, loss):
+            continue
+        if not loss.is_short_with(could_have(case, steps[:at], loss)):
+            yield f"the harm needs {step.name} to turn against the victim, and if she leaves before that she is paid"

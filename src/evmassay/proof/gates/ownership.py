@@ -1,0 +1,178 @@
+"""Whose it is. What she gave away, or what any stranger could collect, is no claim of hers."""
+
+from itertools import takewhile
+
+from evmassay.plan.anybody import strangers_take
+from evmassay.plan.effort import QUICK
+from evmassay.plan.entries import Newcomer, has_explicit_entry, usual_amount
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.gates.resizing import funding
+from evmassay.proof.losses import Loss, losses, needs_stake, poorer
+from evmassay.proof.solvency import is_anybodys
+from evmassay.proof.twins import repeats_pay
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.proof.way_out import with_best_way_out
+from evmassay.scenario import words
+from evmassay.scenario.assets import TRANSFER, dust, is_bare_transfer
+from evmassay.scenario.expressions import Num, Ref, Stored, View
+from evmassay.scenario.model import Call, Force, Step, Wait, actor_of
+from evmassay.scenario.rewrite import names_in
+from evmassay.scenario.stage import Stage
+
+_GATE = "ordinary path"
+_CREDITED = "the victim would have to pay in by a call that credits her"
+
+
+def hers(case: Case, loss: Loss) -> Refusal | None:
+    if loss.is_owed:
+        return None
+    if reason := _only_gifts(case, loss):
+        return Refusal(_GATE, reason, _CREDITED)
+    if reason := _sale_for_nothing(case, loss):
+        return Refusal("careful victim", reason, "the pool would have to be stocked before she trades")
+    if reason := _first_come(case, loss):
+        return Refusal(_GATE, reason, "the contract would have to keep it for one party")
+    return None
+
+
+def _first_come(case: Case, loss: Loss) -> str | None:
+    """A deposit that anybody can take out is still hers. Earnings are, if the contract keeps them for her."""
+    victim, way_out = loss.victim, case.scenario.way_out
+    is_paid_in = loss.due < policy.MOST * loss.short or (
+        victim == case.scenario.deployer
+        and not case.scenario.state.origin
+        and case.seeded(loss.asset) >= policy.MOST * loss.short
+    )
+    if is_paid_in or case.scenario.assumes or not is_anybodys(case, victim, loss.asset, loss.short):
+        return None
+    stage = case.at(case.control_steps)
+    at = next(n for n in range(len(way_out)) if max(strangers_take(stage, way_out[: n + 1], victim)) > 0)
+    call = way_out[at]
+    if not isinstance(call, Call) or _is_kept_for(case, at, victim):
+        return None
+    return f"any stranger could collect it with {call.name}, so it is no claim of {words.person(victim)}'s"
+
+
+def _is_kept_for(case: Case, at: int, victim: str) -> bool:
+    """Whether the contract knows her, and the call that pays is no work for which it is the wage."""
+    scenario, way_out = case.scenario, case.scenario.way_out
+    call, origin = way_out[at], scenario.state.origin
+    assert isinstance(call, Call)
+    stage = case.at((*case.control_steps, *way_out[:at]))
+    getters = [
+        View(name, f.signature) for name, f in stage.views() if name == call.target and len(f.outputs) == 1
+    ]
+    address = stage.addresses[victim]
+    if victim != scenario.deployer:
+        return call.actor != victim and address in map(stage.maybe, getters)
+    if origin and (call.target, call.function) in origin.public:
+        return False
+    slots = (Stored(call.target, slot) for slot in range(policy.PLAIN_SLOTS))
+    is_known = address in (*map(stage.maybe, getters), *map(stage.maybe, slots))
+    is_known = is_known or address.to_bytes(20) in stage.chain.code(stage.addresses[call.target])
+    return bool(origin or is_known) and not _is_work(case, at)
+
+
+def _is_work(case: Case, at: int) -> bool:
+    """Whether a call of the way out changes how others fare, or pays only as time passes."""
+    way_out, usual = case.scenario.way_out, case.control
+    call = way_out[at]
+    assert isinstance(call, Call)
+    without = case.run(case.control_steps, (*way_out[:at], *way_out[at + 1 :]))
+    if any(without.end[name] != usual.end[name] for name in case.honest if name != call.actor):
+        return True
+    stage, others = case.at((*case.control_steps, *way_out[:at])), case.stage.audited
+    held = stage.total(others)
+    pay = stage.flow((call,), call.actor)
+    stage.do(call)
+    if any(then - now > got for then, now, got in zip(held, stage.total(others), pay, strict=True)):
+        return True
+    prompt = (step for step in (*case.control_steps, *way_out[:at]) if not isinstance(step, Wait))
+    stage = case.at(tuple(prompt))
+    return max(stage.flow((call,), call.actor)) < policy.NEGLIGIBLE * max(pay)
+
+
+def _only_gifts(case: Case, loss: Loss) -> str | None:
+    """Assets left lying in a contract that has a proper way in belong to whoever picks them up."""
+    setup, control, contracts = case.scenario.setup, case.control, case.stage.audited
+    funded = funding(case, loss.asset)
+    gifts = sum(n for at, n in funded.items() if is_bare_transfer(setup[at], contracts))
+    for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
+        joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
+        hers = (s for s in joined if actor_of(step) in (actor_of(s), *names_in(s)))
+        # Whatever call follows, it has not credited her with what a stranger could take in the same way.
+        if is_bare_transfer(step, contracts) and (
+            not any(_may_credit(case, s) for s in hers)
+            or is_anybodys(case, loss.victim, loss.asset, loss.short)
+        ):
+            gifts += max(-flow[loss.asset], 0)
+    beyond = poorer(case, case.attacked, loss.asset) - gifts
+    least = max(
+        policy.MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset])
+    )
+    if not gifts or beyond >= least or (needs_stake(case, loss.asset) and repeats_pay(case, loss)):
+        return None
+    # The proper way in may be the owner's alone, or closed by now.
+    owner_pays_in = any(_may_credit(case, setup[at]) for at in funded)
+    if owner_pays_in or has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
+        return "only assets that were sent without being credited are lost"
+    return None
+
+
+def only_leftovers(case: Case, harm: Harm) -> Refusal | None:
+    """The user's own set-up may leave such gifts too, and no step shows them."""
+    scenario = case.scenario
+    if not (scenario.state.origin and scenario.attack and harm.kind in ("theft", "lock")):
+        return None
+    lost = (at for at, asset in enumerate(case.assets) if asset.name == harm.unit)
+    held = sum(map(case.seeded, lost))
+    if held and _can_be_credited(case):
+        return Refusal(
+            _GATE, "only assets that the set-up sent without their being credited are lost", _CREDITED
+        )
+    return None
+
+
+def _may_credit(case: Case, step: Step) -> bool:
+    calls = {(name, function.signature) for name, function in case.stage.services() if function.name}
+    return isinstance(step, Call) and (step.target, step.function) in calls
+
+
+def _can_be_credited(case: Case) -> bool:
+    """Whether some call that anyone can make takes the gift onto the books, out of the attacker's reach."""
+    steps, first, contracts = case.scenario.steps, case.first_attack, tuple(case.stage.audited)
+    for use in Newcomer(case.at(steps[:first]), case.honest[0], label="credit").uses():
+        held = case.at(steps[:first]).total(contracts)
+        if case.stage.succeeds(use.calls) and case.stage.total(contracts) == held:
+            credited, _ = with_best_way_out(case.varied((*steps[:first], *use.calls, *steps[first:])), QUICK)
+            if not any(losses(credited)):
+                return True
+    return False
+
+
+def _sale_for_nothing(case: Case, loss: Loss) -> str | None:
+    """A call that would pay her if the contract had a stock of another asset is a sale into an empty pool."""
+    control = case.control
+    for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
+        is_unpaid = actor_of(step) == loss.victim and flow[loss.asset] < 0 and max(flow) <= 0
+        if is_unpaid and isinstance(step, Call) and is_anybodys(case, loss.victim, loss.asset, loss.short):
+            stage = case.at(control.steps[:at])
+            if any(_buys(stage, step, asset) for asset, paid in enumerate(flow) if not paid):
+                return "the victim sells for nothing into an empty pool"
+    return None
+
+
+def _buys(stage: Stage, call: Call, asset: int) -> bool:
+    """Whether it pays this asset once some has been sent in and, if need be, taken onto the books."""
+    kind, actor = stage.assets[asset], call.actor
+    stock = Num(usual_amount(kind, stage.holdings(actor)[asset]))
+    by_token = Call(actor, kind.name, TRANSFER, (Ref(call.target), stock))
+    with stage.trial():
+        if not stage.do(by_token if asset else Force(actor, call.target, stock)).ok:
+            return False
+        for booking in ((), *(use.calls for use in Newcomer(stage, actor, label="stock").uses())):
+            with stage.trial():
+                if stage.succeeds(booking) and stage.flow((call,), actor)[asset] > 0:
+                    return True
+    return False

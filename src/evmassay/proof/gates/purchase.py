@@ -1,0 +1,66 @@
+"""The ordinary path for rights and credit: what is bought, or comes to all with time, is not taken."""
+
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting
+from evmassay.proof.twins import once_each, then_leaving
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.scenario.assets import Asset, is_bare_transfer
+
+_GATE = "ordinary path"
+_FREE = "she would have to get it for nothing"
+_AT_ONCE = "it would have to work with no time passing"
+
+
+def not_bought_or_awaited(case: Case, harm: Harm, *, is_hijack: bool = False) -> Refusal | None:
+    """A right that is for sale, or that opens to all with time, is not taken."""
+    pays = any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets)))
+    if (pays or _paid_for(case, harm)) and not (is_hijack and _is_refundable(case)):
+        return Refusal(_GATE, f"{case.attacker_name} pays for it", _FREE)
+    if not case.without_waits.shows(harm):
+        return Refusal(_GATE, "it opens to everyone with time", _AT_ONCE)
+    return _not_guessed(case, harm)
+
+
+def _is_refundable(case: Case) -> bool:
+    """Whether what she pays is a deposit. That may buy a say, but never the run of a contract's storage."""
+    run = case.attacked
+    left = then_leaving(case, case.only_payments)
+    return all(
+        -case.gain(left, at) <= policy.MATERIAL * case.outlay(run, at) for at in range(len(case.assets))
+    )
+
+
+def _not_guessed(case: Case, harm: Harm) -> Refusal | None:
+    reason = guessed_setting(case, lambda other: other.shows(harm))
+    return Refusal(_GATE, reason, ANY_SETTING) if reason else None
+
+
+def _paid_for(case: Case, harm: Harm) -> bool:
+    free = case.without_payments
+    return free != case.scenario.steps and not case.varied(free).shows(harm)
+
+
+def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
+    """What is bought or earned is not forged."""
+
+    def pays(story: Case) -> bool:
+        return any(
+            story.gain(story.attacked, at) < 0 for at, asset in enumerate(case.assets) if asset != forged
+        )
+
+    if pays(case):
+        return Refusal(_GATE, f"{case.attacker_name} pays for it", _FREE)
+    steps, is_attack = case.scenario.steps, case.scenario.is_attack
+    giftless = tuple(s for s in steps if is_attack(s) or not is_bare_transfer(s, case.stage.audited))
+    if giftless != steps and once_each(case) == steps:
+        other = case.varied(giftless)
+        if pays(other) or not other.shows(harm):
+            return Refusal(_GATE, "assets that were sent without being credited pay for it", _FREE)
+    return instant(case, harm)
+
+
+def instant(case: Case, harm: Harm) -> Refusal | None:
+    if not case.shown_frozen(harm.gauges, 0):
+        return Refusal(_GATE, "it is earned over time", _AT_ONCE)
+    return _not_guessed(case, harm)

@@ -1,0 +1,100 @@
+"""Takeover of a right that refuses nobody: a guard that checks nothing, or an upgrade by anyone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.chain.engine import keccak
+from evmassay.chain.trace import frames_of
+from evmassay.plan.timing import opcodes_used
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.gates import purchase
+from evmassay.proof.verdict import Gauge, Harm, Refusal
+from evmassay.scenario.abi import function_name
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Stored, View
+from evmassay.scenario.model import Call
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.stage import STRANGER
+
+_DELEGATECALL = 0xF4
+_PROXY_SLOTS = (b"eip1967.proxy.implementation", b"eip1967.proxy.beacon")
+
+
+def takeovers(case: Case) -> Iterator[Harm | Refusal]:
+    for harm in (*_past_a_guard(case), *_upgrades(case)):
+        yield purchase.not_bought_or_awaited(case, harm) or harm
+
+
+def _past_a_guard(case: Case) -> Iterator[Harm]:
+    """The source asks who calls, yet a stranger's call works, and changes what the contract keeps."""
+    steps, audited = case.scenario.steps, case.stage.audited
+    for at, call in enumerate(steps):
+        if not (isinstance(call, Call) and case.scenario.is_attack(call) and call.target in audited):
+            continue
+        if function_name(call.function) not in audited[call.target].guarded:
+            continue
+        if not case.at(case.usual_past(at)).succeeds((replace(call, actor=STRANGER),)):
+            continue
+        getters = (f for name, f in case.stage.views() if name == call.target and len(f.outputs) == 1)
+        kept: dict[str, Expr] = {f"{call.target}.{f.name}": View(call.target, f.signature) for f in getters}
+        kept |= {
+            f"Slot {slot} of {call.target}": Stored(call.target, slot) for slot in range(policy.PLAIN_SLOTS)
+        }
+        stories = (steps[: at + 1], case.with_step(at).scenario.steps[:at])
+        after, before = (list(map(case.at(each).maybe, kept.values())) for each in stories)
+        changed = (each for each, old, new in zip(kept.items(), before, after, strict=True) if old != new)
+        for gauge in (case.gauge(*each) for each in changed):
+            if (
+                gauge.attack != gauge.control
+                and case.with_step(at).gauge("", gauge.value).attack != gauge.attack
+            ):
+                summary = (
+                    f"{call.name} asks who calls, and yet {case.attacker_name} changes "
+                    f"{gauge.label[0].lower()}{gauge.label[1:]} with it, as any stranger can."
+                )
+                yield Harm(
+                    "takeover",
+                    summary,
+                    (_whether(case, gauge.label, gauge.value),),
+                    call.target,
+                    law="rights",
+                )
+                break
+
+
+def _upgrades(case: Case) -> Iterator[Harm]:
+    """The address of code that the contracts run as their own is replaced by one that she names."""
+    if _DELEGATECALL not in opcodes_used(case.at(())):
+        return
+    stage, scenario = case.stage, case.scenario
+    named = {e for step in scenario.attack for e in expressions(step) if isinstance(e, Ref)}
+    named -= {e for step in case.control_steps for e in expressions(step)}
+    probes = (Call(STRANGER, name, f.signature) for name, f in stage.views())
+    receipts = map(stage.do, (*case.control_steps, *scenario.way_out, *probes))
+    delegates = {f.to for receipt in receipts for f in frames_of(receipt) if f.kind == "delegatecall"}
+    slots = (*(int.from_bytes(keccak(name)) - 1 for name in _PROXY_SLOTS), *range(policy.PLAIN_SLOTS))
+    stage = case.at(case.control_steps)
+    homes = [
+        Stored(name, slot)
+        for name in stage.audited
+        for slot in slots
+        if stage.word(Stored(name, slot)) in delegates
+    ]
+    stage = case.at(scenario.steps)
+    hers = {stage.maybe(each): each.name for each in named}
+    for home, new in [(home, hers[stage.word(home)]) for home in homes if stage.word(home) in hers]:
+        summary = (
+            f"{home.of} now runs the code of {new}, which {case.attacker_name} chose; without her, its own."
+        )
+        yield Harm(
+            "takeover", summary, (_whether(case, f"The code of {home.of}", home),), home.of, law="rights"
+        )
+
+
+def _whether(case: Case, label: str, value: Expr) -> Gauge:
+    """Addresses differ from draw to draw, so a gauge says only whether the value is still the one it was."""
+    stage = case.at(case.control_steps)
+    usual = stage.maybe(value) or 0
+    was: Expr = next((Ref(name) for name in stage.start if stage.addresses[name] == usual), Num(usual))
+    differs = Math("gt", Math("sub", value, was), ZERO)
+    return case.gauge(f"{label} is changed", differs)

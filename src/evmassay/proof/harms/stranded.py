@@ -1,0 +1,132 @@
+"""Honest use loses nothing: a call of her own, or another user's, must not strand what is hers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.plan.effort import QUICK
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.leaving import find_way_out
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.proof.losses import Loss, losses
+from evmassay.proof.verdict import Harm, Refusal
+from evmassay.scenario import abi, words
+from evmassay.scenario.assets import TOKEN_PLUMBING, dust
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import control_in_words, detours, leaves, scaled
+
+_GATE = "ordinary path"
+
+
+def routes(case: Case) -> Iterator[Case]:
+    """The story with a control that leaves out one later call of a user's, or all of one user's."""
+    steps = case.scenario.steps
+    calls = [
+        (at, s) for at, s in enumerate(steps) if isinstance(s, Call) and s.function not in TOKEN_PLUMBING
+    ]
+    choices = [{at} for at, _ in calls[:0:-1]]
+    choices += ({at for at, call in calls if call.actor == name} for name in case.honest[:-1])
+    for places in dict.fromkeys(frozenset(each) for each in choices if 0 < len(each) < len(calls)):
+        marked = (
+            replace(s, in_control=False) if at in places and isinstance(s, Call) else s
+            for at, s in enumerate(steps)
+        )
+        if (route := case.varied(tuple(marked))).control.failure is None:
+            yield route
+
+
+def locks(case: Case) -> Iterator[Harm | Refusal]:
+    for loss in losses(case):
+        yield _meant(case, loss) or _within_reach(case, loss) or _harm(case, loss)
+
+
+def _meant(case: Case, loss: Loss) -> Refusal | None:
+    """A burn, a gift and a forfeit also leave her with less. Each is as large as she asks it to be."""
+    calls = detours(case.scenario)
+    if _is_a_gap(case, loss) or (
+        len(calls) == 1 and (_a_crumb_costs_as_much(case, loss) or _moves_it(case, loss))
+    ):
+        return None
+    reason = f"{calls[-1].name} may be meant to give it up, as a burn or a forfeit is"
+    remedy = (
+        "a crumb would have to cost as much, the call move it between her own entries, or the books end short"
+    )
+    return Refusal(_GATE, reason, remedy)
+
+
+def _is_a_gap(case: Case, loss: Loss) -> bool:
+    """Whether the books promise her what another was paid. Interest that nobody has funded is left aside."""
+    if not loss.is_owed:
+        return False
+    steps = case.scenario.steps
+    longer = case.varied(tuple(Wait(2 * s.seconds, s.blocks) if isinstance(s, Wait) else s for s in steps))
+    held = [
+        sum(each.attacked.before_exit[name][loss.asset] for name in case.stage.audited)
+        for each in (case, longer)
+    ]
+    return longer.attacked.failure is None and abs(held[0] - held[1]) <= policy.SLACK * loss.claim
+
+
+def _a_crumb_costs_as_much(case: Case, loss: Loss) -> bool:
+    [call] = detours(case.scenario)
+    at, [crumb] = case.scenario.steps.index(call), scaled((call,), policy.CRUMB)
+    other = case.with_step(at, crumb)
+    return (
+        crumb != call and other.attacked.failure is None and loss.remains_after(other, other.scenario.steps)
+    )
+
+
+def _moves_it(case: Case, loss: Loss) -> bool:
+    """Whether it names two entries of her own, so that the assets are meant to go from one to the other."""
+    [call] = detours(case.scenario)
+    steps, at = case.scenario.steps, case.scenario.steps.index(call)
+    given = leaves(abi.input_types(call.function), call.arguments)
+    ids = {
+        e
+        for _, kind, e in given
+        if (abi.is_uint(kind) or kind == "bytes32") and not (isinstance(e, Num) and e.unit)
+    }
+    entries = [
+        n
+        for n, flow in enumerate(case.attacked.flows[:at])
+        if actor_of(steps[n]) == call.actor and min(flow) < 0
+    ]
+    needed = [n for n in entries if not case.at((*steps[:n], *steps[n + 1 : at])).do(call).ok]
+    return call.actor == loss.victim and len(ids) > 1 and len(needed) > 1 and not any(case.attacked.flows[at])
+
+
+def _within_reach(case: Case, loss: Loss) -> Refusal | None:
+    """It must stay in the contracts when all have left, and a newcomer must not come by it either."""
+    if loss.is_owed:
+        return None
+    contracts, remedy = tuple(case.stage.audited), "the assets would have to stay where nobody can get them"
+    left = case.net(case.attacked, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
+    if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
+        return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)
+    told, newcomer = (*case.scenario.steps, *case.scenario.way_out), case.attackers[0]
+    doors = set(map(door_of, told))
+    for entry in Newcomer(case.at(told), newcomer, label="late").entries(deep=False):
+        if entry.key in doors:
+            stage = case.at((*told, *entry.calls))
+            find_way_out(stage, entry.calls, replace(QUICK, is_greedy=True), [newcomer], "late")
+            if (
+                case.held(newcomer)[loss.asset] - case.start[newcomer][loss.asset]
+                >= policy.TRACE * loss.short
+            ):
+                return Refusal(_GATE, "the assets go to whoever comes next", remedy)
+    return None
+
+
+def _harm(case: Case, loss: Loss) -> Harm:
+    asset, who = case.assets[loss.asset], words.person(loss.victim)
+    paid = case.paid_in(case.attacked, (loss.victim,), loss.asset)
+    back, usual = (case.net(run, (loss.victim,), loss.asset) for run in (case.attacked, case.control))
+    fate = "The books still owe it." if loss.is_owed else "Nobody can get it out."
+    summary = (
+        f"{who} pays in {case.amount(paid, asset)} and gets back {case.amount(paid + back, asset)}; "
+        f"{control_in_words(case.scenario)}, she ends {case.amount(usual - back, asset)} richer. {fate}"
+    )
+    gauge = case.holdings_gauge((loss.victim,), loss.asset, f"{who}'s")
+    harm = Harm("lock", words.sentence(summary), (gauge,), None, loss.victim, asset.name, loss.short)
+    return replace(harm, law="solvency" if loss.is_owed else "honest use")

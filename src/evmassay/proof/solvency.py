@@ -1,0 +1,91 @@
+"""The first law's experiment: put the missing assets back, and see whether the books then pay her."""
+
+from collections.abc import Iterator
+
+from evmassay.plan.anybody import strangers_take
+from evmassay.proof import policy
+from evmassay.proof.case import Case
+from evmassay.scenario.assets import TRANSFER
+from evmassay.scenario.expressions import Num, Ref
+from evmassay.scenario.model import Call, Force, Step, Steps
+
+_MINT = "mint(address,uint256)"
+
+
+def is_still_owed(case: Case, victim: str, asset: int, short: int) -> bool:
+    """Whether she is owed a fixed amount: it is paid once it is there, and she gets no more if more is.
+
+    A share of whatever the contract holds is no such promise, nor is what any stranger could collect.
+    """
+    steps, usual = case.scenario.steps, case.net(case.control, (victim,), asset)
+    # Books that have gone wrong may promise her more than she has lost.
+    for times in () if case.assets[asset].is_nft else (1, policy.LARGER_STAKES[-1]):
+        enough = _refilled(case, victim, asset, short, times)
+        if enough and usual - case.net(case.run((*steps, *enough)), (victim,), asset) < policy.TRACE * short:
+            break
+    else:
+        return False
+    plenty = _refilled(case, victim, asset, short, 2 * times)
+    if not plenty or is_anybodys(case, victim, asset, short):
+        return False
+    once, twice = (
+        case.claim((*steps, *refill, *case.scenario.way_out), (victim,), policy.ONE_CALL, asset, afresh=True)
+        for refill in (enough, plenty)
+    )
+    return twice.net[asset] - once.net[asset] < policy.TRACE * short
+
+
+def is_a_race(case: Case, victim: str, asset: int, at: int) -> bool:
+    """Whether the books promise the same assets to her and to the attacker, before the step at this place.
+
+    If she leaves first, the attacker's later steps go unpaid, and are paid once the assets are put back.
+    """
+    steps, gain = case.scenario.steps, case.gain(case.attacked, asset)
+    left = (*steps[:at], *case.claim(steps[:at], (victim,), policy.INFORMED, asset).steps)
+    refill = _refilled(case, victim, asset, gain, policy.LARGER_STAKES[-1]) if gain > 0 else ()
+    unpaid, paid = (case.run((*left, *each, *steps[at:]), ()) for each in ((), refill))
+    given = sum(flow[asset] for flow in paid.flows[len(left) : len(left) + len(refill)] if flow[asset] < 0)
+    by_attackers = any(map(case.scenario.is_attack, refill))
+    return case.gain(unpaid, asset) < policy.MOST * gain <= case.gain(paid, asset) - given * by_attackers
+
+
+def is_anybodys(case: Case, victim: str, asset: int, amount: int) -> bool:
+    """Whether her way out would pay a stranger too."""
+    take = strangers_take(case.at(case.control_steps), case.scenario.way_out, victim)
+    return case.valuation.of(take)[asset] >= policy.MOST * amount
+
+
+def _refilled(case: Case, victim: str, asset: int, short: int, times: int) -> Steps:
+    """Steps that give each contract what it lacks, so many times over. Empty if nobody has that much."""
+    usual, now = case.control.before_exit, case.attacked.before_exit
+    holders = [name for name in case.stage.audited if usual[name][asset] > case.control.end[name][asset]]
+    holders = holders or [name for name in case.stage.audited if usual[name][asset]]
+    stage, taken = case.at(case.scenario.steps), []
+    for holder in holders:
+        amount = times * max(usual[holder][asset] - now[holder][asset], short)
+        for at in (asset, *case.valuation.converted * (asset == case.valuation.base)):
+            paying = (
+                step
+                for step in _payments(case, victim, at, holder, amount)
+                if _arrives(case, step, holder, at)
+            )
+            taken += [step for step in [next(paying, None)] if step]
+    stage.back(case.origin)
+    return tuple(taken)
+
+
+def _payments(case: Case, victim: str, asset: int, to: str, amount: int) -> Iterator[Step]:
+    token, scenario = case.assets[asset].name, case.scenario
+    others = [a.name for a in scenario.actors if a.name != victim and not a.operator][::-1]
+    if not asset:
+        yield from (Force(name, to, Num(amount)) for name in others)
+        return
+    if scenario.is_stand_in(token):
+        yield Call(scenario.deployer, token, _MINT, (Ref(to), Num(amount)))
+    holders = (name for name in case.stage.actors[::-1] if name != victim)
+    yield from (Call(name, token, TRANSFER, (Ref(to), Num(amount))) for name in holders)
+
+
+def _arrives(case: Case, step: Step, to: str, asset: int) -> bool:
+    held = case.stage.holdings(to)[asset]
+    return case.stage.do(step).ok and case.stage.holdings(to)[asset] > held

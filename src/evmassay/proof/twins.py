@@ -1,0 +1,234 @@
+"""An attack's twins: the same story with a well-meaning user's calls in the attacker's place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.plan.effort import AT_ONCE, QUICK
+from evmassay.plan.examples import renamed
+from evmassay.proof import policy
+from evmassay.proof.case import Case, Run
+from evmassay.proof.gates.conduct import borrows_a_note
+from evmassay.proof.losses import Loss
+from evmassay.scenario.abi import function_name
+from evmassay.scenario.assets import TOKEN_PLUMBING, is_bare_transfer
+from evmassay.scenario.expressions import Expr, Items, Num
+from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.player import Unanswered
+from evmassay.scenario.rewrite import rewrite
+from evmassay.scenario.stage import STRANGER, Stage
+
+_COMPOUND = ("items", "text", "bytes", "encode", "sign")
+
+
+def without_tricks(case: Case, loss: Loss) -> Steps:
+    """The story without callbacks, others' signatures, and what the attacker gives away uncredited."""
+    steps = case.scenario.steps
+    return tuple(step for at, step in enumerate(steps) if not is_trick(case, loss, at))
+
+
+def is_trick(case: Case, loss: Loss, at: int) -> bool:
+    step = case.scenario.steps[at]
+    is_technical = isinstance(step, Callback | Reject) or borrows_a_note(case.scenario, step)
+    return is_technical or is_donation(case, loss, at)
+
+
+def is_donation(case: Case, loss: Loss, at: int) -> bool:
+    steps, contracts = case.scenario.steps, case.stage.contracts
+    step = steps[at]
+    if isinstance(step, Force):
+        return case.scenario.is_attack(step)
+    if not (isinstance(step, Call) and case.scenario.is_attack(step) and is_bare_transfer(step, contracts)):
+        return False
+    if not function_name(step.function):
+        return min(case.attacked.flows[at]) < 0 and _is_uncredited(case, loss, at, step)
+    following = next((n for n in range(at, len(steps)) if not is_bare_transfer(steps[n], contracts)), None)
+    credited = following is not None and case.scenario.is_attack(steps[following])
+    return not (credited and following is not None and max(case.attacked.flows[following]) > 0)
+
+
+def _is_uncredited(case: Case, loss: Loss, at: int, step: Call) -> bool:
+    """`receive` may be a way in. It is not if forcing the ether in, or a stranger's gift, does as well."""
+    steps, payer = case.scenario.steps, case.attackers[0]
+    forced = case.run((*steps[:at], Force(payer, step.target, step.value), *steps[at + 1 :]))
+    sent = Num(-case.attacked.flows[at][0])
+    handed = (Force(payer, STRANGER, sent), replace(step, actor=STRANGER, value=sent))
+    by_stranger = case.run((*steps[:at], *handed, *steps[at + 1 :]))
+    gain = case.gain(case.attacked, loss.asset)
+    return loss.recurs_in(case, forced, share=policy.SAME) or (
+        gain > 0 and case.gain(by_stranger, loss.asset) >= policy.SAME * gain
+    )
+
+
+def unrolled(case: Case) -> list[Steps]:
+    """The story with the calls of each callback made openly, after a step that could have set them off.
+
+    A plain call is no trick just because a callback makes it. Calls that fail there are left out.
+    """
+    steps = case.scenario.steps
+    last = max((at for at, step in enumerate(steps) if isinstance(step, Callback)), default=len(steps))
+    return list(dict.fromkeys(_unrolled(case, after) for after in range(last, len(steps))))
+
+
+def _unrolled(case: Case, after: int) -> Steps:
+    stage, steps = case.at(()), case.scenario.steps
+    callbacks = [step for step in steps if isinstance(step, Callback)]
+    told: list[Step] = []
+    for at, step in enumerate(steps):
+        if not isinstance(step, Callback):
+            stage.do(step)
+            told.append(step)
+        for callback in callbacks if at == after else ():
+            for _ in range(min(callback.times, policy.MOST_UNROLLED)):
+                made = [call for call in callback.calls if stage.do(call).ok]
+                told += made
+                if not made:
+                    break
+    return tuple(told)
+
+
+def with_exit(case: Case, steps: Steps) -> Steps:
+    """The steps, after which the attackers take what is theirs by the ordinary way out."""
+    return (*steps, *case.claim(steps, case.attackers, AT_ONCE, 0, afresh=True).steps)
+
+
+def then_leaving(case: Case, steps: Steps) -> Run:
+    return case.run(with_exit(case, steps))
+
+
+def ordinary_twins(case: Case, loss: Loss) -> Iterator[Steps]:
+    """She makes the same payments at the same moments, asks for nothing twice, and leaves as anyone does.
+
+    A user's own way out shows which other calls are ordinary. The owner's does not, so against him all are.
+    """
+    plain = case.varied(without_tricks(case, loss))
+    single = plain.varied(once_each(plain))
+    is_owners = loss.victim == case.scenario.deployer
+    usual = single.scenario.steps if is_owners else _as_users_do(single)
+    yield (not is_owners and _in_one_go(case.varied(usual))) or with_exit(case, usual)
+    if is_owners and (spread := _spread(plain)):
+        yield spread
+
+
+def repeats_pay(case: Case, loss: Loss) -> bool:
+    """Whether the victim loses much more when the attacker asks again at once than when she asks once."""
+    once = once_each(case)
+    if once == case.scenario.steps:
+        return False
+    gain = case.gain(case.attacked, loss.asset)
+    for run in (then_leaving(case, once), *(case.run(each) for each in [_spread(case)] if each)):
+        is_as_much = case.gain(run, loss.asset) >= policy.AS_MUCH * gain
+        if is_as_much if gain > 0 else loss.shown_in(case, run, policy.AS_MUCH):
+            return False
+    return True
+
+
+def _as_users_do(case: Case) -> Steps:
+    """Without her calls of functions that no user calls, and with her in her accomplices' place."""
+    scenario, run = case.scenario, case.attacked
+    theirs = (
+        s for s in (*scenario.steps, *scenario.way_out) if isinstance(s, Call) and not scenario.is_attack(s)
+    )
+    usual = {door_of(call) for call in theirs if call.actor != scenario.deployer}
+    paying = [step for step, flow in zip(run.steps, run.flows, strict=True) if min(flow) < 0]
+
+    def all_can_pay(steps: list[Step]) -> bool:
+        stage = case.at(())
+        return all(stage.do(s).ok or (scenario.is_attack(s) and s not in paying) for s in steps)
+
+    kept = list(run.steps)
+    for at, step in reversed(list(enumerate(run.steps))):
+        if not (isinstance(step, Call) and scenario.is_attack(step)):
+            continue
+        is_ordinary = step in paying or door_of(step) in usual
+        own = renamed(step, case.attackers, step.actor)
+        paying += [own] * (step in paying)
+        changed = [
+            *kept[:at],
+            *[own] * (is_ordinary and step.function not in TOKEN_PLUMBING),
+            *kept[at + 1 :],
+        ]
+        if changed != kept and all_can_pay(changed):
+            kept = changed
+    return tuple(kept)
+
+
+def _in_one_go(case: Case) -> Steps:
+    """Where she leaves in parts, she leaves once instead. Empty unless that gets her back what she paid."""
+    run, scenario = case.attacked, case.scenario
+    paying = [at for at, flow in enumerate(run.flows) if scenario.is_attack(run.steps[at]) and min(flow) < 0]
+    if not paying:
+        return ()
+    last = max(at for at in paying if door_of(run.steps[at]) == door_of(run.steps[paying[0]]))
+    rest = run.steps[last + 1 :]
+    doors = [
+        (step.actor, door_of(step)) for step in rest if isinstance(step, Call) and scenario.is_attack(step)
+    ]
+    if len(set(doors)) == len(doors):
+        return ()
+    first = next(at for at in range(last + 1, len(run.steps)) if scenario.is_attack(run.steps[at]))
+    if any(actor_of(step) in case.honest for step in run.steps[first:]):
+        return ()
+    told = (*run.steps[:first], *case.claim(run.steps[:first], case.attackers, QUICK, 0, afresh=True).steps)
+    left = case.run(told)
+    is_repaid = all(
+        case.gain(left, at) >= -policy.SLACK * case.outlay(left, at) for at in range(len(case.assets))
+    )
+    return told if is_repaid else ()
+
+
+def _spread(case: Case) -> Steps:
+    """Her last repeated call is made now and then during the wait before it, as one who collects often does."""
+    steps = case.scenario.steps
+    pause = max(
+        (at for at, step in enumerate(steps[: case.last_attack]) if isinstance(step, Wait)), default=None
+    )
+    if pause is None or not isinstance(wait := steps[pause], Wait):
+        return ()
+    later = [step for step in steps[pause:] if isinstance(step, Call) and case.scenario.is_attack(step)]
+    counts = {call: min(later.count(call) * call.times, policy.MOST_UNROLLED) for call in later}
+    call = max(counts, key=counts.__getitem__, default=None)
+    if call is None or counts[call] == 1:
+        return ()
+    part = Wait(max(wait.seconds // counts[call], 1), max(wait.blocks // counts[call], 1))
+    rest = (step for step in steps[pause + 1 :] if step != call)
+    return (*steps[:pause], *(part, replace(call, times=1)) * counts[call], *rest)
+
+
+def once_each(case: Case) -> Steps:
+    """The story in which the attacker asks for nothing twice between one payment or wait and the next."""
+
+    def deduplicated(expr: Expr) -> Expr:
+        if not isinstance(expr, Items) or len({item.kind for item in expr.items}) > 1:
+            return expr
+        return Items(
+            tuple({stage.maybe(i) if i.kind not in _COMPOUND else i: i for i in expr.items}.values())
+        )
+
+    stage, run = case.at(()), case.attacked
+    kept: list[Step] = []
+    seen: set[object] = set()
+    for step, flow in zip(run.steps, run.flows, strict=True):
+        if isinstance(step, Wait) or min(flow) < 0:
+            seen.clear()
+        elif isinstance(step, Call) and case.scenario.is_attack(step):
+            single = rewrite(step, deduplicated)
+            step = (
+                single
+                if isinstance(single, Call) and "[]" in step.function and "((" not in step.function
+                else step
+            )
+            step = replace(step, times=1)
+            transaction = _transaction(stage, step)
+            if transaction in seen:
+                continue
+            seen.add(transaction)
+        kept.append(step)
+        stage.do(step)
+    return tuple(kept)
+
+
+def _transaction(stage: Stage, call: Call) -> object:
+    try:
+        return stage.transaction(call)
+    except Unanswered:
+        return call

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: MIT
+pragma solidity 0.8.20;
+interface IERC20 { function transfer(address,uint256) external returns (bool); function transferFrom(address,address,uint256) external returns (bool); }
+// The two differ only in one name. `tokenIssuer` is a person, but gets a stand-in ERC-20.
+contract VestA {
+    address public tokenIssuer; IERC20 public token; mapping(address => uint256) public bal;
+    constructor(address _tokenIssuer, IERC20 _token) { tokenIssuer = _tokenIssuer; token = _token; }
+    function grant(address to, uint256 amount) external {
+        require(msg.sender == tokenIssuer, "unauthorized");
+        bal[to] += amount;
+        require(token.transferFrom(msg.sender, address(this), amount));
+    }
+    function claim(address who) external { // bug: pays the caller
+        uint256 n = bal[who];
+        require(n > 0, "nothing");
+        bal[who] = 0;
+        require(token.transfer(msg.sender, n));
+    }
+}
