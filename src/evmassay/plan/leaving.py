@@ -11,7 +11,7 @@ from evmassay.plan.effort import Effort
 from evmassay.plan.floors import without_floors
 from evmassay.plan.moves import Move, Moves
 from evmassay.plan.procedures import procedures
-from evmassay.plan.timing import waits
+from evmassay.plan.timing import CENTURY, waits
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, TOKEN_PLUMBING, Holdings, dust, minus
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, View
@@ -107,6 +107,7 @@ class _Leaving:
         self._ether = {0, *stage.wrapped}
         self.services = sorted(stage.services(), key=lambda each: abi.input_types(each[1].signature))
         self.waits = [wait for wait in waits(stage) if wait.seconds <= effort.longest_wait]
+        self._long_wait = [(wait,) for wait in self.waits if wait.seconds < CENTURY][-1:]
 
     def is_payee(self, actor: str) -> bool:
         """Whether somebody else has named her to the audited contracts."""
@@ -308,14 +309,14 @@ class _Leaving:
             preludes += (each for each in more if each.calls < _LONGEST_PRELUDE)
             if not self.is_spent:
                 preludes.remove(prelude)
-        self._is_promising |= not found and any(each.is_booked for each in preludes)
+        self._is_promising |= not found and any(each.is_booked and each.calls == 1 for each in preludes)
         self._limit, self._fillings = stage.chain.sent + left, self.effort.fillings
         return found
 
     def opened(self, actor: str, prelude: _Prelude) -> tuple[Steps, list[_Prelude]]:
         """A way out with one more call that pays nothing, or else the longer preludes that were tried."""
         pauses: list[Steps] = [(), *((wait,) for wait in self.waits)]
-        brief, longer = pauses[:1] + pauses[1:][-2:-1], []
+        brief, longer = [(), *self._long_wait], []
         # After her request, a call that always works may be what serves it.
         known = {} if prelude.is_booked else dict(prelude.known)
         for pause in brief if prelude.calls else pauses:

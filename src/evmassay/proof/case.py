@@ -178,6 +178,16 @@ class Case:
         return next((at for at, step in enumerate(self.scenario.steps) if self.scenario.is_attack(step)), 0)
 
     @cached_property
+    def stakes(self) -> list[int]:
+        """The places of the steps in which an attacker pays in. To hand back a receipt or a loan is none."""
+        run, position, found = self.attacked, (0,) * len(self.assets), []
+        for at, (step, flow) in enumerate(zip(run.steps, run.flows, strict=True)):
+            if self.scenario.is_attack(step):
+                position = tuple(map(sum, zip(position, flow, strict=True)))
+                found += [at] * any(n < 0 and held < 0 for n, held in zip(flow, position, strict=True))
+        return found
+
+    @cached_property
     def last_attack(self) -> int:
         return max(
             (at for at, step in enumerate(self.scenario.steps) if self.scenario.is_attack(step)), default=0

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from evmassay.plan.effort import AT_ONCE, QUICK
+from evmassay.plan.effort import AT_ONCE
 from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.proof.solvency import is_still_owed
+from evmassay.proof.solvency import still_owed
 from evmassay.scenario.assets import Asset, dust
 from evmassay.scenario.model import Steps
 from evmassay.scenario.rewrite import offers
@@ -59,7 +59,7 @@ class Loss:
         if not self.shown_in(case, case.run(steps), share):
             return False
         told = (*steps, *case.scenario.way_out)
-        hers = case.claim(told, (self.victim,), replace(QUICK, procedure=0), self.asset, afresh=True)
+        hers = case.claim(told, (self.victim,), policy.ONE_LOOK, self.asset, afresh=True)
         return self.is_short_with(hers.net[self.asset], share)
 
     def is_short_with(self, net: int, share: float = policy.MOST) -> bool:
@@ -88,8 +88,9 @@ def losses(case: Case) -> Iterator[Loss]:
         least = least_loss(kind, loss.paid, loss.due)
         if loss.short < least * policy.GAP / policy.MATERIAL or _is_compensated(case, loss.victim):
             continue
-        if is_still_owed(case, loss.victim, loss.asset, loss.short):
-            yield replace(loss, together=max(loss.together, loss.short), is_owed=True)
+        if owed := still_owed(case, loss.victim, loss.asset, loss.short):
+            due, together = loss.due - loss.short + owed, max(loss.together, owed)
+            yield replace(loss, due=due, short=owed, together=together, is_owed=True)
             continue
         if loss.together >= dust(kind) and _is_contested(case, loss):
             due = min(loss.due, _earned(case, loss))

@@ -23,6 +23,10 @@ CONSOLATION = 10
 """More of another asset makes up for a loss from this many times its dust, so that a wei buys no excuse."""
 PRICE_OF_A_POOL = 10**6
 """Where a pool holds little more than dust, this fraction of it is a real price."""
+BELOW_THE_PRICE = 4
+"""This many times what a payment plainly buys is no purchase. A lender gives at least a quarter of a pledge."""
+PATIENCE = 400 * 86_400
+"""Seconds. Assets that an attacker ties up for longer than this are locked, though a century might free them."""
 
 # How a what-if run compares. The gaps between these are wide, so that no verdict hangs on a rounding.
 
@@ -102,8 +106,8 @@ INFORMED = replace(THOROUGH, fillings=24, transactions=8_000, procedure=2_000)
 """Where a way out is known, so that only what has changed about it must be found."""
 ONE_CALL = replace(INFORMED, transactions=0, longest_wait=0, procedure=0)
 """For what can be had now, with no more ado."""
-ONE_LOOK = replace(QUICK, procedure=0)
-"""For passing over the routes of honest use on which nobody ends short."""
+ONE_LOOK = replace(QUICK, procedure=0, longest_wait=PATIENCE)
+"""For a what-if run, in which the victim's way out may no longer fit."""
 FILLINGS = 24
 """Sets of arguments for each function, when a remedy or a right is looked for."""
 REMEDIES = 8

@@ -17,6 +17,7 @@ from evmassay.proof.gates import (
     need,
     own_code,
     ownership,
+    price,
     recorded,
     untrusted,
 )
@@ -85,8 +86,9 @@ def examine(
     case: Case, kinds: Sequence[HarmKind], effort: Effort = policy.THOROUGH, sources: Sources | None = None
 ) -> Proof | Refusal:
     """Every gate that one draw can answer."""
-    if broken := _incomplete(case.control, "negation", "the control"):
-        sale = counterparty.as_a_sale(case) if case.scenario.attack and not grants(case.scenario) else None
+    broken = _incomplete(case.control, "negation", "the control")
+    if broken and (case.scenario.attack or not any(stranded.routes(case))):
+        sale = None if grants(case.scenario) else counterparty.as_a_sale(case)
         if sale is None:
             return explained(broken)
         case = sale
@@ -135,9 +137,13 @@ def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator
 
 
 def _retold(case: Case) -> Iterator[Case]:
-    """A thief may have left her gain lying, or have paid more than she had to."""
+    """A thief may have left her gain or her pledge lying, or have paid more than she had to."""
     for asset in dict.fromkeys(loss.asset for loss in losses(case) if conservation.of_theft(case, loss)):
-        for told in (shortfall.cashed_out(case, asset), conservation.cheapest(case, asset)):
+        for told in (
+            shortfall.cashed_out(case, asset),
+            shortfall.repaid(case, asset),
+            price.cheapest(case, asset),
+        ):
             if told.scenario != case.scenario and not (told.attacked.failure or told.control.failure):
                 yield told
 
@@ -146,6 +152,8 @@ def _unaided(case: Case, effort: Effort) -> Iterator[tuple[Case, Harm | Refusal]
     """With no attacker, each route by which the users might have gone instead is a control."""
     is_given = blames_a_fee(case.scenario) or refuser(case.scenario)
     for route in (case, *(() if is_given else stranded.routes(case))):
+        if route.control.failure:
+            continue
         if route is not case and not any(losses(with_best_way_out(route, policy.ONE_LOOK)[0])):
             continue
         leaving, unfinished = with_best_way_out(route, effort, to_the_end=True)

@@ -12,41 +12,48 @@ from evmassay.scenario.model import Call, Force, Step, Steps
 _MINT = "mint(address,uint256)"
 
 
-def is_still_owed(case: Case, victim: str, asset: int, short: int) -> bool:
-    """Whether she is owed a fixed amount: it is paid once it is there, and she gets no more if more is.
+def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
+    """The fixed amount that she is owed: it is paid once it is there, and she gets no more if more is.
 
     A share of whatever the contract holds is no such promise, nor is what any stranger could collect.
     """
-    steps, usual = case.scenario.steps, case.net(case.control, (victim,), asset)
+    steps, net = case.scenario.steps, case.net(case.attacked, (victim,), asset)
     # Books that have gone wrong may promise her more than she has lost.
     for times in () if case.assets[asset].is_nft else (1, policy.LARGER_STAKES[-1]):
         enough = _refilled(case, victim, asset, short, times)
-        if enough and usual - case.net(case.run((*steps, *enough)), (victim,), asset) < policy.TRACE * short:
+        owed = min(case.net(case.run((*steps, *enough)), (victim,), asset) - net, short) if enough else 0
+        if owed >= policy.TRACE * short:
             break
     else:
-        return False
+        return 0
     plenty = _refilled(case, victim, asset, short, 2 * times)
     if not plenty or is_anybodys(case, victim, asset, short):
-        return False
+        return 0
     once, twice = (
         case.claim((*steps, *refill, *case.scenario.way_out), (victim,), policy.ONE_CALL, asset, afresh=True)
         for refill in (enough, plenty)
     )
-    return twice.net[asset] - once.net[asset] < policy.TRACE * short
+    return owed if twice.net[asset] - once.net[asset] < policy.TRACE * owed else 0
 
 
 def is_a_race(case: Case, victim: str, asset: int, at: int) -> bool:
     """Whether the books promise the same assets to her and to the attacker, before the step at this place.
 
-    If she leaves first, the attacker's later steps go unpaid, and are paid once the assets are put back.
+    If she leaves first, the attacker's later steps go unpaid, and are paid once the assets are put back,
+    or she has been paid the attacker's part too.
     """
     steps, gain = case.scenario.steps, case.gain(case.attacked, asset)
-    left = (*steps[:at], *case.claim(steps[:at], (victim,), policy.INFORMED, asset).steps)
+    hers = case.claim(steps[:at], (victim,), policy.INFORMED, asset)
+    left = (*steps[:at], *hers.steps)
+    is_inflated = hers.net[asset] - case.net(case.control, (victim,), asset) >= policy.SAME * gain
     refill = _refilled(case, victim, asset, gain, policy.LARGER_STAKES[-1]) if gain > 0 else ()
     unpaid, paid = (case.run((*left, *each, *steps[at:]), ()) for each in ((), refill))
     given = sum(flow[asset] for flow in paid.flows[len(left) : len(left) + len(refill)] if flow[asset] < 0)
     by_attackers = any(map(case.scenario.is_attack, refill))
-    return case.gain(unpaid, asset) < policy.MOST * gain <= case.gain(paid, asset) - given * by_attackers
+    is_owed = case.gain(paid, asset) - given * by_attackers >= policy.MOST * gain
+    return case.gain(unpaid, asset) < policy.MOST * gain and (
+        is_owed or (is_inflated and bool(unpaid.failure))
+    )
 
 
 def is_anybodys(case: Case, victim: str, asset: int, amount: int) -> bool:

@@ -129,7 +129,7 @@ def _as_users_do(case: Case) -> Steps:
         s for s in (*scenario.steps, *scenario.way_out) if isinstance(s, Call) and not scenario.is_attack(s)
     )
     usual = {door_of(call) for call in theirs if call.actor != scenario.deployer}
-    paying = [step for step, flow in zip(run.steps, run.flows, strict=True) if min(flow) < 0]
+    paying = [run.steps[at] for at in case.stakes]
 
     def all_can_pay(steps: list[Step]) -> bool:
         stage = case.at(())
@@ -155,7 +155,7 @@ def _as_users_do(case: Case) -> Steps:
 def _in_one_go(case: Case) -> Steps:
     """Where she leaves in parts, she leaves once instead. Empty unless that gets her back what she paid."""
     run, scenario = case.attacked, case.scenario
-    paying = [at for at, flow in enumerate(run.flows) if scenario.is_attack(run.steps[at]) and min(flow) < 0]
+    paying = case.stakes
     if not paying:
         return ()
     last = max(at for at in paying if door_of(run.steps[at]) == door_of(run.steps[paying[0]]))

@@ -1,5 +1,6 @@
 """The prover's own search for the honest way out, so that a clumsy victim proves nothing."""
 
+import math
 from dataclasses import replace
 
 from evmassay.plan.effort import QUICK, Effort
@@ -8,7 +9,7 @@ from evmassay.plan.timing import waits
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.scenario.assets import Holdings
-from evmassay.scenario.model import Steps
+from evmassay.scenario.model import Steps, Wait
 
 
 def with_best_way_out(case: Case, effort: Effort, *, to_the_end: bool = False) -> tuple[Case, bool]:
@@ -37,6 +38,10 @@ def with_best_way_out(case: Case, effort: Effort, *, to_the_end: bool = False) -
     shown = case.varied(way_out=usual)
     if is_thorough and (is_informed or not to_the_end):
         effort = replace(policy.INFORMED, transactions=effort.transactions) if to_the_end else policy.INFORMED
+    usual_wait = max((step.seconds for step in usual if isinstance(step, Wait)), default=0)
+    effort = replace(
+        effort, longest_wait=max(policy.PATIENCE, usual_wait) if case.scenario.attack else math.inf
+    )
     best = extended(story, usual, "b", effort, due)
     # The usual way may be the worst one now: it may pay a penalty, or pay in again.
     for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:

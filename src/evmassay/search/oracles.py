@@ -1,13 +1,16 @@
 """Cheap signals that a run did harm. They only decide what is worth the prover's time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evmassay.plan.worth import at_par
+from evmassay.proof import policy
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.harms.forgery import supply
-from evmassay.proof.policy import MATERIAL
+from evmassay.proof.losses import least_loss
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario.abi import selector
-from evmassay.scenario.assets import TOTAL_SUPPLY, Asset, dust
+from evmassay.scenario.assets import TOTAL_SUPPLY, Asset, Holdings, dust, minus
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.stage import Stage
 from evmassay.search.properties import Watch
@@ -58,15 +61,20 @@ class Oracles:
         self.damaged = damaged(stage, self.slot)
         self.attackers_start = stage.total(self.attackers)
         self.dust = [dust(asset) for asset in stage.assets]
-        self.enough = [
-            max(int(MATERIAL * n), least) for n, least in zip(story.at_stake, self.dust, strict=True)
-        ]
+        self._valuation = at_par(stage)
+        self._least = [list(self._least_losses(*each)) for each in zip(self.honest, story.ends, strict=True)]
         self._ledgers = [_Ledger(stage, asset) for asset in ledgers]
         # These are asked after every attack, so their calldata is made once.
         rights = story.rights[:_MOST_RIGHTS]
         self._hers = [stage.transaction(r.used_by(name)) for r in rights for name in self.attackers]
         self._his = [stage.transaction(right.call) for right in rights]
         self.watch = Watch(stage)
+
+    def _least_losses(self, party: str, end: Holdings) -> Iterator[int]:
+        stage, worth = self.stage, self._valuation.of
+        start = stage.start[party]
+        paid, due = worth(minus(start, stage.holdings(party))), worth(minus(end, start))
+        return map(least_loss, stage.assets, (max(each, 0) for each in paid), due)
 
     def before_leaving(self, actors: set[str]) -> list[Signal]:
         stage, found = self.stage, []
@@ -101,28 +109,26 @@ class Oracles:
         return [Signal("forgery", size)] * (outgrows or not paid)
 
     def after_leaving(self) -> Signal | None:
-        stage = self.stage
-        ends = stage.total(self.honest)
-        if ends == self.story.outcome:
+        stage, worth = self.stage, self._valuation.of
+        ends = tuple(map(stage.holdings, self.honest))
+        if ends == self.story.ends:
             return None
-        gains = [
-            now - then for now, then in zip(stage.total(self.attackers), self.attackers_start, strict=True)
-        ]
+        shorts = [worth(minus(usual, end)) for usual, end in zip(self.story.ends, ends, strict=True)]
+        gains = worth(minus(stage.total(self.attackers), self.attackers_start))
         found = None
-        for asset, (usual, end) in enumerate(zip(self.story.outcome, ends, strict=True)):
-            loss = usual - end
+        for asset, theirs in enumerate(zip(*shorts, strict=True)):
+            loss, gain = sum(theirs), gains[asset]
             if loss < self.dust[asset] or any(
                 -g >= self.dust[at] for at, g in enumerate(gains) if at != asset
             ):
                 continue
-            if gains[asset] >= self.dust[asset]:
+            enough = min(least[asset] for least, short in zip(self._least, theirs, strict=True) if short > 0)
+            if gain >= self.dust[asset]:
                 # A victim who can't have all may get nothing, so the gain is the truer size.
-                size = min(loss, gains[asset])
-                found = Signal(
-                    "theft", size, faint=loss < self.enough[asset], small=size < self.enough[asset]
-                )
+                size = min(loss, gain)
+                found = Signal("theft", size, faint=loss < enough, small=size < enough)
                 if not found.faint:
                     return found
-            elif loss >= self.enough[asset] and -gains[asset] < 0.9 * loss:
+            elif loss >= enough and -gain < policy.SAME * loss:
                 found = found or Signal("lock", loss)
         return found

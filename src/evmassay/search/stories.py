@@ -32,8 +32,8 @@ class Story:
     acts: tuple[Steps, ...]
     """Each is indivisible. Attackers go before, between and after them."""
     way_out: Steps
-    outcome: Holdings
-    """What the honest parties hold in the end, together."""
+    ends: tuple[Holdings, ...]
+    """What each honest party holds in the end."""
     at_stake: Holdings
     """The least that any one of them has in the contracts."""
     rights: list[Right]
@@ -184,7 +184,9 @@ def told(stage: Stage, origin: Mark, acts: tuple[Steps, ...], written: Steps = (
     if stage.examples.calls:  # What a test lets a party collect, such as a fee, is at stake too.
         stakes += map(minus, map(stage.holdings, scenario.honest), inside)
     at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
-    story = Story(acts, way_out, stage.total(scenario.honest), at_stake, held, list(known.values()))
+    story = Story(
+        acts, way_out, tuple(map(stage.holdings, scenario.honest)), at_stake, held, list(known.values())
+    )
     stage.back(end)
     return story
 

@@ -1,22 +1,17 @@
 """Conservation: a gain is net of all that the attacker pays, and comes out of what the victims lose."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.gates.price import is_far_below_the_price
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
-from evmassay.scenario import abi
-from evmassay.scenario.assets import TOKEN_PLUMBING, dust
-from evmassay.scenario.expressions import Num, Ref
-from evmassay.scenario.model import Call
-from evmassay.scenario.rewrite import expressions, leaves, placed
+from evmassay.scenario.assets import dust
+from evmassay.scenario.expressions import Ref
+from evmassay.scenario.rewrite import expressions, offers
 
 _GATE = "conservation"
 NO_GAIN = "does not end with what the honest parties lose"
-A_TRADE = "which makes it a trade"
 _AS_THEFT = "the attacker would have to end with them"
 
 
@@ -35,8 +30,12 @@ def of_theft(case: Case, loss: Loss) -> Refusal | None:
     if gain < max(dust(case.assets[loss.asset]), policy.THIEFS_SHARE * loss.together):
         return Refusal(_GATE, f"{who} {NO_GAIN}", "she would have to take it out")
     for other, asset in enumerate(case.assets):
-        if -case.gain(run, other) >= _least_price(case, other):
-            reason = f"{who} pays for it in {asset.name}, {A_TRADE}"
+        # A seller who keeps the goods also goes without what an honest sale would have brought her later.
+        cost = -case.net(run, case.attackers, other) if offers(case.scenario) else -case.gain(run, other)
+        if cost >= _least_price(case, other) and not (
+            other != loss.asset and is_far_below_the_price(case, loss)
+        ):
+            reason = f"{who} pays for it in {asset.name}, which makes it a trade"
             return Refusal(_GATE, reason, f"she would have to get her {asset.name} back, or buy it back")
     return None
 
@@ -62,41 +61,3 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
     if is_gone and case.scenario.trusted is not None and not loss.is_owed:
         return Refusal(_GATE, "the assets went to an account outside the story, as a handout may", _AS_THEFT)
     return None
-
-
-def cheapest(case: Case, asset: int) -> Case:
-    """The attack with a single wei for each amount of another asset that she pays."""
-    run, steps = case.attacked, []
-    for step, flow in zip(run.steps, run.flows, strict=True):
-        pays = any(n < 0 and case.gain(run, at) < 0 for at, n in enumerate(flow) if at != asset)
-        if pays and isinstance(step, Call) and case.scenario.is_attack(step):
-            arguments = step.arguments
-            for place, _, given in leaves(abi.input_types(step.function), step.arguments):
-                if isinstance(given, Num) and -given.value in flow:
-                    arguments = placed(arguments, place, replace(given, value=1))
-            step = replace(step, arguments=arguments)
-        steps.append(step)
-    return case.varied(tuple(steps))
-
-
-def is_underpaid(case: Case, loss: Loss) -> bool:
-    """Whether she may name what she pays, and gets no more for a real price than for next to nothing."""
-    gain = case.gain(case.attacked, loss.asset)
-    for other in _with_a_real_price(case, loss):
-        run = other.attacked
-        pays = any(-case.gain(run, at) >= dust(a) for at, a in enumerate(case.assets) if at != loss.asset)
-        if run.failure is None and pays and case.gain(run, loss.asset) <= policy.GROWTH * gain:
-            return True
-    return False
-
-
-def _with_a_real_price(case: Case, loss: Loss) -> Iterator[Case]:
-    prices = {int(asset.whole * policy.SLACK) for at, asset in enumerate(case.assets) if at != loss.asset}
-    for at, call in enumerate(case.scenario.steps):
-        if isinstance(call, Call) and case.scenario.is_attack(call) and call.function not in TOKEN_PLUMBING:
-            for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
-                for price in sorted(prices) if abi.is_uint(abi_type) and isinstance(given, Num) else ():
-                    if isinstance(given, Num) and given.value < policy.CRUMB * price:
-                        yield case.with_step(
-                            at, replace(call, arguments=placed(call.arguments, place, Num(price)))
-                        )

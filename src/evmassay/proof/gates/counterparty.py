@@ -4,18 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evmassay.plan.effort import AT_ONCE
+from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful
 from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, dealings
-from evmassay.proof.gates.ordinary import grows_with_time
+from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.losses import Loss
-from evmassay.proof.twins import repeats_pay
+from evmassay.proof.twins import repeats_pay, with_exit
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import words
 from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of, times_of
 from evmassay.scenario.rewrite import expressions, names_in
 
 _GATE = "careful victim"
@@ -84,39 +85,65 @@ def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
 
 
 def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refusal | None:
-    """She is owed an amount as any user might be, and takes more than it at another's cost."""
+    """She is named as a payee or a member, and takes more than that is for.
+
+    A role may let her do anything in one plain call. So she must get more than the amount that is named,
+    or need what no holder of a right needs: to ask again, a callback, or a second account.
+    """
     naming = dealings(case.scenario) if naming is None else naming
     pay = [_pay(case, loss, step) for step in naming]
-    if None not in pay:
-        gain, promised = case.gain(case.attacked, loss.asset), sum(each or 0 for each in pay)
-        # An amount may be a rate.
-        is_beyond = (
-            all(pay) and gain > (1 + policy.MATERIAL) * promised and not grows_with_time(case, loss, 0)
-        )
-        if is_beyond or (loss.is_owed and repeats_pay(case, loss)):
-            return None
+    is_more = all(pay) and case.gain(case.attacked, loss.asset) > (1 + policy.MATERIAL) * sum(pay)
+    # An amount may be a rate.
+    if is_more and not grows_with_time(case, loss, 0):
+        return None
+    is_a_member = not any(may_be_a_role(case, loss, step) for step in naming)
+    is_repeated = loss.is_owed and repeats_pay(case, loss)
+    if is_a_member and (is_repeated or needs_a_trick(case, loss) or _needs_an_accomplice(case, loss, naming)):
+        return None
     return favoured(naming[0])
+
+
+def may_be_a_role(case: Case, loss: Loss, step: Step) -> bool:
+    """Unless it funds her pay, or users are named in the same way."""
+    scenario = case.scenario
+    alike = (each for each in (*scenario.setup, *scenario.steps) if door_of(each) == door_of(step))
+    return not (
+        _paid(case, loss, step) or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)
+    )
+
+
+def _needs_an_accomplice(case: Case, loss: Loss, naming: list[Step]) -> bool:
+    named = [name for name in case.attackers if any(name in names_in(step) for step in naming)]
+    steps = case.scenario.steps
+    for other in (name for name in case.attackers if named and name not in named):
+        steps = tuple(renamed(s, (other,), named[0]) for s in steps)
+        steps = tuple(
+            replace(s, actor=named[0]) if isinstance(s, Call) and s.actor == other else s for s in steps
+        )
+    return steps != case.scenario.steps and not loss.remains_after(
+        case, with_exit(case, steps), policy.AS_MUCH
+    )
+
+
+def _paid(case: Case, loss: Loss, step: Step) -> int:
+    run = case.control
+    return sum(
+        -min(flow[loss.asset], 0) for each, flow in zip(run.steps, run.flows, strict=True) if each == step
+    )
 
 
 def favoured(step: Step) -> Refusal:
     return Refusal(_GATE, f"{words.person(actor_of(step) or '')} {FAVOUR}", NO_FAVOURS, step=step)
 
 
-def _pay(case: Case, loss: Loss, step: Step) -> int | None:
-    """The most that a step could mean her to have. None if it may give her a role, and not an amount."""
-    scenario, run = case.scenario, case.control
-    paid = sum(
-        -min(flow[loss.asset], 0) for each, flow in zip(run.steps, run.flows, strict=True) if each == step
-    )
-    alike = (each for each in (*scenario.setup, *scenario.steps) if door_of(each) == door_of(step))
-    if not (paid or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)):
-        return None
+def _pay(case: Case, loss: Loss, step: Step) -> int:
+    """The most that a step could mean her to have, if it names or pays an amount."""
     # In a hash, such as a Merkle leaf, an amount that stands beside her name is hers.
     leaves = (e.arguments for e in expressions(step) if isinstance(e, Hash))
     hers = [e for leaf in leaves if not set(leaf).isdisjoint(map(Ref, case.attackers)) for e in leaf]
     if actor_of(step) != loss.victim and (amounts := _amounts(hers)):
         return sum(amounts)
-    return max([paid, *_amounts(expressions(step))])
+    return times_of(step) * max([_paid(case, loss, step), *_amounts(expressions(step))])
 
 
 def _amounts(given: Iterable[Expr]) -> set[int]:

@@ -8,7 +8,7 @@ from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import chance
-from evmassay.proof.gates.conservation import is_underpaid
+from evmassay.proof.gates.price import is_far_below_the_price, is_underpaid
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting, is_a_handout, resized
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
 from evmassay.proof.twins import ordinary_twins, then_leaving, unrolled, with_exit, without_tricks
@@ -59,7 +59,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
         tried = "With half of their stake it does no such harm."
         yield Refusal(_GATE, reason, "it would have to work with a smaller stake, or in one moment", tried)
     spends = any(case.gain(run, other) < 0 for other in range(len(case.assets)) if other != loss.asset)
-    if kind == "theft" and spends and not is_underpaid(case, loss):
+    if kind == "theft" and spends and not (is_underpaid(case, loss) or is_far_below_the_price(case, loss)):
         # Leaving would sell again what she has just bought.
         buying = (play(case, case.only_payments) for play in (Case.run, then_leaving))
         if any(case.gain(bought, loss.asset) > policy.SLACK * gain for bought in buying):
@@ -76,7 +76,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
     if twin is not None and is_yield:
         reason = "it is what the same stake earns anyone in the same time"
         yield Refusal(_GATE, reason, "she would have to get more than one who asks once")
-    if twin is not None and not (loss.is_owed or (is_flash and _takes_a_deposit(case, loss))):
+    if twin is not None and not (loss.is_owed or (is_flash and _was_hers(case, loss))):
         remedy = "the books would have to promise more than is there, or she would have to beat that user"
         yield _as_costly(case, loss, twin, remedy)
     is_a_debt = loss.is_owed and not loss.is_of_earnings
@@ -97,15 +97,13 @@ def _as_costly(case: Case, loss: Loss, twin: Steps, remedy: str) -> Refusal:
     )
 
 
-def _takes_a_deposit(case: Case, loss: Loss) -> bool:
+def _was_hers(case: Case, loss: Loss) -> bool:
     """Whether the victim could have had it all a moment before, and does nothing afterwards."""
     run, first = case.attacked, case.first_attack
     later = zip(run.steps[first:], run.flows[first:], strict=True)
     if any(not case.scenario.is_attack(step) and min(flow) < 0 for step, flow in later):
         return False
-    is_seed = loss.victim == case.scenario.deployer and case.seeded(loss.asset) >= policy.MOST * loss.short
-    is_deposit = is_seed or not loss.is_of_earnings
-    return is_deposit and not loss.is_short_with(could_have(case, run.steps[:first], loss))
+    return not loss.is_short_with(could_have(case, run.steps[:first], loss))
 
 
 def _outbids_in(case: Case, loss: Loss) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
@@ -12,7 +12,7 @@ from evmassay.proof.losses import Loss, needs_stake
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
-from evmassay.scenario.model import Call, Deploy, Force, Scenario, Step
+from evmassay.scenario.model import Call, Deploy, Force, Scenario, Step, Steps
 from evmassay.scenario.rewrite import leaves, placed, rewrite, scaled
 from evmassay.scenario.stage import SetupFailed, staged
 
@@ -50,12 +50,9 @@ def is_a_handout(case: Case, loss: Loss) -> bool:
                 # Her own amounts may be just where a number wraps, and then must stay as they are.
                 pairs = list(zip(scenario.steps, larger.scenario.steps, strict=True))
                 as_before = larger.run(tuple(old if scenario.is_attack(old) else new for old, new in pairs))
-                hers = (resized(old, factor) if scenario.is_attack(old) else new for old, new in pairs)
-                runs = [
-                    larger.attacked,
-                    larger.run(tuple(hers)),
-                    *([as_before] if as_before.failure is None else []),
-                ]
+                runs = chain(
+                    (larger.attacked, as_before), map(larger.run, _enlarged(scenario, pairs, factor))
+                )
                 grows = any(larger.gain(run, loss.asset) >= gain * factor * policy.TRACE for run in runs)
                 return not grows and not _needs_the_old_sizes(case, larger, as_before, loss)
     # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
@@ -64,6 +61,18 @@ def is_a_handout(case: Case, loss: Loss) -> bool:
     least = policy.LARGER_STAKES[-1]
     run = case.run((*_top_up(case, loss, least - 1), *scaled(scenario.steps, Fraction(least))))
     return case.gain(run, loss.asset) < policy.TRACE * least * gain
+
+
+def _enlarged(scenario: Scenario, pairs: list[tuple[Step, Step]], factor: Fraction) -> Iterator[Steps]:
+    """All her numbers grow, or only those of one step, since another may be a price."""
+    hers = [
+        at for at, (old, _) in enumerate(pairs) if scenario.is_attack(old) and resized(old, factor) != old
+    ]
+    for chosen in (hers, *([at] for at in hers)):
+        yield tuple(
+            resized(old, factor) if at in chosen else old if scenario.is_attack(old) else new
+            for at, (old, new) in enumerate(pairs)
+        )
 
 
 def resized(step: Step, factor: Fraction) -> Step:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.knowledge import own_views
+from evmassay.plan.timing import CENTURY
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful, conservation, counterparty, default, grant, ordinary, ownership
@@ -14,6 +15,7 @@ from evmassay.proof.losses import Loss, losses
 from evmassay.proof.solvency import is_anybodys
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.scenario import words
+from evmassay.scenario.model import Wait
 from evmassay.scenario.rewrite import offers
 
 
@@ -34,6 +36,14 @@ def cashed_out(case: Case, asset: int) -> Case:
     steps = case.scenario.steps
     effort = replace(QUICK, is_greedy=True)
     return case.varied((*steps, *case.claim(steps, case.attackers, effort, asset, afresh=True).steps))
+
+
+def repaid(case: Case, asset: int) -> Case:
+    """The attack, after which she wins back what she has left of any other asset."""
+    steps, run = case.scenario.steps, case.attacked
+    for other in (at for at in range(len(case.assets)) if at != asset and case.gain(run, at) < 0):
+        steps += case.claim(steps, case.attackers, QUICK, other, afresh=True).steps
+    return case.varied(steps)
 
 
 def _uncollected(case: Case, loss: Loss) -> Refusal | None:
@@ -97,6 +107,11 @@ def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
 def _doubt(case: Case, loss: Loss) -> str | None:
     if offers(case.scenario):
         return "the victim buys from the attacker, and might have seen what she was buying"
+    later = (*case.scenario.steps, Wait(CENTURY), *case.scenario.way_out)
+    if not loss.shown_in(case, case.run(later, ())):
+        return "she gets it back if she waits for more than a year"
+    if any(counterparty.may_be_a_role(case, loss, step) for step in dealings(case.scenario)):
+        return "an honest party has named the attacker, which may have been meant to let her take more"
     is_users = loss.victim != case.scenario.deployer and not loss.is_owed
     if is_users and is_anybodys(case, loss.victim, loss.asset, loss.short) and not _is_booked(case, loss):
         return "no view shows that the contract keeps the assets for the victim, and her way out would pay anybody"

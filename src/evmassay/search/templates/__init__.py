@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from evmassay.search.executor import Executor
-from evmassay.search.templates import bets, copying, denial, lure, markets, refusal, tokens, vouchers
+from evmassay.search.templates import bets, copying, denial, guards, lure, markets, refusal, tokens, vouchers
 from evmassay.search.templates.proposal import Proposal
 
 Template = Callable[[Executor], Iterator[Proposal]]
 
 TEMPLATES: tuple[Template, ...] = (
     lure.lured_owner,
+    guards.unguarded,
     bets.taken_back,
     denial.spoiled,
     denial.flooded,

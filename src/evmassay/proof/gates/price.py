@@ -1,0 +1,102 @@
+"""An attacker who pays in another asset has traded, unless an experiment shows that it was no price."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evmassay.proof import policy, prices
+from evmassay.proof.case import Case, Run
+from evmassay.proof.losses import Loss
+from evmassay.scenario import abi
+from evmassay.scenario.assets import TOKEN_PLUMBING, dust
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.rewrite import leaves, placed
+
+
+def cheapest(case: Case, asset: int) -> Case:
+    """The attack with a single wei for each amount of another asset that she pays."""
+    run, steps = case.attacked, []
+    for step, flow in zip(run.steps, run.flows, strict=True):
+        pays = any(n < 0 and case.gain(run, at) < 0 for at, n in enumerate(flow) if at != asset)
+        if pays and isinstance(step, Call) and case.scenario.is_attack(step):
+            arguments = step.arguments
+            for place, _, given in leaves(abi.input_types(step.function), step.arguments):
+                if isinstance(given, Num) and -given.value in flow:
+                    arguments = placed(arguments, place, replace(given, value=1))
+            step = replace(step, arguments=arguments)
+        steps.append(step)
+    return case.varied(tuple(steps))
+
+
+def is_underpaid(case: Case, loss: Loss) -> bool:
+    """Whether she may name what she pays, and gets no more for a real price than for next to nothing."""
+    gain = case.gain(case.attacked, loss.asset)
+    for other in _with_a_real_price(case, loss):
+        run = other.attacked
+        pays = any(-case.gain(run, at) >= dust(a) for at, a in enumerate(case.assets) if at != loss.asset)
+        if run.failure is None and pays and case.gain(run, loss.asset) <= policy.GROWTH * gain:
+            return True
+    return False
+
+
+def _with_a_real_price(case: Case, loss: Loss) -> Iterator[Case]:
+    prices = {int(asset.whole * policy.SLACK) for at, asset in enumerate(case.assets) if at != loss.asset}
+    for at, call in enumerate(case.scenario.steps):
+        if isinstance(call, Call) and case.scenario.is_attack(call) and call.function not in TOKEN_PLUMBING:
+            for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+                for price in sorted(prices) if abi.is_uint(abi_type) and isinstance(given, Num) else ():
+                    if isinstance(given, Num) and given.value < policy.CRUMB * price:
+                        yield case.with_step(
+                            at, replace(call, arguments=placed(call.arguments, place, Num(price)))
+                        )
+
+
+def is_far_below_the_price(case: Case, loss: Loss) -> bool:
+    """Whether she gets much more than the most that the same payment buys, or borrows, in the plain way.
+
+    That is her payments and her best-paying call alone, asking for as much as it gives. With a price feed
+    that the contract is seen to follow, she need only gain at the feed's price.
+    """
+    run, scenario = case.attacked, case.scenario
+    hers = [at for at, step in enumerate(run.steps) if isinstance(step, Call) and scenario.is_attack(step)]
+    taking = max(hers, key=lambda at: run.flows[at][loss.asset], default=None)
+    if taking is None or not isinstance(call := run.steps[taking], Call):
+        return False
+    before = tuple(
+        step
+        for step, flow in zip(run.steps[:taking], run.flows, strict=False)
+        if not scenario.is_attack(step) or min(flow) < 0 or getattr(step, "function", "") in TOKEN_PLUMBING
+    )
+    most = _for_the_most(case, before, replace(call, times=1), loss.asset)
+    once, often = (case.run((*before, *(most,) * times)) for times in (1, policy.REPEATS))
+    if once.failure or once.flows[-1][loss.asset] <= 0:
+        return False
+    return _gains_at_the_feeds_price(case, once) or all(
+        case.gain(run, loss.asset) * -case.gain(often, at)
+        >= policy.BELOW_THE_PRICE * max(case.gain(often, loss.asset), 1) * -case.gain(run, at)
+        for at in range(len(case.assets))
+        if at != loss.asset and case.gain(run, at) < 0
+    )
+
+
+def _gains_at_the_feeds_price(case: Case, plain: Run) -> bool:
+    rates, assets = prices.of_feeds(case, case.scenario.steps), range(len(case.assets))
+    gains, usual = (tuple(case.gain(run, at) for at in assets) for run in (case.attacked, plain))
+    if any(gain and not rate for gain, rate in zip(gains, rates.rates, strict=True)):
+        return False
+    paid = -rates.of(tuple(min(gain, 0) for gain in gains))[0]
+    return rates.of(usual)[0] < 0 and rates.of(gains)[0] > policy.MATERIAL * paid
+
+
+def _for_the_most(case: Case, before: Steps, call: Call, asset: int) -> Call:
+    """The call with the number that says how much she gets as large as works."""
+    stage, found = case.at(before), [call]
+    for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+        if abi.is_uint(abi_type):
+            low, high = 0, 2 * (stage.maybe(given) or 0)
+            while high - low > max(policy.SLACK * low, 1):
+                middle = (low + high) // 2
+                sized = replace(call, arguments=placed(call.arguments, place, Num(middle)))
+                low, high = (middle, high) if stage.works((sized,)) else (low, middle)
+            found.append(replace(call, arguments=placed(call.arguments, place, Num(low))))
+    return max(found, key=lambda each: case.valuation.of(stage.flow((each,), call.actor))[asset])
