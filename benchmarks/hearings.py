@@ -61,7 +61,7 @@ def count(options):
     from evmassay.bench.corpus.admission import what_still_runs
     from evmassay.proof.usage import Sources
     from evmassay.search.blame import blame
-    from evmassay.search.causes import cause_of
+    from evmassay.search.causes import cause_of, reached
 
     counts = Counter()
     for entry, half, project, written in halves(options):
@@ -78,7 +78,7 @@ def count(options):
             print(f"refused   {entry.name}: {verdicts[0].gate}: {verdicts[0].reason}", flush=True)
         elif proof:
             cause = cause_of(blame(proof), system, project)
-            is_placed = any(function in cause.functions for _, function in entry.functions)
+            is_placed = any(function in reached(cause, project) for _, function in entry.functions)
             counts["function"] += is_placed
             counts["class"] += cause.bug_class == entry.bug_class
             if not is_placed or cause.bug_class != entry.bug_class:
@@ -88,7 +88,9 @@ def count(options):
     for name in (name for name in ("vulnerable", "fixed", "safe") if counts[name]):
         print(f"{name}: {counts[name, 'proved']} of {counts[name]} proved")
     if proved := counts["vulnerable", "proved"]:
-        print(f"of {proved} proofs, {counts['function']} name the function and {counts['class']} the class")
+        print(
+            f"of {proved} proofs, {counts['function']} name the function, or one that calls it, and {counts['class']} the class"
+        )
     return int(counts["fixed", "proved"] + counts["safe", "proved"] > 0)
 
 

@@ -7,14 +7,14 @@ from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates.conduct import borrows_a_note
+from evmassay.proof.gates.conduct import borrows_a_note, dealings
 from evmassay.proof.losses import Loss
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import TOKEN_PLUMBING, is_bare_transfer
-from evmassay.scenario.expressions import Expr, Items, Num
+from evmassay.scenario.expressions import ZERO, Expr, Items, Noted, Num, Sign
 from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import rewrite
+from evmassay.scenario.rewrite import rewrite, walk
 from evmassay.scenario.stage import STRANGER, Stage
 
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")
@@ -28,7 +28,8 @@ def without_tricks(case: Case, loss: Loss) -> Steps:
 
 def is_trick(case: Case, loss: Loss, at: int) -> bool:
     step = case.scenario.steps[at]
-    is_technical = isinstance(step, Callback | Reject) or borrows_a_note(case.scenario, step)
+    is_anothers = borrows_a_note(case.scenario, step) and not dealings(case.scenario)
+    is_technical = isinstance(step, Callback | Reject) or is_anothers
     return is_technical or is_donation(case, loss, at)
 
 
@@ -228,7 +229,13 @@ def once_each(case: Case) -> Steps:
 
 
 def _transaction(stage: Stage, call: Call) -> object:
+    """A signature has two forms, so calls that differ only in theirs ask for the same."""
+
+    def unsigned(given: Expr) -> Expr:
+        is_part = any(isinstance(e, Noted | Sign) and e.part in ("v", "r", "s") for e in walk(given))
+        return ZERO if is_part and given.kind not in _COMPOUND else given
+
     try:
-        return stage.transaction(call)
+        return stage.transaction(replace(call, arguments=tuple(map(unsigned, call.arguments))))
     except Unanswered:
         return call

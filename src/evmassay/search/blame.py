@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from evmassay.proof.case import Case
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
 from evmassay.proof.verdict import Proof
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, is_bare_transfer
+from evmassay.scenario.assets import is_bare_transfer
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Scenario, Step, Steps
 from evmassay.scenario.rewrite import detours, expressions
 from evmassay.scenario.stage import staged
-from evmassay.search import clues
+from evmassay.search import clues, faults
 from evmassay.search.properties import breakers
 
 BALANCE_CLASSES = ("share-inflation", "price-manipulation", "forced-balance")
@@ -56,6 +55,8 @@ class Blame:
     call: Call
     width: int | None = None
     """The number past which the call goes wrong, if only amounts of that size show the fault."""
+    also: Call | None = None
+    """A call of another function, if it takes the two to make the bug."""
 
     def left_out_of(self, steps: Steps, scenario: Scenario) -> Steps:
         """Another attack, without whatever in it could rest on this cause."""
@@ -123,6 +124,8 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
             yield Blame("forced-balance", Call(scenario.honest[0], name, function.signature))
     if any(isinstance(step, Reject) for step in scenario.attack):
         yield from (Blame("rejecting-recipient", call) for call in clues.newly_failing(case))
+    seizing = (call for call in clues.seizing(case) if clues.class_of(case, call) in _PLAIN)
+    yield from (Blame("access-control", call) for call in seizing)
     if proof.harm.kind in ("theft", "lock") and (gift := clues.donation(case)) is not None:
         later = [call for call in honest if call in scenario.steps[gift:]]
         yield from (Blame("share-inflation", call) for call in later if clues.credits_less(case, gift, call))
@@ -130,28 +133,20 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
             yield from (Blame("forced-balance", call) for call in clues.newly_failing(case))
         moved = scenario.steps[gift + 1 :] if clues.pays_her(case, gift) else ()
         yield from (Blame("price-manipulation", call) for call in hers if call in moved)
-    yield from (
-        Blame("access-control", call) for call in clues.seizing(case) if clues.class_of(case, call) in _PLAIN
-    )
-    yield from (Blame("price-manipulation", call) for call in clues.at_a_moved_price(case))
+    if proof.harm.kind != "takeover":
+        yield from (Blame("price-manipulation", call) for call in clues.at_a_moved_price(case))
     yield from (Blame("access-control", call) for call in clues.approving_herself(case, hers))
-    edges = [call for call in hers if call.function not in (APPROVE, APPROVE_ALL)] or hers
-    yield from (Blame("accounting", call) for call in clues.paid_off_the_books(case, edges, honest, ordinary))
     yield from (Blame("accounting", call) for call in clues.ending_again(case) if call in hers)
-    odd = [
-        call
-        for call in edges
-        if clues.class_of(case, call) != "accounting" or clues.is_unlike_theirs(case, call, honest)
-    ]
-    unusual = [call for call in edges if (call.target, call.function) not in ordinary]
-    for call in chain(
-        (c for c in edges if c in unusual or c in odd), clues.edge(case, proof), edges[::-1], honest
-    ):
-        found = "arithmetic" if clues.wraps_below_zero(case, proof, call) else clues.class_of(case, call)
-        is_free = not case.pays_anything(case.attacked) and (
-            call.function != TRANSFER or proof.harm.kind != "forgery"
+    call, *also = faults.at_fault(case, proof.harm, ordinary) or honest
+    for suspect in (call, *also[:1]):
+        found = (
+            "arithmetic" if clues.wraps_below_zero(case, proof, suspect) else clues.class_of(case, suspect)
         )
-        yield Blame("access-control" if found == "accounting" and is_free else found, call)
+        if found not in _PLAIN and suspect in (call, *hers):
+            yield Blame(found, suspect, also=call if suspect is not call else next(iter(also), None))
+    yield Blame(
+        faults.plain_class(case, proof.harm, call), call, also=next(iter(also), None) if hers else None
+    )
 
 
 def _destroyer(case: Case, proof: Proof, hers: list[Call]) -> Blame:

@@ -34,7 +34,14 @@ def cause_of(blame: Blame, system: System, project: Project) -> Cause:
     # Every function that passes an amount on to the narrow integer shows the same fault.
     key = f"{artifact.key}/width" if blame.width else key
     title = TITLES[blame.bug_class].format(function=f"{artifact.name}.{shown}")
-    return Cause(key, blame.bug_class, title, artifact.key, shown, source, line)
+    also = (abi.shown_name(blame.also.function),) if blame.also else ()
+    return Cause(key, blame.bug_class, title, artifact.key, shown, source, line, also)
+
+
+def reached(cause: Cause, project: Project) -> set[str]:
+    """The functions that it names, and those that they call within the contract."""
+    ancestry = lineage(project, next(each for each in project.artifacts if each.key == cause.artifact))
+    return {*cause.functions, *(f.name for name in cause.functions for _, f in _reach(ancestry, (name,), 0))}
 
 
 def _implementer(blame: Blame, system: System) -> Artifact:

@@ -8,36 +8,15 @@ from itertools import combinations, pairwise
 from evmassay.plan import knowledge
 from evmassay.proof.case import Case
 from evmassay.proof.harms.takeover import rights
-from evmassay.proof.twins import then_leaving
 from evmassay.proof.verdict import Proof
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TRANSFER, is_bare_transfer, minus
 from evmassay.scenario.expressions import Encode, Expr, Items, Num, Ref, Stored
-from evmassay.scenario.model import Call, Callback, Door, Force
-from evmassay.scenario.rewrite import leaves, recast, rewrite_call, scaled, walk
+from evmassay.scenario.model import Call, Callback, Force
+from evmassay.scenario.rewrite import leaves, rewrite_call, scaled, walk
 from evmassay.search.widths import narrow_limits
 
 _AMOUNTS = ("number", "math")
-
-
-def paid_off_the_books(
-    case: Case, edges: list[Call], honest: list[Call], ordinary: set[Door]
-) -> Iterator[Call]:
-    """After she has got in as anyone would, a call that pays her and leaves her claim as it was."""
-    steps, flows = case.scenario.steps, case.attacked.flows
-    calls = [(at, step) for at, step in enumerate(steps) if isinstance(step, Call) and step in edges]
-    paying = [step for at, step in calls if max(flows[at]) > 0]
-    for at, call in calls:
-        if max(flows[at]) > 0:
-            views = list(knowledge.own_views(case.at(steps[:at]), call.actor))
-            before, after = (list(map(case.at(steps[:n]).maybe, views)) for n in (at, at + 1))
-            paid = sum(max(-min(flows[n]), 0) for n, _ in calls if n < at)
-            is_refund = max(flows[at]) <= paid
-            is_unrecorded = paying.count(call) > 1 or (is_refund and any(before) and before == after)
-            yield from [call] * (paid > 0 and is_unrecorded and class_of(case, call) == "accounting")
-            return
-        if (call.target, call.function) not in ordinary or is_unlike_theirs(case, call, honest):
-            return
 
 
 def credits_less(case: Case, gift: int, call: Call) -> bool:
@@ -140,44 +119,6 @@ def wraps_below_zero(case: Case, proof: Proof, call: Call) -> bool:
     stage = case.at(())
     named = (stage.maybe(e) or 0 for root in call.arguments for e in _outer(root) if e.kind in _AMOUNTS)
     return proof.harm.amount >> 250 > 0 and all(n >> 200 == 0 for n in named)
-
-
-def is_unlike_theirs(case: Case, call: Call, honest: list[Call]) -> bool:
-    """Whether she gets in by a user's function, but only profits because she calls it differently."""
-    steps = case.scenario.steps
-    model = next((c for c in honest if c.function == call.function and c in steps), None)
-    if model is None:
-        return False
-    keys = [e for e in model.arguments if e.kind in ("hash", "text")]
-    [copy] = recast((replace(model, label=call.label),), model.actor, call.actor)
-    run = case.run(tuple(copy if step is call else step for step in steps))
-    assets = range(len(case.assets))
-    profits = [any(case.gain(each, asset) > 0 for asset in assets) for each in (case.attacked, run)]
-    return any(key in call.arguments for key in keys) or (
-        profits == [True, False] and not _in_proportion(model, call)
-    )
-
-
-def _in_proportion(model: Call, call: Call) -> bool:
-    pairs = list(zip((*model.arguments, model.value), (*call.arguments, call.value), strict=True))
-    amounts = {(a, b) for a, b in pairs if isinstance(a, Num) and a.unit}
-    return len(amounts) <= 1 and all(len(list(_outer(a))) == len(list(_outer(b))) for a, b in pairs)
-
-
-def edge(case: Case, proof: Proof) -> Iterator[Call]:
-    """The calls after which the ordinary way out already leaves the attacker richer."""
-    steps = case.scenario.steps
-    for asset in (at for at, each in enumerate(case.assets) if each.name == proof.harm.unit):
-        for at, step in enumerate(steps):
-            is_hers = (
-                isinstance(step, Call) and case.scenario.is_attack(step) and step.target in case.stage.audited
-            )
-            if (
-                is_hers
-                and isinstance(step, Call)
-                and case.gain(then_leaving(case, steps[: at + 1]), asset) > 0
-            ):
-                yield step
 
 
 def class_of(case: Case, call: Call) -> str:

@@ -65,6 +65,10 @@ def dealings(scenario: Scenario) -> list[Step]:
 
 
 def _is_business(scenario: Scenario, step: Step) -> bool:
+    if isinstance(step, Note):  # A voucher, from one who signs them for users too.
+        notes = (each for each in scenario.steps if isinstance(each, Note) and each.actor == step.actor)
+        users = set(scenario.honest[:-1]) - {step.actor}
+        return isinstance(step.value, Sign) and any(names_in(each) & users for each in notes)
     door = door_of(step)
     is_audited = door is not None and door[0] in scenario.contracts and not scenario.is_stand_in(door[0])
     return door is not None and is_audited and door[1] not in TOKEN_PLUMBING
@@ -235,7 +239,7 @@ def published(scenario: Scenario, at: int) -> set[Expr]:
 
 
 def _private_notes(scenario: Scenario) -> Iterator[str]:
-    given = grants(scenario)
+    given = (*grants(scenario), *dealings(scenario))
     hers = {step.label for step in (*given, *scenario.attack) if isinstance(step, Note)}
     # What she is handed comes with the message that was signed.
     hers |= {e.step for step in given for e in expressions(step) if isinstance(e, Noted)}

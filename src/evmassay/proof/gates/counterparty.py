@@ -16,7 +16,7 @@ from evmassay.proof.verdict import Refusal
 from evmassay.scenario import words
 from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of, times_of
+from evmassay.scenario.model import Call, Step, actor_of, door_of, times_of
 from evmassay.scenario.rewrite import expressions, names_in
 
 _GATE = "careful victim"
@@ -58,30 +58,30 @@ def undelivered(case: Case, loss: Loss) -> Refusal | None:
         )
     if loss.short < policy.MOST * (loss.paid + case.net(control, (loss.victim,), loss.asset)):
         return Refusal(_GATE, "the victim gets most of what she has bought", remedy)
-    if not loss.remains_after(
-        case, tuple(s for at, s in enumerate(steps) if at < paying[-1] or not isinstance(s, Wait))
-    ):
-        return Refusal(
-            _GATE, "what she has bought lapses with time, and she lets it", "it would have to work at once"
-        )
     reason = careful.stale_id(case, loss) or careful.loose_limits(case, loss)
     return Refusal(_GATE, reason, careful.CARE) if reason else None
 
 
 def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
-    """Whether the price is the attacker's at once, or hers to collect while the goods are gone already."""
-    steps = case.scenario.steps
-    price = min(case.attacked.flows[at])
-    asset = case.attacked.flows[at].index(price)
+    """Whether the price is the attacker's at once, or hers to collect from an honest sale too."""
+    steps, price = case.scenario.steps, min(case.attacked.flows[at])
+    asset, most = case.attacked.flows[at].index(price), -policy.MOST * price
     before, after = (case.valuation.of(case.at(steps[:cut]).total(case.attackers)) for cut in (at, at + 1))
-    if minus(after, before)[asset] >= -policy.MOST * price:
+    if minus(after, before)[asset] >= most:
         return True
-    early: Steps = tuple(s for n, s in enumerate(steps) if n < at or not case.scenario.is_attack(s))
-    greedy = replace(AT_ONCE, is_greedy=True)
-    before, after = (
-        case.claim(steps[:cut], case.attackers, greedy, asset, afresh=True).net for cut in (at, at + 1)
-    )
-    return minus(after, before)[asset] >= -policy.MOST * price and loss.remains_after(case, early)
+    unsold, sold = case.usual_past(at), case.usual_past(at + 1)
+    greedy = case.claim(sold, case.attackers, replace(AT_ONCE, is_greedy=True), asset, afresh=True)
+    for call in (
+        s for s in (*steps[at:], *greedy.steps) if isinstance(s, Call) and case.scenario.is_attack(s)
+    ):
+        early, late = (
+            case.valuation.of(case.at(each).flow((call,), call.actor))[asset] for each in (unsold, sold)
+        )
+        if late - early >= most and not loss.shown_in(
+            case, case.run((*sold, call, *case.control_steps[len(sold) :]))
+        ):
+            return True
+    return False
 
 
 def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refusal | None:
@@ -106,7 +106,11 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
 def may_be_a_role(case: Case, loss: Loss, step: Step) -> bool:
     """Unless it funds her pay, or users are named in the same way."""
     scenario = case.scenario
-    alike = (each for each in (*scenario.setup, *scenario.steps) if door_of(each) == door_of(step))
+    alike = (
+        each
+        for each in (*scenario.setup, *scenario.steps)
+        if (each.kind, door_of(each)) == (step.kind, door_of(step))
+    )
     return not (
         _paid(case, loss, step) or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)
     )
@@ -138,13 +142,14 @@ def favoured(step: Step) -> Refusal:
 
 def _pay(case: Case, loss: Loss, step: Step) -> int:
     """The most that a step could mean her to have, if it names or pays an amount."""
+    unit = case.assets[loss.asset].name
     # In a hash, such as a Merkle leaf, an amount that stands beside her name is hers.
     leaves = (e.arguments for e in expressions(step) if isinstance(e, Hash))
     hers = [e for leaf in leaves if not set(leaf).isdisjoint(map(Ref, case.attackers)) for e in leaf]
-    if actor_of(step) != loss.victim and (amounts := _amounts(hers)):
+    if actor_of(step) != loss.victim and (amounts := _amounts(hers, unit)):
         return sum(amounts)
-    return times_of(step) * max([_paid(case, loss, step), *_amounts(expressions(step))])
+    return times_of(step) * max([_paid(case, loss, step), *_amounts(expressions(step), unit)])
 
 
-def _amounts(given: Iterable[Expr]) -> set[int]:
-    return {each.value for each in given if isinstance(each, Num) and each.unit}
+def _amounts(given: Iterable[Expr], unit: str) -> set[int]:
+    return {each.value for each in given if isinstance(each, Num) and each.unit == unit}

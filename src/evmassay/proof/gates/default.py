@@ -16,6 +16,7 @@ from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import offers
 
 _REMEDY = (
     "it would have to work from the first moment at which the victim can leave, or leave the books short"
@@ -28,23 +29,15 @@ def in_time(case: Case, loss: Loss) -> Refusal | None:
 
 
 def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
-    scenario, steps = case.scenario, case.scenario.steps
+    scenario = case.scenario
     pause = _decisive_wait(case, loss)
     # Her own call is what the attack waits for, whenever she sends it.
     if pause is None or (copies_at(scenario) or 0) > pause:
         return
-    early = zip(steps[:pause], case.attacked.flows, strict=False)
-    is_announced = any(
-        isinstance(step, Call)
-        and scenario.is_attack(step)
-        and step.function not in TOKEN_PLUMBING
-        and min(flow) >= 0
-        for step, flow in early
-    )
     if loss.is_owed:
         yield from _answers(case, loss, pause) if case.first_attack < pause else ()
         return
-    if needs_stake(case, loss.asset):
+    if needs_stake(case, loss.asset) and not offers(scenario):
         # An owner leaves a reserve lying so that it can be earned, but only once.
         is_owners = loss.victim == scenario.deployer
         if repeats_pay(case, loss) if is_owners else _works_on_a_newcomer(case, loss, pause + 1):
@@ -53,9 +46,28 @@ def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     if is_users and case.first_attack < pause and is_a_race(case, loss.victim, loss.asset, pause):
         yield from _answers(case, loss, pause)
         return
-    if is_announced:
+    if _is_announced(case, loss, pause):
         yield "the attacker shows her hand and then waits, and the honest parties had that time to answer"
     yield from _her_chances(case, loss, pause)
+
+
+def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
+    """Whether the loss needs a call of hers, other than a payment, made while the victim could watch."""
+    steps = case.scenario.steps
+    since = (
+        max((at for at in range(pause) if actor_of(steps[at]) == loss.victim), default=0)
+        if offers(case.scenario)
+        else 0
+    )
+    early = [
+        at
+        for at, step in enumerate(steps[:pause])
+        if at >= since and isinstance(step, Call) and case.scenario.is_attack(step)
+        if step.function not in TOKEN_PLUMBING and at not in case.stakes
+    ]
+    return bool(early) and not loss.shown_in(
+        case, case.run(tuple(s for at, s in enumerate(steps) if at not in early))
+    )
 
 
 def _decisive_wait(case: Case, loss: Loss) -> int | None:

@@ -65,7 +65,11 @@ def _is_kept_for(case: Case, at: int, victim: str) -> bool:
     ]
     address = stage.addresses[victim]
     if victim != scenario.deployer:
-        return call.actor != victim and address in map(stage.maybe, getters)
+        paying = (
+            step for step, flow in zip(case.control.steps, case.control.flows, strict=True) if min(flow) < 0
+        )
+        is_payee = any(actor_of(step) != victim and victim in names_in(step) for step in paying)
+        return is_payee or (call.actor != victim and address in map(stage.maybe, getters))
     if origin and (call.target, call.function) in origin.public:
         return False
     slots = (Stored(call.target, slot) for slot in range(policy.PLAIN_SLOTS))

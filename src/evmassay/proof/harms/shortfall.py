@@ -62,7 +62,7 @@ def _uncollected(case: Case, loss: Loss) -> Refusal | None:
 def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
     scenario = case.scenario
     if offers(scenario):
-        return counterparty.undelivered(case, loss) or _harm(case, loss, kind)
+        return counterparty.undelivered(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
     if grants(scenario):
         refusal = grant.exceeded(case, loss)
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer
@@ -11,9 +12,9 @@ from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss, losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
-from evmassay.scenario.assets import TOKEN_PLUMBING, dust
+from evmassay.scenario.assets import TOKEN_PLUMBING, dust, minus
 from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Call, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Step, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import control_in_words, detours, leaves, scaled
 
 _GATE = "ordinary path"
@@ -44,14 +45,11 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
 def _meant(case: Case, loss: Loss) -> Refusal | None:
     """A burn, a gift and a forfeit also leave her with less. Each is as large as she asks it to be."""
     calls = detours(case.scenario)
-    if _is_a_gap(case, loss) or (
-        len(calls) == 1 and (_a_crumb_costs_as_much(case, loss) or _moves_it(case, loss))
-    ):
+    tests = (_is_only_early, _a_crumb_costs_as_much, _moves_it) if len(calls) == 1 else ()
+    if _is_a_gap(case, loss) or any(test(case, loss) for test in tests):
         return None
     reason = f"{calls[-1].name} may be meant to give it up, as a burn or a forfeit is"
-    remedy = (
-        "a crumb would have to cost as much, the call move it between her own entries, or the books end short"
-    )
+    remedy = "a crumb would have to cost as much, or the same call do no harm in another order"
     return Refusal(_GATE, reason, remedy)
 
 
@@ -66,6 +64,30 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
         for each in (case, longer)
     ]
     return longer.attacked.failure is None and abs(held[0] - held[1]) <= policy.SLACK * loss.claim
+
+
+def _is_only_early(case: Case, loss: Loss) -> bool:
+    """Whether the same call does no harm when it is made a moment later, after the rest of the way out."""
+    [call] = detours(case.scenario)
+    at, steps = case.scenario.steps.index(call), case.scenario.steps
+    prompt = tuple(takewhile(lambda step: not isinstance(step, Wait), case.scenario.way_out))
+    if any(isinstance(step, Wait) for step in steps[at:]):
+        return False
+    stage = case.at(case.control_steps)
+    made = [
+        step
+        for step in prompt
+        if stage.do(step).ok and (actor_of(step), door_of(step)) == (call.actor, door_of(call))
+    ]
+    later = case.run(case.control_steps, prompt)
+    return bool(made) and not loss.shown_in(case, later) and _is_useful(case, made[0])
+
+
+def _is_useful(case: Case, call: Step) -> bool:
+    """Whether its caller ends with less of something if the control's way out goes without it."""
+    without = case.run(case.control_steps, tuple(step for step in case.scenario.way_out if step != call))
+    caller = actor_of(call) or ""
+    return max(minus(case.control.end[caller], without.end[caller])) > 0
 
 
 def _a_crumb_costs_as_much(case: Case, loss: Loss) -> bool:
