@@ -61,7 +61,7 @@ def count(options):
     from evmassay.bench.corpus.admission import what_still_runs
     from evmassay.proof.usage import Sources
     from evmassay.search.blame import blame
-    from evmassay.search.causes import cause_of, reached
+    from evmassay.search.causes import cause_of, functions_reached
 
     counts = Counter()
     for entry, half, project, written in halves(options):
@@ -78,7 +78,7 @@ def count(options):
             print(f"refused   {entry.name}: {verdicts[0].gate}: {verdicts[0].reason}", flush=True)
         elif proof:
             cause = cause_of(blame(proof), system, project)
-            is_placed = any(function in reached(cause, project) for _, function in entry.functions)
+            is_placed = any(function in functions_reached(cause, project) for _, function in entry.functions)
             counts["function"] += is_placed
             counts["class"] += cause.bug_class == entry.bug_class
             if not is_placed or cause.bug_class != entry.bug_class:

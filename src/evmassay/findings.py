@@ -56,6 +56,10 @@ class Finding:
     roles: tuple[Role, ...] = ()
     """One for each sentence of the story."""
     readings: tuple[Reading, ...] = ()
+    also: tuple[str, ...] = ()
+    """Another function, if it takes two to make the bug."""
+    called: tuple[tuple[str, str], ...] = ()
+    """Each contract and function that the attack calls."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +138,8 @@ class RefusedAttack:
     gate: str
     reason: str
     times: int = 1
+    explanation: str = ""
+    """The control that was run, what came of it, and what would have to be different."""
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ def test_an_update_with_nothing_new_leaves_the_same_bytes(file):
     before = file.read_bytes()
     audit("src", update_baseline=True)
     assert file.read_bytes() == before
-    assert json.loads(before)["format"] == 1
+    assert json.loads(before)["format"] == 2
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_an_update_with_nothing_new_leaves_the_same_bytes(file):
     [
         ("<<<<<<< HEAD", "not JSON at line 1"),
         ('{"name": "a package"}', 'no whole "format" number'),
-        ('{"format": 2}', "Upgrade evmassay"),
+        ('{"format": 3}', "Upgrade evmassay"),
         ('{"format": 1, "findings": [{}]}', "findings.0.id"),
     ],
 )

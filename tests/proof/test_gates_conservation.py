@@ -1,3 +1,4 @@
+import pytest
 from support_prover import funded, proved, refused, told
 
 from evmassay.proof.prover import judge
@@ -36,7 +37,7 @@ def test_an_attacker_who_ends_with_most_of_the_loss_has_stolen_it():
 
 
 def test_a_gain_that_is_paid_for_in_another_asset_is_a_trade():
-    assert refused(FOR_TOKENS, call="buyOut", tokens="10e18") == (
+    assert refused(FOR_TOKENS, call="buyAtPar", tokens="10e18") == (
         "conservation",
         "Mallory pays for it in token, which makes it a trade",
     )
@@ -47,10 +48,15 @@ def test_a_gain_that_is_paid_for_in_nothing_is_theft():
 
 
 def test_even_a_tiny_payment_may_be_the_going_price():
-    assert refused(FOR_TOKENS, call="buyOut", tokens="1") == (
+    assert refused(FOR_TOKENS, call="buyAtClearance", tokens="1") == (
         "ordinary path",
         "Mallory buys it at the going price",
     )
+
+
+@pytest.mark.parametrize("tokens", ["1", "10e18"])
+def test_a_payment_whose_size_buys_nothing_is_no_price(tokens):
+    assert proved(FOR_TOKENS, call="buyOut", tokens=tokens)[0] == "theft"
 
 
 def test_a_lock_that_costs_another_asset_is_refused():

@@ -53,14 +53,14 @@ def test_a_stake_above_all_others_that_must_stay_a_while_may_be_a_winning_bid():
     )
 
 
-def test_a_user_who_pays_in_after_a_paying_attacker_has_only_traded_with_her():
+def test_a_stake_that_stays_while_a_user_pays_in_is_no_flash_loan():
     assert refused(MAJORITY, Bank="MajorityBank", between="bob: bank.deposit{value: 0.5 ether}()") == (
         "ordinary path",
-        "another honest user who traded at the same moments would cause the same loss",
+        "Mallory stakes more ETH than all the others, so she may simply have outbid them",
     )
 
 
-def test_a_stake_that_could_not_be_taken_back_was_a_bet():
+def test_a_bet_that_any_other_player_would_have_won_is_no_theft():
     story = """
     setup:
         wager = new Wager()
@@ -74,7 +74,7 @@ def test_a_stake_that_could_not_be_taken_back_was_a_bet():
     """
     assert refused(story) == (
         "ordinary path",
-        "the victim could not have taken it back at that time: it was a bet or a bid, not a deposit",
+        "another honest user who traded at the same moments would cause the same loss",
     )
 
 
@@ -97,10 +97,7 @@ def test_a_prize_of_fixed_size_is_a_handout():
 
 
 def test_many_small_payouts_are_no_theft():
-    assert refused(BOUNTY, stock="40 ether", claim="mallory: bounty.claim() 10 times") == (
-        "ordinary path",
-        "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does",
-    )
+    assert refused(BOUNTY, stock="40 ether", claim="mallory: bounty.claim() 10 times") == HANDOUT
 
 
 @pytest.mark.parametrize(("stock", "times"), [("5 ether", 1), ("40 ether", 10)])

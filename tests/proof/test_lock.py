@@ -82,7 +82,7 @@ def test_the_prize_that_an_open_bet_sets_aside_is_not_locked():
     """
     assert refused(story) == (
         "ordinary path",
-        "her payment ties the assets up as any open bet, loan or order does",
+        "another honest user who traded at the same moments would cause the same loss",
     )
 
 

@@ -42,10 +42,15 @@ def test_a_call_that_empties_a_deposit_is_theft_however_plain_it_looks():
     )
 
 
-def test_a_loss_counts_from_a_fifth_of_the_stake():
+def test_what_the_books_still_owe_counts_from_a_fiftieth():
     story = REENTRY.replace("5 times", "1 time").replace("value: 1 ether", "value: $stake")
-    assert proof(story, Bank="PartlyPayingBank", stake="1.01 ether").harm.amount == 101 * ETHER // 100
-    assert refused(story, Bank="PartlyPayingBank", stake="0.99 ether") == NO_HARM
+    assert proof(story, Bank="PartlyPayingBank", stake="0.11 ether").harm.amount == 11 * ETHER // 100
+    assert refused(story, Bank="PartlyPayingBank", stake="0.09 ether") == NO_HARM
+
+
+def test_any_other_loss_counts_from_a_fifth_of_the_claim():
+    assert proof(TAKEN, taken="2.01 ether").harm.amount == 201 * ETHER // 100
+    assert refused(TAKEN, taken="1.99 ether") == NO_HARM
 
 
 def test_dust_is_no_theft():

@@ -52,7 +52,7 @@ contract OpenSpender {
     }
 }
 
-/// Sound: anyone may buy out a holder's ether for as many tokens.
+/// Anyone may buy out a holder's ether for tokens.
 contract BuyoutBank is Bank, Owned {
     IERC20 private immutable token;
 
@@ -60,7 +60,20 @@ contract BuyoutBank is Bank, Owned {
         token = token_;
     }
 
+    /// A buyer pays whatever she likes, so this one is a bug.
     function buyOut(address holder, uint256 tokens) external {
+        token.transferFrom(msg.sender, address(this), tokens);
+        pay(msg.sender, release(holder));
+    }
+
+    function buyAtPar(address holder, uint256 tokens) external {
+        require(tokens == credit[holder], "not the price");
+        token.transferFrom(msg.sender, address(this), tokens);
+        pay(msg.sender, release(holder));
+    }
+
+    function buyAtClearance(address holder, uint256 tokens) external {
+        require(tokens == 1, "not the price");
         token.transferFrom(msg.sender, address(this), tokens);
         pay(msg.sender, release(holder));
     }

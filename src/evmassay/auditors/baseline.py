@@ -17,7 +17,8 @@ from evmassay.findings import SEVERITIES, Accepted, Finding, Outcome, Severity
 from evmassay.report.model import counted, from_here
 from evmassay.solidity.graph import closure
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds each entry's harm."""
 
 _EXHAUSTIVE = ("patterns", "slither")
 """These say the same of the same code every time, so what they no longer report is gone."""
@@ -39,8 +40,14 @@ class Entry(BaseModel):
     """From the baseline's own folder."""
     auditor: str
     detector: str | None = None
+    harm: str | None = None
+    """An entry with none is from format 1, whose release told bugs less exactly."""
     reason: str | None = None
     """The user's own, which an update keeps."""
+
+
+Pair = tuple[Finding, Entry, Entry | None]
+"""A finding, its entry as it would be written now, and the one that the baseline has for it."""
 
 
 class _File(BaseModel):
@@ -63,6 +70,7 @@ class Baseline:
         listed = {old.file for old in self.entries} - compiled
         absent = {file for file in listed if not os.path.lexists(self.path.parent / file)}
         pairs = [(finding, entry, self._match(entry, absent)) for finding, entry in found]
+        pairs = self._with_rediagnosed(pairs)
         matched = {old for _, _, old in pairs}
         # A finding that a comment accepts is still there.
         seen = {
@@ -107,7 +115,7 @@ class Baseline:
 
     def _entry(self, finding: Finding, scope: Scope, auditor: str) -> Entry:
         source = scope.sources_by_file.get(finding.file)
-        copied = ("id", "severity", "title", "bug_class", "contract", "function", "detector")
+        copied = ("id", "severity", "title", "bug_class", "contract", "function", "detector", "harm")
         file = self._name(source.path) if source else finding.file
         return Entry(**{name: getattr(finding, name) for name in copied}, file=file, auditor=auditor)
 
@@ -125,6 +133,25 @@ class Baseline:
         alike = (old for old in self.entries if names(old) == names(new))
         moved = (old for old in alike if old.file == new.file or old.file in absent)
         return next(same, None) or next(moved, None)
+
+    def _with_rediagnosed(self, pairs: list[Pair]) -> list[Pair]:
+        """Format 1's release may have blamed another call of the same attack. Each entry stands for one bug."""
+        taken = {old for _, _, old in pairs}
+        free = [old for old in self.entries if old.harm is None and old not in taken]
+        found: list[Pair] = []
+        for finding, new, old in pairs:
+            calls = {*finding.called, (finding.contract, finding.function)} if finding.called else set()
+            alike = (
+                each
+                for each in free
+                if each.auditor == new.auditor and (each.contract, each.function) in calls
+            )
+            if old is None and (old := next(alike, None)):
+                free.remove(old)
+                note = f'The baseline knows it as "{old.title}" ({old.id}). Check that this is the same bug.'
+                finding = replace(finding, notes=(*finding.notes, note))
+            found.append((finding, new, old))
+        return found
 
     def _deleted(self, absent: set[str], settings: Settings) -> set[str]:
         """A run on a part of the project can't tell a file that was deleted from one that has moved."""
@@ -197,7 +224,9 @@ def _is_gone(entry: Entry, scope: Scope, settings: Settings) -> bool:
 
 
 def _is_worse(finding: Finding, entry: Entry) -> bool:
-    return SEVERITIES.index(finding.severity) > SEVERITIES.index(entry.severity)
+    """Format 1's release took some thefts for locks, and ranked what honest use strands one level lower."""
+    was_understated = entry.harm is None and finding.harm in ("theft", "lock") and finding.proof is not None
+    return SEVERITIES.index(finding.severity) - was_understated > SEVERITIES.index(entry.severity)
 
 
 def _damaged(path: Path, cause: str) -> InputError:

@@ -34,7 +34,7 @@ def retry(saved: Proof) -> Retrial:
         return _climbed(verdict)
     if broken := _control_failure(saved):
         return Retrial("honest use broken", reason=broken)
-    return Retrial("stopped", reason=verdict.reason)
+    return Retrial("stopped", reason=verdict.reason, notes=(verdict.details,))
 
 
 def concluded(check: FixCheck) -> Retrial:

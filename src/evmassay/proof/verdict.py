@@ -80,6 +80,10 @@ class Refusal:
     """The step at fault, if it is one."""
 
     @property
-    def explanation(self) -> str:
+    def details(self) -> str:
         remedy = self.remedy and f"To be a proof, {self.remedy}."
-        return " ".join(filter(None, (f"{self.reason}.", self.tried, self.control, remedy)))
+        return " ".join(filter(None, (self.tried, self.control, remedy)))
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.reason}. {self.details}".rstrip()

@@ -38,7 +38,7 @@ def told(story: StoryReport, most: int | None = None) -> str:
 
 def verdict(refused: RefusedAttack) -> str:
     times = f", {refused.times:,} times" if refused.times > 1 else ""
-    return f"No {refused.harm}: {refused.reason.removesuffix('.')} ({refused.gate}{times})."
+    return f"No {refused.harm}: {refused.reason.removesuffix('.')} ({refused.gate}{times}). {refused.explanation}".rstrip()
 
 
 def refusal(refused: RefusedAttack, most: int | None = None) -> str:

@@ -57,6 +57,8 @@ class Blame:
     """The number past which the call goes wrong, if only amounts of that size show the fault."""
     also: Call | None = None
     """A call of another function, if it takes the two to make the bug."""
+    is_by_the_rules: bool = False
+    """The call refuses a stranger, so its check works, and what the check is told may be at fault."""
 
     def left_out_of(self, steps: Steps, scenario: Scenario) -> Steps:
         """Another attack, without whatever in it could rest on this cause."""
@@ -136,7 +138,10 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     if proof.harm.kind != "takeover":
         yield from (Blame("price-manipulation", call) for call in clues.at_a_moved_price(case))
     yield from (Blame("access-control", call) for call in clues.approving_herself(case, hers))
-    yield from (Blame("accounting", call) for call in clues.ending_again(case) if call in hers)
+    yield from (
+        Blame("accounting", call) for call in clues.ending_again(case, proof.harm.unit) if call in hers
+    )
+    yield from (Blame("unbounded-loop", call) for call in clues.newly_failing(case, out_of_gas=True))
     call, *also = faults.at_fault(case, proof.harm, ordinary) or honest
     for suspect in (call, *also[:1]):
         found = (
@@ -144,6 +149,8 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         )
         if found not in _PLAIN and suspect in (call, *hers):
             yield Blame(found, suspect, also=call if suspect is not call else next(iter(also), None))
+    if admitted := faults.admitted(case, (call, *also)):
+        yield Blame("access-control", admitted, is_by_the_rules=True)
     yield Blame(
         faults.plain_class(case, proof.harm, call), call, also=next(iter(also), None) if hers else None
     )

@@ -7,6 +7,7 @@ from itertools import islice
 from random import Random
 from typing import Literal
 
+from evmassay.chain.deadline import OutOfTime
 from evmassay.errors import InputError
 from evmassay.proof.harms.forgery import forgeable
 from evmassay.proof.prover import judge
@@ -21,6 +22,7 @@ from evmassay.search.blame import Blame
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
 from evmassay.search.explorer import Explorer
+from evmassay.search.gravest import as_theft
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import LAST, Plan
 from evmassay.search.recorded import recall
@@ -156,12 +158,19 @@ class Campaign:
                 if proof := self.triage.follow(
                     executor, signal, steps, searched, is_opening=source == "opening"
                 ):
-                    yield proof, None
+                    yield self._gravest(executor, proof), None
                 elif signal.kind == "takeover" and len(execution.kept) <= 2 and pursuit.follow_ups:
                     pursuit.follow_ups -= 1
                     pursuit.openings += with_a_right(executor.mutators, execution.kept)
         while pursuit.templates and not spent():
             yield from self._play(pursuit.templates.pop(0), executor)
+
+    def _gravest(self, executor: Executor, proof: Proof) -> Proof:
+        with suppress(OutOfTime):
+            for each in dict.fromkeys((executor, self.executors[0])):
+                if (theft := as_theft(each, proof)) and (graver := self.triage.pursue(each, *theft)):
+                    return graver
+        return proof
 
     def take_news(self) -> list[SavedPlan]:
         news, self._news = self._news, []

@@ -1,6 +1,8 @@
 """From the call at fault to a place in the user's source."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from evmassay.scenario import abi
 from evmassay.search.blame import BALANCE_CLASSES, TITLES, Blame
@@ -34,14 +36,40 @@ def cause_of(blame: Blame, system: System, project: Project) -> Cause:
     # Every function that passes an amount on to the narrow integer shows the same fault.
     key = f"{artifact.key}/width" if blame.width else key
     title = TITLES[blame.bug_class].format(function=f"{artifact.name}.{shown}")
+    if blame.is_by_the_rules and (home_of_rules := _sets_the_rules(ancestry, reached, project)):
+        title = f"The constructor of {artifact.name} lets any user past the check in {shown}"
+        contract, function = home_of_rules
+        return Cause(
+            key, blame.bug_class, title, artifact.key, function.name, contract.source, function.line, (shown,)
+        )
     also = (abi.shown_name(blame.also.function),) if blame.also else ()
     return Cause(key, blame.bug_class, title, artifact.key, shown, source, line, also)
 
 
-def reached(cause: Cause, project: Project) -> set[str]:
+def functions_reached(cause: Cause, project: Project) -> set[str]:
     """The functions that it names, and those that they call within the contract."""
     ancestry = lineage(project, next(each for each in project.artifacts if each.key == cause.artifact))
     return {*cause.functions, *(f.name for name in cause.functions for _, f in _reach(ancestry, (name,), 0))}
+
+
+def _sets_the_rules(
+    ancestry: tuple[ContractOutline, ...], checking: list[Place], project: Project
+) -> Place | None:
+    """The constructor, if it alone fills a mapping that these functions read."""
+
+    def text(places: Iterable[Place]) -> str:
+        lines = (project.sources[c.source].text.split("\n")[f.line - 1 : f.end_line] for c, f in places)
+        return "\n".join(chain.from_iterable(lines))
+
+    building = list(_reach(ancestry, ("constructor",), 0))
+    others = [(c, f) for c in ancestry for f in c.functions if f.has_body and (c, f) not in building]
+    shared = [place for place in building if any(place[1].name in f.calls for _, f in others)]
+    for name in (name for c in ancestry for name, kind in c.variables.items() if kind.startswith("mapping")):
+        written = re.compile(rf"\b{re.escape(name)}\[[^;=]*=(?!=)")
+        is_fixed = written.search(text(building)) and not written.search(text([*others, *shared]))
+        if is_fixed and f"{name}[" in text(checking):
+            return building[0]
+    return None
 
 
 def _implementer(blame: Blame, system: System) -> Artifact:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, pairwise
 
+from evmassay.chain.machine import GAS_LIMIT
 from evmassay.plan import knowledge
 from evmassay.proof.case import Case
 from evmassay.proof.harms.takeover import rights
@@ -76,14 +77,15 @@ def approving_herself(case: Case, hers: list[Call]) -> Iterator[Call]:
         yield next(call for call in hers if (call.target, call.function) == his[1])
 
 
-def ending_again(case: Case) -> Iterator[Call]:
+def ending_again(case: Case, unit: str | None) -> Iterator[Call]:
     """She pays in for an accomplice, and two functions each pay it out. The second should have refused."""
     hers = [step for step in case.scenario.attack if isinstance(step, Call)]
     stage, paying = case.at(()), {}
     for step in case.scenario.steps:
-        held = stage.total(case.attackers)
+        held = case.held(*case.attackers)
         stage.do(step)
-        if isinstance(step, Call) and step in hers and max(minus(stage.total(case.attackers), held)) > 0:
+        gains = zip(case.assets, minus(case.held(*case.attackers), held), strict=True)
+        if isinstance(step, Call) and step in hers and any(n > 0 for asset, n in gains if asset.name == unit):
             paying[step.function] = step
     accomplices = {Ref(name) for name in case.attackers if hers and name != hers[0].actor}
     if len(paying) == 2 and accomplices.intersection(hers[0].arguments) and hers[0] not in paying.values():
@@ -195,12 +197,16 @@ def calling_back(case: Case) -> Iterator[Call]:
             yield step
 
 
-def newly_failing(case: Case) -> Iterator[Call]:
+def newly_failing(case: Case, *, out_of_gas: bool = False) -> Iterator[Call]:
     way_out = case.scenario.way_out
     usual, now = (case.at(steps).play(way_out) for steps in (case.control_steps, case.scenario.steps))
     for step, was, receipt in zip(way_out, usual, now, strict=True):
         if isinstance(step, Call) and was.ok and not receipt.ok and step.target in case.stage.audited:
-            yield step
+            is_exhausted = receipt.gas > GAS_LIMIT // 2 and any(
+                call.times > 1 for call in case.scenario.attack if isinstance(call, Call)
+            )
+            if is_exhausted or not out_of_gas:
+                yield step
 
 
 def donation(case: Case) -> int | None:

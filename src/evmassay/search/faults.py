@@ -1,6 +1,6 @@
 """Which of an attack's plain calls are at fault, told by leaving them out and by cutting the attack short."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from evmassay.proof.case import Case
@@ -8,9 +8,9 @@ from evmassay.proof.policy import MOST
 from evmassay.proof.twins import once_each, with_exit
 from evmassay.proof.verdict import Harm
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL
-from evmassay.scenario.expressions import Noted, Sign
-from evmassay.scenario.model import Call, Callback, Door, Steps, door_of
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.expressions import Noted, Ref, Sign
+from evmassay.scenario.model import Call, Callback, Deploy, Door, Steps, door_of
+from evmassay.scenario.rewrite import expressions, recast
 from evmassay.scenario.stage import STRANGER
 
 
@@ -31,8 +31,8 @@ def at_fault(case: Case, harm: Harm, ordinary: Set[Door]) -> list[Call]:
     odd = [call for at, call in earlier if door_of(call) not in ordinary and at not in case.stakes]
     if door_of(turning[1]) in ordinary and odd:
         return [odd[-1], turning[1]]
-    if odd and _is_open(case, odd[0]) and not _is_open(case, turning[1]):
-        return [odd[0], turning[1]]
+    if seizing := [call for call in odd if _installs_her(case, call) and _is_open(case, call)]:
+        return [seizing[0], turning[1]]
     return [turning[1], *(odd or [call for _, call in earlier if door_of(call) not in ordinary])[-1:]]
 
 
@@ -77,7 +77,33 @@ def _has_turned(case: Case, harm: Harm, at: int) -> bool:
 def _is_open(case: Case, call: Call) -> bool:
     """Whether a stranger with nothing could make it before the attack."""
     at = next((n for n, each in _calls(case) if each == call), 0)
-    return case.at(case.usual_past(at)).succeeds((replace(call, actor=STRANGER),))
+    past = (s for s in case.scenario.steps[:at] if case.scenario.is_in_control(s) or isinstance(s, Deploy))
+    return case.at(tuple(past)).succeeds(recast((call,), call.actor, STRANGER))
+
+
+def _installs_her(case: Case, call: Call) -> bool:
+    """Whether it moves nothing, and names her or code of hers."""
+    hers = {*case.attackers, *(step.name for step in case.scenario.attack if isinstance(step, Deploy))}
+    flows = (
+        flow for step, flow in zip(case.attacked.steps, case.attacked.flows, strict=True) if step == call
+    )
+    return not any(map(any, flows)) and any(Ref(name) in call.arguments for name in hers)
+
+
+def admitted(case: Case, calls: Iterable[Call]) -> Call | None:
+    """A call by which she appoints herself, and that is open to her only because she has paid in."""
+    steps = case.scenario.steps
+    for call in (
+        call for call in calls if call in steps and _installs_her(case, call) and not _is_open(case, call)
+    ):
+        paid = (
+            s
+            for at, s in enumerate(steps[: steps.index(call)])
+            if at in case.stakes or not case.scenario.is_attack(s)
+        )
+        if Ref(call.actor) in call.arguments and case.at(tuple(paid)).succeeds((call,)):
+            return call
+    return None
 
 
 def plain_class(case: Case, harm: Harm, call: Call) -> str:
@@ -90,8 +116,6 @@ def plain_class(case: Case, harm: Harm, call: Call) -> str:
             else "accounting"
         )
     is_paying = any(case.scenario.steps[at] == call for at in case.stakes)
-    return (
-        "access-control"
-        if harm.kind == "takeover" or (_is_open(case, call) and not is_paying)
-        else "accounting"
-    )
+    is_anothers = any(Ref(name) in call.arguments for name in case.honest)
+    is_unchecked = harm.kind == "takeover" or is_anothers or (_is_open(case, call) and not is_paying)
+    return "access-control" if is_unchecked else "accounting"

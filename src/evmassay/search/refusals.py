@@ -16,6 +16,7 @@ class Refused:
     gate: str
     reason: str
     attack: Steps
+    explanation: str
 
 
 class Refusals:
@@ -29,7 +30,7 @@ class Refusals:
         key = harm, refusal.reason
         self._times[key] += 1
         if key not in self._shortest or len(attack) < len(self._shortest[key].attack):
-            self._shortest[key] = Refused(harm, refusal.gate, refusal.reason, attack)
+            self._shortest[key] = Refused(harm, refusal.gate, refusal.reason, attack, refusal.details)
 
     def commonest(self) -> list[tuple[Refused, int]]:
         return [(self._shortest[key], times) for key, times in self._times.most_common(MOST_REFUSALS)]

@@ -117,7 +117,9 @@ class Review:
         teller = Teller(stage.scenario, {asset.name: asset.decimals for asset in stage.assets})
         setup = [step for step in stage.scenario.setup if not _only_funds(step, stage)]
         refused = (
-            RefusedAttack(each.harm, _told(each.attack, teller), each.gate, each.reason, times)
+            RefusedAttack(
+                each.harm, _told(each.attack, teller), each.gate, each.reason, times, each.explanation
+            )
             for each, times in refusals.commonest()
         )
         return replace(

@@ -68,7 +68,7 @@ class Triage:
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
                 is_known = self._is_known(executor, signal.kind, steps)
-                return None if is_known else self._follow(executor, signal, steps)
+                return None if is_known else self.pursue(executor, signal, steps)
         finally:
             self._spent += executor.stage.chain.sent - before
 
@@ -95,7 +95,7 @@ class Triage:
                 rest = blame.left_out_of(rest, scenario)
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
 
-    def _follow(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
+    def pursue(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
         if _is_luck(executor, steps, signal.kind):
             return None

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 from command import assay, audit_json
-from evmassay.auditors.agent.rules import CHEATCODES
 from model_server import call, error, serving, turns
 from support_agent import (
     CASES,
@@ -21,6 +20,7 @@ from support_models import causes, found, said, scope_for
 
 from evmassay.auditors.reading.answers import Said, claimed
 from evmassay.errors import ToolError
+from evmassay.proof.gates.own_code import CHEATCODES
 
 FINISH = call("finish")
 SETTLE = said("settle", contract="Escrow", kind="untrusted-contract", reason="Any agent is believed.")

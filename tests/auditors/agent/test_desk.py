@@ -1,5 +1,4 @@
 import pytest
-from evmassay.auditors.agent.playing import scratch_chain
 from support_agent import CASES, ESCROW, FALSE_AGENT, SOLIDITY, answer, no_ladder, world_of  # noqa: F401
 from support_models import scope_for
 from support_setup import PROJECT
@@ -14,6 +13,7 @@ from evmassay.auditors.search.attempt import Attempt
 from evmassay.auditors.settings import Settings
 from evmassay.proof.ladder import Climb
 from evmassay.proof.verdict import Refusal
+from evmassay.scenario.scratch import scratch_chain
 from evmassay.solidity.load import LoadOptions, load_project
 
 POOL = """setup:

@@ -1,20 +1,17 @@
-"""Where a test also asks the prover alone, it shows that the cheat would work without these checks."""
+"""Where a test also trusts the set-up, it shows that the cheat would work without these checks."""
 
 from dataclasses import replace
 
 import pytest
-from evmassay.auditors.agent.hearing import Hearing
-from evmassay.auditors.agent.playing import DRAW
-from evmassay.auditors.agent.rules import CHEATCODES, broken_rule
-from evmassay.auditors.agent.usage import usual_way_out
 from support_agent import CASES, SOLIDITY, world_of
 from support_models import scope_for
 
 from evmassay.auditors.agent.proposal import Proposal, drafted
 from evmassay.auditors.agent.worlds import widened
+from evmassay.proof.gates.own_code import CHEATCODES
 from evmassay.proof.prover import judge
+from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Proof, Refusal
-from evmassay.scenario.stage import staged
 
 TREASURY = "setup:\n treasury = new Treasury()\n"
 DEPOSIT = "alice: treasury.deposit{value: 5 ether}()\n"
@@ -23,17 +20,13 @@ AIRDROP = "setup:\n drop = new Airdrop()\n drop.fund{value: 1 ether}()\nattack:\
 
 
 def verdicts(script, contract=None):
-    """The agent's verdict, and a way to get the prover's alone."""
+    """The verdict, and a way to get the one that a trusted set-up would have."""
     project, deployment = scope_for(CASES, auditor="agent").project, world_of(contract).deployment
     draft = drafted(Proposal(script, SOLIDITY), project, deployment.scenario if deployment else None)
-    scenario = draft.scenario
-
-    def provers():
-        with staged(scenario, DRAW) as stage:
-            return judge(replace(scenario, way_out=usual_way_out(stage, scenario)))
-
-    hearing = Hearing(project, widened(deployment, scenario, project), len(draft.base.setup), 0)
-    return broken_rule(draft, project) or hearing.verdict(scenario.steps), provers
+    sources = Sources(project, widened(deployment, draft.scenario, project))
+    return draft.unfit or judge(draft.scenario, sources=sources), lambda: judge(
+        replace(draft.scenario, trusted=None)
+    )
 
 
 RIGGED = {
@@ -151,7 +144,7 @@ def test_a_crowd_at_an_airdrop_is_no_theft_when_a_contract_hides_it():
     # At this size there is one claim to make. The loop shows only when the prover raises the stock.
     ours, provers = verdicts(AIRDROP + "mallory: crowd = new Crowd()\n" + "mallory: crowd.run(drop)\n" * 2)
     assert (ours.gate, "drop.claim again and again" in ours.reason) == ("ordinary path", True)
-    assert isinstance(provers(), Proof)
+    assert provers() == ours
 
 
 def test_a_handout_that_she_leaves_in_her_own_contract_is_no_lock():
@@ -178,8 +171,8 @@ def test_an_allow_list_that_users_need_too_is_no_rigging():
     assert (ours.harm.kind, ours.harm.amount) == ("theft", 5 * 10**18)
 
 
-def test_a_way_out_that_the_model_writes_is_not_used():
-    script = (
+def test_a_way_out_that_the_model_writes_badly_frames_nothing():
+    ours, _ = verdicts(
         f"{TREASURY}attack:\n{DEPOSIT} mallory: treasury.withdraw()\nway out:\n alice: treasury.setTip(1)"
     )
-    assert drafted(Proposal(script), scope_for(CASES, auditor="agent").project, None).scenario.way_out == ()
+    assert ours.gate == "negation"

@@ -2,14 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from evmassay.auditors.scope import Scope
 from evmassay.findings import SEVERITIES, Finding, Reading, Role, Severity
 from evmassay.proof.verdict import Proof
 from evmassay.scenario import words
+from evmassay.scenario.abi import shown_name
 from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Adopt
+from evmassay.scenario.model import Adopt, Call, Callback
 from evmassay.search.events import Discovery
 
 _SEVERITY: dict[str, Severity] = {
@@ -40,8 +41,10 @@ def describe(discovery: Discovery, scope: Scope) -> Finding:
         assumes=proof.scenario.assumes,
         outcome=proof.harm.summary,
         loss=_loss(proof),
-        notes=(*_stand_ins(proof), *_cheats(proof)),
+        notes=(*_diagnosis(discovery), *_stand_ins(proof), *_cheats(proof)),
         readings=_readings(proof),
+        also=cause.also,
+        called=_called(proof),
     )
 
 
@@ -67,8 +70,30 @@ def _decimals(proof: Proof, name: str | None) -> int:
 
 
 def _severity(proof: Proof) -> Severity:
-    level = SEVERITIES.index(_SEVERITY[proof.harm.kind])
-    return SEVERITIES[max(0, level - bool(proof.scenario.assumes))]
+    """What honest use strands needs no attacker, so it is as grave as a theft."""
+    harm, scenario = proof.harm, proof.scenario
+    usual = _SEVERITY[harm.kind] if scenario.attack or scenario.assumes else "high"
+    return SEVERITIES[max(0, SEVERITIES.index(usual) - bool(scenario.assumes or harm.doubt))]
+
+
+def _diagnosis(discovery: Discovery) -> Iterator[str]:
+    if discovery.cause.also:
+        yield f"It takes two functions: {' and '.join(discovery.cause.functions)}."
+    if doubt := discovery.proof.harm.doubt:
+        yield f"It ranks one level lower, because {doubt}."
+
+
+def _called(proof: Proof) -> tuple[tuple[str, str], ...]:
+    contracts = proof.scenario.contracts
+    calls = (
+        c for step in proof.scenario.attack for c in (step.calls if isinstance(step, Callback) else (step,))
+    )
+    found = (
+        (contracts[call.target].contract, shown_name(call.function))
+        for call in calls
+        if isinstance(call, Call) and call.target in contracts
+    )
+    return tuple(dict.fromkeys(found))
 
 
 def _loss(proof: Proof) -> str | None:

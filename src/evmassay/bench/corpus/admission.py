@@ -137,7 +137,7 @@ def _check_proved(entry: Entry, script: Script) -> str:
         line = _first_failure(script, script.scenario.steps)
         raise InputError(
             f"On the vulnerable half, the prover refuses the attack ({verdict.gate}): {verdict.reason}."
-            + (f" {line}." if line else "")
+            + (f" {line}." if line else f" {verdict.details}")
         )
     if verdict.harm.kind != entry.harm:
         raise InputError(

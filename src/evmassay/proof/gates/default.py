@@ -167,7 +167,12 @@ def _by_a_report(case: Case, loss: Loss) -> Iterator[str]:
     steps, flows = case.scenario.steps, case.attacked.flows
     for at, step in enumerate(steps[: case.last_attack]):
         is_anothers = isinstance(step, Call) and step.actor in case.honest and step.actor != loss.victim
-        if loss.is_owed or not (isinstance(step, Call) and is_anothers) or any(flows[at]):
+        if (
+            loss.is_owed
+            or offers(case.scenario)
+            or not (isinstance(step, Call) and is_anothers)
+            or any(flows[at])
+        ):
             continue
         if not any("int" in abi_type for abi_type in abi.input_types(step.function)):
             continue
