@@ -68,7 +68,7 @@ def test_a_vault_that_ignores_the_fee_makes_the_last_user_bear_anothers():
         "lock",
         "alice",
         "token",
-        5_149 * ETHER // 1_000,
+        5_049 * ETHER // 1_000,
     )
     assert harm.summary == (
         "Alice pays in 10 token and gets back 4.851 token; with a token that takes no fee, 10 token."

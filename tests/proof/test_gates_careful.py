@@ -5,7 +5,7 @@ from support_prover import funded, proved, refused
 ALL_FIVE = ("theft", "Alice gets back 0 ETH; without Mallory, 5 ETH. Mallory gains 5 ETH.")
 IDLE = (
     "careful victim",
-    "the victim loses only by idling: if she leaves after 59 days and 9 hours, before the attack works, she is paid",
+    "the victim loses only by idling: if she leaves at once, before the attack works, she is paid",
 )
 
 FAVOURED = """

@@ -37,7 +37,7 @@ def test_an_attacker_who_ends_with_most_of_the_loss_has_stolen_it():
 
 
 def test_a_gain_that_is_paid_for_in_another_asset_is_a_trade():
-    assert refused(FOR_TOKENS, call="buyAtPar", tokens="10e18") == (
+    assert refused(FOR_TOKENS.replace("BuyoutBank", "PricedBuyoutBank"), call="buyOut", tokens="10e18") == (
         "conservation",
         "Mallory pays for it in token, which makes it a trade",
     )
@@ -48,7 +48,7 @@ def test_a_gain_that_is_paid_for_in_nothing_is_theft():
 
 
 def test_even_a_tiny_payment_may_be_the_going_price():
-    assert refused(FOR_TOKENS, call="buyAtClearance", tokens="1") == (
+    assert refused(FOR_TOKENS.replace("BuyoutBank", "ClearanceBank"), call="buyOut", tokens="1") == (
         "ordinary path",
         "Mallory buys it at the going price",
     )

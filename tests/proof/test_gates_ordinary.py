@@ -78,6 +78,30 @@ def test_a_bet_that_any_other_player_would_have_won_is_no_theft():
     )
 
 
+@pytest.mark.parametrize(
+    "selling",
+    [
+        "curve.sellAll()",
+        "curve.sell(curve.shares(mallory) / 2)\n mallory: curve.sell(curve.shares(mallory) - 1)",
+    ],
+)
+def test_an_ordinary_user_leaves_with_her_whole_gain_whichever_way_the_attacker_left(selling):
+    story = """
+    setup:
+        curve = new RisingCurve()
+    attack:
+        mallory: curve.buy{value: 5 ether}()
+        alice: curve.buy{value: 5 ether}()
+        mallory: $selling
+    way out:
+        alice: curve.sell(curve.shares(alice))
+    """
+    assert refused(story, selling=selling) == (
+        "ordinary path",
+        "another honest user who traded at the same moments would cause the same loss",
+    )
+
+
 def test_interest_is_no_theft():
     assert refused(INTEREST, Bank="InterestBank", days=80, count=1) == (
         "ordinary path",
@@ -94,6 +118,11 @@ def test_collecting_the_same_interest_again_is_theft():
 
 def test_a_prize_of_fixed_size_is_a_handout():
     assert refused(BOUNTY, stock="5 ether", claim="mallory: bounty.claim()") == HANDOUT
+
+
+@pytest.mark.parametrize("recipient", ["mallory", "coin"])
+def test_a_handout_is_no_lock_for_being_thrown_away(recipient):
+    assert refused(f"setup:\n coin = new AirdropCoin()\nattack:\n mallory: coin.drop({recipient})") == HANDOUT
 
 
 def test_many_small_payouts_are_no_theft():

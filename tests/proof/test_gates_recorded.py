@@ -1,12 +1,13 @@
 """Each story is one that a test of a sound contract tells, with an attacker who makes the most of it."""
 
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from command import write
 from support_recording import record, story_of, system_of, with_one_test
 
-from evmassay.proof.gates import recorded
+from evmassay.proof.gates import default, recorded
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.expressions import ETHER, Blob, Num, Ref, Text
@@ -26,17 +27,10 @@ def told(*steps, way_out=(LEAVING,)):
 @pytest.mark.parametrize(
     ("steps", "way_out", "reason"),
     [
-        ((Call("deployer", "feed", "setPrice(uint256)", (Num(0),)), SALVAGE), LEAVING, "only a test can do"),
         ((Call("deployer", "locker", "abandon()"), SALVAGE), LEAVING, "do just as well without"),
         ((Call("deployer", "locker", "abandon()"), SALVAGE), replace(SALVAGE, actor="alice"), "just as well"),
-        ((POKE,), replace(POKE, actor="deployer"), "any stranger could collect"),
-        (
-            (Call("mallory", "locker", "poke()"),),
-            Call("bob", "locker", "poke()"),
-            "any stranger could collect",
-        ),
     ],
-    ids=["a crashed mock", "a reckless owner", "her new way out", "the owner as a keeper", "a keeper's tip"],
+    ids=["a reckless owner", "her new way out"],
 )
 def test_what_only_a_test_makes_possible_is_no_theft(monkeypatch, steps, way_out, reason):
     scenario = told(DEPOSIT, *steps, way_out=(way_out,))
@@ -45,9 +39,23 @@ def test_what_only_a_test_makes_possible_is_no_theft(monkeypatch, steps, way_out
     assert isinstance(judge(scenario, kinds=["theft"]), Proof)
 
 
+@pytest.mark.parametrize("keeper", ["deployer", "bob"])
+def test_a_keepers_tip_is_nobodys_claim(keeper):
+    scenario = told(DEPOSIT, POKE, way_out=(replace(POKE, actor=keeper),))
+    assert "any stranger could collect" in judge(scenario, kinds=["theft"]).reason
+
+
+def test_a_mock_that_crashes_before_the_victim_can_leave_is_the_tests_doing():
+    crash = Call("deployer", "feed", "setPrice(uint256)", (Num(0),))
+    scenario = told(DEPOSIT, crash, SALVAGE)
+    assert "feed.setPrice to turn against the victim" in judge(scenario, kinds=["theft"]).reason
+    with mock.patch.object(default, "in_time", return_value=None):
+        assert "only a test can do" in judge(scenario, kinds=["theft"]).reason
+
+
 def test_a_zero_setting_is_reckless_even_where_an_honest_user_makes_use_of_it():
     no_bar = Call("deployer", "locker", "setBar(uint256)", (Num(0),))
-    scenario = told(DEPOSIT, no_bar, replace(SALVAGE, actor="bob", arguments=(Ref("bob"),)), SALVAGE)
+    scenario = told(no_bar, DEPOSIT, replace(SALVAGE, actor="bob", arguments=(Ref("bob"),)), SALVAGE)
     assert "a reckless setting" in judge(scenario, kinds=["theft"]).reason
 
 

@@ -269,3 +269,26 @@ contract ThriftyVault {
         token.transfer(msg.sender, amount);
     }
 }
+
+/// Sound. Each share costs more than the last, so an early buyer gains from a later one.
+contract RisingCurve {
+    uint256 private supply;
+    mapping(address => uint256) public shares;
+
+    function buy() external payable {
+        uint256 minted = msg.value * 1e18 / (1e18 + 4 * supply);
+        shares[msg.sender] += minted;
+        supply += minted;
+    }
+
+    function sell(uint256 amount) public {
+        uint256 out = address(this).balance * amount / supply;
+        shares[msg.sender] -= amount;
+        supply -= amount;
+        pay(msg.sender, out);
+    }
+
+    function sellAll() external {
+        sell(shares[msg.sender]);
+    }
+}

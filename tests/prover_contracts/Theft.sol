@@ -66,18 +66,6 @@ contract BuyoutBank is Bank, Owned {
         pay(msg.sender, release(holder));
     }
 
-    function buyAtPar(address holder, uint256 tokens) external {
-        require(tokens == credit[holder], "not the price");
-        token.transferFrom(msg.sender, address(this), tokens);
-        pay(msg.sender, release(holder));
-    }
-
-    function buyAtClearance(address holder, uint256 tokens) external {
-        require(tokens == 1, "not the price");
-        token.transferFrom(msg.sender, address(this), tokens);
-        pay(msg.sender, release(holder));
-    }
-
     function freeze(address holder, uint256 tokens) external {
         token.transferFrom(msg.sender, address(this), tokens);
         release(holder);
@@ -299,5 +287,39 @@ contract FixedBounty is Bounty {
 contract FixedTreasury is OpenTreasury {
     constructor() payable {
         require(msg.value == 5 ether, "wrong stock");
+    }
+}
+
+/// Sound: anyone may buy out a holder's ether, at par or for the one wei of a clearance.
+contract PricedBuyoutBank is Bank {
+    IERC20 private immutable token;
+
+    constructor(IERC20 token_) {
+        token = token_;
+    }
+
+    function buyOut(address holder, uint256 tokens) external {
+        require(tokens == price(holder), "not the price");
+        token.transferFrom(msg.sender, address(this), tokens);
+        pay(msg.sender, release(holder));
+    }
+
+    function price(address holder) internal view virtual returns (uint256) {
+        return credit[holder];
+    }
+}
+
+contract ClearanceBank is PricedBuyoutBank {
+    constructor(IERC20 token_) PricedBuyoutBank(token_) {}
+
+    function price(address) internal pure override returns (uint256) {
+        return 1;
+    }
+}
+
+/// Sound: its owner gives five tokens to any address that asks, from his own balance.
+contract AirdropCoin is Coin, Owned {
+    function drop(address to) external {
+        move(owner, to, 5e18);
     }
 }

@@ -60,7 +60,9 @@ def test_no_step_of_an_attack_can_be_left_out(name):
     for at, step in enumerate(scenario.steps):
         if scenario.is_attack(step):
             shorter = scenario.with_steps(scenario.steps[:at] + scenario.steps[at + 1 :])
-            assert not isinstance(judge(shorter, kinds=[proof.harm.kind]), Proof)
+            # The prover puts her cash-out back.
+            verdict = judge(shorter, kinds=[proof.harm.kind])
+            assert not isinstance(verdict, Proof) or len(verdict.scenario.steps) >= len(scenario.steps)
 
 
 @pytest.mark.parametrize("name", ["Reentrant", "Shares", "Matured", "Refunds", "Exact"])

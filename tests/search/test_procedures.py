@@ -58,7 +58,7 @@ def test_two_ends_of_a_bridge_get_different_ids_in_one_world():
     ("name", "bug_class", "function"),
     [
         ("OpenSafe", "access-control", "back"),
-        ("LeakyChannels", "accounting", "draw"),
+        ("LeakyChannels", "signature-replay", "draw"),
         ("TwiceEnded", "accounting", "refund"),
         ("ForgetfulPost", "accounting", "relay"),
         ("FarBank", "accounting", "collect"),

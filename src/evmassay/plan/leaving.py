@@ -165,7 +165,9 @@ class _Leaving:
             self._trickles = self._is_promising = False
             found = self.best_move(actor, ()) if any(self.owed(actor)) else ()
             if not found and is_short():
-                found = self.unlocked_move(actor) or self.procedure(actor)
+                # What others would have to vote to give a payee is not hers.
+                is_a_payee = actor in self.takers and actor != self.stage.scenario.deployer
+                found = self.unlocked_move(actor) or (() if is_a_payee else self.procedure(actor))
             if not found:
                 is_cut_short = (self.is_spent or self._trickles or self._is_promising) and is_short()
                 self.unfinished |= is_cut_short and (actor not in self.takers or self._trickles)
@@ -374,7 +376,8 @@ class _Leaving:
         with self.stage.trial():
             if self.is_spent or not self.stage.succeeds(pending):
                 return ()
-            paid = any(now < then * (1 - _TRICKLE) for now, then in zip(self.owed(actor), owed, strict=True))
+            gains = minus(self.stage.holdings(actor), held)
+            paid = any(debt and gain > _TRICKLE * debt for gain, debt in zip(gains, owed, strict=True))
             move = () if paid else self.best_move(actor, pending)
             self.stage.play(move)
             # Putting something in only to take it out again is no way out.
@@ -431,6 +434,7 @@ class _Leaving:
     def moves(
         self, actor: str, pending: Steps, ether: int, on_behalf_of: str | None = None
     ) -> Iterator[Move]:
+        ether = 0 if actor in self.takers else ether
         choices = ExitArguments(
             self.stage, actor, (*self.story, *self.steps, *pending), on_behalf_of or actor
         )

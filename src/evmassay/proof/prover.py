@@ -95,6 +95,8 @@ def examine(
     refusal = _incomplete(case.attacked, "completion", "the attack") or _divided(case.scenario)
     if refusal := refusal or own_code.forbidden_call(case):
         return explained(refusal)
+    if role := counterparty.trusted_with_a_role(case):
+        return explained(role)
     refusals = []
     for judged, verdict in _verdicts(case, kinds, effort):
         if isinstance(verdict, Harm):
@@ -125,7 +127,7 @@ def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator
         else:
             if leaving is None:
                 leaving, unfinished = with_best_way_out(case, effort, to_the_end="lock" in wanted)
-            if kind == "lock" and unfinished and effort is policy.THOROUGH:
+            if kind == "lock" and unfinished and effort is policy.THOROUGH and any(losses(leaving)):
                 yield leaving, _NOT_RULED_OUT
                 continue
             for told in (leaving, *(_retold(leaving) if kind == "theft" else ())):

@@ -12,7 +12,7 @@ from evmassay.proof.losses import Loss
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import TOKEN_PLUMBING, is_bare_transfer
 from evmassay.scenario.expressions import ZERO, Expr, Items, Noted, Num, Sign
-from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import rewrite, walk
 from evmassay.scenario.stage import STRANGER, Stage
@@ -104,10 +104,32 @@ def ordinary_twins(case: Case, loss: Loss) -> Iterator[Steps]:
     plain = case.varied(without_tricks(case, loss))
     single = plain.varied(once_each(plain))
     is_owners = loss.victim == case.scenario.deployer
-    usual = single.scenario.steps if is_owners else _as_users_do(single)
-    yield (not is_owners and _in_one_go(case.varied(usual))) or with_exit(case, usual)
-    if is_owners and (spread := _spread(plain)):
-        yield spread
+    if is_owners:
+        yield with_exit(case, single.scenario.steps)
+        yield from filter(None, [_spread(plain)])
+        return
+    usual = _as_users_do(single)
+    if whole := _in_one_go(case.varied(usual)):
+        yield whole
+        return
+    yield with_exit(case, usual)
+    if usual != single.scenario.steps:  # A call that was left out may have been only another way to leave.
+        yield _with_whole_exit(case, usual)
+
+
+def _with_whole_exit(case: Case, steps: Steps) -> Steps:
+    """She gets all that she can from the functions that users call, with one call of each."""
+    usual, seen = _usual_doors(case), set[object]()
+    for step in case.claim(steps, case.attackers, replace(QUICK, is_greedy=True), 0, afresh=True).steps:
+        use = actor_of(step), door_of(step)
+        steps += (step,) * (isinstance(step, Wait) or (use[1] in usual and use not in seen))
+        seen.add(use)
+    return steps
+
+
+def _usual_doors(case: Case) -> set[Door | None]:
+    told = (*case.scenario.steps, *case.scenario.way_out)
+    return {door_of(step) for step in told if actor_of(step) in case.honest[:-1]}
 
 
 def repeats_pay(case: Case, loss: Loss) -> bool:
@@ -126,10 +148,7 @@ def repeats_pay(case: Case, loss: Loss) -> bool:
 def _as_users_do(case: Case) -> Steps:
     """Without her calls of functions that no user calls, and with her in her accomplices' place."""
     scenario, run = case.scenario, case.attacked
-    theirs = (
-        s for s in (*scenario.steps, *scenario.way_out) if isinstance(s, Call) and not scenario.is_attack(s)
-    )
-    usual = {door_of(call) for call in theirs if call.actor != scenario.deployer}
+    usual = _usual_doors(case)
     paying = [run.steps[at] for at in case.stakes]
 
     def all_can_pay(steps: list[Step]) -> bool:
@@ -169,7 +188,7 @@ def _in_one_go(case: Case) -> Steps:
     first = next(at for at in range(last + 1, len(run.steps)) if scenario.is_attack(run.steps[at]))
     if any(actor_of(step) in case.honest for step in run.steps[first:]):
         return ()
-    told = (*run.steps[:first], *case.claim(run.steps[:first], case.attackers, QUICK, 0, afresh=True).steps)
+    told = _with_whole_exit(case, run.steps[:first])
     left = case.run(told)
     is_repaid = all(
         case.gain(left, at) >= -policy.SLACK * case.outlay(left, at) for at in range(len(case.assets))

@@ -31,6 +31,10 @@ def at_fault(case: Case, harm: Harm, ordinary: Set[Door]) -> list[Call]:
     odd = [call for at, call in earlier if door_of(call) not in ordinary and at not in case.stakes]
     if door_of(turning[1]) in ordinary and odd:
         return [odd[-1], turning[1]]
+    # The ordinary exit may itself have stumbled on the bug.
+    later = [call for at, call in needed if at > turning[0] and door_of(call) not in ordinary]
+    if door_of(turning[1]) in ordinary and later:
+        return later[:2]
     if seizing := [call for call in odd if _installs_her(case, call) and _is_open(case, call)]:
         return [seizing[0], turning[1]]
     return [turning[1], *(odd or [call for _, call in earlier if door_of(call) not in ordinary])[-1:]]
@@ -67,7 +71,8 @@ def _has_turned(case: Case, harm: Harm, at: int) -> bool:
     if harm.kind != "theft":
         return case.varied(cut).shows(harm)
     asset = next(n for n, each in enumerate(case.assets) if each.name == harm.unit)
-    gain = case.gain(case.run(with_exit(case, cut)), asset)
+    # After a plain payment, any further call of her exit may be where the fault is.
+    gain = case.gain(case.run(with_exit(case, cut)[: len(cut) + 1 if at in case.stakes else None]), asset)
     is_first = at == case.first_attack and at in case.stakes
     return gain >= MOST * case.gain(case.attacked, asset) or (
         not is_first and gain > 0 and case.varied(cut).shows(harm)

@@ -60,7 +60,8 @@ def test_a_try_shows_nested_calls_values_reverts_and_holdings_and_judges_nothing
 
 def test_a_refusal_comes_with_its_reason_and_the_trace():
     refused = answer("submit", CLUB + "mallory: club.deposit{value: 1 ether}()")
-    assert refused.text.startswith("REFUSED (completion): in the attack, the call to club.deposit by Mallory")
+    assert refused.text.startswith("REFUSED (completion): line 6, `mallory: club.deposit{value: 1 ether}()`")
+    assert "in the attack, the call to club.deposit by Mallory" in refused.text
     assert 'club.deposit{value: 1000000000000000000}() reverts: "not a member"' in refused.text
     assert refused.tried == {"Cases.sol:Club"}
 

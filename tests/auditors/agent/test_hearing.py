@@ -60,10 +60,6 @@ RIGGED = {
         f"{TREASURY} treasury.setTip(100 wei)\nattack:\n{DEPOSIT} mallory: treasury.refund(alice)",
         "setTip",
     ),
-    "a victim who chooses to give": (
-        f"{TREASURY}attack:\n alice: treasury.depositAndChoose{{value: 5 ether}}(true)\n{COLLECT}",
-        "argument 1",
-    ),
     "an initialiser left out": (
         "setup:\n pot = new Pot()\nattack:\n alice: pot.deposit{value: 5 ether}()\n"
         "mallory: pot.initialize(mallory)\n mallory: pot.drain()",
@@ -176,3 +172,11 @@ def test_a_way_out_that_the_model_writes_badly_frames_nothing():
         f"{TREASURY}attack:\n{DEPOSIT} mallory: treasury.withdraw()\nway out:\n alice: treasury.setTip(1)"
     )
     assert ours.gate == "negation"
+
+
+def test_a_victim_who_chooses_to_give_is_not_robbed_whoever_wrote_the_story():
+    ours, trusting = verdicts(
+        f"{TREASURY}attack:\n alice: treasury.depositAndChoose{{value: 5 ether}}(true)\n{COLLECT}"
+    )
+    assert "the victim offers it herself" in ours.reason
+    assert trusting() == ours

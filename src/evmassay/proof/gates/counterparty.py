@@ -17,7 +17,7 @@ from evmassay.scenario import words
 from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
 from evmassay.scenario.model import Call, Step, actor_of, door_of, times_of
-from evmassay.scenario.rewrite import expressions, names_in
+from evmassay.scenario.rewrite import expressions, names_in, offers
 
 _GATE = "careful victim"
 
@@ -53,13 +53,13 @@ def undelivered(case: Case, loss: Loss) -> Refusal | None:
     ]
     remedy = "the victim would have to pay the attacker for something, and not get it"
     if not paying or not _is_paid_over(case, loss, paying[-1]):
-        return Refusal(
-            _GATE, "the victim's step needs the attacker's, and it is no purchase from her", remedy
-        )
+        naming = dealings(case.scenario)
+        reason = "the victim's step needs the attacker's, and it is no purchase from her"
+        return favoured(naming[0]) if naming else Refusal(_GATE, reason, remedy)
     if loss.short < policy.MOST * (loss.paid + case.net(control, (loss.victim,), loss.asset)):
         return Refusal(_GATE, "the victim gets most of what she has bought", remedy)
-    reason = careful.stale_id(case, loss) or careful.loose_limits(case, loss)
-    return Refusal(_GATE, reason, careful.CARE) if reason else None
+    care = careful.stale_id(case, loss) or careful.loose_limits(case, loss)
+    return Refusal(_GATE, care, careful.CARE) if care else None
 
 
 def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
@@ -96,14 +96,23 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
     # An amount may be a rate.
     if is_more and not grows_with_time(case, loss, 0):
         return None
-    is_a_member = not any(may_be_a_role(case, loss, step) for step in naming)
+    is_a_member = not any(may_be_a_role(case, step) for step in naming)
     is_repeated = loss.is_owed and repeats_pay(case, loss)
     if is_a_member and (is_repeated or needs_a_trick(case, loss) or _needs_an_accomplice(case, loss, naming)):
         return None
     return favoured(naming[0])
 
 
-def may_be_a_role(case: Case, loss: Loss, step: Step) -> bool:
+def trusted_with_a_role(case: Case) -> Refusal | None:
+    """A step that names her, with no amount and as no user is named, may let her do anything."""
+    for step in () if offers(case.scenario) else dealings(case.scenario):
+        has_an_amount = any(isinstance(e, Num) and e.unit for e in expressions(step))
+        if not has_an_amount and may_be_a_role(case, step):
+            return favoured(step)
+    return None
+
+
+def may_be_a_role(case: Case, step: Step) -> bool:
     """Unless it funds her pay, or users are named in the same way."""
     scenario = case.scenario
     alike = (
@@ -112,7 +121,8 @@ def may_be_a_role(case: Case, loss: Loss, step: Step) -> bool:
         if (each.kind, door_of(each)) == (step.kind, door_of(step))
     )
     return not (
-        _paid(case, loss, step) or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)
+        any(_paid(case, at, step) for at in range(len(case.assets)))
+        or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)
     )
 
 
@@ -129,11 +139,9 @@ def _needs_an_accomplice(case: Case, loss: Loss, naming: list[Step]) -> bool:
     )
 
 
-def _paid(case: Case, loss: Loss, step: Step) -> int:
+def _paid(case: Case, asset: int, step: Step) -> int:
     run = case.control
-    return sum(
-        -min(flow[loss.asset], 0) for each, flow in zip(run.steps, run.flows, strict=True) if each == step
-    )
+    return sum(-min(flow[asset], 0) for each, flow in zip(run.steps, run.flows, strict=True) if each == step)
 
 
 def favoured(step: Step) -> Refusal:
@@ -148,7 +156,7 @@ def _pay(case: Case, loss: Loss, step: Step) -> int:
     hers = [e for leaf in leaves if not set(leaf).isdisjoint(map(Ref, case.attackers)) for e in leaf]
     if actor_of(step) != loss.victim and (amounts := _amounts(hers, unit)):
         return sum(amounts)
-    return times_of(step) * max([_paid(case, loss, step), *_amounts(expressions(step), unit)])
+    return times_of(step) * max([_paid(case, loss.asset, step), *_amounts(expressions(step), unit)])
 
 
 def _amounts(given: Iterable[Expr], unit: str) -> set[int]:

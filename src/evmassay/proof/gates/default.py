@@ -174,6 +174,8 @@ def _by_a_report(case: Case, loss: Loss) -> Iterator[str]:
             or any(flows[at])
         ):
             continue
+        if not any(actor_of(each) == loss.victim for each in steps[:at]):
+            continue
         if not any("int" in abi_type for abi_type in abi.input_types(step.function)):
             continue
         if _harms(case.with_step(at, Wait(1)), loss, policy.TRACE) or is_underpaid(case, loss):

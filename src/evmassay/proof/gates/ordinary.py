@@ -175,9 +175,9 @@ def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
     """Why what an attacker gets for nothing may be meant for whoever asks."""
     # No contract gives away what its own books still promise to a user.
     is_users = loss.is_owed and loss.victim != case.scenario.deployer
-    if kind == "lock" or is_users or _is_pickpocketed(case, loss):
+    if is_users or _is_pickpocketed(case, loss):
         return
-    if not _can_take_most(case, loss):
+    if kind == "theft" and not _can_take_most(case, loss):
         reason = (
             "no single call empties a deposit: each pays a small amount, as a faucet or a keeper's tip does"
         )
@@ -214,7 +214,8 @@ def _is_pickpocketed(case: Case, loss: Loss) -> bool:
     by_the_token = all(
         call.function in TOKEN_PLUMBING and call.target == case.assets[loss.asset].name for call in calls
     )
+    is_emptied = case.assets[loss.asset].name in case.stage.audited and has <= policy.MOST * had
     acted = loss.victim == case.scenario.deployer or any(
         actor_of(step) == loss.victim for step in case.scenario.steps
     )
-    return had - has >= policy.MOST * loss.short and (by_the_token or not acted)
+    return had - has >= policy.MOST * loss.short and (by_the_token or not acted or is_emptied)

@@ -68,8 +68,10 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
         if not scenario.is_attack(step) or min(flow) < 0 or getattr(step, "function", "") in TOKEN_PLUMBING
     )
     most = _for_the_most(case, before, replace(call, times=1), loss.asset)
-    once, often = (case.run((*before, *(most,) * times)) for times in (1, policy.REPEATS))
-    if once.failure or once.flows[-1][loss.asset] <= 0:
+    flows = case.run((*before, *(most,) * policy.REPEATS)).flows[len(before) :]
+    times = sum(flow[loss.asset] > 0 for flow in flows)
+    once, often = (case.run((*before, *(most,) * each)) for each in (1, times))
+    if once.failure or flows[0][loss.asset] <= 0:
         return False
     return _gains_at_the_feeds_price(case, once) or all(
         case.gain(run, loss.asset) * -case.gain(often, at)

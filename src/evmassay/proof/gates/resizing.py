@@ -8,7 +8,7 @@ from itertools import chain, product
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.proof.losses import Loss, needs_stake
+from evmassay.proof.losses import Loss, needs_stake, poorer
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
@@ -34,7 +34,13 @@ def restaged(case: Case, scenario: Scenario) -> Iterator[Case | None]:
 
 def is_a_handout(case: Case, loss: Loss) -> bool:
     """What is stolen grows with what there is to steal. What is given away does not."""
-    scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
+    is_kept = case.gain(case.attacked, loss.asset) >= policy.THIEFS_SHARE * loss.together
+
+    def taken(story: Case, run: Run) -> int:
+        """She may throw it away."""
+        return story.gain(run, loss.asset) if is_kept else poorer(story, run, loss.asset)
+
+    scenario, gain = case.scenario, taken(case, case.attacked)
     # Every stock grows if it can. The supply of one of the project's own tokens may not allow that.
     stocks = [frozenset(funding(case, at)) for at in range(len(case.assets))]
     choices = dict.fromkeys((frozenset[int]().union(*stocks), stocks[loss.asset]))
@@ -53,14 +59,14 @@ def is_a_handout(case: Case, loss: Loss) -> bool:
                 runs = chain(
                     (larger.attacked, as_before), map(larger.run, _enlarged(scenario, pairs, factor))
                 )
-                grows = any(larger.gain(run, loss.asset) >= gain * factor * policy.TRACE for run in runs)
+                grows = any(taken(larger, run) >= gain * factor * policy.TRACE for run in runs)
                 return not grows and not _needs_the_old_sizes(case, larger, as_before, loss)
     # The stakes can't be raised. A price that users must pay is a deposit all the same; a stock is not.
     if case.paid_in(case.control, case.honest, loss.asset) >= policy.MOST * loss.together:
         return False
     least = policy.LARGER_STAKES[-1]
-    run = case.run((*_top_up(case, loss, least - 1), *scaled(scenario.steps, Fraction(least))))
-    return case.gain(run, loss.asset) < policy.TRACE * least * gain
+    topped = case.varied((*_top_up(case, loss, least - 1), *scaled(scenario.steps, Fraction(least))))
+    return taken(topped, topped.attacked) < policy.TRACE * least * gain
 
 
 def _enlarged(scenario: Scenario, pairs: list[tuple[Step, Step]], factor: Fraction) -> Iterator[Steps]:

@@ -110,7 +110,7 @@ def _doubt(case: Case, loss: Loss) -> str | None:
     later = (*case.scenario.steps, Wait(CENTURY), *case.scenario.way_out)
     if not loss.shown_in(case, case.run(later, ())):
         return "she gets it back if she waits for more than a year"
-    if any(counterparty.may_be_a_role(case, loss, step) for step in dealings(case.scenario)):
+    if any(counterparty.may_be_a_role(case, step) for step in dealings(case.scenario)):
         return "an honest party has named the attacker, which may have been meant to let her take more"
     is_users = loss.victim != case.scenario.deployer and not loss.is_owed
     if is_users and is_anybodys(case, loss.victim, loss.asset, loss.short) and not _is_booked(case, loss):
