@@ -20,28 +20,34 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from evmassay.bench.corpus.admission import projects_of
+from evmassay.bench.corpus.admission import projects_of, scenario_of
 from evmassay.bench.corpus.load import load_corpus
 from evmassay.errors import InputError
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
-from evmassay.scenario.script import compile_script
+
+
+def entries(options):
+    return [
+        each for each in load_corpus(options.corpus).entries if not options.only or each.name in options.only
+    ]
 
 
 def halves(options):
-    for entry in load_corpus(options.corpus).entries:
-        if not options.only or entry.name in options.only:
-            projects = projects_of(entry)
-            for half in entry.halves:
-                project = projects[half.name]
-                yield entry, half, project, compile_script(entry.script, project, entry.name).scenario
+    from evmassay.scenario.script import compile_script
+
+    for entry in entries(options):
+        projects = projects_of(entry)
+        for half in entry.halves:
+            project = projects[half.name]
+            yield entry, half, project, compile_script(entry.script, project, entry.name).scenario
 
 
 def median_seconds(options):
     """CPU time, on the vulnerable halves. It uses only what every release has, so that a peer can run it."""
     times = []
-    for _, half, _, scenario in halves(options):
-        if half.vulnerable:
+    for entry in entries(options):
+        for scenario in (scenario_of(entry, half) for half in entry.halves if half.vulnerable):
             began = time.process_time()
             judge(scenario)
             times.append(time.process_time() - began)

@@ -21,7 +21,7 @@ from evmassay.proof.gates import (
     recorded,
     untrusted,
 )
-from evmassay.proof.gates.conduct import conduct, dealings, grants
+from evmassay.proof.gates.conduct import conduct, dealings, grants, without_favours
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, stranded, takeover, unaided
 from evmassay.proof.harms.property import panicking, violations
 from evmassay.proof.losses import losses
@@ -66,7 +66,7 @@ def judge(
     With the `sources`, a set-up that is not trusted is also compared with what a real deployer would do.
     """
     check_scenario(scenario)
-    heard = without_names(unmarked(scenario))
+    heard = without_favours(without_names(unmarked(scenario)))
     if refusal := untrusted.unplayed(heard, sources) or conduct(heard) or misused(heard):
         return explained(refusal)
     draws = late_binding.draws(heard, seed)

@@ -1,13 +1,14 @@
 """The first law's experiment: put the missing assets back, and see whether the books then pay her."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evmassay.plan.anybody import strangers_take
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.scenario.assets import TRANSFER
 from evmassay.scenario.expressions import Num, Ref
-from evmassay.scenario.model import Call, Force, Step, Steps
+from evmassay.scenario.model import Call, Force, Step, Steps, Wait
 
 _MINT = "mint(address,uint256)"
 
@@ -37,23 +38,28 @@ def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
 
 
 def is_a_race(case: Case, victim: str, asset: int, at: int) -> bool:
-    """Whether the books promise the same assets to her and to the attacker, before the step at this place.
+    """Whether the books promise the same assets to her and to the attacker, before the wait at this place.
 
-    If she leaves first, the attacker's later steps go unpaid, and are paid once the assets are put back,
-    or she has been paid the attacker's part too.
+    If she leaves first, the attacker's later steps go unpaid. They are paid the same again once the assets
+    are put back, or else she has been paid the attacker's part too.
     """
     steps, gain = case.scenario.steps, case.gain(case.attacked, asset)
-    hers = case.claim(steps[:at], (victim,), policy.INFORMED, asset)
+    wait = steps[at]
+    assert isinstance(wait, Wait)
+    effort = replace(policy.INFORMED, longest_wait=policy.GROWTH * wait.seconds)
+    hers = case.claim(steps[:at], (victim,), effort, asset)
     left = (*steps[:at], *hers.steps)
-    is_inflated = hers.net[asset] - case.net(case.control, (victim,), asset) >= policy.SAME * gain
     refill = _refilled(case, victim, asset, gain, policy.LARGER_STAKES[-1]) if gain > 0 else ()
     unpaid, paid = (case.run((*left, *each, *steps[at:]), ()) for each in ((), refill))
-    given = sum(flow[asset] for flow in paid.flows[len(left) : len(left) + len(refill)] if flow[asset] < 0)
-    by_attackers = any(map(case.scenario.is_attack, refill))
-    is_owed = case.gain(paid, asset) - given * by_attackers >= policy.MOST * gain
-    return case.gain(unpaid, asset) < policy.MOST * gain and (
-        is_owed or (is_inflated and bool(unpaid.failure))
+    if not unpaid.failure or case.gain(unpaid, asset) >= policy.MOST * gain:
+        return False
+    lent = sum(
+        flow[asset]
+        for step, flow in zip(paid.steps, paid.flows, strict=True)
+        if step in refill and case.scenario.is_attack(step)
     )
+    is_owed = policy.MOST * gain <= case.gain(paid, asset) - lent <= policy.GROWTH * gain
+    return is_owed or hers.net[asset] - case.net(case.control, (victim,), asset) >= policy.SAME * gain
 
 
 def is_anybodys(case: Case, victim: str, asset: int, amount: int) -> bool:

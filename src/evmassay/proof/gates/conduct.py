@@ -82,6 +82,26 @@ def _uses(step: Step, labels: set[str | None]) -> bool:
     return any(isinstance(e, Recalled) and e.step in labels for e in expressions(step))
 
 
+def without_favours(scenario: Scenario) -> Scenario:
+    """A pending purchase from her belongs to the story. Any other way out that names her is only a bad hint."""
+    hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
+    naming = [s for s in scenario.way_out if _is_business(scenario, s) and _names_her(scenario, s, hers)]
+    if (
+        assumed.VISIBLE_MEMPOOL in scenario.assumes
+        and naming
+        and _uses(naming[0], hers)
+        and naming[0] == scenario.way_out[0]
+    ):
+        return replace(scenario, steps=(*scenario.steps, naming[0]), way_out=scenario.way_out[1:])
+    if dealings(scenario):
+        return scenario
+    gone = [step for step in naming if not _uses(step, hers)]
+    labels = {step.label for step in gone if isinstance(step, Call)} - {None}
+    return replace(
+        scenario, way_out=tuple(s for s in scenario.way_out if s not in gone and not _uses(s, labels))
+    )
+
+
 def borrows_a_note(scenario: Scenario, step: Step) -> bool:
     """Whether an attacker's step uses something that an honest party signed or worked out."""
     theirs = {s.label for s in _told(scenario) if isinstance(s, Note) and not scenario.is_attack(s)}

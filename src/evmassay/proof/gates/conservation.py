@@ -41,16 +41,21 @@ def of_theft(case: Case, loss: Loss) -> Refusal | None:
 
 
 def of_lock(case: Case, loss: Loss) -> Refusal | None:
-    """Her cost is all that she puts at risk, whether or not she later gets it back."""
+    """Her cost is all that she puts at risk, unless she has it back and the books still end short."""
     run, who = case.attacked, case.attacker_name
     for other, asset in enumerate(case.assets):
         limit = policy.SAME * loss.together if other == loss.asset else _least_price(case, other)
-        if case.outlay(run, other) >= limit:
+        cost = -case.gain(run, other) if loss.is_owed else case.outlay(run, other)
+        if cost >= limit:
             reason = f"{who} has to put up more {asset.name} than the loss is shown to be worth"
             return Refusal(_GATE, reason, "it would have to cost her less than it costs the victim")
     contracts = tuple(case.stage.audited)
     kept = case.net(run, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
-    if kept >= policy.MOST * loss.together or (loss.is_owed and repeats_pay(case, loss)):
+    # Where the books are short of what she never paid, nothing has been sent anywhere.
+    is_unpaid = loss.is_owed and any(
+        case.gain(run, at) > 0 for at in range(len(case.assets)) if at != loss.asset
+    )
+    if kept >= policy.MOST * loss.together or is_unpaid or (loss.is_owed and repeats_pay(case, loss)):
         return None
     if any(step.kind == "deploy" for step in case.scenario.attack):
         reason = "the assets may be in a contract of her own, so it must be shown as a theft"

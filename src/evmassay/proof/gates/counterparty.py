@@ -13,6 +13,7 @@ from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import repeats_pay, with_exit
 from evmassay.proof.verdict import Refusal
+from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import words
 from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
@@ -40,6 +41,14 @@ def as_a_sale(case: Case) -> Case | None:
     for at in sorted(kept, reverse=True):
         if not offering(kept - {at}).control.failure:
             kept.remove(at)
+    # An honest seller collects her price too.
+    sale = offering(kept)
+    way_out = with_best_way_out(sale, policy.ONE_LOOK)[0].scenario.way_out
+    usual = sale.varied(way_out=way_out).honest_results
+    for at in (at for at in range(last, len(steps)) if max(case.attacked.flows[at]) > 0 and scenario.is_attack(steps[at])):
+        collected = offering({*kept, at}).varied(way_out=way_out)
+        if not collected.control.failure and collected.honest_results == usual:
+            kept.add(at)
     return offering(kept)
 
 
@@ -93,11 +102,12 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
     naming = dealings(case.scenario) if naming is None else naming
     pay = [_pay(case, loss, step) for step in naming]
     is_more = all(pay) and case.gain(case.attacked, loss.asset) > (1 + policy.MATERIAL) * sum(pay)
-    # An amount may be a rate.
-    if is_more and not grows_with_time(case, loss, 0):
+    # An amount that is not paid in at once may be a rate.
+    is_funded = all(_paid(case, loss.asset, step) for step in naming)
+    if is_more and (is_funded or not grows_with_time(case, loss, 0)):
         return None
     is_a_member = not any(may_be_a_role(case, step) for step in naming)
-    is_repeated = loss.is_owed and repeats_pay(case, loss)
+    is_repeated = (loss.is_owed or loss.victim != case.scenario.deployer) and repeats_pay(case, loss)
     if is_a_member and (is_repeated or needs_a_trick(case, loss) or _needs_an_accomplice(case, loss, naming)):
         return None
     return favoured(naming[0])

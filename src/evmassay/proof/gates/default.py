@@ -43,7 +43,7 @@ def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
         if repeats_pay(case, loss) if is_owners else _works_on_a_newcomer(case, loss, pause + 1):
             return
     is_users = loss.victim != scenario.deployer
-    if is_users and case.first_attack < pause and is_a_race(case, loss.victim, loss.asset, pause):
+    if is_users and any(at < pause for at in case.stakes) and is_a_race(case, loss.victim, loss.asset, pause):
         yield from _answers(case, loss, pause)
         return
     if _is_announced(case, loss, pause):
@@ -147,13 +147,14 @@ def _her_chances(case: Case, loss: Loss, pause: int) -> Iterator[str]:
         effort = replace(policy.INFORMED, longest_wait=last - moment)
         if not loss.is_short_with(case.claim(before, (loss.victim,), effort, loss.asset).net[loss.asset]):
             yield f"the victim loses only by idling: if she leaves {when}, before the attack works, she is paid"
-        for party in case.honest if is_sudden else ():
+        # A buyer need not guess what the seller has left in place.
+        for party in case.honest if is_sudden and not offers(case.scenario) else ():
             for use in Newcomer(case.at(before), party, label="care").uses():
                 worked.add(use.key)
                 if party == loss.victim and _saves(case, loss, pause, use.calls, moment):
                     yield f"the victim loses only by idling: if she calls {use.calls[-1].name} {when}, she is safe"
     hers = {door_of(step) for step in case.scenario.way_out if actor_of(step) == loss.victim}
-    if is_sudden and hers.intersection(map(door_of, case.scenario.attack)):
+    if is_sudden and not offers(case.scenario) and hers.intersection(map(door_of, case.scenario.attack)):
         for name, function in case.stage.services():
             if (name, function.signature) not in worked:
                 yield (

@@ -54,7 +54,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
     """Why an attacker who pays in like anyone else may have come by her result fairly."""
     run, who = case.attacked, case.attacker_name
     gain, is_flash = case.gain(run, loss.asset), _could_be_borrowed(case, loss)
-    if not is_flash and (token := _outbids_in(case, loss)):
+    if not (is_flash or (loss.is_owed and kind == "lock")) and (token := _outbids_in(case, loss)):
         reason = f"{who} stakes more {token} than all the others, so she may simply have outbid them"
         tried = "With half of their stake it does no such harm."
         yield Refusal(_GATE, reason, "it would have to work with a smaller stake, or in one moment", tried)

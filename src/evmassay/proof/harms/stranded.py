@@ -45,7 +45,7 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
 def _meant(case: Case, loss: Loss) -> Refusal | None:
     """A burn, a gift and a forfeit also leave her with less. Each is as large as she asks it to be."""
     calls = detours(case.scenario)
-    tests = (_is_only_early, _a_crumb_costs_as_much, _moves_it) if len(calls) == 1 else ()
+    tests = (_undoes_the_first, _is_only_early, _a_crumb_costs_as_much, _moves_it) if len(calls) == 1 else ()
     if _is_a_gap(case, loss) or any(test(case, loss) for test in tests):
         return None
     reason = f"{calls[-1].name} may be meant to give it up, as a burn or a forfeit is"
@@ -64,6 +64,22 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
         for each in (case, longer)
     ]
     return longer.attacked.failure is None and abs(held[0] - held[1]) <= policy.SLACK * loss.claim
+
+
+def _undoes_the_first(case: Case, loss: Loss) -> bool:
+    """Whether she pays in a second time, and loses much more by it than she pays."""
+    [call] = detours(case.scenario)
+    steps, at = case.scenario.steps, case.scenario.steps.index(call)
+    flow, is_second = (
+        case.attacked.flows[at],
+        any((actor_of(step), door_of(step)) == (call.actor, door_of(call)) for step in steps[:at]),
+    )
+    return (
+        is_second
+        and call.actor == loss.victim
+        and min(flow) < 0
+        and -flow[loss.asset] < policy.MOST * loss.short
+    )
 
 
 def _is_only_early(case: Case, loss: Loss) -> bool:
