@@ -1,6 +1,5 @@
 """Finding the honest way out: the calls by which each party gets back what is hers."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from evmassay.plan.floors import without_floors
 from evmassay.plan.moves import Move, Moves
 from evmassay.plan.procedures import procedures
 from evmassay.plan.timing import CENTURY, waits
+from evmassay.plan.worth import at_par
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, TOKEN_PLUMBING, Holdings, dust, minus
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, View
@@ -19,8 +19,10 @@ from evmassay.scenario.model import Call, Door, Step, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, leaves, names_in, rewrite
 from evmassay.scenario.stage import Stage
 
-_WHEN_GONE = 2_500
-"""The transactions that are spent on looking for what has visibly left."""
+_WHEN_GONE = 200
+"""The transactions that are spent on what has visibly left, in case it can be clawed back."""
+_SCRAPS = 0.1
+"""Contracts that hold less than this share of what is owed can't make it good."""
 _TRICKLE = 0.02
 """A call that pays less than this share of what is owed is not worth making again: waiting may pay more."""
 _ROUNDING = 0.04
@@ -83,6 +85,21 @@ def find_way_out(
         for user in () if due else users:
             leaving.collect_extras(user)
     return WayOut(tuple(leaving.steps), leaving.unfinished)
+
+
+def has_left(stage: Stage, owed: Holdings) -> bool:
+    """Whether the attackers hold it, the contracts have only scraps, and no audited code can issue it."""
+    attackers, worth = stage.scenario.attackers, at_par(stage).of
+    start = tuple(map(sum, zip(*(stage.start[name] for name in attackers), strict=True)))
+    holders = (
+        name for name in stage.contracts if name not in (stage.assets[at].name for at in stage.wrapped)
+    )
+    left, taken = worth(stage.total(holders)), worth(minus(stage.total(attackers), start))
+    return any(owed) and all(
+        asset.name not in stage.audited and left[at] < _SCRAPS * owed[at] and 2 * taken[at] >= owed[at]
+        for at, asset in enumerate(stage.assets)
+        if owed[at] and at not in stage.wrapped
+    )
 
 
 class _Leaving:
@@ -153,10 +170,10 @@ class _Leaving:
 
     def recover(self, actor: str) -> None:
         at_first = self.owed(actor)
-        most = _WHEN_GONE if self.is_gone(at_first) else math.inf
-        if actor in self.takers:  # What is left is most often not for her.
-            most = min(most, self.effort.for_takers)
-        self._limit = self.stage.chain.sent + min(self.effort.transactions, most)
+        # What is left is most often not for a taker.
+        most = self.effort.for_takers if actor in self.takers else self.effort.transactions
+        is_gone = has_left(self.stage, at_first)
+        self._limit = self.stage.chain.sent + (min(most, _WHEN_GONE) if is_gone else most)
 
         def is_short() -> bool:
             return any(now > _ROUNDING * then for now, then in zip(self.owed(actor), at_first, strict=True))
@@ -167,25 +184,16 @@ class _Leaving:
             if not found and is_short():
                 # What others would have to vote to give a payee is not hers.
                 is_a_payee = actor in self.takers and actor != self.stage.scenario.deployer
-                found = self.unlocked_move(actor) or (() if is_a_payee else self.procedure(actor))
+                found = self.unlocked_move(actor, is_brief=is_gone or not most)
+                found = found or (() if is_a_payee or is_gone or not most else self.procedure(actor))
             if not found:
-                is_cut_short = (self.is_spent or self._trickles or self._is_promising) and is_short()
+                is_cut_short = (
+                    not is_gone and (self.is_spent or self._trickles or self._is_promising) and is_short()
+                )
                 self.unfinished |= is_cut_short and (actor not in self.takers or self._trickles)
                 return
             self.take(found)
         self.unfinished |= is_short()
-
-    def is_gone(self, owed: Holdings) -> bool:
-        """Whether the attackers hold it, no contract has any, and none of the audited code can issue it."""
-        stage, attackers = self.stage, self.stage.scenario.attackers
-        left, held = stage.total(stage.contracts), stage.total(attackers)
-        return any(owed) and all(
-            asset.name not in stage.audited
-            and not left[at]
-            and held[at] - sum(stage.start[name][at] for name in attackers) >= owed[at]
-            for at, asset in enumerate(stage.assets)
-            if owed[at]
-        )
 
     @property
     def is_spent(self) -> bool:
@@ -289,7 +297,7 @@ class _Leaving:
         """Whether the call names no amount but what the contract or her own receipts gave her."""
         return not any(isinstance(e, Num) and e.value > _LARGEST_INDEX for e in expressions(call))
 
-    def unlocked_move(self, actor: str) -> Steps:
+    def unlocked_move(self, actor: str, *, is_brief: bool) -> Steps:
         """A way out that first needs time to pass, an approval, or calls that pay nothing."""
         for wait in self.waits:
             if found := self.after(actor, (wait,)):
@@ -298,7 +306,7 @@ class _Leaving:
         if approvals and (found := self.after(actor, approvals)):
             return found
         found, preludes = self.opened(actor, _Prelude(approvals, {}))
-        return found or (() if self.is_spent else self.longer(actor, preludes))
+        return found or (() if is_brief or self.is_spent else self.longer(actor, preludes))
 
     def longer(self, actor: str, preludes: list[_Prelude]) -> Steps:
         """With an effort of its own. It goes on first from calls that her own books have taken note of."""
@@ -329,7 +337,7 @@ class _Leaving:
                 booked = [call.actor == actor and self.is_booked(call) for call in openers]
             for opener, is_booked in zip(openers, booked, strict=True):
                 longer.append(_Prelude((*begun, opener), known, prelude.calls + 1, is_booked))
-                for later in brief if prelude.calls or pause else pauses:
+                for later in pauses if is_booked and not (prelude.calls or pause) else brief:
                     if found := self.after(actor, (*begun, opener, *later)):
                         return found, []
         return (), longer

@@ -104,7 +104,7 @@ THOROUGH = Effort(fillings=80, openers=24, rounds=12, transactions=40_000, for_t
 """For ruling out a way out. A lock is refused if this runs out first."""
 INFORMED = replace(THOROUGH, fillings=24, transactions=8_000, procedure=2_000)
 """Where a way out is known, so that only what has changed about it must be found."""
-ONE_CALL = replace(INFORMED, transactions=0, longest_wait=0, procedure=0)
+ONE_CALL = replace(INFORMED, transactions=0, for_takers=0, longest_wait=0, procedure=0)
 """For what can be had now, with no more ado."""
 ONE_LOOK = replace(QUICK, procedure=0, longest_wait=PATIENCE)
 """For a what-if run, in which the victim's way out may no longer fit."""

@@ -125,8 +125,8 @@ def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator
         elif kind not in _AFTER_LEAVING:
             yield from ((staying, verdict) for verdict in HARMS[kind](staying))
         else:
-            if leaving is None:
-                leaving, unfinished = with_best_way_out(case, effort, to_the_end="lock" in wanted)
+            if leaving is None or (kind == "lock" and unfinished and any(losses(leaving))):
+                leaving, unfinished = with_best_way_out(case, effort, to_the_end=kind == "lock")
             if kind == "lock" and unfinished and effort is policy.THOROUGH and any(losses(leaving)):
                 yield leaving, _NOT_RULED_OUT
                 continue

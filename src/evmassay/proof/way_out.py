@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 
 from evmassay.plan.effort import QUICK, Effort
-from evmassay.plan.leaving import WayOut, find_way_out
+from evmassay.plan.leaving import WayOut, find_way_out, has_left
 from evmassay.plan.timing import waits
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.scenario.assets import Holdings
+from evmassay.scenario.assets import Holdings, minus
 from evmassay.scenario.model import Steps, Wait
 
 
@@ -44,18 +44,35 @@ def with_best_way_out(case: Case, effort: Effort, *, to_the_end: bool = False) -
     )
     best = extended(story, usual, "b", effort, due)
     # The usual way may be the worst one now: it may pay a penalty, or pay in again.
-    for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
-        is_worth_it = (is_thorough or not is_shown) and _loss(shown, best.steps) > policy.NEGLIGIBLE
-        if is_worth_it and (start or usual):
+    if (is_thorough or not is_shown) and _may_do_better(shown, best.steps):
+        for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
             fresh = extended(story, start, tag, effort, due)
             for steps in (fresh.steps + usual, fresh.steps):
                 if _loss(shown, steps) < _loss(shown, best.steps) - policy.SLACK:
                     best = WayOut(steps, fresh.unfinished)
+            # To wait first can only help if she has found something to do too early.
+            if not fresh.steps or _loss(shown, best.steps) <= policy.NEGLIGIBLE:
+                break
     if not is_shown and _loss(shown, best.steps) > 0:
         # She may be paid in something else, or the owner may rescue it.
-        rest = extended(story, best.steps, "e", replace(effort, transactions=effort.for_takers, procedure=0))
-        best = WayOut(rest.steps, best.unfinished)
+        best = replace(best, steps=extended(story, best.steps, "e", replace(effort, transactions=0)).steps)
     return case.varied(way_out=best.steps), best.unfinished
+
+
+def _may_do_better(case: Case, way_out: Steps) -> bool:
+    """Whether they end short after a way out that has done something, and the assets may still be had."""
+    if _loss(case, way_out) <= policy.NEGLIGIBLE:
+        return False
+    stage = case.at(case.scenario.steps)
+    before = case.held(*case.honest)
+    has_acted = [receipt.ok for receipt in stage.play(way_out)]
+    after = case.held(*case.honest)
+    usual = tuple(sum(case.control.end[name][at] for name in case.honest) for at in range(len(after)))
+    stage = case.at((*case.scenario.steps, *way_out))
+    is_gone = min(minus(after, before)) >= 0 and has_left(
+        stage, tuple(max(n, 0) for n in minus(usual, after))
+    )
+    return any(has_acted) and not is_gone
 
 
 def _loss(case: Case, way_out: Steps) -> float:

@@ -45,7 +45,11 @@ def as_a_sale(case: Case) -> Case | None:
     sale = offering(kept)
     way_out = with_best_way_out(sale, policy.ONE_LOOK)[0].scenario.way_out
     usual = sale.varied(way_out=way_out).honest_results
-    for at in (at for at in range(last, len(steps)) if max(case.attacked.flows[at]) > 0 and scenario.is_attack(steps[at])):
+    for at in (
+        at
+        for at in range(last, len(steps))
+        if max(case.attacked.flows[at]) > 0 and scenario.is_attack(steps[at])
+    ):
         collected = offering({*kept, at}).varied(way_out=way_out)
         if not collected.control.failure and collected.honest_results == usual:
             kept.add(at)
