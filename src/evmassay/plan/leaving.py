@@ -1,7 +1,8 @@
 """Finding the honest way out: the calls by which each party gets back what is hers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from evmassay.plan import knowledge
 from evmassay.plan.anybody import small_change, strangers_take
@@ -35,6 +36,9 @@ _BRIEF = 10
 """Sets of arguments for each function, past the first of those calls."""
 _OTHER_PATH = 1_000
 """A call that uses this much more gas has done something else."""
+_CHORE = 500_000
+_MOST_CHORES = 50
+"""A call that uses that much gas works through a list, and is made up to so many times."""
 _LARGEST_INDEX = 16
 
 
@@ -335,12 +339,24 @@ class _Leaving:
                 self.stage.play(begun)
                 openers = [] if self.is_spent else self.openers(actor, begun, known)
                 booked = [call.actor == actor and self.is_booked(call) for call in openers]
+                openers = list(map(self.worked_off, openers))
             for opener, is_booked in zip(openers, booked, strict=True):
                 longer.append(_Prelude((*begun, opener), known, prelude.calls + 1, is_booked))
                 for later in pauses if is_booked and not (prelude.calls or pause) else brief:
                     if found := self.after(actor, (*begun, opener, *later)):
                         return found, []
         return (), longer
+
+    def worked_off(self, call: Call) -> Call:
+        """A heavy call may clear a queue a part at a time, so it is made for as long as it stays heavy."""
+        with self.stage.trial():
+            receipts = (self.stage.do(call) for _ in range(_MOST_CHORES))
+            heavy = sum(1 for _ in takewhile(lambda each: each.ok and each.gas > _CHORE, receipts))
+        return (
+            call
+            if heavy < 2
+            else replace(call, times=heavy + self.stage.works((replace(call, times=heavy + 1),)))
+        )
 
     def is_booked(self, call: Call) -> bool:
         views = list(knowledge.own_views(self.stage, call.actor))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
@@ -9,12 +10,13 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates.conduct import borrows_a_note, dealings
 from evmassay.proof.losses import Loss
+from evmassay.scenario import abi
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import TOKEN_PLUMBING, is_bare_transfer
-from evmassay.scenario.expressions import ZERO, Expr, Items, Noted, Num, Sign
+from evmassay.scenario.expressions import ZERO, Expr, Hash, Items, Noted, Now, Num, Sign, Stored, View
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import rewrite, walk
+from evmassay.scenario.rewrite import leaves, placed, rewrite, walk
 from evmassay.scenario.stage import STRANGER, Stage
 
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")
@@ -85,6 +87,27 @@ def _unrolled(case: Case, after: int) -> Steps:
                 if not made:
                     break
     return tuple(told)
+
+
+def needs_foreknowledge(case: Case, loss: Loss) -> bool:
+    """Whether she works a number out by hashing what the chain shows, and gains nothing with the next one."""
+    steps, flows = case.scenario.steps, case.attacked.flows
+    for at, call in enumerate(steps):
+        if not (isinstance(call, Call) and case.scenario.is_attack(call)):
+            continue
+        for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+            hashed = (inner for e in walk(given) if isinstance(e, Hash) for inner in walk(e))
+            if (abi.is_uint(abi_type) or abi_type == "bool") and any(
+                isinstance(e, View | Now | Stored) for e in hashed
+            ):
+                other = Num((case.at(steps[:at]).maybe(given) or 0) ^ 1)
+                run = case.with_step(
+                    at, replace(call, arguments=placed(call.arguments, place, other))
+                ).attacked
+                only_unpaid = run.failure is None or max(flows[run.steps.index(run.failure[0])]) > 0
+                if only_unpaid and not loss.shown_in(case, run, policy.TRACE):
+                    return True
+    return False
 
 
 def with_exit(case: Case, steps: Steps) -> Steps:
@@ -180,10 +203,13 @@ def _in_one_go(case: Case) -> Steps:
         return ()
     last = max(at for at in paying if door_of(run.steps[at]) == door_of(run.steps[paying[0]]))
     rest = run.steps[last + 1 :]
-    doors = [
-        (step.actor, door_of(step)) for step in rest if isinstance(step, Call) and scenario.is_attack(step)
+    turns = [
+        [(step.actor, door_of(step)) for step in turn if isinstance(step, Call) and scenario.is_attack(step)]
+        for _, turn in groupby(rest, lambda step: isinstance(step, Wait))
     ]
-    if len(set(doors)) == len(doors):
+    # To come back after a wait is ordinary.
+    each_once = [use for turn in turns for use in set(turn)]
+    if len(each_once) == sum(map(len, turns)) or len(each_once) > len(set(each_once)):
         return ()
     first = next(at for at in range(last + 1, len(run.steps)) if scenario.is_attack(run.steps[at]))
     if any(actor_of(step) in case.honest for step in run.steps[first:]):

@@ -11,7 +11,14 @@ from evmassay.proof.gates import chance
 from evmassay.proof.gates.price import is_far_below_the_price, is_underpaid
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting, is_a_handout, resized
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
-from evmassay.proof.twins import ordinary_twins, then_leaving, unrolled, with_exit, without_tricks
+from evmassay.proof.twins import (
+    needs_foreknowledge,
+    ordinary_twins,
+    then_leaving,
+    unrolled,
+    with_exit,
+    without_tricks,
+)
 from evmassay.proof.verdict import HarmKind, Refusal
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.bets import is_bet
@@ -47,7 +54,9 @@ def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
 
 def needs_a_trick(case: Case, loss: Loss) -> bool:
     plain = without_tricks(case, loss)
-    return plain != case.scenario.steps and not loss.shown_in(case, then_leaving(case, plain), policy.TRACE)
+    if plain != case.scenario.steps and not loss.shown_in(case, then_leaving(case, plain), policy.TRACE):
+        return True
+    return needs_foreknowledge(case, loss)
 
 
 def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
@@ -76,7 +85,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
     if twin is not None and is_yield:
         reason = "it is what the same stake earns anyone in the same time"
         yield Refusal(_GATE, reason, "she would have to get more than one who asks once")
-    if twin is not None and not (loss.is_owed or (is_flash and _was_hers(case, loss))):
+    if twin is not None and not (loss.is_owed or (_is_one_turn(case) and _was_hers(case, loss))):
         remedy = "the books would have to promise more than is there, or she would have to beat that user"
         yield _as_costly(case, loss, twin, remedy)
     is_a_debt = loss.is_owed and not loss.is_of_earnings
@@ -144,9 +153,13 @@ def _a_crumb_would_do(case: Case, loss: Loss) -> bool:
 
 def _could_be_borrowed(case: Case, loss: Loss) -> bool:
     """Whether her whole stake comes back within one turn and one moment, as a flash loan's must."""
-    steps, first = case.scenario.steps, case.first_attack
-    is_one_turn = steps[first : first + len(case.scenario.attack)] == case.scenario.attack
-    return is_one_turn and loss.recurs_in(case, case.run(steps, frozen_from=first), policy.SAME)
+    return _is_one_turn(case) and loss.recurs_in(
+        case, case.run(case.scenario.steps, frozen_from=case.first_attack), policy.SAME
+    )
+
+
+def _is_one_turn(case: Case) -> bool:
+    return case.scenario.steps[case.first_attack : case.last_attack + 1] == case.scenario.attack
 
 
 def grows_with_time(case: Case, loss: Loss, first: int) -> bool:
@@ -162,7 +175,7 @@ def grows_with_time(case: Case, loss: Loss, first: int) -> bool:
         later = (_stretched(step, factor) if isinstance(step, Wait) else step for step in steps[first:])
         run = case.run((*steps[:first], *later))
         other = case.gain(run, loss.asset)
-        if run.failure is None and other > 0 and not gain / policy.GROWTH < other < gain * policy.GROWTH:
+        if other > 0 and not gain / policy.GROWTH < other < gain * policy.GROWTH:
             return True
     return False
 

@@ -14,11 +14,16 @@ _AT_ONCE = "it would have to work with no time passing"
 
 def not_bought_or_awaited(case: Case, harm: Harm, *, is_hijack: bool = False) -> Refusal | None:
     """A right that is for sale, or that opens to all with time, is not taken."""
+    refusal = not_bought(case, harm, is_hijack=is_hijack)
+    if refusal or case.without_waits.shows(harm):
+        return refusal
+    return Refusal(_GATE, "it opens to everyone with time", _AT_ONCE)
+
+
+def not_bought(case: Case, harm: Harm, *, is_hijack: bool = False) -> Refusal | None:
     pays = any(case.gain(case.attacked, asset) < 0 for asset in range(len(case.assets)))
     if (pays or _paid_for(case, harm)) and not (is_hijack and _is_refundable(case)):
         return Refusal(_GATE, f"{case.attacker_name} pays for it", _FREE)
-    if not case.without_waits.shows(harm):
-        return Refusal(_GATE, "it opens to everyone with time", _AT_ONCE)
     return _not_guessed(case, harm)
 
 

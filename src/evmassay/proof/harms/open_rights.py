@@ -12,7 +12,7 @@ from evmassay.proof.gates import purchase
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Stored, View
-from evmassay.scenario.model import Call
+from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.stage import STRANGER
 
@@ -21,8 +21,16 @@ _PROXY_SLOTS = (b"eip1967.proxy.implementation", b"eip1967.proxy.beacon")
 
 
 def takeovers(case: Case) -> Iterator[Harm | Refusal]:
-    for harm in (*_past_a_guard(case), *_upgrades(case)):
+    for harm in _past_a_guard(case):
         yield purchase.not_bought_or_awaited(case, harm) or harm
+    waits = [at for at, step in enumerate(case.scenario.steps[: case.last_attack]) if isinstance(step, Wait)]
+    for harm in _upgrades(case):
+        # A delay that any stranger can start does not make it her right.
+        if waits and case.first_attack < waits[0] and not case.without_waits.shows(harm):
+            doubt = "the upgrade is delayed, and the owner might stop it in time"
+            yield purchase.not_bought(case, harm) or replace(harm, doubt=doubt)
+        else:
+            yield purchase.not_bought_or_awaited(case, harm) or harm
 
 
 def _past_a_guard(case: Case) -> Iterator[Harm]:
