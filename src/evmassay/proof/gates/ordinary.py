@@ -171,13 +171,16 @@ def grows_with_time(case: Case, loss: Loss, first: int) -> bool:
     if not any(isinstance(step, Wait) for step in steps[first:]):
         spaced = (*steps[:first], *(each for step in steps[first:] for each in (step, Wait(2, 2))))
         return case.gain(case.run(spaced), loss.asset) > gain * policy.GROWTH
+    # A call that comes too early leaves her without her stake, or with just that. Interest gives any result.
+    results = set()
     for factor in (Fraction(2), Fraction(1, 2), *(Fraction(1, n) for n in policy.LARGER_STAKES[::-1])):
         later = (_stretched(step, factor) if isinstance(step, Wait) else step for step in steps[first:])
         run = case.run((*steps[:first], *later))
         other = case.gain(run, loss.asset)
         if other > 0 and not gain / policy.GROWTH < other < gain * policy.GROWTH:
             return True
-    return False
+        results |= {round(other / (policy.FELT * gain))} if other < 0 < gain else set()
+    return len(results) > 2
 
 
 def _stretched(wait: Wait, factor: Fraction) -> Wait:
