@@ -1,5 +1,7 @@
 """The spans of time after which something may have changed in a world."""
 
+from functools import lru_cache
+
 from evmassay.plan import knowledge
 from evmassay.plan.guesses import DAY
 from evmassay.scenario.model import Wait
@@ -14,21 +16,11 @@ MAX_BLOCKS = 10_000
 _BLOCKHASH, _TIMESTAMP, _NUMBER, _PREVRANDAO = 0x40, 0x42, 0x43, 0x44
 _SLACK = 60
 _MOST = 5
-_OPCODES: dict[bytes, frozenset[int]] = {}
+_opcodes = lru_cache(maxsize=256)(opcodes)
 
 
 def opcodes_used(stage: Stage) -> frozenset[int]:
-    used: frozenset[int] = frozenset()
-    for name, code in stage.audited.items():
-        if code.creation not in _OPCODES:
-            if len(_OPCODES) > 256:
-                _OPCODES.clear()
-            runtime = stage.chain.code(stage.addresses[name])
-            if not runtime:
-                continue
-            _OPCODES[code.creation] = opcodes(runtime)
-        used |= _OPCODES[code.creation]
-    return used
+    return frozenset().union(*(_opcodes(stage.chain.code(stage.addresses[name])) for name in stage.audited))
 
 
 def reads_block_number(stage: Stage) -> bool:

@@ -20,6 +20,7 @@ from evmassay.proof.gates import (
     price,
     recorded,
     untrusted,
+    wages,
 )
 from evmassay.proof.gates.conduct import conduct, dealings, grants, without_favours
 from evmassay.proof.harms import denial, destruction, forgery, shortfall, stranded, takeover, unaided
@@ -92,6 +93,14 @@ def examine(
         if sale is None:
             return explained(broken)
         case = sale
+    verdict = _heard(case, kinds, effort, sources)
+    is_open = isinstance(verdict, Refusal) and not (offers(case.scenario) or grants(case.scenario))
+    paid = wages.as_a_payer(case) if is_open and effort is policy.THOROUGH else None
+    other = _heard(paid, kinds, effort, sources) if paid else None
+    return other if isinstance(other, Proof) else verdict
+
+
+def _heard(case: Case, kinds: Sequence[HarmKind], effort: Effort, sources: Sources | None) -> Proof | Refusal:
     refusal = _incomplete(case.attacked, "completion", "the attack") or _divided(case.scenario)
     if refusal := refusal or own_code.forbidden_call(case):
         return explained(refusal)

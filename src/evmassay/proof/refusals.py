@@ -49,7 +49,8 @@ def _outcome(case: Case) -> str:
         )
         for name in case.stage.actors
         for at in range(len(case.assets))
-        if (usual := case.net(case.control, (name,), at)) != (net := case.net(case.attacked, (name,), at))
+        for usual, net in [(case.net(case.control, (name,), at), case.net(case.attacked, (name,), at))]
+        if abs(usual - net) > policy.CRUMB * abs(usual)
     ]
     told = [text for _, text in sorted(results, key=lambda each: -each[0])[:_MOST_PARTIES]]
     return words.sentence("; ".join(told) or "everyone ends with the same in both") + "."

@@ -51,6 +51,13 @@ def grants(scenario: Scenario) -> list[Step]:
     ]
 
 
+def _results(scenario: Scenario, step: Step) -> set[str | None]:
+    """The labels of the attacker's steps, but for those that are made out to the one who takes this step."""
+    return {
+        s.label for s in scenario.attack if isinstance(s, Call | Note) and actor_of(step) not in names_in(s)
+    }
+
+
 def dealings(scenario: Scenario) -> list[Step]:
     """The honest steps that name her to an audited contract, or use her results: she may be a payee or a seller."""
     hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
@@ -187,7 +194,8 @@ def _favours(scenario: Scenario) -> Iterator[str]:
             continue
         waived = step in (*granted, *_lure(scenario)) and step not in scenario.way_out
         is_deal = bool(deals) and _is_business(scenario, step)
-        if not is_deal and _names_her(scenario, step, hers) and (not waived or _uses(step, hers)):
+        labels = _results(scenario, step) if step in scenario.way_out else hers
+        if not is_deal and _names_her(scenario, step, labels) and (not waived or _uses(step, hers)):
             yield f"{words.person(actor)} {FAVOUR}"
     # That users approve one another, as they do an operator, is known only from a project's own tests.
     trusted = (*scenario.contracts, *(scenario.honest if scenario.state.origin else ()))

@@ -31,7 +31,8 @@ def of_theft(case: Case, loss: Loss) -> Refusal | None:
         return Refusal(_GATE, f"{who} {NO_GAIN}", "she would have to take it out")
     for other, asset in enumerate(case.assets):
         # A seller who keeps the goods also goes without what an honest sale would have brought her later.
-        cost = -case.net(run, case.attackers, other) if offers(case.scenario) else -case.gain(run, other)
+        cost = -case.gain(run, other)
+        cost = min(cost, -case.net(run, case.attackers, other)) if offers(case.scenario) else cost
         if cost >= _least_price(case, other) and not (
             other != loss.asset and is_far_below_the_price(case, loss)
         ):

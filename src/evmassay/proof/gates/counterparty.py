@@ -112,6 +112,8 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
         return None
     is_a_member = not any(may_be_a_role(case, step) for step in naming)
     is_repeated = (loss.is_owed or loss.victim != case.scenario.deployer) and repeats_pay(case, loss)
+    if is_repeated and loss.is_owed and all(map(_has_an_amount, naming)):
+        return None
     if is_a_member and (is_repeated or needs_a_trick(case, loss) or _needs_an_accomplice(case, loss, naming)):
         return None
     return favoured(naming[0])
@@ -120,10 +122,13 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
 def trusted_with_a_role(case: Case) -> Refusal | None:
     """A step that names her, with no amount and as no user is named, may let her do anything."""
     for step in () if offers(case.scenario) else dealings(case.scenario):
-        has_an_amount = any(isinstance(e, Num) and e.unit for e in expressions(step))
-        if not has_an_amount and may_be_a_role(case, step):
+        if not _has_an_amount(step) and may_be_a_role(case, step):
             return favoured(step)
     return None
+
+
+def _has_an_amount(step: Step) -> bool:
+    return any(isinstance(e, Num) and e.unit for e in expressions(step))
 
 
 def may_be_a_role(case: Case, step: Step) -> bool:

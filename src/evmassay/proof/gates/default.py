@@ -8,6 +8,7 @@ from evmassay.plan.entries import Newcomer
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.conduct import copies_at
+from evmassay.proof.gates.ordinary import grows_with_time
 from evmassay.proof.gates.price import is_underpaid
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
 from evmassay.proof.solvency import is_a_race
@@ -46,7 +47,7 @@ def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     if is_users and any(at < pause for at in case.stakes) and is_a_race(case, loss.victim, loss.asset, pause):
         yield from _answers(case, loss, pause)
         return
-    if _is_announced(case, loss, pause):
+    if _is_announced(case, loss, pause) and not grows_with_time(case, loss, pause):
         yield "the attacker shows her hand and then waits, and the honest parties had that time to answer"
     yield from _her_chances(case, loss, pause)
 

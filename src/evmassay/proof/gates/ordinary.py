@@ -78,7 +78,9 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
     twins = (steps for steps in ordinary_twins(case, loss) if loss.remains_after(case, steps, policy.AS_MUCH))
     twin = next(twins, None)
     if kind == "lock":
-        if twin is not None and not _a_crumb_would_do(case, loss):
+        gains = [case.gain(run, at) for at in range(len(case.assets))]
+        is_unpaid = loss.is_owed and min(gains) >= 0 < max(gains)
+        if twin is not None and not (is_unpaid or _a_crumb_would_do(case, loss)):
             yield _as_costly(case, loss, twin, "a crumb of her stake would have to lock as much")
         return
     is_yield = grows_with_time(case, loss, case.first_attack)

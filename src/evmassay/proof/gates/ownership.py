@@ -65,10 +65,9 @@ def _is_kept_for(case: Case, at: int, victim: str) -> bool:
     ]
     address = stage.addresses[victim]
     if victim != scenario.deployer:
-        paying = (
-            step for step, flow in zip(case.control.steps, case.control.flows, strict=True) if min(flow) < 0
-        )
-        is_payee = any(actor_of(step) != victim and victim in names_in(step) for step in paying)
+        told = zip(case.control.steps, case.control.flows, strict=True)
+        naming = (s for s, flow in told if min(flow) < 0 or (isinstance(s, Call) and s.target == call.target))
+        is_payee = any(actor_of(step) != victim and victim in names_in(step) for step in naming)
         return is_payee or (call.actor != victim and address in map(stage.maybe, getters))
     if origin and (call.target, call.function) in origin.public:
         return False

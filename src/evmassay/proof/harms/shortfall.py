@@ -8,7 +8,16 @@ from evmassay.plan.knowledge import own_views
 from evmassay.plan.timing import CENTURY
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates import careful, conservation, counterparty, default, grant, ordinary, ownership
+from evmassay.proof.gates import (
+    careful,
+    conservation,
+    counterparty,
+    default,
+    grant,
+    ordinary,
+    ownership,
+    wages,
+)
 from evmassay.proof.gates.conduct import dealings, grants
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
@@ -62,7 +71,8 @@ def _uncollected(case: Case, loss: Loss) -> Refusal | None:
 def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
     scenario = case.scenario
     if offers(scenario):
-        return counterparty.undelivered(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
+        deal = wages.unearned if wages.is_her_payee(case, loss.victim) else counterparty.undelivered
+        return deal(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
     if grants(scenario):
         refusal = grant.exceeded(case, loss)
     else:
@@ -82,7 +92,8 @@ def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
     got, usual = (
         case.net(run, (loss.victim,), loss.asset) + loss.paid for run in (case.attacked, case.control)
     )
-    without = "from an honest seller" if offers(case.scenario) else f"without {who}"
+    other = "payer" if wages.is_her_payee(case, loss.victim) else "seller"
+    without = f"from an honest {other}" if offers(case.scenario) else f"without {who}"
     if got < 0:
         summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; {without}, nothing."
     else:
@@ -105,6 +116,8 @@ def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
 
 
 def _doubt(case: Case, loss: Loss) -> str | None:
+    if wages.is_her_payee(case, loss.victim):
+        return "the payer may be meant to be free to take back what has not been collected"
     if offers(case.scenario):
         return "the victim buys from the attacker, and might have seen what she was buying"
     later = (*case.scenario.steps, Wait(CENTURY), *case.scenario.way_out)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import takewhile
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer
+from evmassay.plan.knowledge import public_views
 from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.losses import Loss, losses
+from evmassay.proof.losses import Loss, could_have, losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, minus
@@ -18,6 +20,7 @@ from evmassay.scenario.model import Call, Step, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import control_in_words, detours, leaves, scaled
 
 _GATE = "ordinary path"
+_MAY_BE_FORFEIT = "no other course saves her deposit, so it may be meant to be forfeit"
 
 
 def routes(case: Case) -> Iterator[Case]:
@@ -39,7 +42,13 @@ def routes(case: Case) -> Iterator[Case]:
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
     for loss in losses(case):
-        yield _meant(case, loss) or _within_reach(case, loss) or _harm(case, loss)
+        refusal = _meant(case, loss)
+        if refusal and not _is_a_deposit(case, loss):
+            yield refusal
+        else:
+            yield _within_reach(case, loss) or replace(
+                _harm(case, loss), doubt=_MAY_BE_FORFEIT if refusal else None
+            )
 
 
 def _meant(case: Case, loss: Loss) -> Refusal | None:
@@ -64,6 +73,49 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
         for each in (case, longer)
     ]
     return longer.attacked.failure is None and abs(held[0] - held[1]) <= policy.SLACK * loss.claim
+
+
+def _is_a_deposit(case: Case, loss: Loss) -> bool:
+    """Whether all that she does is to pay in by a call that is repaid to others, or to her once she is outbid."""
+    steps, run, calls = case.scenario.steps, case.attacked, detours(case.scenario)
+    entry, at = calls[0], steps.index(calls[0])
+    if [
+        s
+        for s in steps
+        if isinstance(s, Call) and s.actor == loss.victim and s.function not in TOKEN_PLUMBING
+    ] != [entry]:
+        return False
+    if len(calls) > 1 or run.flows[at][loss.asset] >= 0 or _is_counted(case, loss, at):
+        return False
+    last_wait = max((n for n, step in enumerate(steps) if isinstance(step, Wait)), default=0)
+    hers = {door_of(step) for step in (entry, *case.scenario.way_out) if actor_of(step) == loss.victim}
+    for peer in (name for name in case.honest[:-1] if name != loss.victim):
+        made = [
+            (n, door_of(s))
+            for n, s in enumerate(steps)
+            if isinstance(s, Call) and s.actor == peer and s.function not in TOKEN_PLUMBING
+        ]
+        # One who does more than she does, or does it sooner, may have met a condition.
+        is_alike = all(door == door_of(entry) or (door in hers and n > last_wait) for n, door in made)
+        paid = case.paid_in(run, (peer,), loss.asset)
+        if is_alike and paid and abs(case.net(run, (peer,), loss.asset)) <= policy.SLACK * paid:
+            return True
+    [higher] = scaled(
+        (replace(entry, actor=case.attackers[0], label=None, in_control=None),), Fraction(policy.GROWTH)
+    )
+    before, outbid = (could_have(case, (*steps[: at + 1], *more), loss) for more in ((), (higher,)))
+    return loss.is_short_with(before) and not loss.is_short_with(outbid, policy.NEGLIGIBLE)
+
+
+def _is_counted(case: Case, loss: Loss, at: int) -> bool:
+    """A contract that burns keeps count: a view comes to show the loss, and did not show her payment."""
+    steps, views = case.scenario.steps, list(public_views(case.at(())))
+    usual, end = (case.readings(each, views) for each in (case.control_steps, steps))
+    before, after = (list(map(case.at(steps[:cut]).maybe, views)) for cut in (at, at + 1))
+    return any(
+        old == new and abs(now - then - loss.short) <= policy.SLACK * loss.short
+        for old, new, then, now in zip(before, after, usual, end, strict=True)
+    )
 
 
 def _undoes_the_first(case: Case, loss: Loss) -> bool:
