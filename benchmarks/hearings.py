@@ -95,7 +95,8 @@ def count(options):
         print(f"{name}: {counts[name, 'proved']} of {counts[name]} proved")
     if proved := counts["vulnerable", "proved"]:
         print(
-            f"of {proved} proofs, {counts['function']} name the function, or one that calls it, and {counts['class']} the class"
+            f"of {proved} proofs, {counts['function']} name the function, or one that calls it, "
+            f"and {counts['class']} the class"
         )
     return int(counts["fixed", "proved"] + counts["safe", "proved"] > 0)
 

@@ -135,7 +135,7 @@ class Baseline:
         return next(same, None) or next(moved, None)
 
     def _with_rediagnosed(self, pairs: list[Pair]) -> list[Pair]:
-        """Format 1's release may have blamed another call of the same attack. Each entry stands for one bug."""
+        """An entry of format 1 may blame another call of the same attack. Each stands for one bug."""
         taken = {old for _, _, old in pairs}
         free = [old for old in self.entries if old.harm is None and old not in taken]
         found: list[Pair] = []

@@ -24,7 +24,7 @@ def strangers_take(stage: Stage, steps: Steps, actor: str) -> Holdings:
 
 
 def _pocket_money(stage: Stage, steps: Steps, actor: str) -> Iterator[Step]:
-    """What the steps cost her of her own, if that is small change or comes back. He gets none of her receipts."""
+    """What the steps cost her, if that is small change or comes back. He gets none of her receipts."""
     hers = [step for step in steps if isinstance(step, Call) and step.actor == actor]
     if not any(stage.start[actor][1:]) and all(call.value == ZERO for call in hers):
         return

@@ -1,6 +1,6 @@
 """Every number that decides a verdict, with its reason.
 
-`scenario.assets.dust` says what is too small to count at all, and `plan.leaving` what an exit may cost.
+`scenario.assets.dust` says what is too small to count at all, and `plan.exits` what an exit may cost.
 """
 
 from dataclasses import replace
@@ -13,7 +13,7 @@ from evmassay.plan.effort import QUICK, Effort
 MATERIAL = 0.2
 """Of her claim, or of what she has earned, the share that a victim must lose. Fees and tips stay below it."""
 GAP = 0.02
-"""The same where the books still promise it to her. No design leaves that unpaid, so only rounding is let off."""
+"""The same where the books still promise it. No design leaves that unpaid, so only rounding is let off."""
 LEAST_EARNINGS = 0.001
 """Earnings below this share of what she paid in are a rounding, and no claim of their own."""
 THIEFS_SHARE = 0.05
@@ -24,9 +24,9 @@ CONSOLATION = 10
 PRICE_OF_A_POOL = 10**6
 """Where a pool holds little more than dust, this fraction of it is a real price."""
 BELOW_THE_PRICE = 4
-"""This many times what a payment plainly buys is no purchase. A lender gives at least a quarter of a pledge."""
+"""This many times what a payment plainly buys is no purchase. A lender gives a quarter of a pledge."""
 PATIENCE = 400 * 86_400
-"""Seconds. Assets that an attacker ties up for longer than this are locked, though a century might free them."""
+"""Seconds. Assets that an attacker ties up for longer are locked, though a century might free them."""
 
 # How a what-if run compares. The gaps between these are wide, so that no verdict hangs on a rounding.
 
@@ -44,6 +44,10 @@ SLACK = 0.01
 """Numbers this close are equal. A careful user sets her limit this far from where it would bite."""
 GROWTH = 1.1
 """A result that grows by this factor depends on what was changed."""
+SPELLING = 0.02
+"""Of a call's gas, how much it may differ by the address that its error spells out."""
+HEAVY = 1 / 3
+"""Of a block's gas. After half an attack that exhausts a block, a call needs about half."""
 
 # The sizes of what-if runs
 
@@ -51,6 +55,8 @@ CRUMB = Fraction(1, 1_000)
 """Of a payment, so little that nobody would call it a stake."""
 LARGER_STAKES = (1_000, 64, 8)
 """The first of these factors that the set-up can bear tells a theft, which grows, from a handout."""
+OTHER_PAYMENT = 10
+"""A blocked user tries this many times more ether, and less, in case a price has only moved."""
 FAR = 10**12
 """A guessed setting is tried this many times larger and smaller, which spans every usual unit."""
 ORDINARY_SETTINGS = (10**18, 100, 2)
@@ -109,7 +115,9 @@ ONE_CALL = replace(INFORMED, transactions=0, for_takers=0, longest_wait=0, proce
 ONE_LOOK = replace(QUICK, procedure=0, longest_wait=PATIENCE)
 """For a what-if run, in which the victim's way out may no longer fit."""
 FILLINGS = 24
-"""Sets of arguments for each function, when a remedy or a right is looked for."""
+"""Sets of arguments for each function, when a remedy is looked for."""
+RIGHT_FILLINGS = 10
+"""The same for a right. They are tried in every hearing, and a setter takes almost any."""
 REMEDIES = 8
 """How often a remedy is repeated, since it may clear a queue piece by piece."""
 PLAIN_SLOTS = 32

@@ -25,7 +25,7 @@ _MOST_PARTIES = 3
 def no_harm(case: Case) -> Refusal:
     if any(shortfalls(case, case.attacked)):
         remedy = (
-            f"a party would have to lose {policy.MATERIAL:.0%} of her claim, or of what she has already earned, "
+            f"a party would have to lose {policy.MATERIAL:.0%} of her claim, or of what she has earned, "
             "and get nothing else for it"
         )
     else:

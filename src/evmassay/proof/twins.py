@@ -223,7 +223,7 @@ def _in_one_go(case: Case) -> Steps:
 
 
 def _spread(case: Case) -> Steps:
-    """Her last repeated call is made now and then during the wait before it, as one who collects often does."""
+    """Her last repeated call is spread over the wait before it, as by one who collects often."""
     steps = case.scenario.steps
     pause = max(
         (at for at, step in enumerate(steps[: case.last_attack]) if isinstance(step, Wait)), default=None

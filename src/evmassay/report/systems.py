@@ -38,7 +38,8 @@ def told(story: StoryReport, most: int | None = None) -> str:
 
 def verdict(refused: RefusedAttack) -> str:
     times = f", {refused.times:,} times" if refused.times > 1 else ""
-    return f"No {refused.harm}: {refused.reason.removesuffix('.')} ({refused.gate}{times}). {refused.explanation}".rstrip()
+    reason = refused.reason.removesuffix(".")
+    return f"No {refused.harm}: {reason} ({refused.gate}{times}). {refused.explanation}".rstrip()
 
 
 def refusal(refused: RefusedAttack, most: int | None = None) -> str:

@@ -162,7 +162,7 @@ class Call:
     panics: bool = False
     """It counts as a success if, and only if, an `assert` fails in it."""
     in_control: bool | None = None
-    """The prover sets it for an attacker's call that the control keeps, or an honest one that it leaves out."""
+    """The prover sets it for an attacker's call that the control keeps, or an honest one that it drops."""
     kind: Literal["call"] = "call"
 
     @property

@@ -203,7 +203,7 @@ def recast(steps: Steps, old: str, new: str) -> Steps:
 
 
 def control_of(scenario: Scenario) -> Scenario:
-    """The story without its attacker; if it has none, without a detour, a fee or a refusal, or at half size."""
+    """The story without its attacker; with none, without a detour, a fee or a refusal, or at half size."""
     if scenario.attack or detours(scenario):
         return scenario.with_steps(tuple(filter(scenario.is_in_control, scenario.steps)))
     if blames_a_fee(scenario):

@@ -1,4 +1,4 @@
-"""A finding has the gravest harm that its cause allows: forged credit is spent, and a crumb becomes a stake."""
+"""A finding has the gravest harm that its cause allows: forged credit is spent, a crumb made a stake."""
 
 from collections.abc import Iterator
 from fractions import Fraction

@@ -170,7 +170,8 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
                 if (is_free or run.failure is None) and not loss.remains_after(
                     changed, run.steps, policy.TRACE
                 ):
-                    yield f"the victim offers it herself: with another argument {place[0] + 1} to {call.name}, she is safe"
+                    which = f"argument {place[0] + 1} to {call.name}"
+                    yield f"the victim offers it herself: with another {which}, she is safe"
 
 
 def _other_terms(abi_type: str, given: Num) -> set[int]:

@@ -39,7 +39,7 @@ def conduct(scenario: Scenario) -> Refusal | None:
 
 
 def grants(scenario: Scenario) -> list[Step]:
-    """The honest steps that name an attacker, but for a lured owner's call, where a limited grant is assumed."""
+    """Where a limited grant is assumed, the honest steps that name an attacker, but for a lure."""
     if assumed.LIMITED_GRANT not in scenario.assumes:
         return []
     return [
@@ -59,7 +59,7 @@ def _results(scenario: Scenario, step: Step) -> set[str | None]:
 
 
 def dealings(scenario: Scenario) -> list[Step]:
-    """The honest steps that name her to an audited contract, or use her results: she may be a payee or a seller."""
+    """Honest steps that name her to an audited contract, or use her results: a payee's or a seller's."""
     hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
     story = (step for step in scenario.steps if step not in (*grants(scenario), *_lure(scenario)))
     return [
@@ -90,7 +90,7 @@ def _uses(step: Step, labels: set[str | None]) -> bool:
 
 
 def without_favours(scenario: Scenario) -> Scenario:
-    """A pending purchase from her belongs to the story. Any other way out that names her is only a bad hint."""
+    """A pending purchase from her belongs to the story. Any other way out that names her is dropped."""
     hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
     naming = [s for s in scenario.way_out if _is_business(scenario, s) and _names_her(scenario, s, hers)]
     if (

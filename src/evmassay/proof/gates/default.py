@@ -19,6 +19,7 @@ from evmassay.scenario.assets import TOKEN_PLUMBING
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import offers
 
+_IDLE = "the victim loses only by idling"
 _REMEDY = (
     "it would have to work from the first moment at which the victim can leave, or leave the books short"
 )
@@ -107,7 +108,8 @@ def _answers(case: Case, loss: Loss, pause: int) -> Iterator[str]:
             if not case.at(case.usual_past(pause)).succeeds(use.calls) and _saves(
                 case, loss, pause, use.calls
             ):
-                yield f"{words.person(party)} has time to answer with {use.calls[-1].name}, and then nothing is lost"
+                who, answer = words.person(party), use.calls[-1].name
+                yield f"{who} has time to answer with {answer}, and then nothing is lost"
 
 
 def _saves(case: Case, loss: Loss, at: int, calls: Steps, waited: int = 0) -> bool:
@@ -147,20 +149,21 @@ def _her_chances(case: Case, loss: Loss, pause: int) -> Iterator[str]:
         when = f"after {words.duration(moment)}" if moment else "at once"
         effort = replace(policy.INFORMED, longest_wait=last - moment)
         if not loss.is_short_with(case.claim(before, (loss.victim,), effort, loss.asset).net[loss.asset]):
-            yield f"the victim loses only by idling: if she leaves {when}, before the attack works, she is paid"
+            yield f"{_IDLE}: if she leaves {when}, before the attack works, she is paid"
         # A buyer need not guess what the seller has left in place.
         for party in case.honest if is_sudden and not offers(case.scenario) else ():
             for use in Newcomer(case.at(before), party, label="care").uses():
                 worked.add(use.key)
                 if party == loss.victim and _saves(case, loss, pause, use.calls, moment):
-                    yield f"the victim loses only by idling: if she calls {use.calls[-1].name} {when}, she is safe"
+                    yield f"{_IDLE}: if she calls {use.calls[-1].name} {when}, she is safe"
     hers = {door_of(step) for step in case.scenario.way_out if actor_of(step) == loss.victim}
     if is_sudden and not offers(case.scenario) and hers.intersection(map(door_of, case.scenario.attack)):
         for name, function in case.stage.services():
             if (name, function.signature) not in worked:
                 yield (
-                    "her only known way out is the attacker's own call, which opens late: it may be a penalty, "
-                    f"and {name}.{abi.shown_name(function.signature)}, which nobody could call, her proper way"
+                    "her only known way out is the attacker's own call, which opens late: it may be a "
+                    f"penalty, and {name}.{abi.shown_name(function.signature)}, which nobody could call, "
+                    "her proper way"
                 )
 
 
@@ -183,4 +186,4 @@ def _by_a_report(case: Case, loss: Loss) -> Iterator[str]:
         if _harms(case.with_step(at, Wait(1)), loss, policy.TRACE) or is_underpaid(case, loss):
             continue
         if not loss.is_short_with(could_have(case, steps[:at], loss)):
-            yield f"the harm needs {step.name} to turn against the victim, and if she leaves before that she is paid"
+            yield f"the harm needs {step.name} to turn against the victim, who can leave before that"

@@ -165,7 +165,7 @@ def _is_one_turn(case: Case) -> bool:
 
 
 def grows_with_time(case: Case, loss: Loss, first: int) -> bool:
-    """From the `first` step on. A delay gives the same however long it is, and a second may tip a position."""
+    """From the `first` step on. A delay of any length gives the same, and a second may tip a position."""
     steps, gain = case.scenario.steps, case.gain(case.attacked, loss.asset)
     needs_time = case.gain(case.run(steps, frozen_from=first), loss.asset) < policy.MOST * gain
     if not (needs_time or reads_block_number(case.stage)):

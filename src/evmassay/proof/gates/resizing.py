@@ -82,7 +82,7 @@ def _enlarged(scenario: Scenario, pairs: list[tuple[Step, Step]], factor: Fracti
 
 
 def resized(step: Step, factor: Fraction) -> Step:
-    """With its amounts multiplied, and also the plain numbers that are as large as amounts, such as shares."""
+    """With its amounts multiplied, and the plain numbers that are as large as amounts, such as shares."""
 
     def change(expr: Expr) -> Expr:
         is_amount = isinstance(expr, Num) and (expr.unit or policy.FAR <= expr.value < policy.FAR**3)

@@ -21,8 +21,6 @@ from evmassay.scenario.model import Call, Force, Reject, Step, Steps, Wait, time
 from evmassay.scenario.stage import Stage
 
 _OUT_OF_GAS = GAS_LIMIT // 2
-_HEAVY = GAS_LIMIT // 3
-"""Half an attack that exhausts a block leaves the call about half a block's gas."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +102,7 @@ def _fits_again(case: Case) -> _Attempt | None:
     while size := size // 2:
         attempt = _attempt(case, tuple(_first(case, size)))
         if attempt.receipt.ok:
-            return attempt if attempt.receipt.gas > max(_HEAVY, 2 * usual) else None
+            return attempt if attempt.receipt.gas > max(policy.HEAVY * GAS_LIMIT, 2 * usual) else None
     return None
 
 
@@ -141,7 +139,10 @@ def _variations(stage: Stage, call: Call) -> Iterator[Call]:
     for entry in Newcomer(stage, call.actor).uses():
         if entry.key == (call.target, call.function) and len(entry.calls) == 1:
             yield entry.calls[0]
-    for value in (Math("mul", call.value, Num(10)), Math("div", call.value, Num(10))):
+    for value in (
+        Math("mul", call.value, Num(policy.OTHER_PAYMENT)),
+        Math("div", call.value, Num(policy.OTHER_PAYMENT)),
+    ):
         yield replace(call, value=value)
     function = stage.contracts[call.target].by_signature.get(call.function)
     for arguments in (

@@ -127,7 +127,7 @@ def _doubt(case: Case, loss: Loss) -> str | None:
         return "an honest party has named the attacker, which may have been meant to let her take more"
     is_users = loss.victim != case.scenario.deployer and not loss.is_owed
     if is_users and is_anybodys(case, loss.victim, loss.asset, loss.short) and not _is_booked(case, loss):
-        return "no view shows that the contract keeps the assets for the victim, and her way out would pay anybody"
+        return "no view shows that the assets are kept for the victim, and her way out would pay anybody"
     return None
 
 

@@ -76,7 +76,7 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
 
 
 def _is_a_deposit(case: Case, loss: Loss) -> bool:
-    """Whether all that she does is to pay in by a call that is repaid to others, or to her once she is outbid."""
+    """Whether she only pays in, by a call that is repaid to others, or to her once she is outbid."""
     steps, run, calls = case.scenario.steps, case.attacked, detours(case.scenario)
     entry, at = calls[0], steps.index(calls[0])
     if [

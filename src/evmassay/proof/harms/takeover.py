@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from evmassay.plan import guesses, knowledge
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.filling import fillings
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import purchase
 from evmassay.proof.harms import open_rights
@@ -17,7 +18,8 @@ from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.stage import STRANGER, Stage
 
-_FILLINGS = 10
+_SHORT_ERROR = 4 + 4 * 32
+"""An `Error(string)` of up to two words, which has no room to spell an address out."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class Right:
 
 def rights(stage: Stage) -> list[Right]:
     found = []
-    roles = [view for n, view in knowledge.distinct(stage, knowledge.public_views(stage)).items() if n >> 200]
+    views = knowledge.distinct(stage, knowledge.public_views(stage))
+    roles = [view for n, view in views.items() if n >= policy.LIKE_A_HASH]
 
     def choices(parameter: Parameter) -> Sequence[Expr]:
         if parameter.type == "address":
@@ -52,7 +55,7 @@ def rights(stage: Stage) -> list[Right]:
         return [] if parameter.type == "string" else [*roles, Hash(("string",), (Text("example"),))]
 
     for contract, function in stage.services():
-        for arguments in fillings(function.inputs, choices, _FILLINGS):
+        for arguments in fillings(function.inputs, choices, policy.RIGHT_FILLINGS):
             call = Call(stage.scenario.deployer, contract, function.signature, arguments)
             if _attempt(stage, call)[0]:
                 outsiders = (*stage.scenario.attackers, STRANGER)
@@ -80,7 +83,7 @@ def _is_lost(stage: Stage, right: Right) -> bool:
     return (
         not worked
         and data == right.refusal[0]
-        and abs(gas - right.refusal[1]) <= gas // 50 * (len(data) > 132)
+        and abs(gas - right.refusal[1]) <= gas * policy.SPELLING * (len(data) > _SHORT_ERROR)
     )
 
 

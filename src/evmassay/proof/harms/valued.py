@@ -153,7 +153,8 @@ def _harm(case: Case, loss: Loss) -> Harm:
     sides = {f"{victim}'s": (loss.victim,), "all honest parties'": case.honest, f"{who}'s": case.attackers}
     gauges = tuple(case.holdings_gauge(holders, loss.asset, whose) for whose, holders in sides.items())
     rates = " and ".join(
-        f"{case.amount(case.assets[at].whole * case.valuation.rates[at] // ONE, asset)} for each {case.assets[at].name}"
+        f"{case.amount(case.assets[at].whole * case.valuation.rates[at] // ONE, asset)} "
+        f"for each {case.assets[at].name}"
         for at in case.valuation.converted
         if at not in case.stage.wrapped
     )

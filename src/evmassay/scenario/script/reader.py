@@ -277,7 +277,7 @@ class Reader:
         return Value(x.Stored(holder, values.whole(self.expression(), "a slot")), "uint256")
 
     def _tuple_as_bytes(self) -> Value:
-        """A signature with no name has no selector. Its first `bytes` is sent as it is, so that one is empty."""
+        """A signature with no name has no selector. Its first `bytes` is sent as it is, so is empty."""
         given = self.listed()
         types = tuple(each.natural_type for each in given)
         encoded = x.Encode(f"({','.join(('bytes', *types))})", (x.Blob(b""), *map(fitted, given, types)))
