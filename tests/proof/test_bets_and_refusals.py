@@ -9,7 +9,7 @@ from evmassay.errors import InputError
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.bets import bet
-from evmassay.scenario.expressions import Num
+from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Actor, Call, Callback, Reject, Wait
 
 WALLET = "aliceContract"
@@ -57,3 +57,13 @@ def test_a_user_refuses_during_one_call_and_no_longer(steps):
 def test_a_user_has_a_contract_only_under_the_assumption():
     with pytest.raises(InputError, match="aliceContract has an operator"):
         refusing("Careless", REFUSE, "withdraw", ACCEPT, assumes=())
+
+
+def test_an_owners_gift_that_she_refuses_was_never_hers():
+    world = deployment("Gambits.TipJar")
+    tip = Call(WALLET, world.target, "tip()", value=Num(5 * ETH, "ETH"))
+    gift = Call("deployer", world.target, "pass(address)", (Ref(WALLET),), Num(5 * ETH, "ETH"))
+    actors = (*world.scenario.actors, Actor(WALLET, "user", "alice"))
+    steps = (tip, REFUSE, gift, ACCEPT)
+    refusal = judge(replace(world.scenario, actors=actors, steps=steps, assumes=("refusing-recipient",)))
+    assert "the payment is a gift and no claim of hers" in refusal.reason

@@ -66,7 +66,7 @@ STORIES = {
     "calldata": """
         alice: probe.run(abi.encodeCall(Probe.open, (1)))
         alice: probe.run(abi.encodeWithSignature("open(uint256)", 1))
-        expect probe.calls() == 2
+        expect probe.calls() == 2 && probe.size(abi.encode(alice, 7)) == 64
     """,
     "callbacks": """
         malloryContract: on callback 2 times: probe.open(1); probe.poke()

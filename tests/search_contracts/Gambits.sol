@@ -274,3 +274,20 @@ contract Kiosk {
         payable(owner).transfer(address(this).balance);
     }
 }
+
+/// Tips belong to the owner, who may also pass his own ether on.
+contract TipJar {
+    address immutable owner = msg.sender;
+
+    function tip() external payable {}
+
+    function collect() external {
+        require(msg.sender == owner);
+        payable(owner).transfer(address(this).balance);
+    }
+
+    function pass(address to) external payable returns (bool sent) {
+        require(msg.sender == owner);
+        (sent,) = to.call{value: msg.value}("");
+    }
+}

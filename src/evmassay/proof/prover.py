@@ -95,9 +95,12 @@ def examine(
         case = sale
     verdict = _heard(case, kinds, effort, sources)
     is_open = isinstance(verdict, Refusal) and not (offers(case.scenario) or grants(case.scenario))
-    paid = wages.as_a_payer(case) if is_open and effort is policy.THOROUGH else None
-    other = _heard(paid, kinds, effort, sources) if paid else None
-    return other if isinstance(other, Proof) else verdict
+    for retold in (
+        (wages.as_a_payer, counterparty.pending_purchase) if is_open and effort is policy.THOROUGH else ()
+    ):
+        if (deal := retold(case)) and isinstance(other := _heard(deal, kinds, effort, sources), Proof):
+            return other
+    return verdict
 
 
 def _heard(case: Case, kinds: Sequence[HarmKind], effort: Effort, sources: Sources | None) -> Proof | Refusal:
@@ -180,10 +183,9 @@ def _possible(scenario: Scenario) -> Sequence[HarmKind]:
     if panicking(scenario.steps) and not grants(scenario):
         return ("property",)
     # Only of an amount can it be said that it exceeds a grant or a wage, was bought, or was won by a bet.
-    is_of_amounts = (
-        grants(scenario) or dealings(scenario) or offers(scenario) or any(map(is_bet, scenario.steps))
-    )
-    return ("theft",) if is_of_amounts else KINDS
+    if grants(scenario) or any(map(is_bet, scenario.steps)):
+        return ("theft",)
+    return ("theft", "lock") if offers(scenario) else ("theft", "forgery") if dealings(scenario) else KINDS
 
 
 def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:

@@ -6,11 +6,9 @@ from dataclasses import replace
 from evmassay.plan.anybody import strangers_take
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.scenario.assets import TRANSFER
+from evmassay.scenario.assets import MINT, TRANSFER
 from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call, Force, Step, Steps, Wait
-
-_MINT = "mint(address,uint256)"
 
 
 def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
@@ -94,7 +92,7 @@ def _payments(case: Case, victim: str, asset: int, to: str, amount: int) -> Iter
         yield from (Force(name, to, Num(amount)) for name in others)
         return
     if scenario.is_stand_in(token):
-        yield Call(scenario.deployer, token, _MINT, (Ref(to), Num(amount)))
+        yield Call(scenario.deployer, token, MINT, (Ref(to), Num(amount)))
     holders = (name for name in case.stage.actors[::-1] if name != victim)
     yield from (Call(name, token, TRANSFER, (Ref(to), Num(amount))) for name in holders)
 

@@ -11,6 +11,7 @@ TRANSFER = "transfer(address,uint256)"
 TRANSFER_FROM = "transferFrom(address,address,uint256)"
 APPROVE = "approve(address,uint256)"
 APPROVE_ALL = "setApprovalForAll(address,bool)"
+MINT = "mint(address,uint256)"
 OWNER_OF = "ownerOf(uint256)"
 TOTAL_SUPPLY = "totalSupply()"
 

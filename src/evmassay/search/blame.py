@@ -10,7 +10,7 @@ from evmassay.scenario.assets import is_bare_transfer
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Scenario, Step, Steps
-from evmassay.scenario.rewrite import detours, expressions
+from evmassay.scenario.rewrite import detours, expressions, offers
 from evmassay.scenario.stage import staged
 from evmassay.search import clues, faults
 from evmassay.search.properties import breakers
@@ -105,6 +105,10 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     honest = [call for call in audited if not scenario.is_attack(call)]
     hers = [call for call in audited if scenario.is_attack(call)]
     if not scenario.attack:
+        # Where only not paying in would have saved her, the fault is in what should have repaid her.
+        for entry in detours(scenario) if proof.harm.doubt else ():
+            last = [call for call in honest if call in scenario.steps][-1]
+            yield Blame("accounting", last, also=None if last.function == entry.function else entry)
         yield from (Blame("accounting", call) for call in detours(scenario)[::-1])
         yield Blame("arithmetic", honest[0])
     if proof.harm.kind == "destruction":
@@ -143,6 +147,11 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     )
     yield from (Blame("unbounded-loop", call) for call in clues.newly_failing(case, out_of_gas=True))
     call, *also = faults.at_fault(case, proof.harm, ordinary) or honest
+    if offers(scenario) and not also:  # The purchase should have seen to it.
+        bought = zip(scenario.steps, case.attacked.flows, strict=True)
+        also = [step for step, flow in bought if isinstance(step, Call) and step in honest and min(flow) < 0][
+            -1:
+        ]
     for suspect in (call, *also[:1]):
         found = (
             "arithmetic" if clues.wraps_below_zero(case, proof, suspect) else clues.class_of(case, suspect)

@@ -7,7 +7,7 @@ from evmassay.proof import policy
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import assumptions as assumed
 from evmassay.scenario import words
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TOKEN_PLUMBING
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, MINT, TOKEN_PLUMBING
 from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_QUIET_TOKEN
 from evmassay.scenario.expressions import (
     ETHER,
@@ -227,7 +227,11 @@ def _for_her_alone(scenario: Scenario) -> list[Step]:
     def shape(step: Step, who: str) -> object:
         [step] = recast((step,), who, "someone")
         if isinstance(step, Call):  # Each gets an NFT of her own.
-            plain = tuple(None if isinstance(e, Num) and not e.unit else e for e in step.arguments)
+            # More of an outside token is only capital, which she could borrow.
+            is_capital = scenario.is_stand_in(step.target) and step.function == MINT
+            plain = tuple(
+                None if isinstance(e, Num) and (is_capital or not e.unit) else e for e in step.arguments
+            )
             return step.actor, step.target, step.function, plain, step.value, step.times
         return step
 
@@ -303,9 +307,19 @@ def _known_secrets(scenario: Scenario) -> Iterator[str]:
             yield "the attacker knows a secret that the honest side has only ever hashed"
 
 
+def is_round(value: int) -> bool:
+    near = (n for n in (value - 1, value, value + 1) if n)
+    return any(len(str(n).rstrip("0")) <= policy.ROUND_DIGITS or n.bit_count() == 1 for n in near)
+
+
 def unguessable(expr: Expr) -> bytes:
     if isinstance(expr, Text | Blob):
         return expr.value.encode() if isinstance(expr.value, str) else expr.value
-    if isinstance(expr, Num) and not expr.unit and expr.value >= policy.GUESSABLE:
+    if (
+        isinstance(expr, Num)
+        and not expr.unit
+        and expr.value >= policy.GUESSABLE
+        and not is_round(expr.value)
+    ):
         return expr.value.to_bytes(32).strip(b"\0")
     return b""

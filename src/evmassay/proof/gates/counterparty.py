@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from evmassay.plan.effort import AT_ONCE
+from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case
@@ -16,6 +16,7 @@ from evmassay.proof.verdict import Refusal
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import words
 from evmassay.scenario.assets import minus
+from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
 from evmassay.scenario.model import Call, Step, actor_of, door_of, times_of
 from evmassay.scenario.rewrite import expressions, names_in, offers
@@ -65,7 +66,7 @@ def undelivered(case: Case, loss: Loss) -> Refusal | None:
         if at > case.first_attack and actor_of(step) == loss.victim and min(flow) < 0
     ]
     remedy = "the victim would have to pay the attacker for something, and not get it"
-    if not paying or not _is_paid_over(case, loss, paying[-1]):
+    if not paying or not (_is_paid_over(case, loss, paying[-1]) or _is_stuck(case, paying[-1])):
         naming = dealings(case.scenario)
         reason = "the victim's step needs the attacker's, and it is no purchase from her"
         return favoured(naming[0]) if naming else Refusal(_GATE, reason, remedy)
@@ -95,6 +96,24 @@ def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
         ):
             return True
     return False
+
+
+def _is_stuck(case: Case, at: int) -> bool:
+    """Whether the price stays in the contracts, where even the seller can't get it."""
+    price = min(case.attacked.flows[at])
+    asset, told = case.attacked.flows[at].index(price), (*case.scenario.steps, *case.scenario.way_out)
+    hers = case.claim(told, case.attackers, replace(QUICK, is_greedy=True), asset, afresh=True)
+    left = case.run((*told, *hers.steps), ())
+    return case.net(left, tuple(case.stage.audited), asset) >= -policy.SAME * price and hers.net[asset] >= 0
+
+
+def pending_purchase(case: Case) -> Case | None:
+    """The case in which the first step of the way out, which she has seen coming, is a purchase from her."""
+    steps, way_out = case.scenario.steps, case.scenario.way_out
+    if VISIBLE_MEMPOOL not in case.scenario.assumes or not (way_out and isinstance(way_out[0], Call)):
+        return None
+    bought = case.varied((*steps, way_out[0]), way_out[1:])
+    return as_a_sale(bought) if bought.control.failure and not bought.attacked.failure else None
 
 
 def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refusal | None:

@@ -11,6 +11,7 @@ from evmassay.proof.gates import chance
 from evmassay.proof.gates.price import is_far_below_the_price, is_underpaid
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting, is_a_handout, resized
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
+from evmassay.proof.solvency import is_anybodys
 from evmassay.proof.twins import (
     needs_foreknowledge,
     ordinary_twins,
@@ -23,7 +24,7 @@ from evmassay.proof.verdict import HarmKind, Refusal
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.bets import is_bet
 from evmassay.scenario.model import Call, Steps, Wait, actor_of
-from evmassay.scenario.rewrite import scaled
+from evmassay.scenario.rewrite import names_in, scaled
 
 _GATE = "ordinary path"
 _HANDOUT = Refusal(
@@ -201,8 +202,15 @@ def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
         )
         tried = f"Made {policy.REPEATS} times in one moment, her best call still takes less than half."
         yield Refusal(_GATE, reason, "one account would have to be able to take half of the claim", tried)
-    if is_a_handout(case, loss):
+    if not _is_made_out_to_her(case, loss) and is_a_handout(case, loss):
         yield _HANDOUT
+
+
+def _is_made_out_to_her(case: Case, loss: Loss) -> bool:
+    """Whether the attacker must name the victim, to get what the victim's own call would pay nobody else."""
+    is_named = any(loss.victim in names_in(step) for step in case.scenario.attack)
+    is_payee = loss.victim != case.scenario.deployer and not loss.paid
+    return is_named and is_payee and not is_anybodys(case, loss.victim, loss.asset, loss.short)
 
 
 def _can_take_most(case: Case, loss: Loss) -> bool:

@@ -9,6 +9,7 @@ from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.gates.conduct import is_round
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assets import dust, is_open_to_all, minus
@@ -180,11 +181,9 @@ def _hard_to_guess(expr: Expr) -> bytes:
     if not isinstance(expr, Num) or expr.unit:
         return b""
     value = expr.value & MAX_WORD
-    near = [n for n in (value - 1, value, value + 1) if n]
-    is_round = any(len(str(n).rstrip("0")) <= policy.ROUND_DIGITS or n.bit_count() == 1 for n in near)
     return (
         b""
-        if is_round or min(value, MAX_WORD - value) < policy.GUESSABLE_ON_CHAIN
+        if is_round(value) or min(value, MAX_WORD - value) < policy.GUESSABLE_ON_CHAIN
         else value.to_bytes(32).strip(b"\0")
     )
 

@@ -33,16 +33,16 @@ def is_her_payee(case: Case, victim: str) -> bool:
 
 
 def unearned(case: Case, loss: Loss) -> Refusal | None:
-    """A payer may take back a gift that has not been collected, and wages for time that has not passed."""
+    """A payer may take back a present that has not been collected, and wages that are not yet due."""
     steps, scenario = case.scenario.steps, case.scenario
     back = next(at for at, step in enumerate(steps) if not scenario.is_in_control(step))
-    prompt = tuple(step for step in steps[:back] if not isinstance(step, Wait))
-    at_first, by_then = (could_have(case, each, loss) for each in (prompt, steps[:back]))
-    halfway = tuple(Wait(s.seconds // 2, s.blocks) if isinstance(s, Wait) else s for s in steps[:back])
-    if not at_first < could_have(case, halfway, loss) < policy.SAME * by_then:
-        reason = "the payer takes back what was not earned over time, as a gift may be withdrawn"
+    at_first, by_then = (could_have(case, steps[:cut], loss) for cut in (case.stakes[0] + 1, back))
+    if at_first >= policy.TRACE * by_then:
+        reason = "the payer takes back what had not been earned, as a present may be withdrawn"
     elif by_then - case.net(case.attacked, (loss.victim,), loss.asset) < policy.MATERIAL * by_then:
         reason = "the payee keeps what she had earned, and the payer takes back only the rest"
     else:
         return None
-    return Refusal("ordinary path", reason, "she would have to take back wages for time that has passed")
+    return Refusal(
+        "ordinary path", reason, "she would have to take back what time or work had made the payee's"
+    )

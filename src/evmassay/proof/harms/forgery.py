@@ -8,6 +8,9 @@ from evmassay.plan.worth import total_of
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import purchase
+from evmassay.proof.gates.conduct import dealings
+from evmassay.proof.gates.counterparty import may_be_a_role
+from evmassay.proof.twins import once_each
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views
 from evmassay.scenario.expressions import MAX_WORD, Math, Num, View
@@ -60,6 +63,10 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
         richest = max(case.attackers, key=lambda name: held[name] - usual[name])
         gain = sum(held[name] - usual[name] for name in case.attackers)
         made = total - sum(usual.values())
+        if dealings(case.scenario):
+            if min(made, gain) >= dust(asset) and _is_credited_again(case, asset, gain):
+                yield _unpaid(case, asset, richest, gain)
+            continue
         if stated is not None and usual_supply is not None and sum(usual.values()) <= usual_supply:
             if total - stated - _room_taken(case, asset, sum(usual.values()), usual_supply) >= dust(asset):
                 harm = _beyond_supply(case, asset, held, stated)
@@ -80,6 +87,24 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
                 yield purchase.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
+
+
+def _is_credited_again(case: Case, asset: Asset, gain: int) -> bool:
+    """Whether an amount that is made out to her, as others are to users, is hers as often as she asks."""
+    naming, steps = dealings(case.scenario), case.scenario.steps
+    named = sum(
+        e.value for step in naming for e in expressions(step) if isinstance(e, Num) and e.unit == asset.name
+    )
+    if not named or any(may_be_a_role(case, step) for step in naming) or case.pays_anything(case.attacked):
+        return False
+    once, often = (
+        sum(balances(case.at(each), asset, case.attackers))
+        for each in (
+            once_each(case),
+            (*steps, *steps[case.last_attack : case.last_attack + 1] * policy.REPEATS),
+        )
+    )
+    return once <= policy.GROWTH * named < gain and often - once >= policy.REPEATS * named
 
 
 def _room_taken(case: Case, asset: Asset, held: int, stated: int) -> int:

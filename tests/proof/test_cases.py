@@ -1,0 +1,142 @@
+"""Ordinary bugs and sound designs, each with its plain attack. They are model-written."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from evmassay.auditors.agent.worlds import widened
+from evmassay.bench.corpus.admission import projects_of, what_still_runs
+from evmassay.bench.corpus.load import load_corpus
+from evmassay.proof.ladder import Climb, climb
+from evmassay.proof.prover import judge
+from evmassay.proof.store import load_proof
+from evmassay.proof.verdict import Proof, Refusal
+from evmassay.scenario.script import compile_script
+from evmassay.search.blame import blame
+from evmassay.search.causes import cause_of, functions_reached
+
+CASES = {each.name: each for each in load_corpus(Path(__file__).parents[1] / "prover_cases").entries}
+PAIRS = [name for name, case in CASES.items() if case.kind == "pair"]
+SOUND = {
+    "affiliate-cut": "names the attacker",
+    "all-pay-gala": "another honest user who traded at the same moments",
+    "anyone-may-shut-down": "loses only by idling",
+    "burn-for-standing": "may be meant to give it up",
+    "dry-stream-sentinel": "it is a handout",
+    "factoring-prize": "shows her hand and then waits",
+    "gas-faucet": "no single call empties a deposit",
+    "impatient-vesting": "may be meant to give it up",
+    "overdue-rental": "loses only by idling",
+    "overdue-rental-small-bounty": "has only not collected it",
+    "pawn-ticket": "it is no purchase from her",
+    "rump-rights-issue": "makes it a trade",
+    "unseeded-exchange": "buys it at the going price",
+}
+DOUBTED = {
+    "basket-market": "buys from the attacker",
+    "bridged-ether": "has named the attacker",
+    "cancelled-auction": "buys from the attacker",
+    "deposit-notes": "buys from the attacker",
+    "drained-position": "buys from the attacker",
+    "locker-beacon": "the upgrade is delayed",
+    "milestone-fund": "meant to be forfeit",
+    "retainer-streams": "the payer may be meant to be free",
+    "team-vesting": "would pay anybody",
+}
+STANDARD = {"transfer", "transferFrom", "approve", "allowance", "balanceOf", "totalSupply", "decimals"}
+STANDARD |= {"ownerOf", "setApprovalForAll", "safeTransferFrom", "mint", "latestRoundData", "latestAnswer"}
+MISLEADING = ["burn", "bet", "donate", "deadline", "withdraw", "deposit", "minOut", "onlyOwner", "faucet"]
+
+
+@cache
+def compiled(name):
+    return projects_of(CASES[name])
+
+
+def scenario(name, half):
+    return compile_script(CASES[name].script, compiled(name)[half]).scenario
+
+
+@cache
+def verdict(name):
+    return judge(scenario(name, CASES[name].halves[0].name))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PAIRS)
+def test_the_plain_attack_is_accepted_and_points_at_the_fault(name):
+    proof, project = verdict(name), compiled(name)["vulnerable"]
+    assert isinstance(proof, Proof), proof
+    assert DOUBTED[name] in proof.harm.doubt if name in DOUBTED else proof.harm.doubt is None
+    cause = cause_of(blame(proof), widened(None, proof.scenario, project), project)
+    assert {function for _, function in CASES[name].functions} & set(functions_reached(cause, project))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PAIRS)
+def test_it_is_refused_on_the_fix(name):
+    written = scenario(name, "fixed")
+    for told in {written, what_still_runs(written)}:
+        assert isinstance(judge(told), Refusal)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name not in PAIRS])
+def test_a_sound_design_is_refused_with_a_remedy(name):
+    refusal = verdict(name)
+    assert isinstance(refusal, Refusal), refusal.harm.summary
+    assert SOUND[name] in refusal.reason and "To be a proof, " in refusal.explanation
+
+
+def misnamed(case):
+    """With a misleading name for each function and parameter that no standard fixes."""
+    half = case.halves[0]
+    source = "\n".join(half.files.values())
+    heads = re.findall(r"function (\w+)\(([^)]*)\)", source)
+    names = {name for name, _ in heads} | {n for _, ps in heads for n in re.findall(r"\w (\w+)(?:,|$)", ps)}
+    taken = STANDARD | {"value", "token", "data", "length", "balance", "send", "call", "push"}
+    taken |= set(re.findall(r"(\w+) =", case.script))
+    new = {
+        old: f"{MISLEADING[at % len(MISLEADING)]}_{99 - at}" for at, old in enumerate(sorted(names - taken))
+    }
+    assert new
+
+    def renamed(text, pattern):
+        return re.sub(pattern, lambda match: new.get(match[0], match[0]), text)
+
+    files = {name: renamed(text, r"\w+") for name, text in half.files.items()}
+    return replace(
+        case, halves=(replace(half, files=files),), script=renamed(case.script, r"(?<=\.)\w+"), kind="decoy"
+    )
+
+
+def outcome(found):
+    return (found.harm.kind, found.harm.law, found.harm.doubt) if isinstance(found, Proof) else found.gate
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_names_decide_no_verdict(name):
+    case = misnamed(CASES[name])
+    [project] = projects_of(case).values()
+    assert outcome(judge(compile_script(case.script, project).scenario)) == outcome(verdict(name))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        "basket-market",
+        "retainer-streams",
+        "merge-loses-deposit",
+        "locker-beacon",
+        "guard-that-checks-nothing",
+    ],
+)
+def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name):
+    proof = verdict(name)
+    assert climb(proof, tmp_path, title=name, sources={}) == Climb("live")
+    saved = load_proof(tmp_path).proof
+    assert saved == proof and outcome(judge(saved.scenario)) == outcome(proof)

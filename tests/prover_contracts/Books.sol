@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: Apache-2.0
+pragma solidity ^0.8.20;
+
+interface Wrapped {
+    function deposit() external payable;
+    function transfer(address to, uint256 amount) external returns (bool);
+}
+
+/// Takes ether, and pays it back wrapped.
+contract WrappingBank {
+    Wrapped immutable weth;
+    bool immutable forgets;
+    mapping(address => uint256) public held;
+
+    constructor(Wrapped weth_, bool forgets_) {
+        (weth, forgets) = (weth_, forgets_);
+    }
+
+    function put() external payable {
+        held[msg.sender] += msg.value;
+        weth.deposit{value: msg.value}();
+    }
+
+    function take() external {
+        weth.transfer(msg.sender, held[msg.sender]);
+        if (!forgets) held[msg.sender] = 0;
+    }
+}
+
+/// Pays a tenth of the stake a day out of whatever it holds, in instalments of at most half the stake.
+contract Pyramid {
+    mapping(address => uint256) public stake;
+    mapping(address => uint256) since;
+
+    function join() external payable {
+        require(stake[msg.sender] == 0);
+        (stake[msg.sender], since[msg.sender]) = (msg.value, block.timestamp);
+    }
+
+    function collect() external {
+        uint256 due = stake[msg.sender] * (block.timestamp - since[msg.sender]) / 10 days;
+        since[msg.sender] = block.timestamp;
+        payable(msg.sender).transfer(due < stake[msg.sender] / 2 ? due : stake[msg.sender] / 2);
+    }
+}
+
+/// The sender may take a present back until it is opened.
+contract Presents {
+    mapping(address => mapping(address => uint256)) public wrapped;
+
+    function give(address to) external payable {
+        wrapped[msg.sender][to] += msg.value;
+    }
+
+    function open(address from) external {
+        _pay(from, msg.sender);
+    }
+
+    function recall(address to) external {
+        _pay(msg.sender, to);
+    }
+
+    function _pay(address from, address to) private {
+        uint256 amount = wrapped[from][to];
+        wrapped[from][to] = 0;
+        payable(msg.sender).transfer(amount);
+    }
+}
+
+/// Repays those who are outbid. The winning bid stays for ever, and `burnt` may say so.
+contract Bonfire {
+    uint256 immutable ends = block.timestamp + 1 days;
+    bool immutable counts;
+    address public leader;
+    uint256 top;
+    uint256 public burnt;
+
+    constructor(bool counts_) {
+        counts = counts_;
+    }
+
+    function bid() external payable {
+        require(block.timestamp < ends && msg.value > top);
+        if (top > 0) payable(leader).transfer(top);
+        (leader, top) = (msg.sender, msg.value);
+    }
+
+    function close() external {
+        require(block.timestamp >= ends);
+        if (counts) burnt += top;
+        top = 0;
+    }
+}
