@@ -33,3 +33,23 @@ def test_a_run_gives_the_same_scores(tmp_path):
     result = assay("bench", "report", folder, "--format", "csv", cwd=tmp_path)
     assert result.returncode == 0
     assert set((STORED / "scores.csv").read_text().splitlines()) <= set(result.stdout.splitlines())
+
+
+def test_a_proof_that_was_false_is_refused_with_the_reason(tmp_path):
+    result = assay("prove", STORED / "false-proof", cwd=tmp_path)
+    assert result.returncode == 0 and "the victim loses only by idling" in result.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fields", [{}, {"id": "00000000", "class": "arithmetic", "function": "withdraw"}])
+def test_a_baseline_accepts_its_bug_under_a_better_diagnosis(tmp_path, fields):
+    folder = shutil.copytree(STORED / "misdiagnosed", tmp_path / "audited")
+    known = json.loads((folder / "baseline.json").read_text())
+    known["findings"][0].update(fields, reason="Known.")
+    (folder / "baseline.json").write_text(json.dumps(known))
+    options = ["--calls", 60_000, "--jobs", 1, "--baseline", "baseline.json"]
+    status, report = audit_json(".", *options, cwd=folder)
+    assert (status, report["findings"]) == (0, [])
+    assert [(each["finding"]["function"], each["reason"]) for each in report["accepted"]] == [
+        ("moveSupply", "Known.")
+    ]
