@@ -55,5 +55,5 @@ def test_an_entry_goes_only_when_its_bug_is_shown_to_be_gone(tmp_path, edit, has
 
     updating = replace(settings, update_baseline=True)
     notes = load_baseline(file, updating=True).applied(nothing, scope, updating).notes
-    assert json.loads(file.read_text())["findings"] == [ENTRY] * stays
+    assert json.loads(file.read_text())["findings"] == [{**ENTRY, "harm": None}] * stays
     assert ("nothing shows that it is fixed" if stays else ENTRY["reason"]) in notes[-1]

@@ -38,6 +38,8 @@ SOUND = {
 DOUBTED = {
     "basket-market": "buys from the attacker",
     "bridged-ether": "has named the attacker",
+    "capped-presale": "could have paid the exact price",
+    "freelance-escrow": "the payer may be meant to be free",
     "cancelled-auction": "buys from the attacker",
     "deposit-notes": "buys from the attacker",
     "drained-position": "buys from the attacker",
@@ -129,6 +131,7 @@ def test_names_decide_no_verdict(name):
     "name",
     [
         "basket-market",
+        "capped-presale",
         "retainer-streams",
         "merge-loses-deposit",
         "locker-beacon",

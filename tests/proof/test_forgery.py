@@ -43,8 +43,8 @@ def test_minting_without_bound_is_forgery():
     assert (harm.kind, harm.amount) == ("forgery", 10**31)
 
 
-def test_a_modest_mint_does_not_show_that_there_is_no_bound():
-    assert refused(MINT, Coin="OpenCoin", before="", call="mint(5_000e18)") == BOUNDED
+def test_a_modest_mint_is_forgery_if_she_could_have_named_any_amount():
+    assert proved(MINT, Coin="OpenCoin", before="", call="mint(5_000e18)")[0] == "forgery"
 
 
 def test_minting_all_that_a_cap_leaves_is_forgery():

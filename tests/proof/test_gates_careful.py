@@ -94,12 +94,20 @@ def test_a_victim_approves_only_the_contracts_under_audit(where, spender):
     "setup",
     [
         "token.mint(mallory, 1e18 token)",
-        "token.mint(alice, 1e18 token)\n token.mint(mallory, 2e18 token)",
         "token.mint(deployer, 1e18 token)\n token.mint(mallory, 1e18 token)",
     ],
 )
 def test_the_set_up_gives_the_attacker_only_what_a_user_gets(setup):
     assert refused(FAVOURED, setup=setup, step="") == (
+        "careful victim",
+        "the set-up gives Mallory something that no user gets",
+    )
+
+
+def test_she_has_more_of_a_token_than_a_user_only_if_she_could_borrow_it_for_one_turn():
+    setup = "token.mint(alice, 1e18 token)\n token.mint(mallory, 2e18 token)"
+    assert proved(FAVOURED, setup=setup, step="")[0] == "theft"
+    assert refused(FAVOURED, setup=setup, step="mallory: token.approve(jars, 1)\n wait 1 days") == (
         "careful victim",
         "the set-up gives Mallory something that no user gets",
     )

@@ -146,6 +146,8 @@ def test_json_has_the_documented_shape(report):
             "advice": None,
             "roles": [],
             "readings": [],
+            "also": [],
+            "called": [],
         }
     ]
     assert document["contracts"][1] == {

@@ -1,7 +1,7 @@
 """Who ends short, and of what: the one measure of loss, for the prover, the search's oracles and tuning."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from evmassay.plan.effort import AT_ONCE
@@ -81,12 +81,17 @@ def shortfalls(case: Case, run: Run) -> Iterator[Loss]:
                 yield Loss(victim, asset, paid, usual, short, poorer(case, run, asset))
 
 
-def losses(case: Case) -> Iterator[Loss]:
-    """The shortfalls that break a law: a promise that can't be kept, or a claim that another has lowered."""
+def losses(case: Case, is_cheated: Callable[[Case, Loss], bool] = lambda *_: False) -> Iterator[Loss]:
+    """The shortfalls that break a law: a promise that can't be kept, or a claim that another has lowered.
+
+    More of another asset makes up for one, unless she `is_cheated` in that trade.
+    """
     for loss in shortfalls(case, case.attacked):
         kind = case.assets[loss.asset]
         least = least_loss(kind, loss.paid, loss.due)
-        if loss.short < least * policy.GAP / policy.MATERIAL or _is_compensated(case, loss.victim):
+        if loss.short < least * policy.GAP / policy.MATERIAL:
+            continue
+        if _is_compensated(case, loss.victim) and not is_cheated(case, loss):
             continue
         if owed := still_owed(case, loss.victim, loss.asset, loss.short):
             due, together = loss.due - loss.short + owed, max(loss.together, owed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from evmassay.chain.deadline import working_on
 from evmassay.plan.effort import Effort
@@ -23,7 +24,16 @@ from evmassay.proof.gates import (
     wages,
 )
 from evmassay.proof.gates.conduct import conduct, dealings, grants, without_favours
-from evmassay.proof.harms import denial, destruction, forgery, shortfall, stranded, takeover, unaided
+from evmassay.proof.harms import (
+    denial,
+    destruction,
+    forgery,
+    overpaid,
+    shortfall,
+    stranded,
+    takeover,
+    unaided,
+)
 from evmassay.proof.harms.property import panicking, violations
 from evmassay.proof.losses import losses
 from evmassay.proof.mocks import misused
@@ -34,7 +44,7 @@ from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import abi, words
 from evmassay.scenario.bets import is_bet
 from evmassay.scenario.model import Call, Scenario, Wait
-from evmassay.scenario.rewrite import blames_a_fee, detours, offers, refuser, unmarked
+from evmassay.scenario.rewrite import blames_a_fee, detours, offers, overpayment, refuser, unmarked
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.validate import check_scenario
 
@@ -50,6 +60,8 @@ HARMS: dict[HarmKind, Callable[[Case], Iterator[Harm | Refusal]]] = {
 KINDS: tuple[HarmKind, ...] = (*HARMS, "denial")
 """Denial comes last. It is about the calls of the way out as they were written."""
 
+_RETELLINGS = (wages.as_a_payer, counterparty.pending_purchase, counterparty.unhelped)
+"""Other readings of a story that is refused as it is written."""
 _AFTER_LEAVING = ("theft", "lock")
 _NOT_RULED_OUT = Refusal(
     "careful victim",
@@ -87,20 +99,24 @@ def examine(
     case: Case, kinds: Sequence[HarmKind], effort: Effort = policy.THOROUGH, sources: Sources | None = None
 ) -> Proof | Refusal:
     """Every gate that one draw can answer."""
-    broken = _incomplete(case.control, "negation", "the control")
+    written, broken = case, _incomplete(case.control, "negation", "the control")
     if broken and (case.scenario.attack or not any(stranded.routes(case))):
         sale = None if grants(case.scenario) else counterparty.as_a_sale(case)
         if sale is None:
-            return explained(broken)
+            return _otherwise(written, kinds, effort, sources) or explained(broken)
         case = sale
     verdict = _heard(case, kinds, effort, sources)
-    is_open = isinstance(verdict, Refusal) and not (offers(case.scenario) or grants(case.scenario))
-    for retold in (
-        (wages.as_a_payer, counterparty.pending_purchase) if is_open and effort is policy.THOROUGH else ()
-    ):
-        if (deal := retold(case)) and isinstance(other := _heard(deal, kinds, effort, sources), Proof):
+    return verdict if isinstance(verdict, Proof) else _otherwise(written, kinds, effort, sources) or verdict
+
+
+def _otherwise(
+    written: Case, kinds: Sequence[HarmKind], effort: Effort, sources: Sources | None
+) -> Proof | None:
+    is_open = not (grants(written.scenario) or written.attacked.failure)
+    for retold in _RETELLINGS if is_open and effort is policy.THOROUGH else ():
+        if (deal := retold(written)) and isinstance(other := _heard(deal, kinds, effort, sources), Proof):
             return other
-    return verdict
+    return None
 
 
 def _heard(case: Case, kinds: Sequence[HarmKind], effort: Effort, sources: Sources | None) -> Proof | Refusal:
@@ -165,13 +181,15 @@ def _retold(case: Case) -> Iterator[Case]:
 def _unaided(case: Case, effort: Effort) -> Iterator[tuple[Case, Harm | Refusal]]:
     """With no attacker, each route by which the users might have gone instead is a control."""
     is_given = blames_a_fee(case.scenario) or refuser(case.scenario)
-    for route in (case, *(() if is_given else stranded.routes(case))):
+    others = () if is_given else chain(stranded.routes(case), overpaid.routes(case))
+    for route in chain([case], others):
         if route.control.failure:
             continue
-        if route is not case and not any(losses(with_best_way_out(route, policy.ONE_LOOK)[0])):
+        if detours(route.scenario) and not any(losses(with_best_way_out(route, policy.ONE_LOOK)[0])):
             continue
         leaving, unfinished = with_best_way_out(route, effort, to_the_end=True)
-        for verdict in stranded.locks(leaving) if detours(route.scenario) else unaided.locks(leaving):
+        harms = stranded if detours(route.scenario) else overpaid if overpayment(route.scenario) else unaided
+        for verdict in harms.locks(leaving):
             is_open = isinstance(verdict, Harm) and unfinished and effort is policy.THOROUGH
             yield leaving, _NOT_RULED_OUT if is_open else verdict
         yield leaving, no_harm(leaving)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -163,6 +164,8 @@ class Call:
     """It counts as a success if, and only if, an `assert` fails in it."""
     in_control: bool | None = None
     """The prover sets it for an attacker's call that the control keeps, or an honest one that it drops."""
+    excess: BigInt = 0
+    """The prover sets it, in a story with no attacker: so many wei of `value` the control does not send."""
     kind: Literal["call"] = "call"
 
     @property
@@ -295,6 +298,11 @@ class Scenario:
 
     def is_attack(self, step: Step) -> bool:
         return actor_of(step) in self.attackers
+
+    @property
+    def is_one_turn(self) -> bool:
+        """Whether no wait and no honest step comes between the attacker's steps."""
+        return sum(is_hers for is_hers, _ in groupby(self.steps, self.is_attack)) <= 1
 
     def is_in_control(self, step: Step) -> bool:
         if isinstance(step, Call) and step.in_control is not None:

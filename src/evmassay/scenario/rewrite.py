@@ -7,6 +7,7 @@ from fractions import Fraction
 from evmassay.scenario import abi
 from evmassay.scenario.assumptions import FEE_TOKEN, START_FEE
 from evmassay.scenario.expressions import (
+    ETHER,
     Balance,
     CodeSize,
     Encode,
@@ -126,6 +127,7 @@ def rewrite_call(call: Call, change: Change) -> Call:
         call.times,
         call.panics,
         call.in_control,
+        call.excess,
     )
 
 
@@ -203,9 +205,12 @@ def recast(steps: Steps, old: str, new: str) -> Steps:
 
 
 def control_of(scenario: Scenario) -> Scenario:
-    """The story without its attacker; with none, without a detour, a fee or a refusal, or at half size."""
+    """The story without its attacker; with none, by the route that `control_in_words` tells."""
     if scenario.attack or detours(scenario):
         return scenario.with_steps(tuple(filter(scenario.is_in_control, scenario.steps)))
+    if call := overpayment(scenario):
+        exact = replace(call, value=Math("sub", call.value, Num(call.excess, ETHER)), excess=0)
+        return scenario.with_steps(tuple(exact if step == call else step for step in scenario.steps))
     if blames_a_fee(scenario):
         return scenario.with_steps(tuple(step for step in scenario.steps if not _starts_fee(step, scenario)))
     if refuser(scenario):
@@ -215,13 +220,21 @@ def control_of(scenario: Scenario) -> Scenario:
 
 def unmarked(scenario: Scenario) -> Scenario:
     """With no word on what the control holds: that is for the prover to say."""
-    steps = (replace(step, in_control=None) if isinstance(step, Call) else step for step in scenario.steps)
+    steps = (
+        replace(step, in_control=None, excess=0) if isinstance(step, Call) else step
+        for step in scenario.steps
+    )
     return scenario.with_steps(tuple(steps))
 
 
 def detours(scenario: Scenario) -> list[Call]:
     """The honest calls that the control leaves out."""
     return [step for step in scenario.steps if isinstance(step, Call) and step.in_control is False]
+
+
+def overpayment(scenario: Scenario) -> Call | None:
+    """The honest call that sends less ether in the control."""
+    return next((step for step in scenario.steps if isinstance(step, Call) and step.excess), None)
 
 
 def offers(scenario: Scenario) -> list[Call]:
@@ -238,6 +251,8 @@ def control_in_words(scenario: Scenario) -> str:
     if calls := detours(scenario):
         made = " and ".join(dict.fromkeys(call.name for call in calls))
         return f"without {person(calls[0].actor)}'s call{'s' * (len(calls) > 1)} to {made}"
+    if call := overpayment(scenario):
+        return f"with a smaller payment to {call.name}"
     if refuser(scenario) and not blames_a_fee(scenario):
         return "with no payment refused"
     return "with a token that takes no fee" if blames_a_fee(scenario) else "with every amount halved"

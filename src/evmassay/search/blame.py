@@ -105,6 +105,7 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     honest = [call for call in audited if not scenario.is_attack(call)]
     hers = [call for call in audited if scenario.is_attack(call)]
     if not scenario.attack:
+        yield from (Blame("accounting", call) for call in honest if call.excess)
         # Where only not paying in would have saved her, the fault is in what should have repaid her.
         for entry in detours(scenario) if proof.harm.doubt else ():
             last = [call for call in honest if call in scenario.steps][-1]

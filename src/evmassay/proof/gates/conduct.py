@@ -227,8 +227,8 @@ def _for_her_alone(scenario: Scenario) -> list[Step]:
     def shape(step: Step, who: str) -> object:
         [step] = recast((step,), who, "someone")
         if isinstance(step, Call):  # Each gets an NFT of her own.
-            # More of an outside token is only capital, which she could borrow.
-            is_capital = scenario.is_stand_in(step.target) and step.function == MINT
+            # More of an outside token is only capital, if she could borrow it for her one turn.
+            is_capital = scenario.is_one_turn and scenario.is_stand_in(step.target) and step.function == MINT
             plain = tuple(
                 None if isinstance(e, Num) and (is_capital or not e.unit) else e for e in step.arguments
             )

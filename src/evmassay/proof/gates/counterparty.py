@@ -8,7 +8,7 @@ from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful
-from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, dealings
+from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, conduct, dealings
 from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import repeats_pay, with_exit
@@ -20,6 +20,7 @@ from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
 from evmassay.scenario.model import Call, Step, actor_of, door_of, times_of
 from evmassay.scenario.rewrite import expressions, names_in, offers
+from evmassay.scenario.scratch import is_playable
 
 _GATE = "careful victim"
 
@@ -114,6 +115,18 @@ def pending_purchase(case: Case) -> Case | None:
         return None
     bought = case.varied((*steps, way_out[0]), way_out[1:])
     return as_a_sale(bought) if bought.control.failure and not bought.attacked.failure else None
+
+
+def unhelped(case: Case) -> Case | None:
+    """The story without the honest steps that name her, such as a keeper's, and what she does after them."""
+    scenario, naming = case.scenario, dealings(case.scenario)
+    if not naming or naming[0] not in scenario.steps[case.first_attack :]:
+        return None
+    cut = scenario.steps[: scenario.steps.index(naming[0])]
+    way_out = tuple(step for step in scenario.way_out if names_in(step).isdisjoint(case.attackers))
+    short = case.varied(cut, way_out)
+    is_fair = is_playable(short.scenario) and not (conduct(short.scenario) or dealings(short.scenario))
+    return short if is_fair and not short.control.failure else None
 
 
 def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refusal | None:

@@ -15,6 +15,7 @@ from evmassay.proof.solvency import is_anybodys
 from evmassay.proof.twins import (
     needs_foreknowledge,
     ordinary_twins,
+    repeats_pay,
     then_leaving,
     unrolled,
     with_exit,
@@ -49,6 +50,8 @@ def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     )
     if refusal := next(refusals, None):
         return refusal
+    if loss.is_owed and repeats_pay(case, loss):  # No setting is meant to pay twice out of another's due.
+        return None
     reason = guessed_setting(case, lambda other: loss.shown_in(other, other.attacked, policy.TRACE))
     return Refusal(_GATE, reason, ANY_SETTING) if reason else None
 
@@ -88,7 +91,7 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
     if twin is not None and is_yield:
         reason = "it is what the same stake earns anyone in the same time"
         yield Refusal(_GATE, reason, "she would have to get more than one who asks once")
-    if twin is not None and not (loss.is_owed or (_is_one_turn(case) and _was_hers(case, loss))):
+    if twin is not None and not (loss.is_owed or (case.scenario.is_one_turn and _was_hers(case, loss))):
         remedy = "the books would have to promise more than is there, or she would have to beat that user"
         yield _as_costly(case, loss, twin, remedy)
     is_a_debt = loss.is_owed and not loss.is_of_earnings
@@ -156,13 +159,9 @@ def _a_crumb_would_do(case: Case, loss: Loss) -> bool:
 
 def _could_be_borrowed(case: Case, loss: Loss) -> bool:
     """Whether her whole stake comes back within one turn and one moment, as a flash loan's must."""
-    return _is_one_turn(case) and loss.recurs_in(
+    return case.scenario.is_one_turn and loss.recurs_in(
         case, case.run(case.scenario.steps, frozen_from=case.first_attack), policy.SAME
     )
-
-
-def _is_one_turn(case: Case) -> bool:
-    return case.scenario.steps[case.first_attack : case.last_attack + 1] == case.scenario.attack
 
 
 def grows_with_time(case: Case, loss: Loss, first: int) -> bool:

@@ -104,6 +104,8 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
         hers = (s for s in joined if actor_of(step) in (actor_of(s), *names_in(s)))
+        if isinstance(step, Call) and is_bare_transfer(step, contracts) and _is_revenue(case, loss, step):
+            continue
         # Whatever call follows, it has not credited her with what a stranger could take in the same way.
         if is_bare_transfer(step, contracts) and (
             not any(_may_credit(case, s) for s in hers)
@@ -121,6 +123,19 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     if owner_pays_in or has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
+
+
+def _is_revenue(case: Case, loss: Loss, gift: Call) -> bool:
+    """Whether it goes to a contract that holds nothing else, from which only the victim's way out gets it."""
+    others = case.run(tuple(step for step in case.control_steps if step != gift), ())
+    homes = [name for name in case.stage.audited if others.end[name] != case.control.before_exit[name]]
+    told = zip(others.steps, others.flows, strict=True)
+    entered = {step.target for step, flow in told if isinstance(step, Call) and min(flow) < 0}
+    entered |= {
+        step.target for step in case.scenario.setup if _may_credit(case, step) and isinstance(step, Call)
+    }
+    is_apart = not any(any(others.end[name]) or name in entered for name in homes)
+    return is_apart and not is_anybodys(case, loss.victim, loss.asset, loss.short)
 
 
 def only_leftovers(case: Case, harm: Harm) -> Refusal | None:

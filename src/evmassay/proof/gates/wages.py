@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.gates import default
 from evmassay.proof.losses import Loss, could_have
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario.assets import APPROVE
-from evmassay.scenario.model import Call, Wait
+from evmassay.scenario.model import Call, Wait, actor_of
 from evmassay.scenario.rewrite import names_in
 
 
@@ -42,7 +43,11 @@ def unearned(case: Case, loss: Loss) -> Refusal | None:
     elif by_then - case.net(case.attacked, (loss.victim,), loss.asset) < policy.MATERIAL * by_then:
         reason = "the payee keeps what she had earned, and the payer takes back only the rest"
     else:
-        return None
+        # She has not idled if it is taken back as soon as an honest call has made it hers.
+        hers = tuple(step for step in scenario.way_out if actor_of(step) == loss.victim)
+        alone = case.net(case.run(steps[: back - 1], hers), (loss.victim,), loss.asset)
+        is_prompt = isinstance(steps[back - 1], Call) and alone < policy.TRACE * by_then
+        return None if is_prompt else default.in_time(case, loss)
     return Refusal(
         "ordinary path", reason, "she would have to take back what time or work had made the payee's"
     )

@@ -13,9 +13,9 @@ from evmassay.proof.gates.counterparty import may_be_a_role
 from evmassay.proof.twins import once_each
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views
-from evmassay.scenario.expressions import MAX_WORD, Math, Num, View
+from evmassay.scenario.expressions import MAX_WORD, Expr, Math, Num, View
 from evmassay.scenario.model import Call, Steps
-from evmassay.scenario.rewrite import expressions, recast, scaled
+from evmassay.scenario.rewrite import expressions, recast, rewrite, scaled
 from evmassay.scenario.stage import STRANGER, Stage
 
 
@@ -81,9 +81,11 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
             continue
         if min(made, gain) >= dust(asset):
             harm = _unpaid(case, asset, richest, gain)
-            if gain >= max(
-                policy.BOUNDLESS * asset.whole, policy.DWARFS * sum(usual.values())
-            ) or _takes_the_cap(case, gain, total):
+            if (
+                gain >= max(policy.BOUNDLESS * asset.whole, policy.DWARFS * sum(usual.values()))
+                or _takes_the_cap(case, gain, total)
+                or _names_any_amount(case, asset, gain)
+            ):
                 yield purchase.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
@@ -116,6 +118,20 @@ def _room_taken(case: Case, asset: Asset, held: int, stated: int) -> int:
 
 def _only_transfers(case: Case) -> bool:
     return all(isinstance(step, Call) and step.function in TOKEN_PLUMBING for step in case.scenario.attack)
+
+
+def _names_any_amount(case: Case, asset: Asset, gain: int) -> bool:
+    """Whether she has named what she gets, and gets a boundless amount if she names that."""
+    boundless = Num(policy.BOUNDLESS * max(asset.whole, gain // policy.DWARFS), asset.name)
+
+    def raised(expr: Expr) -> Expr:
+        return boundless if isinstance(expr, Num) and expr.value == gain else expr
+
+    steps = tuple(rewrite(s, raised) if case.scenario.is_attack(s) else s for s in case.scenario.steps)
+    return (
+        steps != case.scenario.steps
+        and sum(balances(case.at(steps), asset, case.attackers)) >= boundless.value
+    )
 
 
 def _takes_the_cap(case: Case, gain: int, total: int) -> bool:

@@ -19,6 +19,7 @@ from evmassay.proof.gates import (
     wages,
 )
 from evmassay.proof.gates.conduct import dealings, grants
+from evmassay.proof.gates.price import is_far_below_the_price
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
 from evmassay.proof.solvency import is_anybodys
@@ -30,8 +31,18 @@ from evmassay.scenario.rewrite import offers
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
     yield from valued.thefts(case)
-    for loss in losses(case):
+    for loss in losses(case, is_cheated=_is_cheated):
         yield conservation.of_theft(case, loss) or _judged(case, loss, "theft")
+
+
+def _is_cheated(case: Case, loss: Loss) -> bool:
+    """Whether what the victim gets instead is a price that the attacker has herself set, far too low."""
+    gains = [case.gain(case.attacked, at) for at in range(len(case.assets))]
+    return (
+        case.scenario.is_one_turn
+        and min(gains) < 0 < gains[loss.asset]
+        and is_far_below_the_price(case, loss)
+    )
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
@@ -71,8 +82,9 @@ def _uncollected(case: Case, loss: Loss) -> Refusal | None:
 def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
     scenario = case.scenario
     if offers(scenario):
-        deal = wages.unearned if wages.is_her_payee(case, loss.victim) else counterparty.undelivered
-        return deal(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
+        if wages.is_her_payee(case, loss.victim):
+            return wages.unearned(case, loss) or _harm(case, loss, kind)
+        return counterparty.undelivered(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
     if grants(scenario):
         refusal = grant.exceeded(case, loss)
     else:

@@ -192,6 +192,8 @@ def _within_reach(case: Case, loss: Loss) -> Refusal | None:
         return None
     contracts, remedy = tuple(case.stage.audited), "the assets would have to stay where nobody can get them"
     left = case.net(case.attacked, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
+    # Another's deposit may be stranded in the control, in the place of hers.
+    left = case.net(case.attacked, contracts, loss.asset) if left > 0 and _is_a_deposit(case, loss) else left
     if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
         return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)
     told, newcomer = (*case.scenario.steps, *case.scenario.way_out), case.attackers[0]
