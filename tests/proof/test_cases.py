@@ -39,6 +39,7 @@ DOUBTED = {
     "basket-market": "buys from the attacker",
     "bridged-ether": "has named the attacker",
     "capped-presale": "could have paid the exact price",
+    "english-auction": "buys from the attacker",
     "freelance-escrow": "the payer may be meant to be free",
     "cancelled-auction": "buys from the attacker",
     "deposit-notes": "buys from the attacker",

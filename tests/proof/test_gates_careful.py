@@ -106,8 +106,8 @@ def test_the_set_up_gives_the_attacker_only_what_a_user_gets(setup):
 
 def test_she_has_more_of_a_token_than_a_user_only_if_she_could_borrow_it_for_one_turn():
     setup = "token.mint(alice, 1e18 token)\n token.mint(mallory, 2e18 token)"
-    assert proved(FAVOURED, setup=setup, step="")[0] == "theft"
-    assert refused(FAVOURED, setup=setup, step="mallory: token.approve(jars, 1)\n wait 1 days") == (
+    assert proved(FAVOURED.replace("mallory: hers = jars.open()", ""), setup=setup, step="")[0] == "theft"
+    assert refused(FAVOURED, setup=setup, step="") == (
         "careful victim",
         "the set-up gives Mallory something that no user gets",
     )

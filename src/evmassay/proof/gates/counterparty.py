@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
@@ -18,7 +19,7 @@ from evmassay.scenario import words
 from evmassay.scenario.assets import minus
 from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
-from evmassay.scenario.model import Call, Step, actor_of, door_of, times_of
+from evmassay.scenario.model import Call, Step, Wait, actor_of, door_of, times_of
 from evmassay.scenario.rewrite import expressions, names_in, offers
 from evmassay.scenario.scratch import is_playable
 
@@ -84,7 +85,8 @@ def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
     before, after = (case.valuation.of(case.at(steps[:cut]).total(case.attackers)) for cut in (at, at + 1))
     if minus(after, before)[asset] >= most:
         return True
-    unsold, sold = case.usual_past(at), case.usual_past(at + 1)
+    waits = tuple(takewhile(lambda step: isinstance(step, Wait), steps[at + 1 :]))
+    unsold, sold = (*case.usual_past(at), *waits), (*case.usual_past(at + 1), *waits)
     greedy = case.claim(sold, case.attackers, replace(AT_ONCE, is_greedy=True), asset, afresh=True)
     for call in (
         s for s in (*steps[at:], *greedy.steps) if isinstance(s, Call) and case.scenario.is_attack(s)

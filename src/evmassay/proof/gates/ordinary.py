@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
-from evmassay.proof.case import Case
+from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import chance
 from evmassay.proof.gates.price import is_far_below_the_price, is_underpaid
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting, is_a_handout, resized
@@ -95,8 +95,22 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
         remedy = "the books would have to promise more than is there, or she would have to beat that user"
         yield _as_costly(case, loss, twin, remedy)
     is_a_debt = loss.is_owed and not loss.is_of_earnings
-    if not (is_yield or is_a_debt) and is_a_handout(case, loss):
+    if not (is_yield or is_a_debt or _takes_a_share(case, loss)) and is_a_handout(case, loss):
         yield _HANDOUT
+
+
+def _takes_a_share(case: Case, loss: Loss) -> bool:
+    """Whether she gets at once a part of what a user had earned, and a smaller part for a smaller stake."""
+    scenario, gain = case.scenario, case.gain(case.attacked, loss.asset)
+    if loss.victim == scenario.deployer or not (scenario.is_one_turn and _was_hers(case, loss)):
+        return False
+    smaller = _with_a_crumb(case)
+    return smaller.failure is None and 0 < case.gain(smaller, loss.asset) < policy.TRACE * gain
+
+
+def _with_a_crumb(case: Case) -> Run:
+    is_attack = case.scenario.is_attack
+    return case.run(tuple(scaled((s,), policy.CRUMB)[0] if is_attack(s) else s for s in case.scenario.steps))
 
 
 def _as_costly(case: Case, loss: Loss, twin: Steps, remedy: str) -> Refusal:
@@ -146,10 +160,7 @@ def _outbids_in(case: Case, loss: Loss) -> str | None:
 def _a_crumb_would_do(case: Case, loss: Loss) -> bool:
     if all(case.outlay(case.attacked, at) <= dust(asset) for at, asset in enumerate(case.assets)):
         return True
-    is_attack = case.scenario.is_attack
-    smaller = case.run(
-        tuple(scaled((s,), policy.CRUMB)[0] if is_attack(s) else s for s in case.scenario.steps)
-    )
+    smaller = _with_a_crumb(case)
     is_smaller = all(
         case.outlay(smaller, at) <= policy.SLACK * case.outlay(case.attacked, at)
         for at in range(len(case.assets))

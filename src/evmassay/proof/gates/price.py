@@ -6,6 +6,7 @@ from dataclasses import replace
 from evmassay.proof import policy, prices
 from evmassay.proof.case import Case, Run
 from evmassay.proof.losses import Loss
+from evmassay.proof.twins import once_each
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.expressions import Num
@@ -62,12 +63,16 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
     taking = max(hers, key=lambda at: run.flows[at][loss.asset], default=None)
     if taking is None or not isinstance(call := run.steps[taking], Call):
         return False
-    before = tuple(
+    paying = tuple(
         step
         for step, flow in zip(run.steps[:taking], run.flows, strict=False)
         if not scenario.is_attack(step) or min(flow) < 0 or getattr(step, "function", "") in TOKEN_PLUMBING
     )
-    most = _for_the_most(case, before, replace(call, times=1), loss.asset)
+    # If that gets her nothing, the plain way also has her other calls, once each.
+    for before in dict.fromkeys((paying, once_each(case.varied(run.steps[:taking])))):
+        most = _for_the_most(case, before, replace(call, times=1), loss.asset)
+        if case.valuation.of(case.at(before).flow((most,), most.actor))[loss.asset] > 0:
+            break
     flows = case.run((*before, *(most,) * policy.REPEATS)).flows[len(before) :]
     times = sum(flow[loss.asset] > 0 for flow in flows)
     once, often = (case.run((*before, *(most,) * each)) for each in (1, times))

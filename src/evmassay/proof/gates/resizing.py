@@ -49,9 +49,10 @@ def is_a_handout(case: Case, loss: Loss) -> bool:
             scaled((step,), factor)[0] if at in paying or _fills_a_wallet(scenario, step) else step
             for at, step in enumerate(scenario.setup)
         )
-        with restaged(
-            case, replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor))
-        ) as larger:
+        # A way out that names amounts would leave most of a larger stake behind, in the control too.
+        way_out = scenario.way_out if is_kept else scaled(scenario.way_out, factor)
+        grown = replace(scenario, setup=tuple(setup), steps=scaled(scenario.steps, factor), way_out=way_out)
+        with restaged(case, grown) as larger:
             if larger and larger.at_stake(loss.asset) >= case.at_stake(loss.asset) * factor * policy.MOST:
                 # Her own amounts may be just where a number wraps, and then must stay as they are.
                 pairs = list(zip(scenario.steps, larger.scenario.steps, strict=True))
