@@ -23,7 +23,8 @@ from evmassay.proof.gates import (
     untrusted,
     wages,
 )
-from evmassay.proof.gates.conduct import conduct, dealings, grants, without_favours
+from evmassay.proof.gates.conduct import conduct, without_favours
+from evmassay.proof.gates.dealings import dealings, grants
 from evmassay.proof.harms import (
     denial,
     destruction,

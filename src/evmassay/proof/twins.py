@@ -8,7 +8,8 @@ from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates.conduct import borrows_a_note, dealings
+from evmassay.proof.gates.dealings import dealings
+from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss
 from evmassay.scenario import abi
 from evmassay.scenario.abi import function_name

@@ -7,7 +7,7 @@ from itertools import product, takewhile
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import copies_at
+from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, needs_stake
 from evmassay.proof.twins import is_donation
 from evmassay.proof.verdict import Harm, Refusal

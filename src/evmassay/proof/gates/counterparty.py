@@ -9,7 +9,8 @@ from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful
-from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, conduct, dealings
+from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, conduct
+from evmassay.proof.gates.dealings import dealings
 from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import repeats_pay, with_exit

@@ -7,9 +7,9 @@ from dataclasses import replace
 from evmassay.plan.entries import Newcomer
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import copies_at
 from evmassay.proof.gates.ordinary import grows_with_time
 from evmassay.proof.gates.price import is_underpaid
+from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
 from evmassay.proof.solvency import is_a_race
 from evmassay.proof.twins import repeats_pay

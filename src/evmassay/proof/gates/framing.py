@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import dealings, grants, published, unguessable
 from evmassay.proof.gates.counterparty import as_a_payee
+from evmassay.proof.gates.dealings import dealings, grants
 from evmassay.proof.gates.resizing import restaged
+from evmassay.proof.gates.secrets import published, unguessable
 from evmassay.proof.losses import losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import expressions as x

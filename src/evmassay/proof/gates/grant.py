@@ -2,7 +2,7 @@
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import grants
+from evmassay.proof.gates.dealings import grants
 from evmassay.proof.losses import Loss
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi

@@ -9,7 +9,7 @@ from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.conduct import is_round
+from evmassay.proof.gates.secrets import is_round
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assets import dust, is_open_to_all, minus

@@ -8,8 +8,8 @@ from evmassay.plan.worth import total_of
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import purchase
-from evmassay.proof.gates.conduct import dealings
 from evmassay.proof.gates.counterparty import may_be_a_role
+from evmassay.proof.gates.dealings import dealings
 from evmassay.proof.twins import once_each
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views

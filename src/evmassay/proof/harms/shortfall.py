@@ -18,7 +18,7 @@ from evmassay.proof.gates import (
     ownership,
     wages,
 )
-from evmassay.proof.gates.conduct import dealings, grants
+from evmassay.proof.gates.dealings import dealings, grants
 from evmassay.proof.gates.price import is_far_below_the_price
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses

@@ -9,7 +9,8 @@ from evmassay.plan.worth import ONE, Valuation
 from evmassay.proof import policy, prices
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful, conservation
-from evmassay.proof.gates.conduct import borrows_a_note, dealings, grants
+from evmassay.proof.gates.dealings import dealings, grants
+from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss, least_loss, shortfalls
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import words
