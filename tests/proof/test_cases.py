@@ -31,8 +31,10 @@ SOUND = {
     "impatient-vesting": "may be meant to give it up",
     "overdue-rental": "loses only by idling",
     "overdue-rental-small-bounty": "has only not collected it",
+    "overdue-rent": "loses only by idling",
     "pawn-ticket": "it is no purchase from her",
     "rump-rights-issue": "makes it a trade",
+    "unopened-exchange": "sent without being credited",
     "unseeded-exchange": "buys it at the going price",
 }
 DOUBTED = {

@@ -98,3 +98,24 @@ def test_a_balance_that_a_gift_has_paid_for_is_not_forged(funding):
     assert judge(told(story, funding=funding), kinds=["forgery"]) == Refusal(
         "ordinary path", "assets that were sent without being credited pay for it"
     )
+
+
+def test_a_gift_is_anybodys_though_her_way_out_picks_it_up_with_a_number_of_her_own():
+    story = """
+    setup:
+        token = new StandInToken()
+        vault = new ThriftyVault(token)
+        $funding
+    attack:
+        deployer: token.transfer(vault, 100e18)
+        alice: alice_held = token.balanceOf(vault)
+        mallory: vault.deposit(100e18)
+        mallory: vault.withdraw(100e18)
+    way out:
+        alice: vault.deposit(alice_held)
+        alice: vault.withdraw(alice_held)
+    """
+    scenario = told(story, funding=funded("vault", "deployer", "alice", "mallory"))
+    assert judge(scenario) == Refusal(
+        "ordinary path", "only assets that were sent without being credited are lost"
+    )

@@ -88,6 +88,8 @@ def losses(case: Case, is_cheated: Callable[[Case, Loss], bool] = lambda *_: Fal
     """
     for loss in shortfalls(case, case.attacked):
         kind = case.assets[loss.asset]
+        if loss.short < policy.SLIVER * loss.together:
+            continue
         least = least_loss(kind, loss.paid, loss.due)
         if loss.short < least * policy.GAP / policy.MATERIAL:
             continue

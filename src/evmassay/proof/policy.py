@@ -16,6 +16,8 @@ GAP = 0.02
 """The same where the books still promise it. No design leaves that unpaid, so only rounding is let off."""
 LEAST_EARNINGS = 0.001
 """Earnings below this share of what she paid in are a rounding, and no claim of their own."""
+SLIVER = 0.01
+"""One who bears less than this share of a loss is not its victim. It is judged for the others."""
 THIEFS_SHARE = 0.05
 """Of the loss, what a thief must end with. A call that can't pay in full pays nothing, so a small theft can
 cause a large loss."""

@@ -6,9 +6,10 @@ from dataclasses import replace
 from evmassay.plan.anybody import strangers_take
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.scenario.assets import MINT, TRANSFER
-from evmassay.scenario.expressions import Num, Ref
+from evmassay.scenario.assets import MINT, TRANSFER, Holdings, is_bare_transfer, minus
+from evmassay.scenario.expressions import Expr, Num, Recalled, Ref
 from evmassay.scenario.model import Call, Force, Step, Steps, Wait
+from evmassay.scenario.rewrite import recast, rewrite
 
 
 def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
@@ -62,8 +63,23 @@ def is_a_race(case: Case, victim: str, asset: int, at: int) -> bool:
 
 def is_anybodys(case: Case, victim: str, asset: int, amount: int) -> bool:
     """Whether her way out would pay a stranger too."""
-    take = strangers_take(case.at(case.control_steps), case.scenario.way_out, victim)
-    return case.valuation.of(take)[asset] >= policy.MOST * amount
+    takes = [strangers_take(case.at(case.control_steps), case.scenario.way_out, victim)]
+    if any(is_bare_transfer(step, case.stage.audited) for step in case.control_steps):
+        takes.append(_picked_up(case, victim))
+    return any(case.valuation.of(take)[asset] >= policy.MOST * amount for take in takes)
+
+
+def _picked_up(case: Case, victim: str) -> Holdings:
+    """To pick up a gift may take funds. So one who has them takes her way out, with her numbers."""
+    stage, funded = case.at(case.control_steps), case.attackers[0]
+
+    def known(expr: Expr) -> Expr:
+        value = stage.maybe(expr) if isinstance(expr, Recalled) else None
+        return expr if value is None else Num(value)
+
+    held = stage.holdings(funded)
+    stage.play(recast(tuple(rewrite(step, known) for step in case.scenario.way_out), victim, funded))
+    return minus(stage.holdings(funded), held)
 
 
 def _refilled(case: Case, victim: str, asset: int, short: int, times: int) -> Steps:

@@ -1,6 +1,5 @@
 """The honest steps that involve the attacker: grants, a lure, and her business as a payee or a seller."""
 
-
 from evmassay.scenario import assumptions as assumed
 from evmassay.scenario.assets import MINT, TOKEN_PLUMBING
 from evmassay.scenario.expressions import (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.knowledge import own_views
@@ -25,6 +26,7 @@ from evmassay.proof.losses import Loss, losses
 from evmassay.proof.solvency import is_anybodys
 from evmassay.proof.verdict import Harm, HarmKind, Refusal
 from evmassay.scenario import words
+from evmassay.scenario.expressions import View
 from evmassay.scenario.model import Wait
 from evmassay.scenario.rewrite import offers
 
@@ -91,7 +93,14 @@ def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
         refusal = counterparty.as_a_payee(case, loss) if dealings(scenario) else None
         refusal = refusal or ordinary.path(case, loss, kind)
         refusal = refusal or (None if ordinary.needs_a_trick(case, loss) else ownership.hers(case, loss))
-    return refusal or careful.victim(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
+    return refusal or careful.victim(case, loss) or _by_default(case, loss) or _harm(case, loss, kind)
+
+
+def _by_default(case: Case, loss: Loss) -> Refusal | None:
+    """What she misses by another's default, such as his rent, is no more a harm than his penalty."""
+    others = (each for each in losses(case) if each.asset == loss.asset and each.victim != loss.victim)
+    larger = (each for each in others if not loss.is_owed and each.short >= policy.TRACE * loss.short)
+    return next(filter(None, (default.in_time(case, each) for each in chain([loss], larger))), None)
 
 
 def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
@@ -107,7 +116,8 @@ def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
     other = "payer" if wages.is_her_payee(case, loss.victim) else "seller"
     without = f"from an honest {other}" if offers(case.scenario) else f"without {who}"
     if got < 0:
-        summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; {without}, nothing."
+        instead = f"she gets back {case.amount(usual, asset)}" if usual > 0 else "nothing"
+        summary = f"{victim} loses {case.amount(-got, asset)} from the wallet; {without}, {instead}."
     else:
         verb = "gets back" if loss.paid else "can collect"
         summary = f"{victim} {verb} {case.amount(got, asset)}; {without}, {case.amount(usual, asset)}."
@@ -144,5 +154,9 @@ def _doubt(case: Case, loss: Loss) -> str | None:
 
 
 def _is_booked(case: Case, loss: Loss) -> bool:
-    views = list(own_views(case.at(case.control_steps), loss.victim))
-    return list(map(case.stage.maybe, views)) != list(map(case.at(()).maybe, views))
+    stage = case.at(case.control_steps)
+    getters = (View(name, f.signature) for name, f in stage.views() if len(f.outputs) == 1)
+    if stage.addresses[loss.victim] in map(stage.maybe, getters):
+        return True
+    views = list(own_views(stage, loss.victim))
+    return list(map(stage.maybe, views)) != list(map(case.at(()).maybe, views))
