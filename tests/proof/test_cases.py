@@ -31,10 +31,8 @@ SOUND = {
     "impatient-vesting": "may be meant to give it up",
     "overdue-rental": "loses only by idling",
     "overdue-rental-small-bounty": "has only not collected it",
-    "overdue-rent": "loses only by idling",
     "pawn-ticket": "it is no purchase from her",
     "rump-rights-issue": "makes it a trade",
-    "unopened-exchange": "sent without being credited",
     "unseeded-exchange": "buys it at the going price",
 }
 DOUBTED = {
@@ -146,3 +144,12 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
     assert climb(proof, tmp_path, title=name, sources={}) == Climb("live")
     saved = load_proof(tmp_path).proof
     assert saved == proof and outcome(judge(saved.scenario)) == outcome(proof)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("missed-rent", "loses only by idling"), ("unopened-exchange", "sent without being credited")],
+)
+def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):
+    saved = load_proof(Path(__file__).with_name("false_proofs") / name).proof
+    assert reason in judge(saved.scenario).reason

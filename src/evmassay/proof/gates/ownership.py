@@ -47,9 +47,12 @@ def _first_come(case: Case, loss: Loss) -> str | None:
     if is_paid_in or case.scenario.assumes or not is_anybodys(case, victim, loss.asset, loss.short):
         return None
     stage = case.at(case.control_steps)
-    at = next(n for n in range(len(way_out)) if max(strangers_take(stage, way_out[: n + 1], victim)) > 0)
-    call = way_out[at]
-    if not isinstance(call, Call) or _is_kept_for(case, at, victim):
+    paying = (n for n in range(len(way_out)) if max(strangers_take(stage, way_out[: n + 1], victim)) > 0)
+    if (
+        (at := next(paying, None)) is None
+        or not isinstance(call := way_out[at], Call)
+        or _is_kept_for(case, at, victim)
+    ):
         return None
     return f"any stranger could collect it with {call.name}, so it is no claim of {words.person(victim)}'s"
 
