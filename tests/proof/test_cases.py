@@ -148,7 +148,11 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
 
 @pytest.mark.parametrize(
     ("name", "reason"),
-    [("missed-rent", "loses only by idling"), ("unopened-exchange", "sent without being credited")],
+    [
+        ("missed-rent", "loses only by idling"),
+        ("unopened-exchange", "sent without being credited"),
+        ("emptied-exchange", "Alice sells for nothing"),
+    ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):
     saved = load_proof(Path(__file__).with_name("false_proofs") / name).proof

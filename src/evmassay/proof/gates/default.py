@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from evmassay.plan.entries import Newcomer
 from evmassay.proof import policy
@@ -10,7 +11,7 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.ordinary import grows_with_time
 from evmassay.proof.gates.price import is_underpaid
 from evmassay.proof.gates.secrets import copies_at
-from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
+from evmassay.proof.losses import Loss, could_have, losses, needs_stake, poorer
 from evmassay.proof.solvency import is_a_race
 from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
@@ -26,7 +27,14 @@ _REMEDY = (
 
 
 def in_time(case: Case, loss: Loss) -> Refusal | None:
-    reason = next(_by_waiting(case, loss), None) or next(_by_a_report(case, loss), None)
+    """What she misses by another's default, such as his rent, is no more a harm than his penalty."""
+    others = (
+        each
+        for each in (() if loss.is_owed else losses(case))
+        if each.asset == loss.asset and each.victim != loss.victim and each.short >= policy.TRACE * loss.short
+    )
+    by_others = (reason for each in others for reason in _by_waiting(case, each))
+    reason = next(chain(_by_waiting(case, loss), _by_a_report(case, loss), by_others), None)
     return Refusal("careful victim", reason, _REMEDY) if reason else None
 
 

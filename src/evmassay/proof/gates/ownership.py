@@ -173,14 +173,21 @@ def _can_be_credited(case: Case) -> bool:
 
 
 def _sale_for_nothing(case: Case, loss: Loss) -> str | None:
-    """A call that would pay her if the contract had a stock of another asset is a sale into an empty pool."""
+    """A call that would pay if the contract had a stock of another asset is a sale into an empty pool.
+
+    It leaves the pool with no price, for whoever trades next too.
+    """
     control = case.control
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
-        is_unpaid = actor_of(step) == loss.victim and flow[loss.asset] < 0 and max(flow) <= 0
-        if is_unpaid and isinstance(step, Call) and is_anybodys(case, loss.victim, loss.asset, loss.short):
+        if not (isinstance(step, Call) and min(flow) < 0 and max(flow) <= 0):
+            continue
+        paid, sold = min(flow), flow.index(min(flow))
+        is_gone = case.net(control, (step.actor,), sold) <= policy.SAME * paid
+        if is_gone or is_anybodys(case, step.actor, sold, -paid):
             stage = case.at(control.steps[:at])
-            if any(_buys(stage, step, asset) for asset, paid in enumerate(flow) if not paid):
-                return "the victim sells for nothing into an empty pool"
+            if any(_buys(stage, step, asset) for asset, n in enumerate(flow) if not n):
+                who = "the victim" if step.actor == loss.victim else words.person(step.actor)
+                return f"{who} sells for nothing into an empty pool"
     return None
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.knowledge import own_views
@@ -93,14 +92,7 @@ def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
         refusal = counterparty.as_a_payee(case, loss) if dealings(scenario) else None
         refusal = refusal or ordinary.path(case, loss, kind)
         refusal = refusal or (None if ordinary.needs_a_trick(case, loss) else ownership.hers(case, loss))
-    return refusal or careful.victim(case, loss) or _by_default(case, loss) or _harm(case, loss, kind)
-
-
-def _by_default(case: Case, loss: Loss) -> Refusal | None:
-    """What she misses by another's default, such as his rent, is no more a harm than his penalty."""
-    others = (each for each in losses(case) if each.asset == loss.asset and each.victim != loss.victim)
-    larger = (each for each in others if not loss.is_owed and each.short >= policy.TRACE * loss.short)
-    return next(filter(None, (default.in_time(case, each) for each in chain([loss], larger))), None)
+    return refusal or careful.victim(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
 
 
 def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:
