@@ -181,9 +181,8 @@ def _sale_for_nothing(case: Case, loss: Loss) -> str | None:
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         if not (isinstance(step, Call) and min(flow) < 0 and max(flow) <= 0):
             continue
-        paid, sold = min(flow), flow.index(min(flow))
-        is_gone = case.net(control, (step.actor,), sold) <= policy.SAME * paid
-        if is_gone or is_anybodys(case, step.actor, sold, -paid):
+        is_hers = step.actor == loss.victim and flow[loss.asset] < 0
+        if is_anybodys(case, loss.victim, loss.asset, loss.short) if is_hers else not flow[loss.asset]:
             stage = case.at(control.steps[:at])
             if any(_buys(stage, step, asset) for asset, n in enumerate(flow) if not n):
                 who = "the victim" if step.actor == loss.victim else words.person(step.actor)
