@@ -150,6 +150,9 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
     ("name", "reason"),
     [
         ("missed-rent", "loses only by idling"),
+        ("roll-call", "as the attacker does"),
+        ("contest", "time to do better"),
+        ("shifted-id", "uses a fixed id"),
         ("unopened-exchange", "sent without being credited"),
         ("emptied-exchange", "Alice sells for nothing"),
     ],

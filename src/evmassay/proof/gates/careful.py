@@ -71,7 +71,9 @@ def stale_id(case: Case, loss: Loss) -> str | None:
                 corrected = (_renumbered(part, call.actor, stale, value + shift) for part in (later, way_out))
                 for rest, leaving in dict.fromkeys([(later, way_out), (*corrected,)]):
                     run = case.run((*steps[:at], moved, *rest), leaving)
-                    if run.failure is None and not loss.shown_in(case, run):
+                    # The attacker may then have nothing to collect.
+                    is_done = run.failure is None or case.scenario.is_attack(run.failure[0])
+                    if is_done and not loss.shown_in(case, run):
                         return "the victim uses a fixed id that the attacker's own entry has taken"
     return None
 

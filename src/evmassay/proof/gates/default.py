@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from evmassay.plan.entries import Newcomer
 from evmassay.proof import policy
@@ -18,7 +18,7 @@ from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import offers
+from evmassay.scenario.rewrite import offers, recast
 
 _IDLE = "the victim loses only by idling"
 _REMEDY = (
@@ -40,7 +40,10 @@ def in_time(case: Case, loss: Loss) -> Refusal | None:
 
 def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     scenario = case.scenario
+    yield from () if loss.is_owed else _by_the_same_call(case, loss)
     pause = _decisive_wait(case, loss)
+    if pause is None and loss.victim == scenario.deployer and not loss.is_owed and _is_a_prize(case, loss):
+        yield "the attacker enters for what the owner has put up, and waits: others had time to do better"
     # Her own call is what the attack waits for, whenever she sends it.
     if pause is None or (copies_at(scenario) or 0) > pause:
         return
@@ -59,6 +62,27 @@ def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     if _is_announced(case, loss, pause) and not grows_with_time(case, loss, pause):
         yield "the attacker shows her hand and then waits, and the honest parties had that time to answer"
     yield from _her_chances(case, loss, pause)
+
+
+def _by_the_same_call(case: Case, loss: Loss) -> Iterator[str]:
+    """What the attacker does before a wait, the victim may be meant to do too, as at a roll call."""
+    steps = case.scenario.steps
+    for at, (call, wait) in enumerate(pairwise(steps)):
+        is_free = isinstance(call, Call) and case.scenario.is_attack(call) and at not in case.stakes
+        if is_free and isinstance(call, Call) and isinstance(wait, Wait):
+            hers = recast((replace(call, label=None),), call.actor, loss.victim)
+            if case.at(steps[: at + 1]).succeeds(hers) and _saves(case, loss, at + 1, hers):
+                yield f"{_IDLE}: if she calls {call.name} as the attacker does, she is safe"
+
+
+def _is_a_prize(case: Case, loss: Loss) -> bool:
+    """Whether the owner's stock goes to one who has asked for it, and has then had to wait out a term."""
+    gain, first = case.gain(case.attacked, loss.asset), case.first_attack
+    waits = [at for at, step in enumerate(case.scenario.steps) if isinstance(step, Wait) and at > first]
+    if gain <= 0 or not waits or case.seeded(loss.asset) < policy.MOST * loss.short:
+        return False
+    at_once = case.gain(case.run(case.scenario.steps, frozen_from=first), loss.asset)
+    return at_once < policy.TRACE * gain and not grows_with_time(case, loss, first)
 
 
 def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
