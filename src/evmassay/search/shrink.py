@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, combinations, groupby
+from itertools import chain, combinations, count, groupby
 
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned, View
@@ -83,11 +83,11 @@ def plainest(stage: Stage, origin: Mark, steps: Steps, works: Test) -> Steps:
     """One attacker where one will do, a plain account where it will do, and round amounts."""
     account, puppet = stage.scenario.attackers
     if not any(isinstance(step, Callback | Reject) for step in steps):
-        steps = _first([recast(steps, puppet, account)], works, steps)
+        steps = _first([with_unique_labels(recast(steps, puppet, account))], works, steps)
     if {account, puppet} <= {actor_of(step) for step in steps} and not any(
         isinstance(s, Force) for s in steps
     ):
-        steps = _first([recast(steps, account, puppet)], works, steps)
+        steps = _first([with_unique_labels(recast(steps, account, puppet))], works, steps)
     while (merged := _first(list(_merged(stage.scenario, steps)), works, steps)) is not steps:
         steps = merged
     for _ in range(2):
@@ -231,7 +231,7 @@ def without_unused_labels(steps: Steps, way_out: Steps) -> tuple[Steps, Steps]:
 def with_unique_labels(steps: Steps) -> Steps:
     """A repeated move repeats its label. Each use means the latest call with it, so number them."""
     latest: dict[str, str] = {}
-    counts: dict[str, int] = {}
+    taken: set[str] = set()
     result: list[Step] = []
 
     def current(expr: Expr) -> Expr:
@@ -245,8 +245,8 @@ def with_unique_labels(steps: Steps) -> Steps:
         step = rewrite(step, current)
         if isinstance(step, Call) and step.label:
             label = step.label
-            counts[label] = counts.get(label, 0) + 1
-            latest[label] = label + f"_{counts[label]}" * (counts[label] > 1)
+            latest[label] = next(new for n in count(1) if (new := label + f"_{n}" * (n > 1)) not in taken)
+            taken.add(latest[label])
             step = replace(step, label=latest[label])
         result.append(step)
     return tuple(result)
