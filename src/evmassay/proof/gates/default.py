@@ -86,7 +86,7 @@ def _is_a_prize(case: Case, loss: Loss) -> bool:
 
 
 def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
-    """Whether the loss needs a call of hers, other than a payment, made while the victim could watch."""
+    """Whether the loss needs a call of hers, other than a plain payment, made while the victim could watch."""
     steps = case.scenario.steps
     since = (
         max((at for at in range(pause) if actor_of(steps[at]) == loss.victim), default=0)
@@ -97,11 +97,20 @@ def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
         at
         for at, step in enumerate(steps[:pause])
         if at >= since and isinstance(step, Call) and case.scenario.is_attack(step)
-        if step.function not in TOKEN_PLUMBING and at not in case.stakes
+        if step.function not in TOKEN_PLUMBING and (at not in case.stakes or _takes_her_on(case, loss, at))
     ]
     return bool(early) and not loss.shown_in(
         case, case.run(tuple(s for at, s in enumerate(steps) if at not in early))
     )
+
+
+def _takes_her_on(case: Case, loss: Loss, at: int) -> bool:
+    """Whether this payment shuts the victim's way out, as one who takes up her challenge does."""
+    steps = case.scenario.steps
+    is_shut = loss.is_short_with(could_have(case, steps[: at + 1], loss)) and not loss.is_short_with(
+        could_have(case, steps[:at], loss)
+    )
+    return is_shut and not offers(case.scenario)
 
 
 def _decisive_wait(case: Case, loss: Loss) -> int | None:

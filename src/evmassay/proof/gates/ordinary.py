@@ -226,7 +226,8 @@ def _is_made_out_to_her(case: Case, loss: Loss) -> bool:
 def _can_take_most(case: Case, loss: Loss) -> bool:
     """In one call, or by making her best one again and again at once."""
     run, enough = case.attacked, policy.MOST * loss.claim
-    if case.largest_take(loss.asset) >= enough:
+    # Her best-paying call may only hand back a stake that she did not need.
+    if min(case.largest_take(loss.asset), case.gain(run, loss.asset)) >= enough:
         return True
     hers = [
         at for at, step in enumerate(run.steps) if isinstance(step, Call) and case.scenario.is_attack(step)
