@@ -151,7 +151,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
     [
         ("missed-rent", "loses only by idling"),
         ("roll-call", "as the attacker does"),
-        ("duel", "shows her hand"),
+        ("duel", "takes up the victim's challenge"),
         ("reporters-share", "no single call empties"),
         ("contest", "time to do better"),
         ("shifted-id", "uses a fixed id"),

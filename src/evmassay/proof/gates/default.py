@@ -42,8 +42,11 @@ def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     scenario = case.scenario
     yield from () if loss.is_owed else _by_the_same_call(case, loss)
     pause = _decisive_wait(case, loss)
-    if pause is None and loss.victim == scenario.deployer and not loss.is_owed and _is_a_prize(case, loss):
-        yield "the attacker enters for what the owner has put up, and waits: others had time to do better"
+    if pause is None and not loss.is_owed and _waits_out_a_term(case, loss):
+        if loss.victim == scenario.deployer and case.seeded(loss.asset) >= policy.MOST * loss.short:
+            yield "the attacker enters for what the owner has put up, and waits: others had time to do better"
+        elif not offers(scenario) and any(_takes_her_on(case, loss, at) for at in case.stakes):
+            yield "the attacker takes up the victim's challenge and waits, and she had that time to answer"
     # Her own call is what the attack waits for, whenever she sends it.
     if pause is None or (copies_at(scenario) or 0) > pause:
         return
@@ -75,18 +78,18 @@ def _by_the_same_call(case: Case, loss: Loss) -> Iterator[str]:
                 yield f"{_IDLE}: if she calls {call.name} as the attacker does, she is safe"
 
 
-def _is_a_prize(case: Case, loss: Loss) -> bool:
-    """Whether the owner's stock goes to one who has asked for it, and has then had to wait out a term."""
+def _waits_out_a_term(case: Case, loss: Loss) -> bool:
+    """Whether she gets it only after a wait, and then all at once."""
     gain, first = case.gain(case.attacked, loss.asset), case.first_attack
     waits = [at for at, step in enumerate(case.scenario.steps) if isinstance(step, Wait) and at > first]
-    if gain <= 0 or not waits or case.seeded(loss.asset) < policy.MOST * loss.short:
+    if gain <= 0 or not waits:
         return False
     at_once = case.gain(case.run(case.scenario.steps, frozen_from=first), loss.asset)
     return at_once < policy.TRACE * gain and not grows_with_time(case, loss, first)
 
 
 def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
-    """Whether the loss needs a call of hers, other than a plain payment, made while the victim could watch."""
+    """Whether the loss needs a call of hers, other than a payment, made while the victim could watch."""
     steps = case.scenario.steps
     since = (
         max((at for at in range(pause) if actor_of(steps[at]) == loss.victim), default=0)
@@ -97,7 +100,7 @@ def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
         at
         for at, step in enumerate(steps[:pause])
         if at >= since and isinstance(step, Call) and case.scenario.is_attack(step)
-        if step.function not in TOKEN_PLUMBING and (at not in case.stakes or _takes_her_on(case, loss, at))
+        if step.function not in TOKEN_PLUMBING and at not in case.stakes
     ]
     return bool(early) and not loss.shown_in(
         case, case.run(tuple(s for at, s in enumerate(steps) if at not in early))
@@ -105,12 +108,9 @@ def _is_announced(case: Case, loss: Loss, pause: int) -> bool:
 
 
 def _takes_her_on(case: Case, loss: Loss, at: int) -> bool:
-    """Whether this payment shuts the victim's way out, as one who takes up her challenge does."""
-    steps = case.scenario.steps
-    is_shut = loss.is_short_with(could_have(case, steps[: at + 1], loss)) and not loss.is_short_with(
-        could_have(case, steps[:at], loss)
-    )
-    return is_shut and not offers(case.scenario)
+    """Whether this payment shuts the victim's way out."""
+    before, after = (could_have(case, case.scenario.steps[:cut], loss) for cut in (at, at + 1))
+    return loss.is_short_with(after) and not loss.is_short_with(before)
 
 
 def _decisive_wait(case: Case, loss: Loss) -> int | None:
