@@ -17,8 +17,9 @@ from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING
-from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import offers, recast
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import leaves, offers, placed, recast
 
 _IDLE = "the victim loses only by idling"
 _REMEDY = (
@@ -41,6 +42,7 @@ def in_time(case: Case, loss: Loss) -> Refusal | None:
 def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     scenario = case.scenario
     yield from () if loss.is_owed else _by_the_same_call(case, loss)
+    yield from _by_objecting(case, loss)
     pause = _decisive_wait(case, loss)
     if pause is None and not loss.is_owed and _waits_out_a_term(case, loss):
         if loss.victim == scenario.deployer and case.seeded(loss.asset) >= policy.MOST * loss.short:
@@ -65,6 +67,33 @@ def _by_waiting(case: Case, loss: Loss) -> Iterator[str]:
     if _is_announced(case, loss, pause) and not grows_with_time(case, loss, pause):
         yield "the attacker shows her hand and then waits, and the honest parties had that time to answer"
     yield from _her_chances(case, loss, pause)
+
+
+def _by_objecting(case: Case, loss: Loss) -> Iterator[str]:
+    """Whenever the attacker makes a choice and then waits, every honest party makes the other choice."""
+    told: list[Step] = []
+    choices: list[Call] = []
+    names: dict[str, None] = {}
+    for at, step in enumerate(case.scenario.steps[: case.last_attack]):
+        if isinstance(step, Call) and case.scenario.is_attack(step) and at not in case.stakes:
+            choices += _other_choices(step)
+        elif isinstance(step, Wait):
+            for call in (replace(each, actor=party) for each in choices for party in case.honest):
+                if not case.at(case.usual_past(at)).succeeds((call,)) and case.at(tuple(told)).do(call).ok:
+                    told.append(call)
+                    names[call.name] = None
+            choices = []
+        told.append(step)
+    if names and not loss.remains_after(case, (*told, *case.scenario.steps[case.last_attack :])):
+        yield f"the honest parties have time to object with {' and '.join(names)}, and then nothing is lost"
+
+
+def _other_choices(call: Call) -> Iterator[Call]:
+    """The call with a flag, or a member of an enum, the other way."""
+    for place, kind, choice in leaves(abi.input_types(call.function), call.arguments):
+        for other in (Num(0), Num(1)) if kind in ("bool", "uint8") else ():
+            if other != choice:
+                yield replace(call, arguments=placed(call.arguments, place, other), label=None)
 
 
 def _by_the_same_call(case: Case, loss: Loss) -> Iterator[str]:
