@@ -7,7 +7,19 @@ from evmassay.plan import guesses, knowledge
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Parameter
 from evmassay.scenario.assets import minus
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Hash, Math, Num, Ref, Text, View
+from evmassay.scenario.expressions import (
+    MAX_WORD,
+    ZERO,
+    Expr,
+    Hash,
+    Logged,
+    Math,
+    Num,
+    Ref,
+    Returned,
+    Text,
+    View,
+)
 from evmassay.scenario.model import Call, Steps, actor_of
 from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import Stage
@@ -41,7 +53,9 @@ class ExitArguments:
         paid = [expr for expr in given if isinstance(expr, Num) and expr.unit]
         halves = [Math("div", expr, Num(by)) for by in (2, 10) for expr in (*books[:1], *paid[:1])]
         small = [Num(n) for n in range(6)]
-        own = [*books, *paid, *results, *given]
+        keys = [e for step in hers for e in expressions(step) if isinstance(e, Returned | Logged)]
+        results = [*dict.fromkeys(keys), *results]
+        own = [*books, *knowledge.entry_amounts(stage, results), *paid, *results, *given]
         if actor == stage.scenario.deployer == beneficiary:
             own = [*books[:2], *pots, *own]
         named = knowledge.distinct(

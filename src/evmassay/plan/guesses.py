@@ -34,6 +34,9 @@ _MOMENTS = (
 _STARTS = "start begin opening open opens launch"
 _SMALL = "id index idx nonce type kind side choice option number pid slot round"
 
+IDS = "index idx pid slot round epoch proposal"
+CONTRACTS = "token asset nft collection currency collateral market"
+
 _RULES: tuple[tuple[str, tuple[int | Expr, ...]], ...] = (
     ("decimal", (18, 6)),
     ("offset", (6,)),
@@ -66,6 +69,11 @@ def is_named(name: str) -> bool:
 def settings(parameter: Parameter, unnamed: tuple[int, ...] = ()) -> list[Expr]:
     """Values that an owner might give a numeric setting. `unnamed` goes first if its name says nothing."""
     named = next((values for hints, values in _RULES if says(parameter.name, hints)), unnamed)
+    if (says(parameter.name, "reward emission drip yield") and says(parameter.name, "rate per")) or (
+        says(parameter.name, "per") and says(parameter.name, "second day week")
+    ):
+        # So much that a week's worth can be told from nothing.
+        named = (10 * _E18 if says(parameter.name, "day week epoch") else _E18 // 10**4, *named)
     return fitting(parameter, [Num(v) if isinstance(v, int) else v for v in (*named, *_OTHERWISE)])
 
 

@@ -10,6 +10,9 @@ from evmassay.scenario.stage import Stage
 
 _WORDS = 8
 _IDS = 16
+_LARGEST_ID = 10**6
+_LARGEST_AMOUNT = 10**33
+_DATES = 5 * 365 * 86_400
 
 
 def answers(contract: str, function: abi.Function, *arguments: Expr, caller: str | None = None) -> list[Expr]:
@@ -58,6 +61,18 @@ def public_views(stage: Stage) -> Iterator[Expr]:
     for name, function in stage.views():
         if function.name != "decimals":
             yield from answers(name, function)
+
+
+def entry_amounts(stage: Stage, ids: Iterable[Expr]) -> list[Expr]:
+    """The amounts that the books show for the latest two of these ids."""
+    keys = [expr for value, expr in distinct(stage, ids).items() if value < _LARGEST_ID][-2:]
+    views = (e for key in keys for name, f in stage.views("uint256") for e in answers(name, f, key))
+    return [view for value, view in distinct(stage, views).items() if is_an_amount(stage, value)]
+
+
+def is_an_amount(stage: Stage, value: int) -> bool:
+    """Whether it is too large for a count, too small for an address, and no date."""
+    return _LARGEST_ID <= value < _LARGEST_AMOUNT and abs(value - stage.chain.now()) > _DATES
 
 
 def results(stage: Stage, calls: Iterable[Step]) -> Iterator[Expr]:

@@ -1,15 +1,18 @@
 """The search in one deployed world: stories in turn, plans from a shared corpus, leads to the prover."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from random import Random
 from typing import Literal
 
 from evmassay.chain.deadline import OutOfTime
 from evmassay.errors import InputError
+from evmassay.plan.reach import Planner, Usage
 from evmassay.proof.harms.forgery import forgeable
+from evmassay.proof.harms.takeover import Right
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import Asset
@@ -19,20 +22,23 @@ from evmassay.scenario.stage import Stage
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import unaided
 from evmassay.search.blame import Blame
+from evmassay.search.copies import Copies
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
 from evmassay.search.explorer import Explorer
 from evmassay.search.gravest import as_theft
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import LAST, Plan
+from evmassay.search.plots import planned
 from evmassay.search.recorded import recall
 from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import each_plot, learn
+from evmassay.search.stories import as_planned, each_plot, learn
 from evmassay.search.templates import TEMPLATES, Template
 from evmassay.search.templates.openings import openings, with_a_right
 from evmassay.search.templates.procedures import misused_procedures
 from evmassay.search.tidy import tidied
 from evmassay.search.triage import Triage
+from evmassay.search.twists import Twist, twists
 from evmassay.system.model import System
 
 _BATCH = 120
@@ -46,6 +52,10 @@ _MISUSED = 3
 """How many stories, the first ones, get an explorer, the templates and the misused procedures."""
 _OWN_PLOTS = 4
 """How many stories are made up for a system that has recorded ones."""
+_PLANNING = 12_000
+"""The transactions that the planner may spend on a system."""
+_HOSTS = (0, 3)
+"""The stories after which she also follows each procedure: one user's deposit, and the planner's longest."""
 _HEARINGS = 4
 _TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
@@ -64,6 +74,9 @@ class _Pursuit:
     templates: list[Template]
     has_procedures: bool
     """Whether the costlier openings are still to be built."""
+    twists: Iterator[Twist] | None = None
+    detours: Iterator[Steps] | None = None
+    """Both are built once the planner has run."""
     follow_ups: int = 3
     """How many more rights that the prover passes over are put to use."""
 
@@ -87,10 +100,12 @@ class Campaign:
         self._templates = dict.fromkeys(TEMPLATES, _HEARINGS)
         """How many more of its proposals each may put before the prover."""
         self._ledgers: list[Asset] | None = None
-        self._plots = islice(
-            each_plot(stage, self.origin, system.numbers), _OWN_PLOTS if system.stories else None
-        )
-        self._batches = self._latest = 0
+        self._copies = Copies(stage, Usage())
+        self._detours = unaided.Detours(self._copies, self.origin)
+        self._is_planned = False
+        self._plots = islice(self._each_plot(), _OWN_PLOTS if system.stories else None)
+        self._retired: set[Door] = set()
+        self._batches = self._latest = self._simple = 0
 
     @property
     def ordinary(self) -> set[Door]:
@@ -102,6 +117,21 @@ class Campaign:
             (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
         }
 
+    def _each_plot(self) -> Iterator[tuple[tuple[Steps, ...], bool]]:
+        """Each with whether it is the planner's. The simplest come first, since most bugs show in them."""
+        stage, usage = self.stage, self._copies.usage
+        simple = ((plot, False) for plot in each_plot(stage, self.origin, self.system.numbers))
+        yield from islice(simple, 2)
+        Planner(stage, self.origin, self.system.numbers, usage).reach(_PLANNING)
+        self._is_planned = True
+        found = ((plot, True) for plot in planned(stage, self.origin, usage))
+        yield from filter(None, chain.from_iterable(zip_longest(found, found, simple)))
+
+    @property
+    def _rights(self) -> list[Right]:
+        """Those of the story in which nobody does anything. In others, a balance of his may pass for one."""
+        return min((executor.story for executor in self.executors), key=lambda story: len(story.acts)).rights
+
     def _open_next_story(self) -> Iterator[Found]:
         """A story is learned when its turn first comes, so that a short budget goes to the search."""
         stage, numbers = self.stage, self.system.numbers
@@ -109,24 +139,28 @@ class Campaign:
         with self._learning.turn(stage):
             self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
             recorded = self.system.stories[len(self.executors) :]
-            plot = recorded[0].acts if recorded else next(self._plots, None)
+            plot, is_planned = (recorded[0].acts, False) if recorded else next(self._plots, (None, False))
         if plot is None:
             return
         with self._learning.turn(stage):
-            story = (
-                recall(stage, self.origin, recorded[0])
-                if recorded
-                else learn(stage, self.origin, plot, numbers)
-            )
-            executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random)
-            first = openings(executor.mutators)
+            if recorded:
+                story = recall(stage, self.origin, recorded[0])
+            elif is_planned:
+                story = as_planned(stage, self.origin, plot, self._copies, self._rights)
+            else:
+                story = learn(stage, self.origin, plot, numbers)
+            executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random, self._copies)
+            executor.retired = self._retired
+            first = [] if is_planned else openings(executor.mutators)
         explorer = None
         if len(self.executors) < _EXPLORED:
             explorer = Explorer(executor.mutators.words, executor.mutators.waits)
             for way_in in list(dict.fromkeys(story.ways_in[executor.mutators.account]))[:3]:
                 explorer.start_from(way_in)
-        templates = list(TEMPLATES) * (len(self.executors) < _TEMPLATED)
-        self._pursuits.append(_Pursuit(first[::-1], explorer, templates, len(self.executors) < _MISUSED))
+        rank = math.inf if is_planned else self._simple
+        self._simple += not is_planned
+        templates = list(TEMPLATES) * (rank < _TEMPLATED)
+        self._pursuits.append(_Pursuit(first[::-1], explorer, templates, rank < _MISUSED))
         self.executors.append(executor)
         self.witnesses += [(*story.steps, *story.way_out), *((*story.steps, r.call) for r in story.rights)]
         for scenario in unaided.suspects(stage, self.origin, story):
@@ -135,20 +169,20 @@ class Campaign:
                 return
 
     def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
-        # The first story comes round every other turn: most bugs show in it.
+        # The first story comes round every fourth turn: most bugs show in it.
         # Before that, each recorded story has one turn.
         is_recorded = len(self.executors) < len(self.system.stories)
-        turn = len(self.executors) if is_recorded else self._latest + 1 if self._batches % 2 else 0
+        turn = len(self.executors) if is_recorded else self._latest + 1 if self._batches % 4 else 0
         if turn == len(self.executors) and (is_recorded or not turn or not self._learning.is_spent):
             yield from self._open_next_story()
         turn = turn if turn < len(self.executors) else min(1, len(self.executors) - 1)
         self._batches, self._latest = self._batches + 1, turn or self._latest
         executor, pursuit = self.executors[turn], self._pursuits[turn]
         executor.go_to_start()
-        for plan, source in self._plans(turn):
+        for (plan, needs), source in self._plans(turn):
             if spent():
                 return
-            execution = executor.run(plan, once=source == "opening")
+            execution = executor.run(plan, once=source in ("opening", "twist"), needs=needs)
             self.attacks += 1
             if execution.novel:
                 self._keep(executor, plan, execution.kept)
@@ -156,12 +190,19 @@ class Campaign:
                     self._news.append(SavedPlan(turn, tuple(execution.kept)))
             for signal, steps in execution.signals:
                 if proof := self.triage.follow(
-                    executor, signal, steps, searched, is_opening=source == "opening"
+                    executor, signal, steps, searched, is_opening=source in ("opening", "twist")
                 ):
                     yield self._gravest(executor, proof), None
                 elif signal.kind == "takeover" and len(execution.kept) <= 2 and pursuit.follow_ups:
                     pursuit.follow_ups -= 1
                     pursuit.openings += with_a_right(executor.mutators, execution.kept)
+        if self._is_planned and not any(map(self.stage.scenario.is_attack, executor.story.steps)):
+            executor.go_to_start()
+            pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
+            while not spent() and self.triage.has_room(searched) and (steps := next(pursuit.detours, ())):
+                if proof := self.triage.unaided(executor, steps):
+                    yield proof, None
+                executor.go_to_start()
         while pursuit.templates and not spent():
             yield from self._play(pursuit.templates.pop(0), executor)
 
@@ -176,25 +217,28 @@ class Campaign:
         news, self._news = self._news, []
         return news
 
-    def _plans(self, turn: int) -> Iterator[tuple[Plan, Literal["opening", "inherited", "own"]]]:
+    def _plans(self, turn: int) -> Iterator[tuple[Twist, Literal["opening", "twist", "inherited", "own"]]]:
         executor, pursuit = self.executors[turn], self._pursuits[turn]
         if pursuit.has_procedures and not pursuit.openings:
             executor.go_to_end()
             pursuit.openings, pursuit.has_procedures = misused_procedures(executor.mutators)[::-1], False
         for _ in range(min(len(pursuit.openings), _OPENINGS)):
-            yield pursuit.openings.pop(), "opening"
+            yield Twist(pursuit.openings.pop()), "opening"
+        if self._is_planned:
+            pursuit.twists = pursuit.twists or twists(executor.mutators, with_procedures=turn in _HOSTS)
+            yield from ((twist, "twist") for twist in islice(pursuit.twists, _OPENINGS))
         for number in range(_BATCH):
             if number % 4 and (inherited := self._inherit(turn)):
-                yield inherited, "inherited"
+                yield Twist(inherited), "inherited"
             else:
-                yield executor.mutators.next_plan(executor.corpus), "own"
+                yield Twist(executor.mutators.next_plan(executor.corpus)), "own"
         explorer = pursuit.explorer
         cost = explorer.solver.cost if explorer else 0
         while explorer and explorer.solver.cost - cost < _TRACING[explorer.is_making_progress]:
             executor.go_to_end()
             plan = self.random.choice(executor.corpus or [[]])
             for steps in explorer.explore(tuple(step for _, step in plan if isinstance(step, Call | Wait))):
-                yield [(LAST, step) for step in steps], "own"
+                yield Twist([(LAST, step) for step in steps]), "own"
 
     def _play(self, template: Template, executor: Executor) -> Iterator[Found]:
         for proposal in islice(template(executor), min(self._templates[template], _HEARINGS // 2)):
@@ -235,9 +279,4 @@ class Campaign:
 
     def retire(self, door: Door) -> None:
         """Stop cashing out through a function that is known to be broken, or it would hide all else."""
-        for executor in self.executors:
-            grabs = executor.story.grabs
-            for actor, steps in grabs.items():
-                grabs[actor] = tuple(
-                    s for s in steps if not isinstance(s, Call) or (s.target, s.function) != door
-                )
+        self._retired.add(door)

@@ -4,10 +4,10 @@ from collections.abc import Container
 from itertools import islice
 
 from evmassay.plan.entries import Newcomer, WayIn
+from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario.assets import minus
 from evmassay.scenario.model import Call
-from evmassay.search.signatures import places, signed_by, signing
 
 _STARTS = 2
 _SIGNED_STARTS = 4

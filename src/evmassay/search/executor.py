@@ -2,19 +2,22 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from evmassay.plan.reach import Usage
 from evmassay.plan.timing import waits
 from evmassay.proof.case import Case
 from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Asset
-from evmassay.scenario.expressions import Num, Ref
-from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.expressions import Expr, Num, Ref
+from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.stage import Mark, Stage
+from evmassay.search.copies import FIRST_IDS, Copies, in_full
 from evmassay.search.mutators import LAST, Mutators, Plan
 from evmassay.search.oracles import Oracles, Signal
 from evmassay.search.stories import Story
@@ -24,6 +27,7 @@ REASON_BYTES = 268
 """Enough revert data for the 200 characters of a message that are shown."""
 
 _PATHS_EACH = 48
+_MOST_IDS = 3
 _ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
 
 
@@ -67,6 +71,7 @@ class Executor:
         ledgers: list[Asset],
         numbers: tuple[int, ...],
         random: Random,
+        copies: Copies | None = None,
     ) -> None:
         self.stage, self.origin, self.story = stage, origin, story
         self.corpus: list[Plan] = []
@@ -76,8 +81,16 @@ class Executor:
         self._told: Mark | None = None
         self.go_to_end()
         self.oracles = Oracles(stage, story, ledgers)
-        self.mutators = Mutators(story, Vocabulary(stage, story, numbers, random), waits(stage), random)
+        self.mutators = Mutators(
+            story,
+            Vocabulary(stage, story, numbers, random, copies or Copies(stage, Usage())),
+            waits(stage),
+            random,
+        )
         self.attackers = stage.scenario.attackers
+        self.retired: set[Door] = set()
+        """Functions that are known to be broken. Cashing out through one would hide all else."""
+        self._collecting: dict[tuple[str, Door, Expr | None], Call] = {}
 
     def go_to_end(self) -> None:
         if self._told is None:
@@ -92,8 +105,8 @@ class Executor:
         self._told = None
         self.stage.back(self.origin)
 
-    def run(self, plan: Plan, *, once: bool = False) -> Execution:
-        """A plan that is run only `once` is always cashed out."""
+    def run(self, plan: Plan, *, once: bool = False, needs: Step | None = None) -> Execution:
+        """A plan that is run only `once` is always cashed out. It ends if the step that it `needs` fails."""
         stage, acts = self.stage, self.story.acts
         told = len(acts) if not plan or plan[0][0] >= len(acts) else 0
         if told == len(acts):
@@ -113,6 +126,8 @@ class Executor:
                     step, self.mutators.stretched = self._stretched(step), None
                     plan[at] = gap, step
                 ok = self._call(step, execution, played)
+                if step is needs and not ok and step not in played:
+                    return execution
                 if ok:
                     execution.novel |= self._novelty.of_order(previous, step, told < len(acts))
                     previous = step.function
@@ -184,7 +199,7 @@ class Executor:
                     or Ref(actor) in self.mutators.words.named
                     or self.mutators.random.random() < 0.2
                 ):
-                    played += self._cash_out(actor)
+                    played += self._cash_out(actor, played)
         stage.play(story.way_out)
         if signal := self.oracles.after_leaving():
             execution.signals.append((signal, tuple(played)))
@@ -192,11 +207,29 @@ class Executor:
     def cashed_out(self, steps: Steps) -> Steps:
         self.go_to_start()
         self.stage.play(steps)
-        return (*steps, *(step for actor in self.attackers for step in self._cash_out(actor)))
+        return (*steps, *(step for actor in self.attackers for step in self._cash_out(actor, steps)))
 
-    def _cash_out(self, actor: str) -> list[Step]:
-        story = self.story
-        return [step for step in (*story.ways_out[actor], *story.grabs[actor]) if self.stage.do(step).ok]
+    def _cash_out(self, actor: str, played: Sequence[Step]) -> list[Step]:
+        story, copies = self.story, self.mutators.copies
+        ids = copies.ids(step for step in played if actor_of(step) in self.attackers)[:_MOST_IDS]
+        extras = (*self._collections(actor, ids), *story.grabs[actor])
+        steps = (*story.ways_out[actor], *(step for step in extras if door_of(step) not in self.retired))
+        return [step for step in steps if self.stage.do(step).ok]
+
+    def _collections(self, actor: str, ids: list[Expr]) -> Iterator[Call]:
+        """Each call that has paid a party out, for each id that she has been handed."""
+        copies = self.mutators.copies
+        for door, (example, takes_an_id) in copies.usage.exits.items():
+            for key in (ids or FIRST_IDS) if takes_an_id else (None,):
+                if (actor, door, key) not in self._collecting:
+                    call = in_full(copies.bound(example, actor, key))
+                    self._collecting[actor, door, key] = replace(call, label=None)
+                yield self._collecting[actor, door, key]
+
+    def is_added(self, step: Step) -> bool:
+        """Whether the step is the attack's, and not the story's."""
+        is_hers = isinstance(step, Wait) or self.stage.scenario.is_attack(step)
+        return is_hers and not self.story.has(step)
 
     def signal_of(self, steps: Steps, kind: HarmKind, *, lenient: bool = False) -> Signal | None:
         """The signal of one harm in exactly these steps, all of which must succeed unless `lenient`."""
@@ -213,8 +246,7 @@ class Executor:
         signal = self.oracles.after_leaving()
         return signal if signal and signal.kind == kind else None
 
-    def case(self, steps: Steps) -> Case:
+    def case(self, steps: Steps, way_out: Steps | None = None) -> Case:
         self.go_to_start()
-        return Case(
-            self.stage, self.origin, replace(self.stage.scenario, steps=steps, way_out=self.story.way_out)
-        )
+        way_out = self.story.way_out if way_out is None else way_out
+        return Case(self.stage, self.origin, replace(self.stage.scenario, steps=steps, way_out=way_out))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from evmassay.plan.signatures import signed_by, signing
 from evmassay.plan.tracing.interpreter import Site, Slot
 from evmassay.plan.tracing.inverse import Solution, flipping, giving, wrapping
 from evmassay.plan.tracing.solver import Solver, Traced, Variant
@@ -12,7 +13,6 @@ from evmassay.plan.tracing.terms import Key
 from evmassay.scenario.expressions import ZERO, Num
 from evmassay.scenario.model import Call, Door, Steps, Wait
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.search.signatures import signed_by, signing
 from evmassay.search.values import Vocabulary
 
 _TRACES = 24

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from evmassay.plan.sequels import Carried, Sequels
+from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key
 from evmassay.scenario import abi
@@ -12,7 +13,6 @@ from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Call, Steps, actor_of
 from evmassay.scenario.rewrite import expressions, leaves, placed, recast
 from evmassay.scenario.stage import STRANGER, Stage
-from evmassay.search.signatures import places, signed_by, signing
 
 _TRANSACTIONS = 2_500
 _STARTS = 2

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import filterfalse, product
 
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
@@ -22,9 +22,8 @@ _STRIDES = tuple(map(Fraction, ("4", "3/2", "1/2", "1/10")))
 def forms(executor: Executor, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
     """After the story and its waits; after the story; as found. Then swept larger, and cashed out at once."""
     is_attack = executor.stage.scenario.is_attack
-    honest = tuple(s for s in steps if not is_attack(s) and not isinstance(s, Wait))
-    rest = tuple(s for s in steps if is_attack(s) or isinstance(s, Wait))
-    pauses, attack = tuple(s for s in rest if isinstance(s, Wait)), tuple(filter(is_attack, steps))
+    honest, rest = tuple(filterfalse(executor.is_added, steps)), tuple(filter(executor.is_added, steps))
+    pauses, attack = tuple(s for s in rest if isinstance(s, Wait)), tuple(filter(is_attack, rest))
     # A deposit that is still locked may pass for a bet, so she can also strike once it is due.
     due = tuple(step for step in executor.story.way_out[:1] if isinstance(step, Wait) and not pauses)
     orders = dict.fromkeys((honest + pauses + attack, honest + rest, steps, honest + due + attack))
@@ -49,7 +48,7 @@ def forms(executor: Executor, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
 def _swept(executor: Executor, steps: Steps, signal: Signal) -> Steps | None:
     """The same attack with larger stakes or more repeats, if that takes much more."""
     is_attack = executor.stage.scenario.is_attack
-    first = next(at for at, step in enumerate(steps) if is_attack(step))
+    first = next((at for at, step in enumerate(steps) if is_attack(step) and executor.is_added(step)), 0)
     past, attack = steps[:first], steps[first:]
     if not all(is_attack(step) or isinstance(step, Wait) for step in attack):
         return None

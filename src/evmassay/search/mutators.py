@@ -21,7 +21,7 @@ Plan = list[Move]
 
 LAST = 99
 """After the whole story, however long it is."""
-_LONGEST = 14
+_LONGEST = 20
 _WAYS_IN = 4
 _FACTORS = tuple(map(Fraction, ("1/2", "1/10", "1/100", "2", "10", "1000")))
 
@@ -41,6 +41,7 @@ def filled(actor: str, target: str, function: abi.Function, party: Expr, amount:
 class Mutators:
     def __init__(self, story: Story, words: Vocabulary, waits: list[Wait], random: Random) -> None:
         self.story, self.words, self.waits, self.random = story, words, waits, random
+        self.copies = words.copies
         self.stage = words.stage
         self.account, self.puppet = self.stage.scenario.attackers
         self.audited = list(self.stage.audited)
@@ -74,6 +75,7 @@ class Mutators:
         plan = list(random.choice(corpus)) if corpus and random.random() < 0.6 else []
         actors = [step.actor for _, step in plan if isinstance(step, Call)]
         actor = actors[-1] if actors else (self.puppet if random.random() < 0.6 else self.account)
+        self.words.her_ids = self.copies.ids(step for _, step in plan)
         for _, step in plan:
             self.words.named += [e for e in roots(step) if type(e) is Ref]
             self.words.recent += [
@@ -104,6 +106,7 @@ class Mutators:
         if not ways:
             return (self.words.call(actor),)
         steps = self.random.choice(ways)
+        self.words.her_ids[:0] = self.copies.ids(steps)
         self.words.recent += [e for step in steps for e in roots(step) if isinstance(e, Num) and e.unit]
         return steps
 
@@ -112,7 +115,7 @@ class Mutators:
 
     def call_anything(self, plan: Plan, actor: str) -> None:
         call = self.words.call(actor)
-        if plan and self.random.random() < 0.2:
+        if plan and self.random.random() < 0.3:
             at = self.random.randrange(len(plan))
             plan.insert(at, (plan[at][0], call))
         else:

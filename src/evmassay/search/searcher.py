@@ -42,6 +42,7 @@ from evmassay.system.model import System
 
 _REPORT_EVERY = 0.25
 _MOST_TIPS = 64
+_OWN_SYSTEM = 3
 _GRACE = 3.0
 """Seconds past a timed budget in which a hearing under way, and then the review, may still end."""
 _SHORTEST_REVIEW = 1.5
@@ -96,12 +97,13 @@ class _Seat:
     inherited: dict[int, list[Plan]] = field(default_factory=dict)
     refusals: Refusals = field(default_factory=Refusals)
     turns: int = 0
+    weight: int = 1
     is_out: bool = False
     """It can't be set up, or has nothing to attack."""
 
     @property
     def served(self) -> float:
-        return self.turns / (1 + len(self.system.stories))
+        return self.turns / (self.weight + len(self.system.stories))
 
 
 class Shard:
@@ -113,6 +115,8 @@ class Shard:
         seats = [_Seat(*each) for each in enumerate(dealt(task.group.systems, task.shard, task.shards))]
         first = task.shard % len(seats)
         self.seats = [*seats[first:], *seats[:first]]
+        # Each shard looks most at a system of its own, so that two do not try the same things first.
+        self.seats[0].weight = 1 if self.seats[0].system.source else _OWN_SYSTEM
         self._learning = Learning(task.calls, task.seconds, sum(len(s.system.stories) for s in self.seats))
         self.campaigns: list[Campaign] = []
         self.tips: deque[Tip] = deque()

@@ -71,9 +71,9 @@ def _fewest_steps(steps: Steps, removable: Callable[[Step], bool], works: Test) 
     return steps
 
 
-def shortest_waits(steps: Steps, waits: list[Wait], works: Test) -> Steps:
+def shortest_waits(steps: Steps, waits: list[Wait], changeable: Callable[[Step], bool], works: Test) -> Steps:
     for at, step in enumerate(steps):
-        if isinstance(step, Wait):
+        if isinstance(step, Wait) and changeable(step):
             shorter = (_with(steps, at, wait) for wait in waits if wait.seconds < step.seconds)
             steps = next(filter(works, shorter), steps)
     return steps

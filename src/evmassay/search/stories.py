@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice, product, takewhile
 
 from evmassay.plan import knowledge
-from evmassay.plan.effort import QUICK
+from evmassay.plan.effort import QUICK, Effort
 from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.guesses import DAY, from_now
 from evmassay.plan.leaving import find_way_out
@@ -19,11 +19,13 @@ from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import expressions, recast, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
+from evmassay.search.copies import Copies
 from evmassay.search.exact import exact_entries
 from evmassay.search.flows import partnerships
 from evmassay.search.widths import narrow_limits
 
 _MOST_ENTRIES = 6
+_BRIEF = replace(QUICK, transactions=600, for_takers=200, procedure=300)
 _HOOKS = ("ERC777TokensSender", "ERC777TokensRecipient")
 
 
@@ -51,6 +53,11 @@ class Story:
     @property
     def steps(self) -> Steps:
         return tuple(step for act in self.acts for step in act)
+
+    def has(self, step: Step) -> bool:
+        """Whether the step is the story's own. It may be a wait, or the attacker's part in a dealing."""
+        own = (each for act in self.acts for each in act)
+        return any(each is step or (isinstance(step, Call) and step.label and each == step) for each in own)
 
 
 def plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> list[tuple[Steps, ...]]:
@@ -167,7 +174,14 @@ def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: WayIn | N
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
 
 
-def told(stage: Stage, origin: Mark, acts: tuple[Steps, ...], written: Steps = ()) -> Story:
+def told(
+    stage: Stage,
+    origin: Mark,
+    acts: tuple[Steps, ...],
+    written: Steps = (),
+    effort: Effort = QUICK,
+    known_rights: list[Right] | None = None,
+) -> Story:
     """The honest side alone, whose way out starts as `written`. The stage is left at the end of the acts."""
     scenario = stage.scenario
     stage.back(origin)
@@ -178,9 +192,9 @@ def told(stage: Stage, origin: Mark, acts: tuple[Steps, ...], written: Steps = (
     stakes.append(stage.total(stage.audited))
     inside = list(map(stage.holdings, scenario.honest))
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
-    held = rights(stage)
+    held = rights(stage) if known_rights is None else [r for r in known_rights if _holds(stage, r)]
     stage.play(written)
-    way_out = (*written, *find_way_out(stage, (*steps, *written), QUICK).steps)
+    way_out = (*written, *find_way_out(stage, (*steps, *written), effort).steps)
     if stage.examples.calls:  # What a test lets a party collect, such as a fee, is at stake too.
         stakes += map(minus, map(stage.holdings, scenario.honest), inside)
     at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
@@ -189,6 +203,14 @@ def told(stage: Stage, origin: Mark, acts: tuple[Steps, ...], written: Steps = (
     )
     stage.back(end)
     return story
+
+
+def _holds(stage: Stage, right: Right) -> bool:
+    scenario = stage.scenario
+    return [bool(stage.maybe(right.probe(name))) for name in (scenario.deployer, scenario.attackers[0])] == [
+        True,
+        False,
+    ]
 
 
 def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
@@ -207,6 +229,26 @@ def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[in
         ways_in = [recast(calls, account, name) for calls in entries] + first * 2
         story.ways_in[name] = [(*hooks(stage, name), *way_in) for way_in in ways_in]
         story.ways_out[name] = _without_idle_waits(recast((*begun, *hers), user, name))
+    return with_grabs(stage, story)
+
+
+def as_planned(
+    stage: Stage, origin: Mark, acts: tuple[Steps, ...], copies: Copies, held: list[Right]
+) -> Story:
+    """A story of the planner's, whose procedures are the attacker's ways in too."""
+    story, scenario = told(stage, origin, acts, effort=_BRIEF, known_rights=held), stage.scenario
+    account, deposits = scenario.attackers[0], copies.usage.deposits.values()
+    retold = (copies.retold(steps, {actor_of(steps[-1]) or "": account}, tag="in") for steps in deposits)
+    hers = (tuple(step for step in steps if actor_of(step) == account) for steps in retold)
+    ways_in = sorted((steps for steps in hers if stage.works(steps)), key=len)
+    way_out: Steps = ()
+    for way_in in ways_in[:2]:
+        with stage.trial():
+            stage.play(way_in)
+            way_out = way_out or find_way_out(stage, way_in, _BRIEF, [account]).steps
+    for name in scenario.attackers:
+        story.ways_in[name] = [(*hooks(stage, name), *recast(each, account, name)) for each in ways_in]
+        story.ways_out[name] = _without_idle_waits(recast(way_out, account, name))
     return with_grabs(stage, story)
 
 

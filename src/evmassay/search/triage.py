@@ -1,6 +1,6 @@
 """Following up a signal of harm: shorten it, try the forms that the gates accept, and ask the prover."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -8,8 +8,9 @@ from evmassay.chain.deadline import working_on
 from evmassay.errors import InputError
 from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
-from evmassay.proof.prover import KINDS, examine
+from evmassay.proof.prover import KINDS, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
+from evmassay.scenario.expressions import Items
 from evmassay.scenario.model import Call, Callback, Step, Steps, Wait
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import shrink
@@ -19,13 +20,18 @@ from evmassay.search.forms import forms
 from evmassay.search.oracles import Signal
 from evmassay.search.refusals import Refusals
 from evmassay.search.templates.proposal import Proposal
-from evmassay.search.tidy import judged_tidily
+from evmassay.search.tidy import judged_tidily, tidied
 
 Shape = frozenset[tuple[str, ...]]
 """Which kinds of step an attack uses, without their arguments."""
 
 _SHARE = 0.35
 """The most of the search's transactions that may go to following triage."""
+_SHARE_UNAIDED = 0.12
+_UNAIDED = replace(QUICK, transactions=400, for_takers=100, procedure=200)
+_LARGER = 1.2
+"""A signal that is so many times another has more to it."""
+_RARELY = 16
 _PROVER_COST = 1_500
 """In transactions, about what a hearing costs beyond those that it runs on the search's own chain."""
 _THEFT_OF_A_SYSTEM, _LOCK_OF_A_SYSTEM = 15_000, 60_000
@@ -35,11 +41,18 @@ _THEFT_OF_A_SYSTEM, _LOCK_OF_A_SYSTEM = 15_000, 60_000
 def shape_of(executor: Executor, steps: Steps, kind: HarmKind) -> Shape:
     parts: list[tuple[str, ...]] = [(kind,)]
     for step in filter(executor.stage.scenario.is_attack, steps):
-        part = (step.target, step.function) if isinstance(step, Call) else (step.kind,)
+        part = _part(step)
         parts.append((*part, "again") if part in parts else part)
         if isinstance(step, Callback):
             parts += [("callback", call.function) for call in step.calls]
     return frozenset(parts)
+
+
+def _part(step: Step) -> tuple[str, ...]:
+    if not isinstance(step, Call):
+        return (step.kind,)
+    has_repeats = any(isinstance(e, Items) and len(set(e.items)) < len(e.items) for e in step.arguments)
+    return step.target, step.function + " with repeats" * has_repeats
 
 
 class Triage:
@@ -50,7 +63,9 @@ class Triage:
         self.refusals = Refusals()
         self._met: Counter[tuple[int, Shape]] = Counter()
         self._heard: Counter[tuple[int, Shape]] = Counter()
-        self._spent = 0
+        self._refused: dict[tuple[int, HarmKind], dict[Shape, int]] = defaultdict(dict)
+        """For each story, the attacks that the prover has refused, and the largest signal of each."""
+        self._spent = self._spent_unaided = 0
 
     def follow(
         self, executor: Executor, signal: Signal, steps: Steps, searched: int, *, is_opening: bool = False
@@ -67,10 +82,28 @@ class Triage:
         before = executor.stage.chain.sent
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
-                is_known = self._is_known(executor, signal.kind, steps)
+                is_known = self._is_known(executor, signal.kind, steps) or self._was_refused(
+                    executor, signal, steps
+                )
                 return None if is_known else self.pursue(executor, signal, steps)
         finally:
             self._spent += executor.stage.chain.sent - before
+
+    def has_room(self, searched: int) -> bool:
+        """For the hearing of a story with no attacker."""
+        return self._spent_unaided <= _SHARE_UNAIDED * searched
+
+    def unaided(self, executor: Executor, steps: Steps) -> Proof | None:
+        """The hearing of a story with no attacker."""
+        chain, shape = executor.stage.chain, frozenset(map(_part, steps[-2:]))
+        before, verdict = chain.sent, None
+        with working_on(_hearing_of("lock", steps)), chain.thrifty(False):
+            if _is_due(self._heard, (0, shape)):
+                verdict = examine(executor.case(steps, way_out=()), ["lock"], _UNAIDED)
+            self._spent_unaided += chain.sent - before + _LOCK_OF_A_SYSTEM // 4 * isinstance(verdict, Proof)
+            if isinstance(verdict, Proof):
+                verdict = judge(replace(executor.stage.scenario, steps=steps), self.seed, ["lock"])
+        return tidied(verdict, self.seed) if isinstance(verdict, Proof) else None
 
     def hear(self, proposal: Proposal) -> Proof | None:
         try:
@@ -95,25 +128,40 @@ class Triage:
                 rest = blame.left_out_of(rest, scenario)
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
 
+    def _was_refused(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
+        """Whether the signal is no larger than a refused attack's, whose steps alone give it here too."""
+        for shape, size in self._refused[id(executor), signal.kind].items():
+            if signal.size > _LARGER * size:
+                continue
+            rest, seen = list[Step](), set[tuple[str, ...]]()
+            for step in steps:
+                part = (*_part(step), "again") if _part(step) in seen else _part(step)
+                if isinstance(step, Wait) or not executor.is_added(step) or part in shape:
+                    rest.append(step)
+                    seen.add(part)
+            found = executor.signal_of(tuple(rest), signal.kind, lenient=True)
+            if found and _LARGER * found.size >= signal.size:
+                return not _is_due(self._met, (id(executor), shape | {("refused",)}), _RARELY)
+        return False
+
     def pursue(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
         if _is_luck(executor, steps, signal.kind):
             return None
         if signal.kind == "lock" and (unwasted := _as_theft(executor, steps)):
             signal, steps = unwasted
-        kind, scenario = signal.kind, executor.stage.scenario
+        kind, scenario, removable = signal.kind, executor.stage.scenario, executor.is_added
         # The size of the loss must survive shrinking: the gates ask for a material one.
         stake = max(executor.story.at_stake) or signal.size
         least = min(signal.size, stake if kind in ("theft", "lock") else shrink.BOUNDLESS) * 0.9
-
-        def removable(step: Step) -> bool:
-            return isinstance(step, Wait) or scenario.is_attack(step)
 
         def works(candidate: Steps, *, faintly: bool = False) -> bool:
             found = executor.signal_of(candidate, kind)
             return found is not None and found.size >= least and (faintly or not found.faint)
 
         steps = shrink.shortest(steps, removable, lambda candidate: works(candidate, faintly=signal.faint))
+        if not any(map(scenario.is_attack, filter(removable, steps))):
+            return None
         if self._is_known(executor, kind, steps) or not _is_due(
             self._heard, (id(executor), shape_of(executor, steps, kind))
         ):
@@ -123,7 +171,7 @@ class Triage:
             found = executor.signal_of(form, kind)
             least = max(least, min(found.size, stake) * 0.9) if found and kind == "theft" else least
             if Counter(map(type, form))[Wait] <= Counter(map(type, steps))[Wait]:
-                form = shrink.shortest_waits(form, executor.mutators.waits, works)
+                form = shrink.shortest_waits(form, executor.mutators.waits, removable, works)
             self._spent += _PROVER_COST
             # A crumb of gain may leave a victim with nothing.
             kinds: list[HarmKind] = [kind, "lock"] if found and found.small else [kind]
@@ -131,11 +179,16 @@ class Triage:
                 verdict = examine(executor.case(form), kinds, QUICK)
             if isinstance(verdict, Proof):
                 verdict = self._judge(executor, _plainer(executor, form, removable, works), verdict.harm.kind)
+            elif not refused and any(map(scenario.is_attack, executor.story.steps)):
+                # Only a whole hearing reads her as a payer.
+                verdict = self._judge(executor, [form], kind)
             if isinstance(verdict, Proof):
                 return verdict
             refused.append((verdict, tuple(filter(scenario.is_attack, form))))
+        sizes, shape = self._refused[id(executor), kind], shape_of(executor, steps, kind)
         if refused:
             self.refusals.add(kind, *refused[0])
+            sizes[shape] = max(sizes.get(shape, 0), signal.size)
         return None
 
     def _judge(self, executor: Executor, candidates: list[Steps], kind: HarmKind) -> Proof | Refusal:
@@ -178,15 +231,18 @@ def _as_theft(executor: Executor, steps: Steps) -> tuple[Signal, Steps] | None:
     """A thief who throws her gain away looks like a vandal."""
     for at, step in enumerate(steps):
         if executor.stage.scenario.is_attack(step):
-            shorter = (*steps[:at], *(s for s in steps[at:] if not executor.stage.scenario.is_attack(s)))
+            shorter = (
+                *steps[:at],
+                *(s for s in steps[at:] if isinstance(s, Wait) or not executor.is_added(s)),
+            )
             if (signal := executor.signal_of(shorter, "theft")) and not signal.faint:
                 return signal, shorter
     return None
 
 
-def _is_due(counts: Counter[tuple[int, Shape]], key: tuple[int, Shape]) -> bool:
-    """The first few times that something comes up, and then ever more rarely."""
+def _is_due(counts: Counter[tuple[int, Shape]], key: tuple[int, Shape], first: int = 1) -> bool:
+    """The `first` time that something comes up, and then ever more rarely."""
     if len(counts) > 50_000:
         counts.clear()
     counts[key] += 1
-    return counts[key] & (counts[key] - 1) == 0
+    return counts[key] >= first and counts[key] & (counts[key] - 1) == 0

@@ -1,16 +1,27 @@
-"""Looking for bugs that need no attacker: amounts just past what a narrow integer holds."""
+"""Looking for bugs that need no attacker: honest stories at other sizes, and with one more call."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain, product
 
-from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Scenario
-from evmassay.scenario.rewrite import expressions, scaled
+from evmassay.plan.effort import QUICK
+from evmassay.plan.entries import usual_amount
+from evmassay.plan.leaving import find_way_out
+from evmassay.plan.worth import at_par
+from evmassay.proof import policy
+from evmassay.scenario.assets import TRANSFER, Holdings, minus
+from evmassay.scenario.expressions import Math, Num, View
+from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, actor_of, door_of
+from evmassay.scenario.rewrite import expressions, placed, scaled
 from evmassay.scenario.stage import Mark, Stage
+from evmassay.search.copies import Copies
 from evmassay.search.stories import Story
 
 _WIDTHS = (64, 72, 80, 88, 96)
+_BRIEF = replace(QUICK, transactions=500, for_takers=100, procedure=300)
+_SAME_PATH = 500
+"""Calls of one function whose gas differs by less than this are taken to do the same."""
 
 
 def suspects(stage: Stage, origin: Mark, story: Story) -> Iterator[Scenario]:
@@ -39,3 +50,87 @@ def _returned(stage: Stage, origin: Mark, story: Story, factor: Fraction) -> flo
     stage.play(scaled(story.way_out, factor))
     ends = zip(stage.start[user], inside, stage.holdings(user), strict=True)
     return min(((end - low) / (start - low) for start, low, end in ends if low < start), default=1)
+
+
+class Detours:
+    """Stories with one more honest call, or a second user, after which somebody gets less than before."""
+
+    def __init__(self, copies: Copies, origin: Mark) -> None:
+        self._copies, self._stage, self._origin = copies, copies.stage, origin
+        self._paths: set[tuple[Door | None, int, bool]] = set()
+
+    def suspects(self, story: Story) -> Iterator[Steps]:
+        stage = self._stage
+        stage.back(self._origin)
+        stage.play((*story.steps, *story.way_out))
+        usual = self._nets()
+        if len(story.steps) > 1 and self._is_short(dict.fromkeys(usual, (0,) * len(stage.assets))):
+            yield self._with_stated_amounts(story.steps)
+        for steps in self._variants(story):
+            stage.back(self._origin)
+            if not stage.succeeds(steps[:-1]):
+                continue
+            receipt = stage.do(steps[-1])
+            path = door_of(steps[-1]), receipt.gas // _SAME_PATH, len(steps) > len(story.steps) + 1
+            if receipt.ok and path not in self._paths:
+                self._paths.add(path)
+                find_way_out(stage, steps, _BRIEF)
+                if self._is_short(usual):
+                    yield self._with_stated_amounts(steps)
+
+    def _with_stated_amounts(self, steps: Steps) -> Steps:
+        """The prover's experiments change amounts, and can't change one that is looked up."""
+        stage, stated = self._stage, list[Step]()
+        stage.back(self._origin)
+        for step in steps:
+            units = (e.unit for each in stated for e in expressions(each) if isinstance(e, Num) and e.unit)
+            unit = next(units, None)
+            for place, kind, expr in self._copies.holes(step) if isinstance(step, Call) else ():
+                if kind == "amount" and isinstance(step, Call) and isinstance(expr, Math | View):
+                    step = replace(
+                        step, arguments=placed(step.arguments, place, Num(stage.maybe(expr) or 0, unit))
+                    )
+            stage.do(step)
+            stated.append(step)
+        return tuple(stated)
+
+    def _variants(self, story: Story) -> Iterator[Steps]:
+        copies, (first, second, *_) = self._copies, self._stage.scenario.honest
+        steps, ids = story.steps, copies.ids(story.steps)[:2]
+        users = dict.fromkeys(name for name in map(actor_of, steps) if name in (first, second))
+        calls = (call for calls in copies.usage.calls.values() for call in calls[:1])
+        for example, user in product(calls, list(users)[:1]):
+            is_a_role = example.actor == self._stage.scenario.deployer
+            other = second if user == first else first
+            for call in copies.each_bound(example, example.actor if is_a_role else user, ids):
+                yield *steps, replace(call, label=f"{call.actor}_more")
+            if example.function == TRANSFER:
+                yield *steps, copies.bound(example, user, None, other)
+        yield from (
+            (*steps, replace(s, label=f"{s.actor}_more"))
+            for s in steps
+            if isinstance(s, Call) and s.actor in users
+        )
+        if list(users) == [first]:
+            his = copies.retold(steps, {first: second}, tag="too")
+            pairs = ((a, b) if actor_of(a) == first else (a,) for a, b in zip(steps, his, strict=True))
+            yield tuple(chain.from_iterable(pairs))
+            yield *steps, *(step for step in his if actor_of(step) in (second, None))
+
+    def _nets(self) -> dict[str, Holdings]:
+        stage, worth = self._stage, at_par(self._stage).of
+        return {name: worth(minus(stage.holdings(name), stage.start[name])) for name in stage.start}
+
+    def _is_short(self, usual: dict[str, Holdings]) -> bool:
+        """Whether a user ends with less, and it stays in the contracts or they have run dry."""
+        stage, nets = self._stage, self._nets()
+        held = at_par(stage).of(stage.total(stage.audited))
+        for user in stage.scenario.honest[:2]:
+            changes = minus(nets[user], usual[user])
+            for at, change in enumerate(changes) if max(changes) <= 0 else ():
+                left = sum(nets[name][at] - usual[name][at] for name in stage.audited)
+                is_dry = held[at] < -change and nets[user][at] < 0
+                least = max(policy.GAP * usual_amount(stage.assets[at], stage.start[user][at]), 1)
+                if -change >= least and (2 * left >= -change or is_dry):
+                    return True
+        return False

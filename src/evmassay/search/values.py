@@ -7,6 +7,7 @@ from random import Random
 from evmassay.plan import guesses, knowledge
 from evmassay.plan.examples import as_hers
 from evmassay.plan.filling import parts
+from evmassay.plan.pool import kind_by_name
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import (
@@ -37,9 +38,10 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.fallbacks import PACKED_ADDRESS
 from evmassay.scenario.model import Call, actor_of
-from evmassay.scenario.rewrite import names_in
+from evmassay.scenario.rewrite import names_in, placed
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.widths import values_in
+from evmassay.search.copies import FIRST_IDS, Copies, in_full
 from evmassay.search.stories import Story
 from evmassay.search.widths import narrow_limits
 
@@ -56,13 +58,19 @@ _EXAMPLES = 4
 """Of each function."""
 _FROM_TESTS = 0.5
 """The share of calls that start from one in the project's tests. Structs are taken more often."""
+_FROM_THE_PLANNER = 0.6
 _SIGNATURE = ["uint8", "bytes32", "bytes32"]
 
 
 class Vocabulary:
-    def __init__(self, stage: Stage, story: Story, numbers: Sequence[int], random: Random) -> None:
+    def __init__(
+        self, stage: Stage, story: Story, numbers: Sequence[int], random: Random, copies: Copies
+    ) -> None:
         """The stage must stand at the end of the story."""
-        self.stage, self.random = stage, random
+        self.stage, self.random, self.copies = stage, random, copies
+        self._story = story
+        self.her_ids: list[Expr] = []
+        """Those that the attack under construction is handed, the latest first."""
         scenario = stage.scenario
         self.functions = list(stage.functions())
         self.functions += [pair for pair in self.functions if pair[1].signature not in TOKEN_PLUMBING]
@@ -129,7 +137,32 @@ class Vocabulary:
         if self.examples and self.random.random() < _FROM_TESTS:
             return self._replayed(actor, self.random.choice(self.examples))
         target, function = self.functions[int(self.random.random() * len(self.functions))]
+        planned = self.copies.usage.calls.get((target, function.signature))
+        if planned and self.random.random() < _FROM_THE_PLANNER:
+            return self._copied(actor, self.random.choice(planned))
         return self.call_to(actor, target, function)
+
+    def _copied(self, actor: str, example: Call) -> Call:
+        """A call that has worked for an honest party, in her name, and often with one argument changed."""
+        random = self.random
+        person = actor if random.random() < 0.6 else self.accomplices[actor].name
+        call = self.copies.bound(example, actor, self.an_id(), person)
+        if call.label:
+            call = replace(call, label=f"{call.label}{len(self.her_ids)}")
+            self.her_ids[:0] = self.copies.ids((call,))
+        call = in_full(call) if random.random() < 0.5 else call
+        function = self.stage.function(call)
+        if function and function.inputs and random.random() < 0.4:
+            at = random.randrange(len(function.inputs))
+            new = self.changed(actor, function.inputs[at], call.arguments[at])
+            return replace(call, arguments=placed(call.arguments, (at,), new))
+        return call
+
+    def an_id(self) -> Expr:
+        roll = self.random.random()
+        if roll < 0.65 and self.her_ids:
+            return self.her_ids[0] if roll < 0.4 else self.pick(self.her_ids)
+        return self.pick((self.copies.ids(self._story.steps) if roll < 0.85 else None) or FIRST_IDS)
 
     def _replayed(self, actor: str, example: Call) -> Call:
         """A test's call in her name, mostly with one argument changed."""
@@ -268,6 +301,8 @@ class Vocabulary:
 
     def number(self, actor: str, parameter: Parameter) -> Expr:
         roll = self.random.random()
+        if roll > 0.6 and kind_by_name(parameter) == "id":
+            return self.an_id()
         if roll < 0.45 and (hinted := guesses.for_a_user(parameter)):
             return self.pick(hinted)
         if parameter.type == "uint8" and roll < 0.6:
@@ -322,13 +357,23 @@ class Vocabulary:
             return Blob(bytes(65))
         if roll < 0.36:
             return Sign(self.stage.operators.get(actor, actor), self.pick(self.words))
-        if roll < 0.68 and self.tokens:
+        if roll > 0.88:
+            return self._packed(actor)
+        if roll < 0.62 and self.tokens:
             call = self.token_call(actor, self.random.choice(self.tokens))
             return Encode(call.function, call.arguments)
         _, function = self.random.choice(self.functions)
         if not function.name:
             return Blob(b"")
         return Encode(function.signature, tuple(self.argument(actor, p, depth + 1) for p in function.inputs))
+
+    def _packed(self, actor: str) -> Expr:
+        """What `abi.encode` makes of a few addresses and numbers."""
+        types = self.random.choices(
+            ("address", "address", "uint256"), k=self.random.choice((1, 1, 2, 2, 3, 4))
+        )
+        parts = (self.argument(actor, Parameter("", each)) for each in types)
+        return Encode(f"({','.join(types)})", tuple(parts))
 
     def token_call(self, actor: str, token: Asset) -> Call:
         """What one would do with a token if one could speak for its holder."""

@@ -4,6 +4,7 @@ It has no gas and creates no contracts. It only suggests arguments, so being wro
 """
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from evmassay.chain.engine import Engine, keccak
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT
@@ -12,9 +13,12 @@ from evmassay.plan.tracing.terms import (
     CHANCE,
     INPUT,
     Buffer,
+    Key,
     Term,
     applied,
     hashed,
+    indexes,
+    input_of,
     leaf,
     taint_of,
     variable,
@@ -47,6 +51,7 @@ _ECRECOVER, _IDENTITY, _LAST_PRECOMPILE = 1, 4, 17
 class Trace:
     ok: bool = True
     """Also set if the interpreter lost its way."""
+    is_lost: bool = False
     steps: int = 0
     sides: set[tuple[Site, bool]] = field(default_factory=set)
     """Which way each branch went."""
@@ -66,6 +71,8 @@ class Trace:
     """The accounts that were called with data and gave an answer."""
     digests: list[int] = field(default_factory=list)
     """What it recovered a signer of."""
+    uses: dict[Key, Literal["id", "span", "moment"]] = field(default_factory=dict)
+    """The arguments that pick an entry, are added to the time, or are compared with it."""
 
     @property
     def rests_on_chance(self) -> bool:
@@ -98,7 +105,7 @@ class Interpreter:
         try:
             self._trace.ok = self._enter(frame, frame.value)[0]
         except (_Lost, IndexError):
-            self._trace.ok = True
+            self._trace.ok = self._trace.is_lost = True
         return self._trace
 
     def _balance(self, account: int) -> int:
@@ -149,6 +156,8 @@ class Interpreter:
                 push(word := applied(_BINARY[op], pop(), pop()))
                 if op <= 0x03 and type(word) is Term and word.taint & INPUT:
                     trace.sums[here, pc] = word
+                if type(word) is Term and word.taint == INPUT | BLOCK:
+                    self._note_time(word)
             elif op == 0x56:
                 pc = pop()
             elif op == 0x57:
@@ -190,9 +199,15 @@ class Interpreter:
                 push(len(sizes[op]) if op in sizes else self._answer(op, frame, stack, memory))
         return True, Buffer()
 
+    def _note_time(self, word: Term) -> None:
+        for time, other in (word.parts, word.parts[::-1]) if word.op in ("add", "lt", "gt") else ():
+            if type(time) is Term and time.op == "time" and (key := input_of(other)):
+                self._trace.uses.setdefault(key, "span" if word.op == "add" else "moment")
+
     def _storage(self, op: int, account: int, site: Site, stack: list[int]) -> None:
         trace, slot = self._trace, stack.pop()
         key = account, int(slot) if op < 0x5C else ~slot
+        trace.uses.update(dict.fromkeys(indexes(slot), "id"))
         if op & 1:
             trace.writes[key] = stack.pop(), site
             trace.changes.add((account, variable(slot)))

@@ -113,9 +113,7 @@ class Solver:
         function = stage.function(call)
         if function and function.payable:
             value = _input(value, (at, (len(call.arguments),)))
-        to, caller = stage.addresses[call.target], stage.addresses[call.actor]
-        origin = stage.addresses[stage.operators.get(call.actor, call.actor)]
-        trace = Interpreter(stage.chain, origin, earlier).run(Frame(to, to, caller, value, data))
+        trace = _run(stage, call, data, value, earlier)
         self.cost += 3 + trace.steps // _STEPS_A_CALL
         return trace
 
@@ -131,6 +129,19 @@ class Solver:
             # In the data for `fallback`, a short argument shares its word with the start of the next.
             rest = Buffer(data).word(start) ^ word if abi.is_for_fallback(call.function) else 0
             yield start, leaf("or", word | rest, INPUT, term, rest) if rest else term
+
+
+def trace_of(stage: Stage, call: Call) -> Trace:
+    """The path of a call that works, with no regard to its arguments."""
+    return _run(
+        stage, call, Buffer(stage.calldata(call.function, call.arguments)), stage.word(call.value), {}
+    )
+
+
+def _run(stage: Stage, call: Call, data: Buffer, value: int, earlier: Writes) -> Trace:
+    to, caller = stage.addresses[call.target], stage.addresses[call.actor]
+    origin = stage.addresses[stage.operators.get(call.actor, call.actor)]
+    return Interpreter(stage.chain, origin, earlier).run(Frame(to, to, caller, value, data))
 
 
 def _input(value: int, key: Key) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from evmassay.scenario.expressions import MAX_WORD
 from evmassay.scenario.player import narrowed, signed
@@ -120,6 +120,26 @@ def hashed(digest: int, source: Buffer) -> Term:
         term.taint |= each.taint | (CHANCE if each.taint & BLOCK else 0)
         term.depth = max(term.depth, each.depth)
     return term
+
+
+def input_of(word: int) -> Key | None:
+    """The argument that the word is, but for the cleaning of its unused bits."""
+    while type(word) is Term and word.op == "and":
+        word = next((part for part in word.parts if type(part) is Term), 0)
+    return word.key if type(word) is Term and word.op == "input" else None
+
+
+def indexes(slot: int) -> Iterator[Key]:
+    """The arguments that are keys of the mappings, or indexes of the arrays, that a slot lies in."""
+    if type(slot) is not Term or not slot.taint & INPUT:
+        return
+    if key := input_of(slot):
+        yield key
+    elif slot.op in ("add", "mul"):
+        yield from (key for part in slot.parts for key in indexes(part))
+    elif slot.op == "hash" and len(slot.source.data) == 64:
+        yield from filter(None, [input_of(slot.source.word(0))])
+        yield from indexes(slot.source.word(32))
 
 
 def variable(slot: int) -> int:

@@ -8,7 +8,7 @@ from evmassay.scenario import codes
 from evmassay.scenario.assets import APPROVE, minus
 from evmassay.scenario.assumptions import FALSE_TOKEN, FEE_TOKEN, START_FEE
 from evmassay.scenario.expressions import ZERO, Ref
-from evmassay.scenario.model import Call, Deploy, Scenario, actor_of
+from evmassay.scenario.model import Call, Deploy, Scenario, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, recast, scaled
 from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
@@ -30,10 +30,13 @@ def unpaid(executor: Executor) -> Iterator[Proposal]:
 
 
 def taxed(executor: Executor) -> Iterator[Proposal]:
-    """Only where users choose the token: an owner who fixes it knows whether it takes a fee."""
+    """Only where users choose the token: an owner who fixes or lists it knows whether it takes a fee."""
     story, (first, second, *_, deployer) = executor.story, executor.stage.scenario.honest
     for token, call in _deposits(executor):
-        if Ref(token) in expressions(call):
+        listing = (
+            s for s in executor.stage.scenario.setup if (door_of(s) or ("",))[0] in executor.stage.audited
+        )
+        if Ref(token) in expressions(call) and not any(Ref(token) in expressions(s) for s in listing):
             hers = tuple(step for step in story.way_out if actor_of(step) in (first, None))
             his = scaled(recast((*story.steps, *hers), first, second), _WHALE)
             steps = (Call(deployer, token, START_FEE), *story.steps, *his)

@@ -6,6 +6,7 @@ from itertools import product
 
 from evmassay.plan import guesses
 from evmassay.plan.filling import fillings
+from evmassay.plan.signatures import places, signed_by, with_note
 from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario.abi import Parameter
 from evmassay.scenario.assumptions import LIMITED_GRANT
@@ -13,7 +14,6 @@ from evmassay.scenario.expressions import ZERO, Expr, Num, Ref, Sign
 from evmassay.scenario.model import Call, Note
 from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
-from evmassay.search.signatures import places, signed_by, with_note
 from evmassay.search.templates.proposal import Proposal, told
 
 _USES = 4

@@ -80,7 +80,7 @@ def _is_wrapped_ether(usage: Usage) -> bool:
 def _plain_token(usage: Usage) -> str | None:
     known, names = usage.offered or usage.called, usage.names
     if known & _NFT_ONLY or (
-        known and not known & {"transfer", "safeTransfer"} and says(names, "nft collection")
+        known and not known & {"transfer", "safeTransfer"} and says(names, "nft collection 721")
     ):
         return codes.STAND_IN_NFT
     if known & _TOKEN_MOVES or "transfer" in usage.offered:

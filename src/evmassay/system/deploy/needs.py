@@ -58,6 +58,8 @@ class Needs:
         )
         siblings = self._siblings(artifact, type_name, (called & offered or offered) if offered else called)
         is_code = bool(members & _DELEGATING) or says(usage.names, CODE_NAMES)
+        if not called and not offered and self._is_a_caller(artifact, holder):
+            return Need(tuple(self._named(artifact, parameter.name, holder, is_code)), holder)
         stand_in = None if is_code and not called else stand_in_for(usage)
         if stand_in is None:
             untyped = not offered and not called
@@ -77,6 +79,12 @@ class Needs:
         first.sort(key=lambda sibling: -len(said & words(sibling.name)))
         return Need((*first, stand_in), holder)
 
+    def _is_a_caller(self, artifact: Artifact, holder: str) -> bool:
+        """Whether the code compares it with its caller, and never passes it on as a token would be."""
+        name, text = rf"\b_*{re.escape(holder)}_*\b", self._text(artifact)
+        is_compared = re.search(rf"msg\.sender\s*[=!]=\s*{name}|{name}\s*[=!]=\s*msg\.sender", text)
+        return bool(holder and is_compared) and not re.search(rf"\(\s*{name}\s*\)\s*\.", text)
+
     def usage_of_variable(
         self, artifact: Artifact, variable: str, types: Sequence[str], members: Sequence[str]
     ) -> Usage:
@@ -90,7 +98,9 @@ class Needs:
         called = trace.members - _OF_ANY_ADDRESS - _DELEGATING
         # Without a type, `transfer` sends ether.
         return Usage(
-            " ".join((name, *trace.holders)), signatures, called if signatures else called - {"transfer"}
+            " ".join((name, *trace.holders, *(each for each in trace.types if "721" in each))),
+            signatures,
+            called if signatures else called - {"transfer"},
         )
 
     def _signatures(self, artifact: Artifact, types: Iterable[str]) -> frozenset[str]:

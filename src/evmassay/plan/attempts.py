@@ -1,0 +1,238 @@
+"""Making one function succeed: change one argument at a time, for as long as the call gets further."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from evmassay.chain.machine import Receipt
+from evmassay.plan.pool import Kind, Pool, kind_by_name, skeleton, slots, with_id
+from evmassay.plan.tracing.solver import Solver
+from evmassay.scenario.abi import Function, Parameter, selector
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled
+from evmassay.scenario.model import Call, Door
+from evmassay.scenario.rewrite import Place, placed
+from evmassay.scenario.stage import Stage
+
+_TRIES = 40
+_STUBBORN = 2
+"""After so many vain attempts that began with one refusal, only ids and people are varied."""
+_OTHER_IDS = 3
+_PLENTY = 100
+
+Kinds = dict[tuple[Door, Parameter], Kind]
+"""What the code has been seen to do with each parameter."""
+
+
+def kind_of(kinds: Kinds, door: Door, parameter: Parameter) -> Kind:
+    return kinds.get((door, parameter)) or kind_by_name(parameter)
+
+
+def holes(stage: Stage, kinds: Kinds, call: Call) -> list[tuple[Place, Kind, Expr]]:
+    """Each single value among its arguments, and what the code takes it for."""
+    function, door = stage.function(call), (call.target, call.function)
+    found = slots(function.inputs, call.arguments) if function else ()
+    return [(place, kind_of(kinds, door, parameter), expr) for place, parameter, expr in found]
+
+
+def takes_an_id(stage: Stage, kinds: Kinds, call: Call) -> bool:
+    return any(kind == "id" or isinstance(expr, Recalled) for _, kind, expr in holes(stage, kinds, call))
+
+
+@dataclass(frozen=True)
+class _Form:
+    """A call with holes, and the candidates for each. The last hole is the payment."""
+
+    call: Call
+    places: list[Place]
+    kinds: list[Kind]
+    choices: list[list[Expr]]
+
+    def filled(self, picks: tuple[int, ...]) -> Call:
+        arguments, key = self.call.arguments, self.key(picks)
+        *given, value = (
+            with_id(choices[pick], key) for choices, pick in zip(self.choices, picks, strict=True)
+        )
+        for place, each in zip(self.places, given, strict=True):
+            arguments = placed(arguments, place, each)
+        return replace(self.call, arguments=arguments, value=value)
+
+    def key(self, picks: tuple[int, ...]) -> Expr:
+        return next((self.choices[at][picks[at]] for at in self.holes("id", "nft")), ZERO)
+
+    def around(self, picks: tuple[int, ...], holes: list[int]) -> Iterator[tuple[int, ...]]:
+        """Those that differ in one of these holes, each hole's likelier choices first."""
+        for rank in range(max(map(len, self.choices))):
+            for at in holes:
+                if rank < len(self.choices[at]) and rank != picks[at]:
+                    yield (*picks[:at], rank, *picks[at + 1 :])
+
+    def holes(self, *kinds: Kind) -> list[int]:
+        return [at for at, kind in enumerate(self.kinds) if kind in kinds]
+
+
+class Attempts:
+    """Nothing that it tries is kept on the stage."""
+
+    def __init__(self, stage: Stage, kinds: Kinds) -> None:
+        self._stage, self._kinds = stage, kinds
+        self._solver = Solver(stage)
+        self._watched: set[tuple[Door, bool]] = set()
+        self._vain: Counter[tuple[Door, str, bytes]] = Counter()
+        self.nearest: Call | None = None
+        """After a failure, the call that got furthest."""
+
+    def working(
+        self, pool: Pool, actor: str, target: str, function: Function, label: str, *, for_others: bool
+    ) -> Call | None:
+        """Her most natural call that succeeds. With `for_others` it names other people, and else herself."""
+        self.nearest = None
+        for length in self._lengths(target, function):
+            shape = tuple(skeleton(parameter, length) for parameter in function.inputs)
+            blank = Call(actor, target, function.signature, shape, label=label)
+            form = self._form(pool, blank, function, for_others)
+            if self._learn(form.filled((0,) * len(form.choices)), function, worked=False):
+                form = self._form(pool, blank, function, for_others)
+            if for_others and form.choices == self._form(pool, blank, function, False).choices:
+                return None
+            picks = self._descend(form)
+            if picks and self._learn(form.filled(picks), function, worked=True):
+                other = self._form(pool, blank, function, for_others)
+                form, picks = (other, better) if (better := self._descend(other)) else (form, picks)
+            if picks:
+                return self._sized(pool, form, picks)
+        return None
+
+    def _lengths(self, target: str, function: Function) -> tuple[int, ...]:
+        """Of its lists. Two items make a truer story than one, but she may have only one id."""
+        door = target, function.signature
+        listed = {
+            kind_of(self._kinds, door, each) for each in leaves_of(function) if each.name in _lists(function)
+        }
+        return (1,) if not listed else (1, 2, 3) if listed & {"id", "nft", "hash", "data"} else (2, 1, 3)
+
+    def depends_on_others(self, target: str, function: Function) -> bool:
+        """Whether it takes a person or an id, which may be hers or another's."""
+        kinds = (kind_of(self._kinds, (target, function.signature), each) for each in leaves_of(function))
+        return not {"person", "id"}.isdisjoint(kinds)
+
+    def joins_two(self, target: str, function: Function) -> bool:
+        return [
+            kind_of(self._kinds, (target, function.signature), each) for each in leaves_of(function)
+        ].count("id") > 1
+
+    def _sized(self, pool: Pool, form: _Form, picks: tuple[int, ...]) -> Call:
+        """Where something limits her amount, she asks for half of her own, or for most of what she may."""
+        call = form.filled(picks)
+        for at in form.holes("amount")[:-1][:1]:
+            given = with_id(form.choices[at][picks[at]], form.key(picks))
+            amount = self._stage.maybe(given) or 0
+
+            def sized(new: Expr, place: Place = form.places[at]) -> Call:
+                return replace(call, arguments=placed(call.arguments, place, new))
+
+            def fails(new: Expr) -> bool:
+                return not self._tried(sized(new)).ok
+
+            if not amount or not fails(Num(amount * _PLENTY)):
+                break
+            for view in (with_id(each, form.key(picks)) for each in pool.limits(call.actor)):
+                if not fails(view) and fails(Math("mul", view, Num(2))):
+                    half = Math("div", view, Num(2))
+                    return sized(view if fails(half) else half)
+            if picks[at] and isinstance(given, Num):
+                larger = (Num(amount * n // 2, given.unit) for n in (16, 12, 8, 6, 4, 3))
+                return sized(next((each for each in larger if not fails(each)), given))
+        return call
+
+    def _form(self, pool: Pool, blank: Call, function: Function, for_others: bool) -> _Form:
+        door, ranks = (blank.target, blank.function), Counter[Kind]()
+        records = pool.records(function)
+        arguments = tuple(records.get(at, each) for at, each in enumerate(blank.arguments))
+        form = _Form(replace(blank, arguments=arguments), [], [], [])
+        for place, parameter, given in slots(function.inputs, arguments):
+            kind = kind_of(self._kinds, door, parameter)
+            form.places.append(place)
+            form.kinds.append(kind)
+            choices = pool.choices(blank.actor, parameter, kind, ranks[kind], for_others=for_others)
+            form.choices.append(list(dict.fromkeys([given, *choices])) if place[0] in records else choices)
+            ranks[kind] += 1
+        form.kinds.append("amount")
+        form.choices.append(pool.payments(for_an_entry="id" in form.kinds) if function.payable else [ZERO])
+        return form
+
+    def _learn(self, call: Call, function: Function, *, worked: bool) -> bool:
+        """Watch what one call does with its numbers. Returns whether that is news."""
+        door = call.target, call.function
+        if (door, worked) in self._watched or "int" not in call.function:
+            return False
+        self._watched.add((door, worked))
+        with self._solver.traced((call,)) as traced:
+            uses = traced.trace.uses
+        before = dict(self._kinds)
+        for place, parameter, _ in slots(function.inputs, call.arguments):
+            use, named = uses.get((0, place)), kind_of(self._kinds, door, parameter)
+            if use and "int" in parameter.type and use != named and named not in ("nft", "choice"):
+                self._kinds[door, parameter] = use
+        return self._kinds != before
+
+    def _descend(self, form: _Form) -> tuple[int, ...] | None:
+        start = (0,) * len(form.choices)
+        receipt = self._tried(form.filled(start))
+        if receipt.ok:
+            return self._busiest(form, start, receipt.gas)
+        vain = (form.call.target, form.call.function), form.call.actor, _refusal(receipt)
+        is_stubborn = self._vain[vain] >= _STUBBORN
+        holes = form.holes("id", "person") if is_stubborn else list(range(len(start)))
+        tried, refusals = {start}, {_refusal(receipt)}
+        bases = [(receipt.gas, start, form.around(start, holes))]
+        furthest = receipt.gas, start
+        while bases and len(tried) < (2 * _OTHER_IDS if is_stubborn else _TRIES):
+            base = max(bases[::-1], key=lambda each: each[0])
+            picks = next(base[2], None)
+            if picks is None:
+                bases.remove(base)
+            elif picks not in tried:
+                tried.add(picks)
+                receipt = self._tried(form.filled(picks))
+                if receipt.ok:
+                    return picks
+                if _refusal(receipt) not in refusals:
+                    refusals.add(_refusal(receipt))
+                    bases.append((receipt.gas, picks, form.around(picks, list(range(len(start))))))
+                    furthest = max(furthest, (receipt.gas, picks))
+                    is_stubborn = is_stubborn and receipt.gas <= base[0]
+        self._vain[vain] += 1
+        self.nearest = form.filled(furthest[1])
+        return None
+
+    def _busiest(self, form: _Form, picks: tuple[int, ...], gas: int) -> tuple[int, ...]:
+        """A call with the wrong id may succeed and do nothing."""
+        best = picks
+        for other in list(form.around(picks, form.holes("id")[:1]))[:_OTHER_IDS]:
+            receipt = self._tried(call := form.filled(other))
+            is_known = any(isinstance(each, Recalled) for each in call.arguments)
+            if receipt.ok and receipt.gas > gas * (1.1 if is_known else 1.3):
+                best, gas = other, receipt.gas
+        return best
+
+    def _tried(self, call: Call) -> Receipt:
+        with self._stage.trial():
+            return self._stage.do(call)
+
+
+def leaves_of(function: Function) -> list[Parameter]:
+    shape = [skeleton(parameter, 1) for parameter in function.inputs]
+    return [parameter for _, parameter, _ in slots(function.inputs, shape)]
+
+
+def _lists(function: Function) -> set[str]:
+    lists = [each for each in function.inputs if "[]" in each.type]
+    return {each.name for each in leaves_of(replace(function, inputs=tuple(lists)))}
+
+
+def _refusal(receipt: Receipt) -> bytes:
+    """What tells one failed check from another: its message, or with none, how far the call got."""
+    if not receipt.output:
+        return (receipt.gas // 1_000).to_bytes(4)
+    is_whole = receipt.output[:4] in (selector("Error(string)"), selector("Panic(uint256)"))
+    return receipt.output if is_whole else receipt.output[:4]

@@ -1,0 +1,56 @@
+"""Calls that no guess gets right: they take an exact value, a signature, or what was hashed before."""
+
+from collections.abc import Iterator
+
+from evmassay.plan.signatures import places, signed_by, signing
+from evmassay.plan.tracing.solver import Solver
+from evmassay.plan.tracing.terms import Key
+from evmassay.scenario.expressions import Stored
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.stage import Stage
+
+_MENDS = 6
+_MOST_SIGNATURES = 3
+
+
+def mended(stage: Stage, steps: Steps) -> Steps | None:
+    """The steps, with arguments under which the last succeeds too. The stage must stand before them."""
+    *before, call = steps
+    assert isinstance(call, Call)
+    solver = Solver(stage)
+    if places(stage, call):
+        for which in range(_MOST_SIGNATURES):
+            call = signed_by(stage, call, call.actor, which=which)
+        blank = _up_to_the_signature(solver, (*before, call))
+        found = next(_signed(solver, blank, 0), None) if blank else None
+    else:
+        found = solver.mended(steps, _MENDS)
+    # An honest party does not read private storage.
+    is_honest = not any(isinstance(expr, Stored) for step in found or () for expr in expressions(step))
+    return found if is_honest else None
+
+
+def _signed(solver: Solver, steps: Steps, which: int) -> Iterator[Steps]:
+    """From this signature on, each is tried with each honest party's key."""
+    stage, call = solver.stage, steps[-1]
+    if not (isinstance(call, Call) and places(stage, call, which)):
+        return
+    keys = sorted(stage.scenario.honest, key=lambda party: party == call.actor)
+    with solver.traced(steps) as traced:
+        tries = [signing(traced, signer, which) for signer in keys if traced.trace.digests[which:]]
+    for signed in tries:
+        yield from [signed] if stage.works(signed) else _signed(solver, signed, which + 1)
+
+
+def _up_to_the_signature(solver: Solver, steps: Steps) -> Steps | None:
+    """With arguments that pass the earlier checks. Solving on would name whoever seems to have signed."""
+    fixed: frozenset[Key] = frozenset()
+    for _ in range(_MENDS):
+        with solver.traced(steps) as traced:
+            is_there = traced.at + 1 == len(steps) and bool(traced.trace.digests)
+            variant = None if is_there else next(traced.variants(traced.mends(), fixed), None)
+        if variant is None:
+            return steps if is_there else None
+        steps, fixed = variant
+    return None

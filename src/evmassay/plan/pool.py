@@ -1,0 +1,303 @@
+"""The typed value pool: what a party could pass for each parameter, as late-bound expressions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+from evmassay.plan import guesses, knowledge
+from evmassay.plan.entries import usual_amount
+from evmassay.plan.filling import parts
+from evmassay.plan.timing import YEAR
+from evmassay.scenario import abi
+from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.assets import minus
+from evmassay.scenario.expressions import (
+    ETHER,
+    MAX_WORD,
+    ZERO,
+    Blob,
+    Expr,
+    Hash,
+    Items,
+    Math,
+    Num,
+    Recalled,
+    Ref,
+    Returned,
+    Text,
+    View,
+)
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.rewrite import Place, rewrite_expr
+from evmassay.scenario.stage import Stage
+
+Kind = Literal[
+    "id", "nft", "amount", "span", "moment", "setting", "choice", "person", "contract", "hash", "text", "data"
+]
+Slot = tuple[Place, Parameter]
+"""One single value among a call's arguments."""
+
+LARGEST_ID = 10**4
+_LEAST_HASH = 2**160
+_MOST_IDS = 4
+_COUNTS = "count next last latest current id epoch round week period length nonce"
+THE_ID = Num(-1)
+"""In a view, it stands for the id that the call goes on to name."""
+
+
+def kind_by_name(parameter: Parameter) -> Kind:
+    """What its type and its name suggest. How the code uses it, where that is known, goes first."""
+    name, abi_type = parameter.name, parameter.type
+    if abi_type == "address":
+        is_contract = parameter.declared.startswith("contract") or guesses.says(name, guesses.CONTRACTS)
+        return "contract" if is_contract and not guesses.says(name, "owner holder") else "person"
+    if abi_type in ("string", "bytes"):
+        return "text" if abi_type == "string" else "data"
+    if "int" not in abi_type:
+        return "choice" if abi_type == "bool" else "hash"
+    if guesses.says(name, "id"):
+        return "nft" if guesses.says(name, "token nft item") else "id"
+    if guesses.says(name, guesses.IDS) and not guesses.says(name, "amount per duration length"):
+        return "id"
+    if abi_type == "uint8":
+        return "choice"
+    return "setting" if guesses.for_a_user(parameter) else "amount"
+
+
+def skeleton(parameter: Parameter, length: int) -> Expr:
+    """A value of the parameter's shape, in which each list of free length is so long."""
+    if array := abi.array_of(parameter.type):
+        # A tree of one leaf has an empty proof.
+        size = array[1] or (0 if array[0] == "bytes32" and guesses.says(parameter.name, "proof") else length)
+        return Items((skeleton(replace(parameter, type=array[0]), length),) * size)
+    if parameter.type.startswith("("):
+        return Items(tuple(skeleton(part, length) for part in parts(parameter)))
+    return ZERO
+
+
+def slots(
+    parameters: Sequence[Parameter], arguments: Sequence[Expr], place: Place = ()
+) -> Iterator[tuple[Place, Parameter, Expr]]:
+    """Each single value among the arguments, with its place and its parameter."""
+    for at, (parameter, argument) in enumerate(zip(parameters, arguments, strict=True)):
+        if isinstance(argument, Items):
+            array = abi.array_of(parameter.type)
+            inner = [replace(parameter, type=array[0])] * len(argument.items) if array else parts(parameter)
+            yield from slots(inner, argument.items, (*place, at))
+        else:
+            yield (*place, at), parameter, argument
+
+
+def ids_from(stage: Stage, call: Call) -> dict[int, Expr]:
+    """The ids among what a call has returned and logged."""
+    function = stage.function(call)
+    is_a_flag = function is not None and [each.type for each in function.outputs] == ["bool"]
+    results = (e for e in knowledge.results(stage, (call,)) if not (is_a_flag and isinstance(e, Returned)))
+    found = knowledge.distinct(stage, results)
+    return {value: expr for value, expr in found.items() if not LARGEST_ID < value < _LEAST_HASH}
+
+
+class Pool:
+    """It can be used only while the stage stands after `history`."""
+
+    def __init__(self, stage: Stage, history: Steps, numbers: Sequence[int] = ()) -> None:
+        self._stage, self._numbers = stage, numbers
+        self._calls = [step for step in history if isinstance(step, Call)]
+        self._books: dict[str, list[Expr]] = {}
+
+    def choices(
+        self, actor: str, parameter: Parameter, kind: Kind, rank: int, *, for_others: bool
+    ) -> list[Expr]:
+        """The likeliest first. Of a call's several ids, people or contracts, this has that `rank`.
+
+        With `for_others`, other people and their ids come before her and hers.
+        """
+        stage, echoes = self._stage, self._echoes(parameter)
+        tokens: list[Expr] = [Ref(asset.name) for asset in stage.assets[1:]]
+        people: list[Expr] = [Ref(name) for name in dict.fromkeys((actor, *stage.scenario.honest))]
+        found: list[Expr]
+        match kind:
+            case "person":
+                found = [*_rotated(people, (rank + 1) * for_others), *echoes, *tokens[:2], ZERO]
+            case "contract":
+                wants_nft = "721" in parameter.declared or guesses.says(parameter.name, "nft collection")
+                fitting: list[Expr] = [Ref(a.name) for a in stage.assets[1:] if a.is_nft == wants_nft]
+                found = [*_rotated(fitting, rank), *echoes, *map(Ref, stage.contracts), ZERO, people[0]]
+            case "text":
+                found = [*echoes, Text(actor), Text(actor * 3)]
+            case "data":
+                found = [Blob(b"")]
+            case "hash":
+                hashes = [expr for value, expr in self._ids.items() if value >= _LEAST_HASH]
+                found = [*echoes, *hashes, Hash(("string",), (Text(actor),)), *self._roles, ZERO]
+            case "choice":
+                found = [Num(1), ZERO, *[Num(2)] * (parameter.type != "bool")]
+            case "id":
+                ids = sorted(self.ids, key=lambda expr: is_hers(expr, actor) == for_others)
+                owned = knowledge.owned_ids(stage, actor)[:1]
+                found = [*_rotated(ids, rank), *echoes[:1], *self._counted, *owned, ZERO, Num(1), Num(2)]
+            case _:
+                found = self._numbers_for(actor, parameter, kind)
+                found = guesses.fitting(parameter, [*found[:3], *echoes[:1], *found[3:]]) or [ZERO]
+        return list(dict.fromkeys(found))
+
+    def _numbers_for(self, actor: str, parameter: Parameter, kind: Kind) -> list[Expr]:
+        week = 7 * guesses.DAY
+        match kind:
+            case "nft":
+                return [
+                    *knowledge.owned_ids(self._stage, actor)[:2],
+                    *self._echoes(parameter),
+                    *self.ids,
+                    Num(1),
+                ]
+            case "span":
+                return [Num(n) for n in (week, guesses.DAY, 30 * guesses.DAY, YEAR, 3_600, 7)]
+            case "moment":
+                is_start = guesses.says(parameter.name, "start begin open opening launch")
+                spans = (60, 2, week) if is_start else (week, 60 * guesses.DAY, 3_600, 60)
+                return [*map(guesses.from_now, spans), ZERO]
+            case "setting":
+                usual = [*guesses.for_a_user(parameter), *guesses.settings(parameter)[:4]]
+                return [*usual, *self.amounts(actor)[:1]]
+        return [*self.amounts(actor), *self.ids[:1], Num(100), Num(1), Num(MAX_WORD), ZERO]
+
+    def amounts(self, actor: str) -> list[Expr]:
+        """A usual amount, what the books give her, and then ever less."""
+        stage, books = self._stage, self.books(actor)
+        held = zip(stage.assets, stage.holdings(actor), strict=True)
+        usual = [Num(usual_amount(a, n), a.name) for a, n in held if n and not a.is_nft][::-1]
+        usual = list({each.value: each for each in usual[::-1]}.values())[::-1]
+        smaller = (Num(usual[0].value // by, usual[0].unit) for by in (2, 10, 100, 10**4) if usual)
+        return [*usual[:1], *books[:2], *smaller, *usual[1:], *list(self._prices)[:3]]
+
+    def payments(self, *, for_an_entry: bool) -> list[Expr]:
+        """Amounts of ether. The price of the entry that a call names comes before a usual amount."""
+        paid = [call.value for call in self._calls if call.value != ZERO]
+        stated = [view for view, value in self._prices.items() if 10**12 <= value <= 10**23]
+        written = [Num(n, ETHER) for n in sorted(self._numbers, reverse=True) if 10**12 <= n <= 10**22]
+        usual: list[Expr] = [Num(5 * 10**18, ETHER), *(Math("mul", each, Num(2)) for each in paid[-1:])]
+        first = [*stated[:2], *usual] if for_an_entry else [*usual, *stated[:2]]
+        rest = [*stated[2:4], *written[:3], Num(10**17, ETHER), Num(100 * 10**18, ETHER), ZERO]
+        return list(dict.fromkeys((*first, *rest)))
+
+    @cached_property
+    def ids(self) -> list[Expr]:
+        """The newest first."""
+        return [expr for value, expr in self._ids.items() if value < _LEAST_HASH or not self._given(value)][
+            :_MOST_IDS
+        ]
+
+    def _given(self, value: int) -> bool:
+        return any(self._stage.maybe(expr) == value for _, expr in self._arguments if isinstance(expr, Hash))
+
+    @cached_property
+    def _ids(self) -> dict[int, Expr]:
+        """Each as the result of the call that first showed it."""
+        found: dict[int, Expr] = {}
+        for call in self._calls:
+            fresh = {n: expr for n, expr in ids_from(self._stage, call).items() if n not in found}
+            found = fresh | found
+        return found
+
+    @cached_property
+    def _public(self) -> dict[int, Expr]:
+        return knowledge.distinct(self._stage, knowledge.public_views(self._stage))
+
+    @cached_property
+    def _counted(self) -> list[Expr]:
+        """A counter holds either the latest id or the next one."""
+        views = (view for view in knowledge.public_views(self._stage) if isinstance(view, View))
+        named = (view for view in views if guesses.says(abi.function_name(view.function), _COUNTS))
+        found: list[Expr] = []
+        for value, view in list(knowledge.distinct(self._stage, named).items())[:2]:
+            # A large count follows the clock, which differs from run to run.
+            if value < LARGEST_ID // 100:
+                found += (Num(n) for n in (value, value - 1, value + 1) if n >= 0)
+            elif value < 100 * LARGEST_ID:
+                found += view, Math("sub", view, Num(1)), Math("add", view, Num(1))
+        return found
+
+    @cached_property
+    def _roles(self) -> list[Expr]:
+        return [view for value, view in self._public.items() if value >> 200][:3]
+
+    @cached_property
+    def _prices(self) -> dict[Expr, int]:
+        """The amounts that the books show for an entry, and then for the contract as a whole."""
+        views = (each for kind in ("uint256", "bytes32") for each in self._stage.views(kind))
+        keyed = (word for name, view in views for word in knowledge.answers(name, view, THE_ID))
+        return self._amounts_in((*keyed, *self._public.values()))
+
+    def limits(self, actor: str) -> list[Expr]:
+        """What may be the most that she can ask for."""
+        return [*self.books(actor)[:4], *list(self._prices)[:3]]
+
+    def books(self, actor: str) -> list[Expr]:
+        """The amounts that are in her name, but for the tokens that everybody starts with."""
+        if actor not in self._books:
+            stage, me = self._stage, Ref(actor)
+            gained = enumerate(minus(stage.holdings(actor), stage.start[actor]))
+            views = [knowledge.surplus(stage, actor, at) for at, n in gained if at and n > 0]
+            for shape, given in (
+                (("uint256", "address"), (THE_ID, me)),
+                (("address", "uint256"), (me, THE_ID)),
+            ):
+                views += (e for name, f in stage.views(*shape) for e in knowledge.answers(name, f, *given))
+            found = self._amounts_in((*knowledge.own_views(stage, actor), *views))
+            self._books[actor] = list({n: view for view, n in reversed(found.items())}.values())[::-1]
+        return self._books[actor]
+
+    def _amounts_in(self, views: Iterable[Expr]) -> dict[Expr, int]:
+        """Each view that gives an amount, for one of the latest ids if it takes one."""
+        found = {}
+        for view in views:
+            keyed = dict.fromkeys(with_id(view, key) for key in (self.ids or self._counted or [ZERO])[:3])
+            for value in filter(None, map(self._stage.maybe, keyed)):
+                if knowledge.is_an_amount(self._stage, value):
+                    found[view] = value
+                    break
+        return found
+
+    @cached_property
+    def _arguments(self) -> list[tuple[Parameter, Expr]]:
+        known = ((self._stage.function(call), call) for call in self._calls[::-1])
+        return [
+            (parameter, expr)
+            for function, call in known
+            if function
+            for _, parameter, expr in slots(function.inputs, call.arguments)
+        ]
+
+    def _echoes(self, parameter: Parameter) -> list[Expr]:
+        """What earlier calls were given under this name."""
+        name = parameter.name.strip("_")
+        alike = (e for p, e in self._arguments if p.type == parameter.type and p.name.strip("_") == name)
+        return list(dict.fromkeys(alike))[:2]
+
+    def records(self, function: Function) -> dict[int, Expr]:
+        """For each struct that it takes, the latest of that type: it is mostly a key, as a market's is."""
+        given = {
+            kind: argument
+            for call in self._calls
+            for kind, argument in zip(abi.input_types(call.function), call.arguments, strict=True)
+            if kind.endswith(")") and call.function != function.signature
+        }
+        return {at: given[each.type] for at, each in enumerate(function.inputs) if each.type in given}
+
+
+def with_id(expr: Expr, key: Expr) -> Expr:
+    return (
+        rewrite_expr(expr, lambda each: key if each == THE_ID else each) if isinstance(expr, View) else expr
+    )
+
+
+def is_hers(expr: Expr, actor: str) -> bool:
+    """Whether it is the result of one of her own calls."""
+    return isinstance(expr, Recalled) and expr.step.startswith(f"{actor}_")
+
+
+def _rotated(items: list[Expr], by: int) -> list[Expr]:
+    by %= len(items) or 1
+    return [*items[by:], *items[:by]]

@@ -1,0 +1,360 @@
+"""The planner: how honest parties get each function to do its work.
+
+From a state, every function is tried by every party. Calls that shut no other door are all made together, as
+in a protocol's real life. The rest, and waits, are branches. A call that takes a new path is kept as a
+procedure, with only those earlier steps that the path needs.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, product
+
+from evmassay.plan.attempts import Attempts, Kinds, takes_an_id
+from evmassay.plan.entries import usual_amount
+from evmassay.plan.guesses import DAY
+from evmassay.plan.mending import mended
+from evmassay.plan.pool import Pool, ids_from, is_hers
+from evmassay.plan.timing import waits
+from evmassay.plan.tracing.solver import trace_of
+from evmassay.scenario.abi import Function, selector
+from evmassay.scenario.assets import (
+    APPROVE,
+    APPROVE_ALL,
+    TOKEN_PLUMBING,
+    TRANSFER,
+    TRANSFER_FROM,
+    Holdings,
+    minus,
+)
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Recalled, Ref
+from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import expressions, rewrite_call
+from evmassay.scenario.stage import Mark, Stage
+
+Path = frozenset[Hashable]
+"""The branches that a call takes, and which assets it moves which way."""
+
+_LONGEST = 24
+_A_PROXY = 1_000
+"""Code of fewer bytes may only forward its calls."""
+_CRUMB = 1_000
+"""Less than one in so many of a whole token is no payment."""
+_PART_WAY = Wait(3 * DAY)
+"""Less than the week that terms are given, so that a stream or a reward is half done."""
+_MENDS = 3
+"""How often the tracer is asked about a function that never works."""
+
+
+@dataclass
+class Usage:
+    """All that the planner has found."""
+
+    procedures: list[Steps] = field(default_factory=list)
+    """Each ends in a call that takes a path of its own."""
+    life: Steps = ()
+    """A long story, in which much has happened that no one procedure needs."""
+    kinds: Kinds = field(default_factory=dict)
+    calls: dict[Door, list[Call]] = field(default_factory=dict)
+    """Calls that have worked."""
+    issuers: dict[Door, list[Recalled]] = field(default_factory=dict)
+    """For each function that hands out ids, where in its result they stand."""
+    deposits: dict[Door, Steps] = field(default_factory=dict)
+    """The shortest procedure by which a user pays in through each function."""
+    payouts: set[Door] = field(default_factory=set)
+    exits: dict[Door, tuple[Call, bool]] = field(default_factory=dict)
+    """Of those, a call of each that takes no payment, and whether it takes an id."""
+
+
+@dataclass(frozen=True)
+class _Move:
+    call: Call
+    path: Path
+    flows: Path
+    pays_in: bool
+    pays_out: bool
+
+    @property
+    def door(self) -> Door:
+        return self.call.target, self.call.function
+
+
+@dataclass(order=True)
+class _State:
+    rank: tuple[int, ...]
+    steps: Steps = field(compare=False)
+    taken: Path = field(compare=False)
+    """The paths of its own steps."""
+    stale: int = field(compare=False, default=0)
+    """How many branches have been taken since one showed something new."""
+
+
+class Planner:
+    def __init__(self, stage: Stage, origin: Mark, numbers: Sequence[int], usage: Usage) -> None:
+        self._stage, self._origin, self._numbers, self.usage = stage, origin, numbers, usage
+        self._attempts = Attempts(stage, usage.kinds)
+        self._doors = [
+            (name, function)
+            for name, function in stage.functions()
+            if function.signature not in TOKEN_PLUMBING - {TRANSFER} or not stage.asset(name)
+        ]
+        self._parties = (*stage.scenario.honest[:2], stage.scenario.deployer)
+        self._seen: set[Hashable] = set()
+        self._visited: set[Hashable] = set()
+        self._traces: dict[tuple[Door, int], tuple[Path, bool]] = {}
+        self._stuck: dict[Door, list[Steps]] = {}
+        self._life: Steps = ()
+        self._order = count()
+        self._queue = [_State((), tuple(self._approvals()), frozenset())]
+
+    def _approvals(self) -> Iterator[Call]:
+        """Those that the set-up has not given. A procedure keeps only what it needs."""
+        stage = self._stage
+        stage.back(self._origin)
+        for asset, spender, party in product(stage.assets[1:], stage.audited, self._parties):
+            function, limit = (APPROVE_ALL, Num(1)) if asset.is_nft else (APPROVE, Num(MAX_WORD))
+            call = Call(party, asset.name, function, (Ref(spender), limit))
+            is_new = spender != asset.name and call not in stage.scenario.setup
+            if is_new and _draws_on_approvals(stage, spender) and stage.works((call,)):
+                yield call
+
+    def reach(self, transactions: int) -> None:
+        """Goes on from where it stopped, until nothing is new or so many transactions are spent."""
+        stage = self._stage
+        limit = stage.chain.sent + transactions
+        while stage.chain.sent < limit and not stage.is_hurried() and (self._queue or self._unstick()):
+            self._expand(heapq.heappop(self._queue))
+        life = self._life
+        for step in filter(_approves, life):
+            life = shorter if self._go(shorter := tuple(each for each in life if each is not step)) else life
+        self.usage.life = life
+        stage.back(self._origin)
+
+    def _go(self, steps: Steps) -> bool:
+        self._stage.back(self._origin)
+        return self._stage.succeeds(steps)
+
+    def _expand(self, state: _State) -> None:
+        if not self._go(state.steps):
+            return
+        moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
+        trunk, taken, branches = self._saturated(state, moves)
+        outline = frozenset((move.call.actor, move.path) for move in moves), state.taken
+        is_new = [self._keep(state.steps, move) for move in moves]
+        if outline in self._visited or sum(not _approves(step) for step in state.steps) >= _LONGEST:
+            return
+        self._visited.add(outline)
+        stale = 0 if any(is_new) else state.stale
+        if trunk:
+            self._push((*state.steps, *trunk), taken, stale, is_trunk=True)
+        elif any(is_new) or not self._life:
+            self._life = max(self._life, state.steps, key=len)
+        # What the trunk has shut must be tried from here, and the rest can wait until it has been made.
+        for move in branches:
+            self._push(
+                (*state.steps, _labelled(move.call, len(state.steps))), state.taken | move.path, stale + 1
+            )
+        for pause in pauses:
+            self._push((*state.steps, pause), state.taken, stale + 1 + bool(trunk))
+
+    def _push(self, steps: Steps, taken: Path, stale: int, *, is_trunk: bool = False) -> None:
+        if stale <= 3:
+            heapq.heappush(self._queue, _State((stale, not is_trunk, next(self._order)), steps, taken, stale))
+
+    def _pauses(self, steps: Steps) -> list[Wait]:
+        if steps and isinstance(steps[-1], Wait):
+            return []
+        spans = waits(self._stage)[:-1]
+        return list(dict.fromkeys((*spans[-2::-1], *[_PART_WAY] * bool(spans), *spans[-1:])))
+
+    def _moves(self, steps: Steps) -> Iterator[_Move]:
+        """For each function, whoever has not handed out the id that it takes comes first."""
+        pool, honest = Pool(self._stage, steps, self._numbers), self._stage.scenario.honest
+        parties = self._parties
+        for target, function in self._doors:
+            found = [
+                move for actor in parties for move in self._moves_of(pool, steps, actor, target, function)
+            ]
+            yield from sorted(found, key=lambda move: (move.call.actor == honest[-1], _on_her_own(move.call)))
+        if any(actor_of(step) in honest[:2] and not _approves(step) for step in steps):
+            yield from self._income()
+
+    def _moves_of(
+        self, pool: Pool, steps: Steps, actor: str, target: str, function: Function
+    ) -> Iterator[_Move]:
+        door, label = (target, function.signature), f"{actor}_use"
+        names = self._attempts.depends_on_others(target, function)
+        modes = (True,) if function.signature == TRANSFER else (False, True) if names else (False,)
+        calls = (self._attempts.working(pool, actor, target, function, label, for_others=m) for m in modes)
+        for call in dict.fromkeys(calls):
+            if call and (move := self._observed(call)):
+                yield move
+            elif not call and (nearest := self._attempts.nearest) and door not in self.usage.calls:
+                self._stuck.setdefault(door, []).append((*steps, _labelled(nearest, len(steps))))
+
+    def _income(self) -> Iterator[_Move]:
+        """Yield and revenue arrive as plain transfers."""
+        stage, deployer = self._stage, self._stage.scenario.deployer
+        for name in stage.audited:
+            for asset, held in zip(stage.assets[1:], stage.holdings(deployer)[1:], strict=True):
+                if held and not asset.is_nft and asset.name not in stage.audited:
+                    amount = Num(usual_amount(asset, held), asset.name)
+                    call = Call(deployer, asset.name, TRANSFER, (Ref(name), amount))
+                    yield _Move(
+                        call, frozenset([(name, asset.name)]), frozenset(), pays_in=False, pays_out=False
+                    )
+
+    def _observed(self, call: Call) -> _Move | None:
+        """None if the call fails, or changes nothing."""
+        stage, door = self._stage, (call.target, call.function)
+        before = stage.holdings(call.actor), stage.total(stage.audited)
+        with stage.trial():
+            receipt = stage.do(call)
+            hers, pots = map(minus, (stage.holdings(call.actor), stage.total(stage.audited)), before)
+            is_alive = all(stage.chain.code(stage.addresses[name]) for name in stage.audited)
+        if not (receipt.ok and is_alive):
+            return None
+        # The price of the data varies with an address or an amount, and that of the path does not.
+        data = stage.calldata(call.function, call.arguments)
+        key = door, receipt.gas - 16 * len(data) + 12 * data.count(0)
+        if key not in self._traces:
+            trace, own = trace_of(stage, call), {stage.addresses[name] for name in stage.contracts}
+            outside = own - {stage.addresses[name] for name in stage.audited}
+            sides: Path = frozenset((door, side) for side in trace.sides if side[0][0] not in outside)
+            self._traces[key] = (
+                sides,
+                trace.is_lost
+                or any(
+                    word != stage.chain.storage(*slot)
+                    for slot, (word, _) in trace.writes.items()
+                    if slot[1] >= 0
+                ),
+            )
+        sides, writes = self._traces[key]
+        flows = {
+            (door, whose, at, n > 0)
+            for whose, flow in enumerate((hers, pots))
+            for at, (asset, n) in enumerate(zip(stage.assets, flow, strict=True))
+            if n and abs(n) * _CRUMB >= asset.whole
+        }
+        if not (writes or flows):
+            return None
+        given = list(expressions(call))
+        if any(isinstance(e, Ref) and e.name != call.actor and e.name in stage.actors for e in given):
+            sides |= {(door, "names another party")}
+        if any(isinstance(e, Recalled) and not is_hers(e, call.actor) for e in given):
+            sides |= {(door, "takes another's id")}
+        if min(pots) < 0 and max(hers) <= 0:
+            sides |= {(door, "pays another party")}
+        pays_out = min(pots) < 0 or min(hers) >= 0 < max(hers)
+        return _Move(
+            self._in_its_unit(call, hers),
+            sides | flows,
+            frozenset(flows),
+            max(pots) > 0 > min(hers),
+            pays_out,
+        )
+
+    def _in_its_unit(self, call: Call, flow: Holdings) -> Call:
+        """An amount is of the asset that it turns out to move."""
+        moved = {abs(n): asset.name for asset, n in zip(self._stage.assets, flow, strict=True) if n}
+        spent = {-n: asset.name for asset, n in zip(self._stage.assets, flow, strict=True) if n < 0}
+
+        def named(expr: Expr) -> Expr:
+            if isinstance(expr, Num) and expr.unit and expr is not call.value:
+                return Num(expr.value, (moved | spent).get(expr.value, expr.unit))
+            return expr
+
+        return replace(rewrite_call(call, named), value=call.value)
+
+    def _saturated(self, state: _State, moves: list[_Move]) -> tuple[Steps, Path, list[_Move]]:
+        """The calls that can all be made, their paths with the state's, and the moves that are branches."""
+        stage, trunk, taken, branches = self._stage, list[Step](), state.taken, list[_Move]()
+        made = Counter((door_of(step), step.actor) for step in state.steps if isinstance(step, Call))
+        open_ = list({move.door: move.call for move in moves[::-1]}.values())
+        handled: set[Door] = set()
+        for move in sorted(moves, key=lambda move: not move.pays_in):
+            is_second_user = move.pays_in and not made[move.door, move.call.actor]
+            is_second_user &= move.call.actor != stage.scenario.deployer and not _on_her_own(move.call)
+            is_second_user |= move.pays_in and self._wants_two and made[move.door, move.call.actor] == 1
+            if move.door in handled or (move.path <= taken and not is_second_user):
+                continue
+            handled.add(move.door)
+            call, mark = _labelled(move.call, len(state.steps) + len(trunk)), stage.mark()
+            others = [each for each in open_ if door_of(each) != move.door]
+            is_handover = move.call.function == TRANSFER and move.call.target in stage.audited
+            if (
+                not (move.pays_out or is_handover)
+                and stage.do(call).ok
+                and all(stage.works((c,)) for c in others)
+            ):
+                trunk.append(call)
+                taken |= move.path
+            else:
+                stage.back(mark)
+                branches.append(move)
+        return tuple(trunk), taken, branches
+
+    @property
+    def _wants_two(self) -> bool:
+        """Whether some function takes two ids, so that a user should have two entries."""
+        return any(self._attempts.joins_two(*door) for door in self._doors)
+
+    def _keep(self, steps: Steps, move: _Move) -> bool:
+        """Record a move whose path is new, after the fewest steps that lead to that path."""
+        news = move.path - self._seen
+        if not news or move.call.target not in self._stage.audited:
+            return False
+        call = _labelled(move.call, len(steps))
+        for at in reversed(range(len(steps))):
+            shorter = (*steps[:at], *steps[at + 1 :])
+            if self._go(shorter) and (other := self._observed(call)) and news | move.flows <= other.path:
+                steps, move = shorter, other
+        self._seen |= move.path
+        usage, procedure = self.usage, (*steps, call)
+        usage.procedures.append(procedure)
+        usage.calls.setdefault(move.door, []).append(call)
+        self._go(procedure)
+        given = {self._stage.maybe(e) for e in expressions(call) if e.kind in ("returned", "logged")}
+        issued = (expr for value, expr in ids_from(self._stage, call).items() if value not in given)
+        usage.issuers.setdefault(move.door, [expr for expr in issued if isinstance(expr, Recalled)][:1])
+        if move.pays_out:
+            usage.payouts.add(move.door)
+            if not move.pays_in and call.value == ZERO:
+                usage.exits.setdefault(move.door, (call, takes_an_id(self._stage, usage.kinds, call)))
+        if move.pays_in and call.actor != self._stage.scenario.deployer:
+            usage.deposits.setdefault(move.door, procedure)
+        return True
+
+    def _unstick(self) -> bool:
+        """Ask the tracer about a function that no guess opens: it may want an exact value or a signature."""
+        while self._stuck:
+            door, attempts = self._stuck.popitem()
+            latest = {tuple(map(door_of, steps)): steps for steps in attempts[::-1]}
+            for steps in [] if door in self.usage.calls else sorted(latest.values(), key=len)[-_MENDS:]:
+                self._stage.back(self._origin)
+                found = mended(self._stage, steps) or ()
+                past, call = found[:-1], found[-1] if found else None
+                move = self._observed(call) if isinstance(call, Call) and self._go(past) else None
+                if move and self._keep(past, move):
+                    self._push(self.usage.procedures[-1], move.path, 0)
+                    return True
+        return False
+
+
+def _draws_on_approvals(stage: Stage, contract: str) -> bool:
+    code = stage.chain.code(stage.addresses[contract])
+    return len(code) < _A_PROXY or selector(TRANSFER_FROM) in code
+
+
+def _labelled(call: Call, place: int) -> Call:
+    return replace(call, label=f"{call.actor}_use{place + 1}")
+
+
+def _approves(step: Step) -> bool:
+    return isinstance(step, Call) and step.function in (APPROVE, APPROVE_ALL)
+
+
+def _on_her_own(call: Call) -> bool:
+    return any(is_hers(expr, call.actor) for expr in expressions(call))

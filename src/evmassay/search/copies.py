@@ -1,0 +1,97 @@
+"""The calls that the planner has seen to work, made over for another party, with her ids and her amounts."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from evmassay.plan.attempts import holes, takes_an_id
+from evmassay.plan.pool import Kind
+from evmassay.plan.reach import Usage
+from evmassay.scenario.expressions import Expr, Math, Num, Recalled, Ref, Sign
+from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.rewrite import Place, placed, recast, rewrite, rewrite_call
+from evmassay.scenario.stage import Stage
+
+FIRST_IDS: tuple[Expr, ...] = (Num(1), Num(2), Num(0), Num(3))
+"""For contracts that neither return nor log the ids that they hand out."""
+
+
+class Copies:
+    def __init__(self, stage: Stage, usage: Usage) -> None:
+        self.stage, self.usage = stage, usage
+        self._holes: dict[int, tuple[Call, list[tuple[Place, Kind, Expr]]]] = {}
+
+    def holes(self, call: Call) -> list[tuple[Place, Kind, Expr]]:
+        return holes(self.stage, self.usage.kinds, call)
+
+    def retold(self, steps: Steps, parts: dict[str, str], tag: str = "own") -> Steps:
+        """The steps with other people in these parts, under labels of their own."""
+        for old, new in parts.items():
+            steps = recast(steps, old, new)
+        labels = {step.label for step in steps if isinstance(step, Call)}
+
+        def tagged(label: str) -> str:
+            return label.replace("_use", f"_{tag}") if label in labels else label
+
+        def change(expr: Expr) -> Expr:
+            if isinstance(expr, Sign) and expr.signer in parts:
+                return replace(expr, signer=self.stage.operators.get(parts[expr.signer], parts[expr.signer]))
+            return replace(expr, step=tagged(expr.step)) if isinstance(expr, Recalled) else expr
+
+        def relabelled(step: Step) -> Step:
+            if isinstance(step, Call) and step.label:
+                return replace(step, label=tagged(step.label))
+            # A story knows its own waits by identity.
+            return replace(step) if isinstance(step, Wait) else step
+
+        return tuple(relabelled(rewrite(step, change)) for step in steps)
+
+    def ids(self, steps: Iterable[Step]) -> list[Expr]:
+        """Those that these steps are handed, the latest first."""
+        issuers = self.usage.issuers
+        found: list[Expr] = [
+            replace(result, step=step.label)
+            for step in steps
+            if type(step) is Call and step.label
+            for result in issuers.get((step.target, step.function), ())
+        ]
+        return found[::-1]
+
+    def bound(self, example: Call, actor: str, key: Expr | None, person: str | None = None) -> Call:
+        """Her call for this id, which names `person`, or else herself. Without an id, the example's stays."""
+        stage = self.stage
+        if id(example) not in self._holes:
+            self._holes[id(example)] = example, self.holes(example)
+        [call] = self.retold((replace(example, label=None),), {example.actor: actor})
+        assert isinstance(call, Call)
+        if key is not None:
+            call = rewrite_call(call, lambda expr: key if isinstance(expr, Recalled) else expr)
+        arguments = call.arguments
+        for place, kind, old in self._holes[id(example)][1]:
+            if kind == "id" and key is not None and not isinstance(old, Math) and old.kind != "view":
+                arguments = placed(arguments, place, key)
+            elif kind == "person" and isinstance(old, Ref) and old.name in stage.actors:
+                arguments = placed(arguments, place, Ref(person or actor))
+        is_issuer = bool(self.usage.issuers.get((call.target, call.function)))
+        return replace(call, arguments=arguments, label=f"{actor}_new" if is_issuer else None)
+
+    def takes_an_id(self, example: Call) -> bool:
+        return takes_an_id(self.stage, self.usage.kinds, example)
+
+    def each_bound(
+        self, example: Call, actor: str, keys: list[Expr], person: str | None = None
+    ) -> Iterator[Call]:
+        """For each of these ids, if it takes one."""
+        for key in (keys or FIRST_IDS) if self.takes_an_id(example) else (None,):
+            yield self.bound(example, actor, key, person)
+
+    @property
+    def examples(self) -> list[Call]:
+        """One call of each function."""
+        return [calls[0] for calls in self.usage.calls.values()]
+
+
+def in_full(call: Call) -> Call:
+    """With all of an amount of which the planner took half."""
+    return rewrite_call(
+        call, lambda e: e.left if isinstance(e, Math) and (e.op, e.right) == ("div", Num(2)) else e
+    )

@@ -1,0 +1,70 @@
+"""Which of the planner's procedures become stories, and which of them also with the attacker as a party."""
+
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+
+from evmassay.plan.reach import Usage
+from evmassay.proof.gates.dealings import uses
+from evmassay.scenario.model import Call, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import names_in
+from evmassay.scenario.stage import Mark, Stage
+from evmassay.search.copies import Copies
+from evmassay.search.twists import longest
+
+_MOST_STORIES = 18
+_MOST_DEALINGS = 8
+
+
+def planned(stage: Stage, origin: Mark, usage: Usage) -> Iterator[tuple[Steps, ...]]:
+    """Each step is an act of its own."""
+    honest = _at_stake(stage, origin, _honest(usage), _MOST_STORIES)
+    dealings = _at_stake(stage, origin, _dealings(Copies(stage, usage)), _MOST_DEALINGS)
+    for steps in filter(None, chain.from_iterable(zip_longest(honest, honest, dealings))):
+        yield tuple((step,) for step in steps)
+
+
+def _honest(usage: Usage) -> Iterator[Steps]:
+    """The moment before each payment, a long life, and then the moments around each other call."""
+    firsts = list({door_of(steps[-1]): steps for steps in usage.procedures[::-1]}.values())[::-1]
+    by_length = sorted(usage.procedures, key=len, reverse=True)
+    paying = [steps[:-1] for steps in by_length if door_of(steps[-1]) in usage.payouts]
+    yield from paying[:1]
+    yield usage.life
+    for steps in (*sorted(firsts, key=len, reverse=True), *by_length):
+        yield from (steps[:-1], steps) if door_of(steps[-1]) not in usage.payouts else (steps[:-1],)
+    yield from longest(usage.procedures)
+
+
+def _dealings(copies: Copies) -> Iterator[Steps]:
+    """She takes a user's part, where another party buys from that user, pays her or is paid by her."""
+    scenario = copies.stage.scenario
+    her, users = scenario.attackers[0], scenario.honest[:2]
+    for steps in sorted(copies.usage.procedures, key=len, reverse=True):
+        for user in users:
+            told = copies.retold(steps, {user: her}, tag="deal")
+            while told and actor_of(told[-1]) not in (*scenario.honest, None):
+                told = told[:-1]
+            hers = {step.label for step in told if isinstance(step, Call) and step.actor == her}
+            theirs = [step for step in told if actor_of(step) in scenario.honest]
+            is_named = any(her in names_in(step) or uses(step, hers) for step in theirs)
+            if is_named and all(actor_of(step) == scenario.deployer for step in theirs):
+                # What the owner does for her, he does for a user too.
+                both = (dict.fromkeys((a, b)) if user in (actor_of(a), *names_in(a)) else (a,)
+                        for a, b in zip(steps, told, strict=False))  # fmt: skip
+                yield tuple(chain.from_iterable(both))
+            elif is_named or any(actor_of(s) == her and names_in(s).intersection(users) for s in told):
+                yield told
+
+
+def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -> Iterator[Steps]:
+    """Those that differ in outline, and at whose end the contracts hold something."""
+    seen: set[object] = set()
+    for steps in stories:
+        outline = tuple(
+            (actor_of(s), door_of(s), frozenset(names_in(s)), isinstance(s, Wait) and s) for s in steps
+        )
+        if outline not in seen and len(seen) < most and any(isinstance(step, Call) for step in steps):
+            stage.back(origin)
+            if stage.succeeds(steps) and any(stage.total(stage.audited)):
+                seen.add(outline)
+                yield steps

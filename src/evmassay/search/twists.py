@@ -1,0 +1,183 @@
+"""Attacks as small changes to honest use: she does what users do, and one thing more or otherwise."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, product
+from typing import NamedTuple
+
+from evmassay.plan.pool import Kind
+from evmassay.scenario import abi
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref
+from evmassay.scenario.model import Call, Callback, Step, Steps, actor_of, door_of
+from evmassay.scenario.rewrite import names_in, placed, scaled
+from evmassay.search.copies import in_full
+from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end
+
+_MOST_IDS = 3
+_MOST_PROCEDURES = 12
+_REPEATS = 4
+
+
+class Twist(NamedTuple):
+    plan: Plan
+    step: Step | None = None
+    """The changed step. If it fails, the rest is nothing new."""
+
+
+def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
+    """The cheaper and likelier kinds first. Within a kind, each worker has an order of its own."""
+    uses = [*_shadows(mutators), *(_procedures(mutators) if with_procedures else ())]
+    yield from map(Twist, uses)
+    yield from _strikes(mutators)
+    yield from _as_a_party(mutators)
+    for kind in (_repeated, _changed, _with_one_more, _re_entered):
+        places = [(plan, at) for plan in uses for at, (_, step) in enumerate(plan) if isinstance(step, Call)]
+        seen: set[object] = set()
+        for plan, at in mutators.random.sample(places, len(places)):
+            # Procedures that begin alike differ only after the twist.
+            if (outline := tuple((gap, door_of(step)) for gap, step in plan[: at + 2])) not in seen:
+                seen.add(outline)
+                yield from kind(mutators, plan, at)
+
+
+def _shadows(mutators: Mutators) -> Iterator[Plan]:
+    """She makes each call of the story's users, right after them. Then she leaves as they do."""
+    story, (first, second, *_) = mutators.story, mutators.stage.scenario.honest
+    placed_steps = [(at + 1, step) for at, act in enumerate(story.acts) for step in act]
+    theirs = [(gap, step) for gap, step in placed_steps if actor_of(step) in (first, second)]
+    theirs += [(LAST, step) for step in story.way_out if actor_of(step) in (first, None)]
+    steps = tuple(step for _, step in theirs)
+    hers = mutators.copies.retold(steps, {first: mutators.account, second: mutators.puppet})
+    if any(isinstance(step, Call) for step in hers):
+        yield [(gap, step) for (gap, _), step in zip(theirs, hers, strict=True)]
+
+
+def _as_a_party(mutators: Mutators) -> Iterator[Twist]:
+    """Where the story has her as a seller, a buyer or a payee, one more call of hers at each moment."""
+    story, copies, actor = mutators.story, mutators.copies, mutators.account
+    hers = [at for at, step in enumerate(story.steps) if actor in (actor_of(step), *names_in(step))]
+    for gap in range(len(story.acts), hers[0], -1) if hers else ():
+        ids = copies.ids(story.steps[:gap])[:2]
+        for example in copies.examples:
+            for call in copies.each_bound(example, actor, ids):
+                for each in dict.fromkeys((call, in_full(call))):
+                    yield Twist([(gap, each)], each)
+                    yield Twist([(gap, each), *at_the_end(*(each,) * _REPEATS)], each)
+
+
+def _procedures(mutators: Mutators) -> Iterator[Plan]:
+    """She plays every part, with her contract for the second user."""
+    first, second, *_, deployer = mutators.stage.scenario.honest
+    parts = {first: mutators.account, second: mutators.puppet, deployer: mutators.account}
+    for steps in longest(mutators.copies.usage.procedures)[:_MOST_PROCEDURES]:
+        if any(actor_of(step) in (first, second) for step in steps):
+            yield at_the_end(*mutators.copies.retold(steps, parts))
+
+
+def longest(stories: list[Steps]) -> list[Steps]:
+    """Those that no other begins with."""
+    outlines = {tuple((actor_of(step), door_of(step)) for step in steps): steps for steps in stories[::-1]}
+    begun = {outline[:length] for outline in outlines for length in range(len(outline))}
+    return [steps for outline, steps in outlines.items() if outline not in begun][::-1]
+
+
+def _strikes(mutators: Mutators) -> Iterator[Twist]:
+    """One call of each function on what the story's users have, by their ids or in their names."""
+    copies, actor = mutators.copies, mutators.account
+    ids = copies.ids(mutators.story.steps)[:_MOST_IDS]
+    for example in copies.examples:
+        for call in copies.each_bound(example, actor, ids):
+            calls = [call, in_full(call)]
+            people = [place for place, kind, _ in copies.holes(call) if kind == "person"]
+            for place, victim in product(people[:3], dict.fromkeys(mutators.words.victims)):
+                assert isinstance(victim, Ref)
+                theirs = in_full(copies.bound(example, victim.name, None, actor))
+                given = theirs.arguments if not copies.takes_an_id(example) else call.arguments
+                calls.append(replace(call, arguments=placed(given, place, victim)))
+            yield from (Twist(at_the_end(each), each) for each in dict.fromkeys(calls))
+
+
+def _with(plan: Plan, at: int, *steps: Step) -> Plan:
+    return [*plan[:at], *((plan[at][0], step) for step in steps), *plan[at + 1 :]]
+
+
+def _repeated(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    call = plan[at][1]
+    assert isinstance(call, Call)
+    again = replace(call, label=None)
+    yield Twist(_with(plan, at, call, *(again,) * _REPEATS), again)
+    if at + 1 < len(plan):
+        yield Twist([*plan, (plan[-1][0], again)], again)
+    given = zip(abi.input_types(call.function), call.arguments, strict=True)
+    longer = (Items(e.items * _REPEATS) if isinstance(e, Items) and t.endswith("[]") else e for t, e in given)
+    if (crowded := replace(call, arguments=tuple(longer))) != call:
+        yield Twist(_with(plan, at, crowded), crowded)
+
+
+def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    call = plan[at][1]
+    assert isinstance(call, Call)
+    holes = mutators.copies.holes(call)
+    others = [in_full(call), *(scaled((call,), Fraction(by))[0] for by in ("10", "1/10", "1/1000000"))]
+    others += [replace(call, value=ZERO), replace(call, actor=mutators.words.accomplices[call.actor].name)]
+    for place, kind, old in holes[:12]:
+        alike = [each for _, other, each in holes if other == kind]
+        news = (*alike, *_other_values(mutators, call, kind, old))
+        others += (replace(call, arguments=placed(call.arguments, place, new)) for new in news)
+    yield from (Twist(_with(plan, at, each), each) for each in dict.fromkeys(others) if each != call)
+
+
+def _other_values(mutators: Mutators, call: Call, kind: Kind, old: Expr) -> list[Expr]:
+    words = mutators.words
+    match kind:
+        case "id" | "nft":
+            return [*mutators.copies.ids(mutators.story.steps)[:2], Num(0), Num(1), Num(2)]
+        case "person":
+            return [Ref(mutators.account), Ref(mutators.puppet), words.victims[0], Ref(call.target), ZERO]
+        case "contract":
+            return [*(Ref(token.name) for token in words.tokens[:3]), Ref(mutators.puppet), ZERO]
+        case "choice":
+            return [Num(0), Num(1), Num(2)]
+        case "amount":
+            return [Math("mul", old, Num(10)), *words.pots[:2], Num(1), ZERO, Num(MAX_WORD)]
+        case "span" | "moment" | "setting":
+            return [ZERO, Num(1), Now(), Math("mul", old, Num(100)), Num(10_000)]
+    return []
+
+
+def _insertions(mutators: Mutators, plan: Plan, at: int, actor: str) -> Iterator[Call]:
+    """Each function, for her latest id, in her own name and in her accomplice's."""
+    copies, other = mutators.copies, mutators.words.accomplices[actor].name
+    ids = copies.ids(step for _, step in plan[: at + 1])[:1]
+    for example, person in product(copies.examples, (actor, other)):
+        for call in copies.each_bound(example, actor, ids, person):
+            yield from (call, in_full(call))
+
+
+def _with_one_more(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    call = plan[at][1]
+    assert isinstance(call, Call)
+    for more in dict.fromkeys(_insertions(mutators, plan, at, call.actor)):
+        yield Twist(_with(plan, at, call, more), more)
+        yield from [Twist([*plan, (LAST, more)], more)] * (at + 1 == len(plan) and plan[at][0] != LAST)
+
+
+def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """Her contract leads, and where a call of its own is answered by one to it, it makes one more."""
+    account, puppet = mutators.account, mutators.puppet
+    if door_of(plan[at][1]) not in mutators.copies.usage.payouts or not _may_call_back(mutators):
+        return
+    steps = mutators.copies.retold(tuple(step for _, step in plan), {account: puppet})
+    plan = [(gap, step) for (gap, _), step in zip(plan, steps, strict=True)]
+    call = plan[at][1]
+    assert isinstance(call, Call)
+    for inner in dict.fromkeys(chain([call], _insertions(mutators, plan[:at] or plan, at, puppet))):
+        yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
+
+
+def _may_call_back(mutators: Mutators) -> bool:
+    """Plain tokens tell their recipient nothing."""
+    stage = mutators.stage
+    takes_ether = any(function.payable for _, function in stage.functions())
+    return takes_ether or any(asset.is_nft for asset in stage.assets)
