@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from evmassay.chain.machine import Receipt
 from evmassay.plan.pool import Kind, Pool, kind_by_name, skeleton, slots, with_id
 from evmassay.plan.tracing.solver import Solver
-from evmassay.scenario.abi import Function, Parameter, selector
+from evmassay.plan.tracing.terms import inputs_of
+from evmassay.scenario.abi import Function, Parameter, input_types, selector
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import Place, placed
@@ -18,6 +19,10 @@ _STUBBORN = 2
 """After so many vain attempts that began with one refusal, only ids and people are varied."""
 _OTHER_IDS = 3
 _PLENTY = 100
+_A_READ = 2_000
+"""A call that uses this much more gas has read another slot, so it has passed another check."""
+_NO_ENTRY = bytes.fromhex("4e487b71") + (0x32).to_bytes(32)
+"""Solidity's panic for an index past the end of an array."""
 
 Kinds = dict[tuple[Door, Parameter], Kind]
 """What the code has been seen to do with each parameter."""
@@ -66,6 +71,25 @@ class _Form:
                 if rank < len(self.choices[at]) and rank != picks[at]:
                     yield (*picks[:at], rank, *picks[at + 1 :])
 
+    def glances(self, picks: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        """Only a small amount, one from the books, and other ids and people."""
+        for at in self.holes("amount")[:-1][:1]:
+            sizes = [
+                (e.value, rank) for rank, e in enumerate(self.choices[at]) if isinstance(e, Num) and e.unit
+            ]
+            for rank in {min(sizes, default=(0, 0))[1], min(1, len(self.choices[at]) - 1)}:
+                yield (*picks[:at], rank, *picks[at + 1 :])
+        yield from self.around(picks, self.holes("id", "person"))
+
+    def has_repeats(self, picks: tuple[int, ...]) -> bool:
+        """Whether a list names one id or one token twice, as no honest party would."""
+        inside = (at for at in self.holes("id", "nft", "contract") if len(self.places[at]) == 2)
+        listed = [(self.places[at][0], self.choices[at][picks[at]]) for at in inside if self.is_list(at)]
+        return len(set(listed)) < len(listed)
+
+    def is_list(self, hole: int) -> bool:
+        return input_types(self.call.function)[self.places[hole][0]].endswith("[]")
+
     def holes(self, *kinds: Kind) -> list[int]:
         return [at for at, kind in enumerate(self.kinds) if kind in kinds]
 
@@ -76,7 +100,7 @@ class Attempts:
     def __init__(self, stage: Stage, kinds: Kinds) -> None:
         self._stage, self._kinds = stage, kinds
         self._solver = Solver(stage)
-        self._watched: set[tuple[Door, bool]] = set()
+        self._watched: set[tuple[Door, bytes, int]] = set()
         self._vain: Counter[tuple[Door, str, bytes]] = Counter()
         self.nearest: Call | None = None
         """After a failure, the call that got furthest."""
@@ -90,16 +114,17 @@ class Attempts:
             shape = tuple(skeleton(parameter, length) for parameter in function.inputs)
             blank = Call(actor, target, function.signature, shape, label=label)
             form = self._form(pool, blank, function, for_others)
-            if self._learn(form.filled((0,) * len(form.choices)), function, worked=False):
-                form = self._form(pool, blank, function, for_others)
             if for_others and form.choices == self._form(pool, blank, function, False).choices:
                 return None
-            picks = self._descend(form)
-            if picks and self._learn(form.filled(picks), function, worked=True):
+            picks, works = self._descend(form)
+            while self._learn(form.filled(picks), function):
                 other = self._form(pool, blank, function, for_others)
-                form, picks = (other, better) if (better := self._descend(other)) else (form, picks)
-            if picks:
+                better, still_works = self._descend(other)
+                if still_works or not works:
+                    form, picks, works = other, better, still_works
+            if works:
                 return self._sized(pool, form, picks)
+            self.nearest = self.nearest or form.filled(picks)
         return None
 
     def _lengths(self, target: str, function: Function) -> tuple[int, ...]:
@@ -138,8 +163,8 @@ class Attempts:
             for view in (with_id(each, form.key(picks)) for each in pool.limits(call.actor)):
                 if not fails(view) and fails(Math("mul", view, Num(2))):
                     half = Math("div", view, Num(2))
-                    return sized(view if fails(half) else half)
-            if picks[at] and isinstance(given, Num):
+                    return call if fails(half) else sized(half)
+            if picks[at] and isinstance(given, Num) and max(self._stage.flow((call,), call.actor)) > 0:
                 larger = (Num(amount * n // 2, given.unit) for n in (16, 12, 8, 6, 4, 3))
                 return sized(next((each for each in larger if not fails(each)), given))
         return call
@@ -154,56 +179,73 @@ class Attempts:
             form.places.append(place)
             form.kinds.append(kind)
             choices = pool.choices(blank.actor, parameter, kind, ranks[kind], for_others=for_others)
+            # Beside another number or a payment, it may be a limit.
+            choices += [ZERO] * (
+                kind == "amount" and (function.payable or function.signature.count("int") > 1)
+            )
             form.choices.append(list(dict.fromkeys([given, *choices])) if place[0] in records else choices)
             ranks[kind] += 1
         form.kinds.append("amount")
         form.choices.append(pool.payments(for_an_entry="id" in form.kinds) if function.payable else [ZERO])
         return form
 
-    def _learn(self, call: Call, function: Function, *, worked: bool) -> bool:
-        """Watch what one call does with its numbers. Returns whether that is news."""
+    def _learn(self, call: Call, function: Function) -> bool:
+        """Watch what a call that ends in a new way does with its numbers. Returns whether that is news."""
         door = call.target, call.function
-        if (door, worked) in self._watched or "int" not in call.function:
+        if "int" not in call.function:
             return False
-        self._watched.add((door, worked))
+        receipt = self._tried(call)
+        ending = door, b"ok" if receipt.ok else _refusal(receipt), 0 if receipt.ok else receipt.gas // _A_READ
+        if ending in self._watched:
+            return False
+        self._watched.add(ending)
         with self._solver.traced((call,)) as traced:
             uses = traced.trace.uses
+            for _, bound in traced.trace.branches[-1:] if receipt.output == _NO_ENTRY else ():
+                uses |= dict.fromkeys(inputs_of(bound), "id")
         before = dict(self._kinds)
         for place, parameter, _ in slots(function.inputs, call.arguments):
             use, named = uses.get((0, place)), kind_of(self._kinds, door, parameter)
-            if use and "int" in parameter.type and use != named and named not in ("nft", "choice"):
+            is_open = (door, parameter) not in self._kinds and named not in ("nft", "choice", use)
+            if use and "int" in parameter.type and is_open:
                 self._kinds[door, parameter] = use
+        if self._kinds != before:
+            self._watched.remove(ending)
         return self._kinds != before
 
-    def _descend(self, form: _Form) -> tuple[int, ...] | None:
+    def _descend(self, form: _Form) -> tuple[tuple[int, ...], bool]:
+        """The choices that work, or else those that get furthest, and whether they work."""
         start = (0,) * len(form.choices)
         receipt = self._tried(form.filled(start))
-        if receipt.ok:
-            return self._busiest(form, start, receipt.gas)
+        if receipt.ok and not form.has_repeats(start):
+            return self._busiest(form, start, receipt.gas), True
         vain = (form.call.target, form.call.function), form.call.actor, _refusal(receipt)
         is_stubborn = self._vain[vain] >= _STUBBORN
-        holes = form.holes("id", "person") if is_stubborn else list(range(len(start)))
+        everywhere = list(range(len(start)))
         tried, refusals = {start}, {_refusal(receipt)}
-        bases = [(receipt.gas, start, form.around(start, holes))]
+        bases = [(receipt.gas, start, form.glances(start) if is_stubborn else form.around(start, everywhere))]
         furthest = receipt.gas, start
-        while bases and len(tried) < (2 * _OTHER_IDS if is_stubborn else _TRIES):
-            base = max(bases[::-1], key=lambda each: each[0])
+        while bases and len(tried) < (3 * _OTHER_IDS if is_stubborn else _TRIES):
+            base = max(bases[::-1], key=lambda each: each[0] // _A_READ)
             picks = next(base[2], None)
             if picks is None:
                 bases.remove(base)
-            elif picks not in tried:
+            elif picks not in tried and not form.has_repeats(picks):
                 tried.add(picks)
                 receipt = self._tried(form.filled(picks))
+                if receipt.ok and is_stubborn:
+                    del self._vain[vain]
+                    return self._descend(form)
                 if receipt.ok:
-                    return picks
-                if _refusal(receipt) not in refusals:
+                    return picks, True
+                is_further = receipt.gas > furthest[0] + _A_READ
+                if is_further or _refusal(receipt) not in refusals:
                     refusals.add(_refusal(receipt))
-                    bases.append((receipt.gas, picks, form.around(picks, list(range(len(start))))))
-                    furthest = max(furthest, (receipt.gas, picks))
-                    is_stubborn = is_stubborn and receipt.gas <= base[0]
+                    bases.append((receipt.gas, picks, form.around(picks, everywhere)))
+                    furthest = (receipt.gas, picks) if receipt.gas > furthest[0] - _A_READ // 2 else furthest
+                    is_stubborn = is_stubborn and not is_further
         self._vain[vain] += 1
-        self.nearest = form.filled(furthest[1])
-        return None
+        return furthest[1], False
 
     def _busiest(self, form: _Form, picks: tuple[int, ...], gas: int) -> tuple[int, ...]:
         """A call with the wrong id may succeed and do nothing."""

@@ -1,13 +1,15 @@
 """Calls that no guess gets right: they take an exact value, a signature, or what was hashed before."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key
-from evmassay.scenario.expressions import Stored
-from evmassay.scenario.model import Call, Steps
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.expressions import Expr, Math, Num, Stored
+from evmassay.scenario.model import Call, Step, Steps
+from evmassay.scenario.rewrite import expressions, roots, walk
 from evmassay.scenario.stage import Stage
 
 _MENDS = 6
@@ -26,9 +28,30 @@ def mended(stage: Stage, steps: Steps) -> Steps | None:
         found = next(_signed(solver, blank, 0), None) if blank else None
     else:
         found = solver.mended(steps, _MENDS)
+        found = found and _plainly(stage, found, steps)
     # An honest party does not read private storage.
     is_honest = not any(isinstance(expr, Stored) for step in found or () for expr in expressions(step))
     return found if is_honest else None
+
+
+def _plainly(stage: Stage, solved: Steps, guessed: Steps) -> Steps:
+    """An amount that was worked out from others is stated, in the unit of the guess."""
+    plain: list[Step] = []
+    with stage.trial():
+        for step, guess in zip(solved, guessed, strict=True):
+            if isinstance(step, Call) and isinstance(guess, Call):
+                *arguments, value = map(partial(_stated, stage), roots(step), roots(guess))
+                step = replace(step, arguments=tuple(arguments), value=value)
+            stage.do(step)
+            plain.append(step)
+    return tuple(plain)
+
+
+def _stated(stage: Stage, solved: Expr, guess: Expr) -> Expr:
+    is_a_sum = all(isinstance(each, Math | Num) for each in walk(solved))
+    if solved != guess and is_a_sum and isinstance(guess, Num):
+        return Num(stage.word(solved), guess.unit)
+    return solved
 
 
 def _signed(solver: Solver, steps: Steps, which: int) -> Iterator[Steps]:

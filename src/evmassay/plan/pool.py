@@ -29,7 +29,7 @@ from evmassay.scenario.expressions import (
     View,
 )
 from evmassay.scenario.model import Call, Steps
-from evmassay.scenario.rewrite import Place, rewrite_expr
+from evmassay.scenario.rewrite import Place, rewrite_expr, walk
 from evmassay.scenario.stage import Stage
 
 Kind = Literal[
@@ -139,7 +139,8 @@ class Pool:
                 found = [*_rotated(ids, rank), *echoes[:1], *self._counted, *owned, ZERO, Num(1), Num(2)]
             case _:
                 found = self._numbers_for(actor, parameter, kind)
-                found = guesses.fitting(parameter, [*found[:3], *echoes[:1], *found[3:]]) or [ZERO]
+                stated = [each for each in echoes if isinstance(each, Num)]
+                found = guesses.fitting(parameter, [*found[:3], *stated[:1], *found[3:]]) or [ZERO]
         return list(dict.fromkeys(found))
 
     def _numbers_for(self, actor: str, parameter: Parameter, kind: Kind) -> list[Expr]:
@@ -161,7 +162,7 @@ class Pool:
             case "setting":
                 usual = [*guesses.for_a_user(parameter), *guesses.settings(parameter)[:4]]
                 return [*usual, *self.amounts(actor)[:1]]
-        return [*self.amounts(actor), *self.ids[:1], Num(100), Num(1), Num(MAX_WORD), ZERO]
+        return [*self.amounts(actor), *self.ids[:1], Num(week), Num(100), Num(1), Num(MAX_WORD)]
 
     def amounts(self, actor: str) -> list[Expr]:
         """A usual amount, what the books give her, and then ever less."""
@@ -232,7 +233,7 @@ class Pool:
 
     def limits(self, actor: str) -> list[Expr]:
         """What may be the most that she can ask for."""
-        return [*self.books(actor)[:4], *list(self._prices)[:3]]
+        return [*self.books(actor)[:4], *[view for view in self._prices if THE_ID in walk(view)][:3]]
 
     def books(self, actor: str) -> list[Expr]:
         """The amounts that are in her name, but for the tokens that everybody starts with."""

@@ -28,9 +28,11 @@ from evmassay.scenario.assets import (
     Holdings,
     minus,
 )
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Recalled, Ref
+from evmassay.scenario.assumptions import MOVE_PRICE
+from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_ORACLE
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Recalled, Ref, View
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, rewrite_call
+from evmassay.scenario.rewrite import expressions, moves_a_price, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
 
 Path = frozenset[Hashable]
@@ -41,7 +43,7 @@ _A_PROXY = 1_000
 """Code of fewer bytes may only forward its calls."""
 _CRUMB = 1_000
 """Less than one in so many of a whole token is no payment."""
-_PART_WAY = Wait(3 * DAY)
+PART_WAY = Wait(3 * DAY)
 """Less than the week that terms are given, so that a stream or a reward is half done."""
 _MENDS = 3
 """How often the tracer is asked about a function that never works."""
@@ -140,7 +142,11 @@ class Planner:
             return
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
         trunk, taken, branches = self._saturated(state, moves)
-        outline = frozenset((move.call.actor, move.path) for move in moves), state.taken
+        outline = (
+            frozenset((move.call.actor, move.path) for move in moves),
+            state.taken,
+            tuple(map(actor_of, trunk)),
+        )
         is_new = [self._keep(state.steps, move) for move in moves]
         if outline in self._visited or sum(not _approves(step) for step in state.steps) >= _LONGEST:
             return
@@ -166,7 +172,7 @@ class Planner:
         if steps and isinstance(steps[-1], Wait):
             return []
         spans = waits(self._stage)[:-1]
-        return list(dict.fromkeys((*spans[-2::-1], *[_PART_WAY] * bool(spans), *spans[-1:])))
+        return list(dict.fromkeys((*spans[-2::-1], *[PART_WAY] * bool(spans), *spans[-1:])))
 
     def _moves(self, steps: Steps) -> Iterator[_Move]:
         """For each function, whoever has not handed out the id that it takes comes first."""
@@ -179,6 +185,7 @@ class Planner:
             yield from sorted(found, key=lambda move: (move.call.actor == honest[-1], _on_her_own(move.call)))
         if any(actor_of(step) in honest[:2] and not _approves(step) for step in steps):
             yield from self._income()
+            yield from self._price_moves(steps)
 
     def _moves_of(
         self, pool: Pool, steps: Steps, actor: str, target: str, function: Function
@@ -186,12 +193,14 @@ class Planner:
         door, label = (target, function.signature), f"{actor}_use"
         names = self._attempts.depends_on_others(target, function)
         modes = (True,) if function.signature == TRANSFER else (False, True) if names else (False,)
-        calls = (self._attempts.working(pool, actor, target, function, label, for_others=m) for m in modes)
-        for call in dict.fromkeys(calls):
-            if call and (move := self._observed(call)):
-                yield move
-            elif not call and (nearest := self._attempts.nearest) and door not in self.usage.calls:
+        calls: list[Call] = []
+        for mode in modes:
+            call = self._attempts.working(pool, actor, target, function, label, for_others=mode)
+            if call and call not in calls:
+                calls.append(call)
+            elif (nearest := self._attempts.nearest) and door not in self.usage.calls:
                 self._stuck.setdefault(door, []).append((*steps, _labelled(nearest, len(steps))))
+        return filter(None, map(self._observed, calls))
 
     def _income(self) -> Iterator[_Move]:
         """Yield and revenue arrive as plain transfers."""
@@ -204,6 +213,18 @@ class Planner:
                     yield _Move(
                         call, frozenset([(name, asset.name)]), frozenset(), pays_in=False, pays_out=False
                     )
+
+    def _price_moves(self, steps: Steps) -> Iterator[_Move]:
+        """Once in a story, a market's price halves or doubles."""
+        stage = self._stage
+        feeds = [
+            name for name, code in stage.contracts.items() if code.name in (STAND_IN_FEED, STAND_IN_ORACLE)
+        ]
+        for feed in () if any(moves_a_price(stage.scenario, step) for step in steps) else feeds:
+            price = stage.maybe(View(feed, "latestAnswer()")) or 0
+            for new in (price // 2, price * 2):
+                call = Call(stage.scenario.deployer, feed, MOVE_PRICE, (Num(new),))
+                yield _Move(call, frozenset([(feed, new)]), frozenset(), pays_in=False, pays_out=False)
 
     def _observed(self, call: Call) -> _Move | None:
         """None if the call fails, or changes nothing."""
@@ -272,12 +293,15 @@ class Planner:
         """The calls that can all be made, their paths with the state's, and the moves that are branches."""
         stage, trunk, taken, branches = self._stage, list[Step](), state.taken, list[_Move]()
         made = Counter((door_of(step), step.actor) for step in state.steps if isinstance(step, Call))
-        open_ = list({move.door: move.call for move in moves[::-1]}.values())
+        open_ = list({move.door: move.call for move in moves[::-1] if move.door[0] in stage.audited}.values())
         handled: set[Door] = set()
         for move in sorted(moves, key=lambda move: not move.pays_in):
             is_second_user = move.pays_in and not made[move.door, move.call.actor]
             is_second_user &= move.call.actor != stage.scenario.deployer and not _on_her_own(move.call)
             is_second_user |= move.pays_in and self._wants_two and made[move.door, move.call.actor] == 1
+            if move.call.function == MOVE_PRICE and move.call.target not in stage.audited:
+                branches.append(move)
+                continue
             if move.door in handled or (move.path <= taken and not is_second_user):
                 continue
             handled.add(move.door)

@@ -3,17 +3,12 @@
 from evmassay.plan.worth import ONE, Valuation
 from evmassay.proof.case import Case
 from evmassay.scenario.assets import Holdings
-from evmassay.scenario.assumptions import MOVE_PRICE
 from evmassay.scenario.codes import STAND_IN_FEED
 from evmassay.scenario.expressions import View
-from evmassay.scenario.model import Call, Step, Steps
+from evmassay.scenario.model import Steps
 
 _FEED_ONE = 10**8
 _NEGATIVE = 2**128
-
-
-def is_move(case: Case, step: Step) -> bool:
-    return isinstance(step, Call) and step.function == MOVE_PRICE and case.scenario.is_stand_in(step.target)
 
 
 def feeds(case: Case) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.scenario import abi
-from evmassay.scenario.assumptions import FEE_TOKEN, START_FEE
+from evmassay.scenario.assumptions import FEE_TOKEN, MOVE_PRICE, START_FEE
 from evmassay.scenario.expressions import (
     ETHER,
     Balance,
@@ -269,6 +269,10 @@ def refuser(scenario: Scenario) -> str | None:
     """The user's contract that refuses ether, in a story with no attacker."""
     refusing = (step.actor for step in scenario.steps if isinstance(step, Reject))
     return None if scenario.attack else next(refusing, None)
+
+
+def moves_a_price(scenario: Scenario, step: Step) -> bool:
+    return isinstance(step, Call) and step.function == MOVE_PRICE and scenario.is_stand_in(step.target)
 
 
 def _starts_fee(step: Step, scenario: Scenario) -> bool:

@@ -17,7 +17,7 @@ from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import Asset
 from evmassay.scenario.examples import Examples
-from evmassay.scenario.model import Call, Door, Steps, Wait
+from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import unaided
@@ -32,7 +32,7 @@ from evmassay.search.mutators import LAST, Plan
 from evmassay.search.plots import planned
 from evmassay.search.recorded import recall
 from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import as_planned, each_plot, learn
+from evmassay.search.stories import Story, as_planned, each_plot, learn
 from evmassay.search.templates import TEMPLATES, Template
 from evmassay.search.templates.openings import openings, with_a_right
 from evmassay.search.templates.procedures import misused_procedures
@@ -56,6 +56,9 @@ _PLANNING = 12_000
 """The transactions that the planner may spend on a system."""
 _HOSTS = (0, 3)
 """The stories after which she also follows each procedure: one user's deposit, and the planner's longest."""
+_SKIPPED = 8
+"""How many stories in a row may turn out to be nothing new."""
+_ALIKE = 10**16
 _HEARINGS = 4
 _TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
@@ -81,6 +84,12 @@ class _Pursuit:
     """How many more rights that the prover passes over are put to use."""
 
 
+def _outcome(story: Story) -> object:
+    """Stories in which the same people make the same calls, and end with about as much, are one."""
+    calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
+    return calls, len(story.way_out), tuple(amount // _ALIKE for end in story.ends for amount in end)
+
+
 class Campaign:
     def __init__(
         self, system: System, stage: Stage, random: Random, triage: Triage, learning: Learning
@@ -96,6 +105,7 @@ class Campaign:
         self.attacks = 0
         self._news: list[SavedPlan] = []
         self._learning = learning
+        self._elsewhere = learning.usages if system.source is None else []
         self._pursuits: list[_Pursuit] = []
         self._templates = dict.fromkeys(TEMPLATES, _HEARINGS)
         """How many more of its proposals each may put before the prover."""
@@ -104,6 +114,7 @@ class Campaign:
         self._detours = unaided.Detours(self._copies, self.origin)
         self._is_planned = False
         self._plots = islice(self._each_plot(), _OWN_PLOTS if system.stories else None)
+        self._outcomes: set[object] = set()
         self._retired: set[Door] = set()
         self._batches = self._latest = self._simple = 0
 
@@ -122,10 +133,18 @@ class Campaign:
         stage, usage = self.stage, self._copies.usage
         simple = ((plot, False) for plot in each_plot(stage, self.origin, self.system.numbers))
         yield from islice(simple, 2)
-        Planner(stage, self.origin, self.system.numbers, usage).reach(_PLANNING)
+        if self._elsewhere and all(map(self._works, self._elsewhere[0].procedures)):
+            self._copies.usage = self._elsewhere[0]
+        else:
+            Planner(stage, self.origin, self.system.numbers, usage).reach(_PLANNING)
+            self._elsewhere.append(usage)
         self._is_planned = True
-        found = ((plot, True) for plot in planned(stage, self.origin, usage))
-        yield from filter(None, chain.from_iterable(zip_longest(found, found, simple)))
+        found = ((plot, True) for plot in planned(self._copies, self.origin))
+        yield from filter(None, chain.from_iterable(zip_longest(found, found, found, simple)))
+
+    def _works(self, steps: Steps) -> bool:
+        self.stage.back(self.origin)
+        return self.stage.succeeds(steps)
 
     @property
     def _rights(self) -> list[Right]:
@@ -149,6 +168,10 @@ class Campaign:
                 story = as_planned(stage, self.origin, plot, self._copies, self._rights)
             else:
                 story = learn(stage, self.origin, plot, numbers)
+            outcome = _outcome(story)
+            if is_planned and (outcome in self._outcomes or not story.way_out):
+                return
+            self._outcomes.add(outcome)
             executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random, self._copies)
             executor.retired = self._retired
             first = [] if is_planned else openings(executor.mutators)
@@ -174,7 +197,8 @@ class Campaign:
         is_recorded = len(self.executors) < len(self.system.stories)
         turn = len(self.executors) if is_recorded else self._latest + 1 if self._batches % 4 else 0
         if turn == len(self.executors) and (is_recorded or not turn or not self._learning.is_spent):
-            yield from self._open_next_story()
+            for _ in range(_SKIPPED):
+                yield from self._open_next_story() if turn == len(self.executors) and not spent() else ()
         turn = turn if turn < len(self.executors) else min(1, len(self.executors) - 1)
         self._batches, self._latest = self._batches + 1, turn or self._latest
         executor, pursuit = self.executors[turn], self._pursuits[turn]
@@ -196,7 +220,8 @@ class Campaign:
                 elif signal.kind == "takeover" and len(execution.kept) <= 2 and pursuit.follow_ups:
                     pursuit.follow_ups -= 1
                     pursuit.openings += with_a_right(executor.mutators, execution.kept)
-        if self._is_planned and not any(map(self.stage.scenario.is_attack, executor.story.steps)):
+        told = executor.scenario(executor.story.steps)
+        if self._is_planned and not (told.attack or told.assumes):
             executor.go_to_start()
             pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
             while not spent() and self.triage.has_room(searched) and (steps := next(pursuit.detours, ())):

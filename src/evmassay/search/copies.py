@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from evmassay.plan import knowledge
 from evmassay.plan.attempts import holes, takes_an_id
 from evmassay.plan.pool import Kind
 from evmassay.plan.reach import Usage
@@ -17,7 +18,9 @@ FIRST_IDS: tuple[Expr, ...] = (Num(1), Num(2), Num(0), Num(3))
 
 class Copies:
     def __init__(self, stage: Stage, usage: Usage) -> None:
+        """The stage must stand at the end of the set-up."""
         self.stage, self.usage = stage, usage
+        self._nfts = {name: knowledge.owned_ids(stage, name) for name in stage.actors}
         self._holes: dict[int, tuple[Call, list[tuple[Place, Kind, Expr]]]] = {}
 
     def holes(self, call: Call) -> list[tuple[Place, Kind, Expr]]:
@@ -26,7 +29,7 @@ class Copies:
     def retold(self, steps: Steps, parts: dict[str, str], tag: str = "own") -> Steps:
         """The steps with other people in these parts, under labels of their own."""
         for old, new in parts.items():
-            steps = recast(steps, old, new)
+            steps = recast(tuple(self._with_her_nft(step, old, new) for step in steps), old, new)
         labels = {step.label for step in steps if isinstance(step, Call)}
 
         def tagged(label: str) -> str:
@@ -44,6 +47,13 @@ class Copies:
             return replace(step) if isinstance(step, Wait) else step
 
         return tuple(relabelled(rewrite(step, change)) for step in steps)
+
+    def _with_her_nft(self, step: Step, old: str, new: str) -> Step:
+        theirs, hers = self._nfts.get(old), self._nfts.get(new)
+        for place, kind, given in self.holes(step) if theirs and hers and isinstance(step, Call) else ():
+            if kind == "nft" and given in (theirs or ()) and hers and isinstance(step, Call):
+                step = replace(step, arguments=placed(step.arguments, place, hers[0]))
+        return step
 
     def ids(self, steps: Iterable[Step]) -> list[Expr]:
         """Those that these steps are handed, the latest first."""

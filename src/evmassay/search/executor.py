@@ -13,9 +13,11 @@ from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Asset
+from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
-from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
+from evmassay.scenario.rewrite import moves_a_price
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import FIRST_IDS, Copies, in_full
 from evmassay.search.mutators import LAST, Mutators, Plan
@@ -246,7 +248,15 @@ class Executor:
         signal = self.oracles.after_leaving()
         return signal if signal and signal.kind == kind else None
 
+    def scenario(self, steps: Steps, way_out: Steps | None = None) -> Scenario:
+        """With the story's way out unless another is given, and the assumption that its prices need."""
+        scenario = self.stage.scenario
+        assumes = (
+            (MOVING_MARKET,) if any(moves_a_price(scenario, step) for step in steps) else scenario.assumes
+        )
+        way_out = self.story.way_out if way_out is None else way_out
+        return replace(scenario, steps=steps, way_out=way_out, assumes=assumes)
+
     def case(self, steps: Steps, way_out: Steps | None = None) -> Case:
         self.go_to_start()
-        way_out = self.story.way_out if way_out is None else way_out
-        return Case(self.stage, self.origin, replace(self.stage.scenario, steps=steps, way_out=way_out))
+        return Case(self.stage, self.origin, self.scenario(steps, way_out))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from evmassay.plan.reach import Usage
 from evmassay.scenario.stage import Stage
 
 SHARE = 0.4
@@ -18,6 +19,8 @@ class Learning:
         self._least = self._calls / 20 if calls else 0, self._seconds / 20 if seconds else 0
         self._most = self._calls / (2 + recorded), self._seconds / (2 + recorded)
         """For one turn, so that the last recorded story has its turn too."""
+        self.usages: list[Usage] = []
+        """What the planner has found in guessed systems. It mostly holds in another guess too."""
 
     @property
     def is_spent(self) -> bool:

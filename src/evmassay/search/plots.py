@@ -1,25 +1,29 @@
 """Which of the planner's procedures become stories, and which of them also with the attacker as a party."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, zip_longest
 
-from evmassay.plan.reach import Usage
+from evmassay.plan.reach import PART_WAY, Usage
+from evmassay.plan.timing import waits
 from evmassay.proof.gates.dealings import uses
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER
 from evmassay.scenario.model import Call, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import names_in
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
 from evmassay.search.twists import longest
 
-_MOST_STORIES = 18
+_MOST_STORIES = 14
 _MOST_DEALINGS = 8
 
 
-def planned(stage: Stage, origin: Mark, usage: Usage) -> Iterator[tuple[Steps, ...]]:
+def planned(copies: Copies, origin: Mark) -> Iterator[tuple[Steps, ...]]:
     """Each step is an act of its own."""
-    honest = _at_stake(stage, origin, _honest(usage), _MOST_STORIES)
-    dealings = _at_stake(stage, origin, _dealings(Copies(stage, usage)), _MOST_DEALINGS)
-    for steps in filter(None, chain.from_iterable(zip_longest(honest, honest, dealings))):
+    stage = copies.stage
+    honest = _at_stake(stage, origin, _honest(copies.usage), _MOST_STORIES)
+    dealings = _at_stake(stage, origin, _dealings(copies), _MOST_DEALINGS)
+    for steps in filter(None, chain.from_iterable(zip_longest(honest, dealings))):
         yield tuple((step,) for step in steps)
 
 
@@ -39,10 +43,15 @@ def _dealings(copies: Copies) -> Iterator[Steps]:
     """She takes a user's part, where another party buys from that user, pays her or is paid by her."""
     scenario = copies.stage.scenario
     her, users = scenario.attackers[0], scenario.honest[:2]
-    for steps in sorted(copies.usage.procedures, key=len, reverse=True):
+    procedures = [
+        steps
+        for steps in copies.usage.procedures
+        if all(getattr(s, "function", "") != TRANSFER for s in steps)
+    ]
+    for steps in sorted(procedures, key=len):
         for user in users:
             told = copies.retold(steps, {user: her}, tag="deal")
-            while told and actor_of(told[-1]) not in (*scenario.honest, None):
+            while len(told) > 1 and actor_of(told[-1]) not in (*scenario.honest, None):
                 told = told[:-1]
             hers = {step.label for step in told if isinstance(step, Call) and step.actor == her}
             theirs = [step for step in told if actor_of(step) in scenario.honest]
@@ -57,14 +66,27 @@ def _dealings(copies: Copies) -> Iterator[Steps]:
 
 
 def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -> Iterator[Steps]:
-    """Those that differ in outline, and at whose end the contracts hold something."""
+    """Those that differ, and leave something in the contracts. Where time tells, also a while later."""
     seen: set[object] = set()
     for steps in stories:
+        calls = [
+            step for step in steps if isinstance(step, Call) and step.function not in (APPROVE, APPROVE_ALL)
+        ]
         outline = tuple(
-            (actor_of(s), door_of(s), frozenset(names_in(s)), isinstance(s, Wait) and s) for s in steps
+            (actor_of(s), door_of(s), frozenset(names_in(s)))
+            for s in steps
+            if s in calls or isinstance(s, Wait)
         )
-        if outline not in seen and len(seen) < most and any(isinstance(step, Call) for step in steps):
-            stage.back(origin)
-            if stage.succeeds(steps) and any(stage.total(stage.audited)):
-                seen.add(outline)
-                yield steps
+        stage.back(origin)
+        if (
+            outline in seen
+            or len(seen) >= most
+            or not (calls and stage.succeeds(steps) and any(stage.total(stage.audited)))
+        ):
+            continue
+        seen.add(outline)
+        is_timed = len(calls) > 1 or not names_in(calls[0]).isdisjoint(set(stage.actors) - {calls[0].actor})
+        is_timed = is_timed and bool(waits(stage)) and not any(isinstance(step, Wait) for step in steps)
+        yield steps
+        if is_timed:
+            yield *steps, replace(PART_WAY)

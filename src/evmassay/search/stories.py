@@ -6,7 +6,8 @@ from fractions import Fraction
 from itertools import islice, product, takewhile
 
 from evmassay.plan import knowledge
-from evmassay.plan.effort import QUICK, Effort
+from evmassay.plan.anybody import strangers_take
+from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.guesses import DAY, from_now
 from evmassay.plan.leaving import find_way_out
@@ -16,10 +17,10 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings, is_bare_transfer, is_open_to_all, minus
 from evmassay.scenario.codes import STAND_IN_REGISTRY
 from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, recast, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.copies import Copies
+from evmassay.search.copies import Copies, in_full
 from evmassay.search.exact import exact_entries
 from evmassay.search.flows import partnerships
 from evmassay.search.widths import narrow_limits
@@ -174,35 +175,52 @@ def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: WayIn | N
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
 
 
-def told(
-    stage: Stage,
-    origin: Mark,
-    acts: tuple[Steps, ...],
-    written: Steps = (),
-    effort: Effort = QUICK,
-    known_rights: list[Right] | None = None,
-) -> Story:
+def told(stage: Stage, origin: Mark, acts: tuple[Steps, ...], written: Steps = ()) -> Story:
     """The honest side alone, whose way out starts as `written`. The stage is left at the end of the acts."""
-    scenario = stage.scenario
     stage.back(origin)
     steps = tuple(step for act in acts for step in act)
     stage.play(steps)
-    end = stage.mark()
-    stakes = [minus(stage.start[name], stage.holdings(name)) for name in scenario.honest]
-    stakes.append(stage.total(stage.audited))
-    inside = list(map(stage.holdings, scenario.honest))
+    with stage.trial():
+        stage.play(written)
+        way_out = (*written, *find_way_out(stage, (*steps, *written), QUICK).steps)
+    return _story(stage, acts, way_out, rights(stage))
+
+
+def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Right]) -> Story:
+    """The stage must stand at the end of the acts."""
+    honest, steps = stage.scenario.honest, tuple(step for act in acts for step in act)
+    inside = list(map(stage.holdings, honest))
+    stakes = [
+        *(minus(stage.start[name], hers) for name, hers in zip(honest, inside, strict=True)),
+        stage.total(stage.audited),
+    ]
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
-    held = rights(stage) if known_rights is None else [r for r in known_rights if _holds(stage, r)]
-    stage.play(written)
-    way_out = (*written, *find_way_out(stage, (*steps, *written), effort).steps)
+    with stage.trial():
+        stage.play(way_out)
+        ends = tuple(map(stage.holdings, honest))
     if stage.examples.calls:  # What a test lets a party collect, such as a fee, is at stake too.
-        stakes += map(minus, map(stage.holdings, scenario.honest), inside)
+        stakes += map(minus, ends, inside)
     at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
-    story = Story(
-        acts, way_out, tuple(map(stage.holdings, scenario.honest)), at_stake, held, list(known.values())
-    )
-    stage.back(end)
-    return story
+    return Story(acts, way_out, ends, at_stake, held, list(known.values()))
+
+
+def _with_earnings(copies: Copies, steps: Steps) -> Steps:
+    """The way out after these steps. Before the owner collects, users ask for all that is left to them."""
+    stage, users = copies.stage, copies.stage.scenario.honest[:-1]
+    with stage.trial():
+        found = find_way_out(stage, steps, _BRIEF, users).steps
+        ids = copies.ids(steps)[:3]
+        for user, (example, _) in product(dict.fromkeys(map(actor_of, found)), copies.usage.exits.values()):
+            for call in map(in_full, copies.each_bound(example, user, ids) if user in users and user else ()):
+                is_hers = (
+                    any(door_of(step) == door_of(call) for step in found)
+                    and max(strangers_take(stage, (call,), call.actor)) <= 0
+                )
+                if is_hers and max(stage.flow((call,), call.actor)) > 0:
+                    found += (replace(call, label=None),)
+                    stage.do(call)
+        rest = find_way_out(stage, (*steps, *found), _BRIEF, [stage.scenario.deployer], "last").steps
+    return (*found, *rest)
 
 
 def _holds(stage: Stage, right: Right) -> bool:
@@ -236,7 +254,10 @@ def as_planned(
     stage: Stage, origin: Mark, acts: tuple[Steps, ...], copies: Copies, held: list[Right]
 ) -> Story:
     """A story of the planner's, whose procedures are the attacker's ways in too."""
-    story, scenario = told(stage, origin, acts, effort=_BRIEF, known_rights=held), stage.scenario
+    stage.back(origin)
+    steps, scenario = tuple(step for act in acts for step in act), stage.scenario
+    stage.play(steps)
+    story = _story(stage, acts, _with_earnings(copies, steps), [r for r in held if _holds(stage, r)])
     account, deposits = scenario.attackers[0], copies.usage.deposits.values()
     retold = (copies.retold(steps, {actor_of(steps[-1]) or "": account}, tag="in") for steps in deposits)
     hers = (tuple(step for step in steps if actor_of(step) == account) for steps in retold)

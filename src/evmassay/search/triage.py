@@ -28,7 +28,8 @@ Shape = frozenset[tuple[str, ...]]
 _SHARE = 0.35
 """The most of the search's transactions that may go to following triage."""
 _SHARE_UNAIDED = 0.12
-_UNAIDED = replace(QUICK, transactions=400, for_takers=100, procedure=200)
+_GLANCE = replace(QUICK, transactions=400, for_takers=100, procedure=200)
+"""For the first look at an attack. The story's way out is known, so a longer search is mostly in vain."""
 _LARGER = 1.2
 """A signal that is so many times another has more to it."""
 _RARELY = 16
@@ -99,10 +100,10 @@ class Triage:
         before, verdict = chain.sent, None
         with working_on(_hearing_of("lock", steps)), chain.thrifty(False):
             if _is_due(self._heard, (0, shape)):
-                verdict = examine(executor.case(steps, way_out=()), ["lock"], _UNAIDED)
+                verdict = examine(executor.case(steps, way_out=()), ["lock"], _GLANCE)
             self._spent_unaided += chain.sent - before + _LOCK_OF_A_SYSTEM // 4 * isinstance(verdict, Proof)
             if isinstance(verdict, Proof):
-                verdict = judge(replace(executor.stage.scenario, steps=steps), self.seed, ["lock"])
+                verdict = judge(executor.scenario(steps, way_out=()), self.seed, ["lock"])
         return tidied(verdict, self.seed) if isinstance(verdict, Proof) else None
 
     def hear(self, proposal: Proposal) -> Proof | None:
@@ -176,7 +177,7 @@ class Triage:
             # A crumb of gain may leave a victim with nothing.
             kinds: list[HarmKind] = [kind, "lock"] if found and found.small else [kind]
             with executor.stage.chain.thrifty(False):
-                verdict = examine(executor.case(form), kinds, QUICK)
+                verdict = examine(executor.case(form), kinds, QUICK if executor.story.test else _GLANCE)
             if isinstance(verdict, Proof):
                 verdict = self._judge(executor, _plainer(executor, form, removable, works), verdict.harm.kind)
             elif not refused and any(map(scenario.is_attack, executor.story.steps)):
@@ -198,8 +199,7 @@ class Triage:
             candidates = [candidates[0], candidates[0 if kind == "lock" else -1]]
         for steps in dict.fromkeys(candidates):
             self._spent += cost
-            scenario = replace(executor.stage.scenario, steps=steps, way_out=executor.story.way_out)
-            verdict = judged_tidily(scenario, self.seed, kind)
+            verdict = judged_tidily(executor.scenario(steps), self.seed, kind)
             if isinstance(verdict, Proof):
                 return verdict
         return verdict

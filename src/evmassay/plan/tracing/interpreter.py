@@ -16,6 +16,7 @@ from evmassay.plan.tracing.terms import (
     Key,
     Term,
     applied,
+    cleaned,
     hashed,
     indexes,
     input_of,
@@ -201,7 +202,7 @@ class Interpreter:
 
     def _note_time(self, word: Term) -> None:
         for time, other in (word.parts, word.parts[::-1]) if word.op in ("add", "lt", "gt") else ():
-            if type(time) is Term and time.op == "time" and (key := input_of(other)):
+            if (bare := cleaned(time)) is not None and bare.op == "time" and (key := input_of(other)):
                 self._trace.uses.setdefault(key, "span" if word.op == "add" else "moment")
 
     def _storage(self, op: int, account: int, site: Site, stack: list[int]) -> None:

@@ -122,11 +122,24 @@ def hashed(digest: int, source: Buffer) -> Term:
     return term
 
 
-def input_of(word: int) -> Key | None:
-    """The argument that the word is, but for the cleaning of its unused bits."""
+def cleaned(word: int) -> Term | None:
+    """The term that the word is, but for the cleaning of its unused bits."""
     while type(word) is Term and word.op == "and":
         word = next((part for part in word.parts if type(part) is Term), 0)
-    return word.key if type(word) is Term and word.op == "input" else None
+    return word if type(word) is Term else None
+
+
+def input_of(word: int) -> Key | None:
+    term = cleaned(word)
+    return term.key if term is not None and term.op == "input" else None
+
+
+def inputs_of(word: int) -> Iterator[Key]:
+    """The arguments that a comparison has on either side."""
+    if key := input_of(word):
+        yield key
+    elif type(word) is Term and word.op in ("lt", "gt", "eq"):
+        yield from (key for part in word.parts for key in inputs_of(part))
 
 
 def indexes(slot: int) -> Iterator[Key]:

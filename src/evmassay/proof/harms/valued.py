@@ -17,7 +17,7 @@ from evmassay.scenario import words
 from evmassay.scenario.assumptions import MOVING_MARKET, VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Math, Now, Num
 from evmassay.scenario.model import Call, Steps, Wait
-from evmassay.scenario.rewrite import expressions, offers, rewrite
+from evmassay.scenario.rewrite import expressions, moves_a_price, offers, rewrite
 
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
@@ -97,8 +97,10 @@ def _ignores_the_market(case: Case, priced: Case, loss: Loss) -> Refusal | None:
     for old, new in zip(at_first.rates, priced.valuation.rates, strict=True):
         if old > new * policy.WIDEST_MOVE or new > old * policy.WIDEST_MOVE:
             return Refusal("ordinary path", "the market more than doubles or halves")
-    still = case.varied(tuple(Wait(1) if prices.is_move(case, step) else step for step in steps))
-    last_move = max((at for at, step in enumerate(steps) if prices.is_move(case, step)), default=len(steps))
+    still = case.varied(tuple(Wait(1) if moves_a_price(case.scenario, step) else step for step in steps))
+    last_move = max(
+        (at for at, step in enumerate(steps) if moves_a_price(case.scenario, step)), default=len(steps)
+    )
     trades = (
         at
         for at in range(last_move, len(steps))

@@ -5,7 +5,6 @@ pragma solidity ^0.8.20;
 contract StandInToken {
     string public constant name = "Stand-in token";
     string public constant symbol = "TOKEN";
-    uint8 public constant decimals = 18;
 
     uint256 public totalSupply;
     mapping(address => uint256) public balanceOf;
@@ -15,6 +14,10 @@ contract StandInToken {
 
     event Transfer(address indexed from, address indexed to, uint256 amount);
     event Approval(address indexed owner, address indexed spender, uint256 amount);
+
+    function decimals() external pure virtual returns (uint8) {
+        return 18;
+    }
 
     function mint(address to, uint256 amount) external virtual {
         if (minter == address(0)) minter = msg.sender;

@@ -8,6 +8,7 @@ from evmassay.plan import guesses
 from evmassay.plan.filling import diagonal, options
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
+from evmassay.scenario.codes import STAND_IN_SIX_DECIMALS
 from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Hash, Items, Num, Ref, Text, View
 from evmassay.scenario.model import Adopt, Call, Code, Deploy
 from evmassay.scenario.rewrite import expressions
@@ -161,6 +162,7 @@ class Builder(Site):
     ) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
         amounts = [*_ENDOWMENTS, *sorted(n for n in self.numbers if 10**12 <= n <= 10**22)[:4]]
         values = [*(Num(n, ETHER) for n in dict.fromkeys(amounts)), ZERO] if function.payable else [ZERO]
+        yield from ((arguments, values[0]) for arguments in self._aligned(function, lists))
         for *arguments, value in islice(diagonal([*lists, values]), _TRIES):
             yield tuple(arguments), value
         # Settings often must rise, or lists agree in length, all at once: too far for the diagonal.
@@ -168,6 +170,35 @@ class Builder(Site):
             for value in (values[0], values[-1]):
                 yield tuple(each[min(shift, len(each) - 1)] for each in lists), value
                 yield tuple(each[(at * shift) % len(each)] for at, each in enumerate(lists)), value
+
+    def _aligned(self, function: Function, lists: list[Sequence[Expr]]) -> Iterator[tuple[Expr, ...]]:
+        """Lists of one length, with no address twice. Their numbers may be shares of a round number."""
+        kinds = [each.type for each in function.inputs]
+        for length in (3, 2) if "address[]" in kinds and self.variant % 2 == 0 else ():
+            fitting = [
+                [
+                    e
+                    for e in each
+                    if isinstance(e, Items)
+                    and len(e.items) == length
+                    and (kind != "address[]" or len(set(e.items)) == length)
+                ]
+                if kind.endswith("[]")
+                else each
+                for kind, each in zip(kinds, lists, strict=True)
+            ]
+            if all(fitting):
+                yield tuple(each[0] for each in fitting)
+                for whole in (
+                    n for n in sorted(self.numbers, reverse=True) if n >= 100 and str(n).rstrip("0") == "1"
+                ):
+                    shares = Items(
+                        (*(Num(whole // 4),) * (length - 1), Num(whole - whole // 4 * (length - 1)))
+                    )
+                    yield tuple(
+                        shares if kind.endswith("[]") and "int" in kind else each[0]
+                        for kind, each in zip(kinds, fitting, strict=True)
+                    )
 
     def choices(
         self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool = False
@@ -180,7 +211,15 @@ class Builder(Site):
                 provided = self.provide(artifact, function, part, reuse=reuse)
                 if provided is None:
                     return [*people, *map(Ref, self.contracts)]
-                return [Ref(provided)] if abi.array_of(parameter.type) else [Ref(provided), *people]
+                if not abi.array_of(parameter.type):
+                    return [Ref(provided), *people]
+                is_a_token = self.contracts[provided].stand_in
+                second = (
+                    self.provide(artifact, function, part, reuse=reuse, is_second=True)
+                    if is_a_token
+                    else None
+                )
+                return [Ref(name) for name in dict.fromkeys((provided, second or provided))]
             if part.type == "string":
                 return [Text("EX" if guesses.says(part.name, "symbol") else "Example")]
             if part.type.startswith("bytes") or part.type == "function":
@@ -197,17 +236,27 @@ class Builder(Site):
             found.sort(key=lambda items: not (isinstance(items, Items) and len(items.items) == 3))
         return found
 
-    def provide(self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool) -> str | None:
+    def provide(
+        self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool, is_second: bool = False
+    ) -> str | None:
         """The contract that an address parameter calls for, deployed if need be."""
         need = self.needs.of(artifact, function, parameter)
+        holder = need.holder + "2" * is_second
         for candidate in need.candidates:
+            # Only one token has six decimals, so that two of them differ.
+            is_taken = any(key.startswith(f"{candidate}/") for key in self.provided)
+            if (
+                candidate == STAND_IN_SIX_DECIMALS
+                and is_taken
+                and f"{candidate}/{holder}".lower() not in map(str.lower, self.provided)
+            ):
+                continue
             if isinstance(candidate, str):
-                return standins.provide(self, candidate, need.holder, most=1 if reuse else 3)
-            if function == "constructor" and isinstance(need.candidates[-1], str):
-                # Two token arguments mean two tokens.
-                holder = self._holders.setdefault((artifact.key, candidate.key), need.holder)
-                if holder != need.holder:
-                    continue
+                return standins.provide(self, candidate, holder, 1 if reuse else 3, need.settings)
+            # Two token arguments mean two tokens.
+            is_a_token = function == "constructor" and isinstance(need.candidates[-1], str)
+            if is_a_token and self._holders.setdefault((artifact.key, candidate.key), holder) != holder:
+                continue
             if candidate.key in self._under_way:
                 self._missed += 1
             elif candidate.key in self.provided and not need.is_code:

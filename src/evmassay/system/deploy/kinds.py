@@ -7,7 +7,9 @@ from evmassay.scenario import codes
 from evmassay.scenario.abi import function_name
 
 PERSON_NAMES = "owner admin holder recipient receiver wallet treasury beneficiary manager minter to account"
-TOKEN_NAMES = "token asset underlying currency coin collateral stable stablecoin erc20 usdc usdt dai weth"
+TOKEN_NAMES = (
+    "token asset underlying currency currencies coin collateral stable stablecoin erc20 usdc usdt dai weth"
+)
 
 _WRAPPED_NAMES = "weth wrapped wnative wbnb wmatic wavax wftm"
 _NFT_ONLY = frozenset({"ownerOf", "getApproved", "setApprovalForAll", "isApprovedForAll"})

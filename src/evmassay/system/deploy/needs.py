@@ -7,8 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from evmassay.plan.guesses import is_named, says, words
-from evmassay.scenario.abi import Parameter, function_from_abi
-from evmassay.scenario.codes import STAND_IN_NFT, STAND_IN_TOKEN, built_in
+from evmassay.plan.pool import kind_by_name
+from evmassay.scenario.abi import Function, Parameter, function_from_abi, selector
+from evmassay.scenario.codes import (
+    STAND_IN_NFT,
+    STAND_IN_ORACLE,
+    STAND_IN_SIX_DECIMALS,
+    STAND_IN_TOKEN,
+    built_in,
+)
+from evmassay.scenario.expressions import Expr, Num
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy.kinds import PERSON_NAMES, Usage, stand_in_for
@@ -29,6 +37,8 @@ class Need:
     """The variable that keeps it: parameters with the same holder get the same contract."""
     is_code: bool = False
     """It is run by a proxy, or copied by a factory, and never called itself."""
+    settings: tuple[Expr, ...] = ()
+    """For the stand-in's constructor."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,8 @@ class Needs:
         if not called and not offered and self._is_a_caller(artifact, holder):
             return Need(tuple(self._named(artifact, parameter.name, holder, is_code)), holder)
         stand_in = None if is_code and not called else stand_in_for(usage)
+        if stand_in is None and (settings := self._as_an_oracle(artifact, trace, usage)):
+            return Need((*siblings, STAND_IN_ORACLE), holder, settings=settings)
         if stand_in is None:
             untyped = not offered and not called
             named = self._named(artifact, parameter.name, holder, is_code) if untyped else []
@@ -77,7 +89,26 @@ class Needs:
         first = exact or (siblings if beyond else own * self.prefer_own_tokens)
         said = (words(parameter.name) | words(holder)) - {"token"}
         first.sort(key=lambda sibling: -len(said & words(sibling.name)))
-        return Need((*first, stand_in), holder)
+        # A contract that asks for a token's decimals is meant to work with few.
+        has_six = says(usage.names, "usdc usdt") or (self.prefer_own_tokens and "decimals" in called)
+        is_plain = stand_in == STAND_IN_TOKEN
+        return Need((*first, *[STAND_IN_SIX_DECIMALS] * (has_six and is_plain), stand_in), holder)
+
+    def _as_an_oracle(self, artifact: Artifact, trace: _Trace, usage: Usage) -> tuple[Expr, ...]:
+        """The stand-in oracle's settings, if all that the code does with the address is ask for prices."""
+        functions = self._functions(artifact, trace.types)
+        asked = [f for f in functions if f.name in usage.called and f.name != "decimals"]
+        numbers = [(f, at) for f in asked for at, p in enumerate(f.inputs) if kind_by_name(p) == "amount"]
+        names = " ".join((usage.names, *trace.types, *usage.called))
+        is_served = all(f.is_view and 0 < len(f.outputs) < 3 and "int" in f.outputs[0].type for f in asked)
+        if not (asked and is_served and len(numbers) < 2 and says(names, "oracle price feed quote")):
+            return ()
+        written = {n for contract in self.lineage(artifact.key) for n in contract.numbers}
+        unit = next((n for n in (10**36, 10**8, 10**18, 10**6) if n in written), 10**18)
+        converter, place = (
+            (int.from_bytes(selector(numbers[0][0].signature)), numbers[0][1]) if numbers else (0, 0)
+        )
+        return Num(unit), Num(converter << 224), Num(place)
 
     def _is_a_caller(self, artifact: Artifact, holder: str) -> bool:
         """Whether the code compares it with its caller, and never passes it on as a token would be."""
@@ -104,9 +135,12 @@ class Needs:
         )
 
     def _signatures(self, artifact: Artifact, types: Iterable[str]) -> frozenset[str]:
+        return frozenset(function.signature for function in self._functions(artifact, types))
+
+    def _functions(self, artifact: Artifact, types: Iterable[str]) -> list[Function]:
         declared = ([a for a in self.project.artifacts if a.name == name] for name in types)
         entries = (entry for each in declared if each for entry in self._nearest(artifact, each)[0].abi)
-        return frozenset(function_from_abi(e).signature for e in entries if e["type"] == "function")
+        return list(dict.fromkeys(function_from_abi(e) for e in entries if e["type"] == "function"))
 
     def meaning(self, artifact: Artifact, function: str, parameter: Parameter) -> Parameter:
         """A numeric parameter renamed for what the code does with it: its own name may be one letter."""

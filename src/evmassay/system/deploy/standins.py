@@ -12,6 +12,8 @@ from evmassay.system.deploy.site import Site
 ONE_OF_A_KIND = (
     codes.STAND_IN_WETH,
     codes.STAND_IN_FEED,
+    codes.STAND_IN_ORACLE,
+    codes.STAND_IN_SIX_DECIMALS,
     codes.STAND_IN_FACTORY,
     codes.STAND_IN_ROUTER,
     codes.STAND_IN_REGISTRY,
@@ -30,7 +32,7 @@ _ADD = "addLiquidity(address,address,uint256,uint256,uint256,uint256,address,uin
 _ADD_ETHER = "addLiquidityETH(address,uint256,uint256,uint256,address,uint256)"
 
 
-def provide(site: Site, kind: str, holder: str = "", most: int = 1) -> str:
+def provide(site: Site, kind: str, holder: str = "", most: int = 1, settings: tuple[Expr, ...] = ()) -> str:
     """One stand-in for each variable that holds one, up to `most` of a kind."""
     key = f"{kind}/{holder.lower()}"
     if key not in site.provided:
@@ -41,21 +43,27 @@ def provide(site: Site, kind: str, holder: str = "", most: int = 1) -> str:
         elif len(same_kind) >= (1 if kind in ONE_OF_A_KIND else most):
             return same_kind[0]
         else:
-            site.provided[key] = _deploy(site, kind, holder)
+            site.provided[key] = _deploy(site, kind, holder, settings)
     return site.provided[key]
 
 
 def name_for(site: Site, kind: str, holder: str) -> str:
     is_plain = guesses.says(holder, "token asset coin nft collection usdc usdt dai") and len(holder) < 24
-    return site.fresh_name(holder if is_plain else kind.removeprefix("StandIn"))
+    return site.fresh_name(
+        holder
+        if is_plain
+        else "usdc"
+        if kind == codes.STAND_IN_SIX_DECIMALS
+        else kind.removeprefix("StandIn")
+    )
 
 
 def _of_kind(site: Site, kind: str) -> list[str]:
     return [name for name, code in site.contracts.items() if code.name == kind]
 
 
-def _deploy(site: Site, kind: str, holder: str) -> str:
-    arguments = _arguments(site, kind)
+def _deploy(site: Site, kind: str, holder: str, settings: tuple[Expr, ...] = ()) -> str:
+    arguments = (*_arguments(site, kind), *settings)
     name, code = name_for(site, kind, holder), codes.built_in(kind)
     site.stage.codes[kind] = code
     if kind == codes.STAND_IN_PAIR:
@@ -79,6 +87,8 @@ def _arguments(site: Site, kind: str) -> tuple[Expr, ...]:
             return _tokens(site, 2 + len(_of_kind(site, kind)))[-2:]
         case codes.STAND_IN_FEED:
             return Ref(next((asset.name for asset in _tradable(site)), site.deployer)), PAR
+        case codes.STAND_IN_ORACLE:
+            return (Ref(next((asset.name for asset in _tradable(site)), site.deployer)),)
     return ()
 
 
