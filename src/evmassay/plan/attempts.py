@@ -195,7 +195,9 @@ class Attempts:
         if "int" not in call.function:
             return False
         receipt = self._tried(call)
-        ending = door, b"ok" if receipt.ok else _refusal(receipt), 0 if receipt.ok else receipt.gas // _A_READ
+        # The length of an array is read once, so a second index that is too large costs little more.
+        step = _A_READ // 10 if receipt.output == _NO_ENTRY else _A_READ
+        ending = door, b"ok" if receipt.ok else _refusal(receipt), 0 if receipt.ok else receipt.gas // step
         if ending in self._watched:
             return False
         self._watched.add(ending)

@@ -34,6 +34,7 @@ _MOMENTS = (
 _STARTS = "start begin opening open opens launch"
 _SMALL = "id index idx nonce type kind side choice option number pid slot round"
 
+STOCKING = "fund reward notify stock top refill bankroll donate distribute"
 IDS = "index idx pid slot round epoch proposal"
 CONTRACTS = "token asset nft collection currency collateral market"
 

@@ -13,7 +13,7 @@ from itertools import count, product
 
 from evmassay.plan.attempts import Attempts, Kinds, takes_an_id
 from evmassay.plan.entries import usual_amount
-from evmassay.plan.guesses import DAY
+from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.pool import Pool, ids_from, is_hers
 from evmassay.plan.timing import waits
@@ -106,6 +106,7 @@ class Planner:
         self._visited: set[Hashable] = set()
         self._traces: dict[tuple[Door, int], tuple[Path, bool]] = {}
         self._stuck: dict[Door, list[Steps]] = {}
+        self._for_users: set[Door] = set()
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()), frozenset())]
@@ -182,7 +183,10 @@ class Planner:
             found = [
                 move for actor in parties for move in self._moves_of(pool, steps, actor, target, function)
             ]
-            yield from sorted(found, key=lambda move: (move.call.actor == honest[-1], _on_her_own(move.call)))
+            is_the_owners = says(function.name, STOCKING) and any(move.pays_in for move in found)
+            yield from sorted(
+                found, key=lambda m: ((m.call.actor == honest[-1]) != is_the_owners, _on_her_own(m.call))
+            )
         if any(actor_of(step) in honest[:2] and not _approves(step) for step in steps):
             yield from self._income()
             yield from self._price_moves(steps)
@@ -262,12 +266,14 @@ class Planner:
         if not (writes or flows):
             return None
         given = list(expressions(call))
-        if any(isinstance(e, Ref) and e.name != call.actor and e.name in stage.actors for e in given):
-            sides |= {(door, "names another party")}
-        if any(isinstance(e, Recalled) and not is_hers(e, call.actor) for e in given):
-            sides |= {(door, "takes another's id")}
-        if min(pots) < 0 and max(hers) <= 0:
-            sides |= {(door, "pays another party")}
+        by_a_user, pays_another = call.actor != stage.scenario.deployer, min(pots) < 0 and max(hers) <= 0
+        names_another = any(
+            isinstance(e, Ref) and e.name != call.actor and e.name in stage.actors for e in given
+        )
+        takes_anothers_id = any(isinstance(e, Recalled) and not is_hers(e, call.actor) for e in given)
+        if by_a_user or names_another or door not in self._for_users:
+            sides |= {(door, by_a_user, names_another, takes_anothers_id, pays_another, bool(flows))}
+        self._for_users.update([door] * by_a_user)
         pays_out = min(pots) < 0 or min(hers) >= 0 < max(hers)
         return _Move(
             self._in_its_unit(call, hers),

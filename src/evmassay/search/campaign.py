@@ -87,7 +87,8 @@ class _Pursuit:
 def _outcome(story: Story) -> object:
     """Stories in which the same people make the same calls, and end with about as much, are one."""
     calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
-    return calls, len(story.way_out), tuple(amount // _ALIKE for end in story.ends for amount in end)
+    pauses = sum(isinstance(step, Wait) for step in story.steps)
+    return calls, pauses, len(story.way_out), tuple(amount // _ALIKE for end in story.ends for amount in end)
 
 
 class Campaign:

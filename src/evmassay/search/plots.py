@@ -15,7 +15,7 @@ from evmassay.search.copies import Copies
 from evmassay.search.twists import longest
 
 _MOST_STORIES = 14
-_MOST_DEALINGS = 8
+_MOST_DEALINGS = 10
 
 
 def planned(copies: Copies, origin: Mark) -> Iterator[tuple[Steps, ...]]:
@@ -48,7 +48,7 @@ def _dealings(copies: Copies) -> Iterator[Steps]:
         for steps in copies.usage.procedures
         if all(getattr(s, "function", "") != TRANSFER for s in steps)
     ]
-    for steps in sorted(procedures, key=len):
+    for steps in (*sorted(longest(procedures), key=len), *procedures):
         for user in users:
             told = copies.retold(steps, {user: her}, tag="deal")
             while len(told) > 1 and actor_of(told[-1]) not in (*scenario.honest, None):

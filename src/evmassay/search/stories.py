@@ -9,7 +9,7 @@ from evmassay.plan import knowledge
 from evmassay.plan.anybody import strangers_take
 from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer, WayIn
-from evmassay.plan.guesses import DAY, from_now
+from evmassay.plan.guesses import DAY, STOCKING, from_now, says
 from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
 from evmassay.proof.harms.takeover import Right, rights
@@ -96,6 +96,7 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
     stage.back(origin)
     entries = Newcomer(stage, first, numbers).entries()
     entries += exact_entries(Newcomer(stage, first, numbers), {entry.key for entry in entries})
+    entries.sort(key=lambda entry: says(abi.function_name(entry.key[1]), STOCKING))
     entries.sort(key=lambda entry: is_bare_transfer(entry.calls[-1], stage.contracts))
     for rank, found in enumerate(entries[:_MOST_ENTRIES]):
         entry = _with_a_way_out(stage, origin, found)

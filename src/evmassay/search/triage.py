@@ -11,7 +11,8 @@ from evmassay.plan.timing import reads_block_values
 from evmassay.proof.prover import KINDS, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.expressions import Items
-from evmassay.scenario.model import Call, Callback, Step, Steps, Wait
+from evmassay.scenario.model import Call, Callback, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import names_in
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import shrink
 from evmassay.search.blame import Blame
@@ -83,8 +84,10 @@ class Triage:
         before = executor.stage.chain.sent
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
-                is_known = self._is_known(executor, signal.kind, steps) or self._was_refused(
-                    executor, signal, steps
+                is_known = (
+                    self._is_known(executor, signal.kind, steps)
+                    or self._is_dilution(executor, signal, steps)
+                    or self._was_refused(executor, signal, steps)
                 )
                 return None if is_known else self.pursue(executor, signal, steps)
         finally:
@@ -128,6 +131,26 @@ class Triage:
             if order.index(proved) <= order.index(kind):
                 rest = blame.left_out_of(rest, scenario)
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
+
+    def _is_dilution(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
+        """Whether her deposits alone cost the others as much. Such an attack is rarely heard."""
+        deposits, added = executor.mutators.copies.usage.deposits, list(filter(executor.is_added, steps))
+        people = set(executor.stage.actors)
+        stakes = [
+            s
+            for s in added
+            if door_of(s) in deposits and people & names_in(s) <= {actor_of(s)} and _part(s) == door_of(s)
+        ]
+        if signal.kind != "theft" or not stakes:
+            return False
+        twin = tuple(s for s in steps if isinstance(s, Wait) or s in stakes or not executor.is_added(s))
+        found = executor.signal_of(executor.cashed_out(twin), "theft", lenient=True)
+        if not found or _LARGER * found.size < signal.size:
+            return False
+        # After the whole story, she would share in what others have already earned.
+        is_late = all(map(executor.is_added, steps[steps.index(stakes[0]) :]))
+        key = id(executor) * is_late, frozenset([("deposits",), *map(_part, stakes)])
+        return not _is_due(self._met, key) or 1 < self._met[key] < _RARELY
 
     def _was_refused(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
         """Whether the signal is no larger than a refused attack's, whose steps alone give it here too."""

@@ -249,7 +249,7 @@ def _by_a_report(case: Case, loss: Loss) -> Iterator[str]:
             or any(flows[at])
         ):
             continue
-        if not any(actor_of(each) == loss.victim for each in steps[:at]):
+        if not any(actor_of(s) == loss.victim and any(f) for s, f in zip(steps[:at], flows, strict=False)):
             continue
         if not any("int" in abi_type for abi_type in abi.input_types(step.function)):
             continue

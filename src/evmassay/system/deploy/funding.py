@@ -70,8 +70,9 @@ def give_tokens(builder: Builder, asset: Asset) -> None:
     held = stage.maybe(asset.held_by(deployer)) or 0
     # About a hundredth each, so that no attacker starts with a say that the market would not sell her.
     share = Num(10 ** max(len(str(held)) - 3, 0), asset.name)
-    for actor in stage.actors:
-        if actor != deployer and held >= 10 and not stage.maybe(asset.held_by(actor)):
+    # What an attacker is given, a user is given too, even if she has some already.
+    if held >= 10 and not all(stage.maybe(asset.held_by(actor)) for actor in stage.actors):
+        for actor in (name for name in stage.actors if name != deployer):
             builder.add(Call(deployer, asset.name, TRANSFER, (Ref(actor), share)))
 
 
@@ -157,7 +158,7 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
     open_to_users, unstocked = {entry.key for entry in theirs}, len(builder.setup)
     for entry in Newcomer(stage, builder.deployer, numbers, label="stock").entries(deep=False):
         name = abi.function_name(entry.calls[-1].function)
-        meant_for_owner = guesses.says(name, "fund reward notify stock top refill bankroll") and generous
+        meant_for_owner = guesses.says(name, guesses.STOCKING) and generous
         # A call that pays him out of the stock, as closing down does, is no way to add to it.
         flows = zip(stage.assets, entry.paid, strict=True)
         draws_down = any(paid < 0 and asset.name not in stage.audited for asset, paid in flows)
