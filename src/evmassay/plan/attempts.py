@@ -11,14 +11,16 @@ from evmassay.plan.tracing.terms import inputs_of
 from evmassay.scenario.abi import Function, Parameter, input_types, selector
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled
 from evmassay.scenario.model import Call, Door
-from evmassay.scenario.rewrite import Place, placed
+from evmassay.scenario.rewrite import Place, children, placed
 from evmassay.scenario.stage import Stage
 
 _TRIES = 40
 _STUBBORN = 2
 """After so many vain attempts that began with one refusal, only ids and people are varied."""
 _OTHER_IDS = 3
-_PLENTY = 100
+_PLENTY = 10**9
+_CLOSE = 20
+"""A view is a limit if a call fails for this part more: interest may have accrued since."""
 _A_READ = 2_000
 """A call that uses this much more gas has read another slot, so it has passed another check."""
 _NO_ENTRY = bytes.fromhex("4e487b71") + (0x32).to_bytes(32)
@@ -160,8 +162,12 @@ class Attempts:
 
             if not amount or not fails(Num(amount * _PLENTY)):
                 break
-            for view in (with_id(each, form.key(picks)) for each in pool.limits(call.actor)):
-                if not fails(view) and fails(Math("mul", view, Num(2))):
+            views = [with_id(each, form.key(picks)) for each in pool.limits(call.actor)]
+            # Of views that show the same, one that is keyed by more of the call's arguments is more her own.
+            views.sort(key=lambda view: -len(children(view)))
+            for view in views:
+                limit = self._stage.maybe(view) or 0
+                if limit and fails(Num(limit + limit // _CLOSE + 1)) and not fails(view):
                     half = Math("div", view, Num(2))
                     return call if fails(half) else sized(half)
             if picks[at] and isinstance(given, Num) and max(self._stage.flow((call,), call.actor)) > 0:

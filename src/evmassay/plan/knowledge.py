@@ -35,9 +35,9 @@ def own_views(stage: Stage, actor: str) -> Iterator[Expr]:
     for name, function in stage.views("address", "address"):
         if function.name != "allowance":
             tokens: list[Expr] = [*(Ref(asset.name) for asset in stage.assets[1:]), Num(0)]
-            for token in tokens:
-                yield from answers(name, function, me, token)
-                yield from answers(name, function, token, me)
+            for other in dict.fromkeys((*tokens, me, *map(Ref, stage.scenario.honest[:2]))):
+                yield from answers(name, function, me, other)
+                yield from answers(name, function, other, me)
     for key in (Num(0), Num(1)):
         for name, function in stage.views("address", "uint256"):
             yield from answers(name, function, me, key)

@@ -41,6 +41,7 @@ Slot = tuple[Place, Parameter]
 LARGEST_ID = 10**4
 _LEAST_HASH = 2**160
 _MOST_IDS = 4
+_MOST_BOOKS = 8
 _COUNTS = "count next last latest current id epoch round week period length nonce"
 THE_ID = Num(-1)
 """In a view, it stands for the id that the call goes on to name."""
@@ -140,7 +141,7 @@ class Pool:
             case _:
                 found = self._numbers_for(actor, parameter, kind)
                 stated = [each for each in echoes if isinstance(each, Num)]
-                found = guesses.fitting(parameter, [*found[:3], *stated[:1], *found[3:]]) or [ZERO]
+                found = guesses.fitting(parameter, [*found[:1], *stated[:1], *found[1:]]) or [ZERO]
         return list(dict.fromkeys(found))
 
     def _numbers_for(self, actor: str, parameter: Parameter, kind: Kind) -> list[Expr]:
@@ -166,7 +167,10 @@ class Pool:
 
     def amounts(self, actor: str) -> list[Expr]:
         """A usual amount, what the books give her, and then ever less."""
-        stage, books = self._stage, self.books(actor)
+        stage, books = (
+            self._stage,
+            list(knowledge.distinct(self._stage, self.books(actor)).values()) or self.books(actor),
+        )
         held = zip(stage.assets, stage.holdings(actor), strict=True)
         usual = [Num(usual_amount(a, n), a.name) for a, n in held if n and not a.is_nft][::-1]
         usual = list({each.value: each for each in usual[::-1]}.values())[::-1]
@@ -233,7 +237,7 @@ class Pool:
 
     def limits(self, actor: str) -> list[Expr]:
         """What may be the most that she can ask for."""
-        return [*self.books(actor)[:4], *[view for view in self._prices if THE_ID in walk(view)][:3]]
+        return [*self.books(actor), *[view for view in self._prices if THE_ID in walk(view)][:3]]
 
     def books(self, actor: str) -> list[Expr]:
         """The amounts that are in her name, but for the tokens that everybody starts with."""
@@ -247,7 +251,7 @@ class Pool:
             ):
                 views += (e for name, f in stage.views(*shape) for e in knowledge.answers(name, f, *given))
             found = self._amounts_in((*knowledge.own_views(stage, actor), *views))
-            self._books[actor] = list({n: view for view, n in reversed(found.items())}.values())[::-1]
+            self._books[actor] = list(found)[:_MOST_BOOKS]
         return self._books[actor]
 
     def _amounts_in(self, views: Iterable[Expr]) -> dict[Expr, int]:

@@ -26,13 +26,14 @@ from evmassay.scenario.assets import (
     TRANSFER,
     TRANSFER_FROM,
     Holdings,
+    is_bare_transfer,
     minus,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
 from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_ORACLE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Recalled, Ref, View
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Math, Num, Recalled, Ref, View
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, moves_a_price, rewrite_call
+from evmassay.scenario.rewrite import expressions, moves_a_price, names_in, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
 
 Path = frozenset[Hashable]
@@ -45,6 +46,7 @@ _CRUMB = 1_000
 """Less than one in so many of a whole token is no payment."""
 PART_WAY = Wait(3 * DAY)
 """Less than the week that terms are given, so that a stream or a reward is half done."""
+_SETTLED = 3
 _MENDS = 3
 """How often the tracer is asked about a function that never works."""
 
@@ -64,6 +66,8 @@ class Usage:
     """For each function that hands out ids, where in its result they stand."""
     deposits: dict[Door, Steps] = field(default_factory=dict)
     """The shortest procedure by which a user pays in through each function."""
+    closings: dict[Door, Call] = field(default_factory=dict)
+    """Calls for a part of what the books show for a user: she repays, asks to leave or withdraws."""
     payouts: set[Door] = field(default_factory=set)
     exits: dict[Door, tuple[Call, bool]] = field(default_factory=dict)
     """Of those, a call of each that takes no payment, and whether it takes an id."""
@@ -106,7 +110,10 @@ class Planner:
         self._visited: set[Hashable] = set()
         self._traces: dict[tuple[Door, int], tuple[Path, bool]] = {}
         self._stuck: dict[Door, list[Steps]] = {}
+        self._manners: set[Hashable] = set()
+        """The parts of paths that tell only who calls for whom."""
         self._for_users: set[Door] = set()
+        self._idle: Counter[Door] = Counter()
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()), frozenset())]
@@ -129,7 +136,7 @@ class Planner:
         while stage.chain.sent < limit and not stage.is_hurried() and (self._queue or self._unstick()):
             self._expand(heapq.heappop(self._queue))
         life = self._life
-        for step in filter(_approves, life):
+        for step in (s for s in self._life if _approves(s) or is_bare_transfer(s, stage.audited)):
             life = shorter if self._go(shorter := tuple(each for each in life if each is not step)) else life
         self.usage.life = life
         stage.back(self._origin)
@@ -148,14 +155,17 @@ class Planner:
             state.taken,
             tuple(map(actor_of, trunk)),
         )
-        is_new = [self._keep(state.steps, move) for move in moves]
+        reached = len(self._seen - self._manners)
+        for move in moves:
+            self._keep(state.steps, move)
+        is_new = len(self._seen - self._manners) > reached
         if outline in self._visited or sum(not _approves(step) for step in state.steps) >= _LONGEST:
             return
         self._visited.add(outline)
-        stale = 0 if any(is_new) else state.stale
+        stale = 0 if is_new else state.stale
         if trunk:
             self._push((*state.steps, *trunk), taken, stale, is_trunk=True)
-        elif any(is_new) or not self._life:
+        elif is_new or not self._life:
             self._life = max(self._life, state.steps, key=len)
         # What the trunk has shut must be tried from here, and the rest can wait until it has been made.
         for move in branches:
@@ -167,7 +177,15 @@ class Planner:
 
     def _push(self, steps: Steps, taken: Path, stale: int, *, is_trunk: bool = False) -> None:
         if stale <= 3:
-            heapq.heappush(self._queue, _State((stale, not is_trunk, next(self._order)), steps, taken, stale))
+            heapq.heappush(
+                self._queue,
+                _State(
+                    (stale, not is_trunk, not isinstance(steps[-1], Wait), next(self._order)),
+                    steps,
+                    taken,
+                    stale,
+                ),
+            )
 
     def _pauses(self, steps: Steps) -> list[Wait]:
         if steps and isinstance(steps[-1], Wait):
@@ -178,8 +196,14 @@ class Planner:
     def _moves(self, steps: Steps) -> Iterator[_Move]:
         """For each function, whoever has not handed out the id that it takes comes first."""
         pool, honest = Pool(self._stage, steps, self._numbers), self._stage.scenario.honest
-        parties = self._parties
         for target, function in self._doors:
+            # A function that has long shown nothing new is tried by one party, or by the one who can.
+            door = target, function.signature
+            self._idle[door] += 1
+            is_settled = door in self.usage.calls and self._idle[door] > _SETTLED
+            parties = (
+                dict.fromkeys(c.actor for c in self.usage.calls[door][:2]) if is_settled else self._parties
+            )
             found = [
                 move for actor in parties for move in self._moves_of(pool, steps, actor, target, function)
             ]
@@ -271,8 +295,10 @@ class Planner:
             isinstance(e, Ref) and e.name != call.actor and e.name in stage.actors for e in given
         )
         takes_anothers_id = any(isinstance(e, Recalled) and not is_hers(e, call.actor) for e in given)
-        if by_a_user or names_another or door not in self._for_users:
-            sides |= {(door, by_a_user, names_another, takes_anothers_id, pays_another, bool(flows))}
+        if by_a_user or door not in self._for_users:
+            manner = door, by_a_user, names_another, takes_anothers_id, pays_another, bool(flows)
+            self._manners.add(manner)
+            sides |= {manner}
         self._for_users.update([door] * by_a_user)
         pays_out = min(pots) < 0 or min(hers) >= 0 < max(hers)
         return _Move(
@@ -342,6 +368,7 @@ class Planner:
             if self._go(shorter) and (other := self._observed(call)) and news | move.flows <= other.path:
                 steps, move = shorter, other
         self._seen |= move.path
+        self._idle[move.door] = 0
         usage, procedure = self.usage, (*steps, call)
         usage.procedures.append(procedure)
         usage.calls.setdefault(move.door, []).append(call)
@@ -353,7 +380,11 @@ class Planner:
             usage.payouts.add(move.door)
             if not move.pays_in and call.value == ZERO:
                 usage.exits.setdefault(move.door, (call, takes_an_id(self._stage, usage.kinds, call)))
-        if move.pays_in and call.actor != self._stage.scenario.deployer:
+        by_a_user = call.actor != self._stage.scenario.deployer
+        is_limited = any(isinstance(e, Math) and isinstance(e.left, View) for e in call.arguments)
+        if by_a_user and is_limited and names_in(call).isdisjoint(set(self._parties) - {call.actor}):
+            usage.closings.setdefault(move.door, call)
+        if by_a_user and move.pays_in and not is_limited:
             usage.deposits.setdefault(move.door, procedure)
         return True
 

@@ -24,6 +24,7 @@ STAND_IN_QUIET_TOKEN = "StandInQuietToken"
 STAND_IN_FEED = "StandInFeed"
 STAND_IN_ORACLE = "StandInOracle"
 STAND_IN_SIX_DECIMALS = "StandInSixDecimals"
+STAND_IN_ISSUED = "StandInIssued"
 STAND_IN_WETH = "StandInWeth"
 STAND_IN_VAULT = "StandInVault"
 STAND_IN_MULTI_TOKEN = "StandInMultiToken"
@@ -38,7 +39,14 @@ EVERYDAY = (ATTACKER, STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_FEE_TOKEN, STAND_IN
 BUILT_IN = (
     *EVERYDAY,
     *(STAND_IN_WETH, STAND_IN_VAULT, STAND_IN_MULTI_TOKEN, STAND_IN_PERMIT_TOKEN, STAND_IN_REGISTRY),
-    *(STAND_IN_FACTORY, STAND_IN_ROUTER, STAND_IN_PROXY_MAKER, STAND_IN_ORACLE, STAND_IN_SIX_DECIMALS),
+    *(
+        STAND_IN_FACTORY,
+        STAND_IN_ROUTER,
+        STAND_IN_PROXY_MAKER,
+        STAND_IN_ORACLE,
+        STAND_IN_SIX_DECIMALS,
+        STAND_IN_ISSUED,
+    ),
 )
 """The contracts that have a source file of their name. A pair is in its factory's."""
 BASES = dict.fromkeys(
@@ -50,6 +58,7 @@ BASES = dict.fromkeys(
         STAND_IN_FACTORY,
         STAND_IN_PERMIT_TOKEN,
         STAND_IN_SIX_DECIMALS,
+        STAND_IN_ISSUED,
     ),
     STAND_IN_TOKEN,
 )

@@ -251,7 +251,9 @@ class Campaign:
         for _ in range(min(len(pursuit.openings), _OPENINGS)):
             yield Twist(pursuit.openings.pop()), "opening"
         if self._is_planned:
-            pursuit.twists = pursuit.twists or twists(executor.mutators, with_procedures=turn in _HOSTS)
+            if pursuit.twists is None:
+                executor.approve_as_users_do()
+                pursuit.twists = twists(executor.mutators, with_procedures=turn in _HOSTS)
             yield from ((twist, "twist") for twist in islice(pursuit.twists, _OPENINGS))
         for number in range(_BATCH):
             if number % 4 and (inherited := self._inherit(turn)):

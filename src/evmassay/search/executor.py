@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from evmassay.plan.effort import QUICK
+from evmassay.plan.leaving import find_way_out
 from evmassay.plan.reach import Usage
 from evmassay.plan.timing import waits
 from evmassay.proof.case import Case
+from evmassay.proof.gates.dealings import uses
 from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
-from evmassay.scenario.assets import Asset
+from evmassay.scenario.assets import APPROVE, APPROVE_ALL, Asset
 from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
@@ -30,6 +33,8 @@ REASON_BYTES = 268
 
 _PATHS_EACH = 48
 _MOST_IDS = 3
+_ONE_MORE_TRY = replace(QUICK, transactions=150, for_takers=0, procedure=0, rounds=2)
+_LONGEST_WAY_OUT = 12
 _ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
 
 
@@ -81,6 +86,7 @@ class Executor:
         self.worked: set[tuple[str, str]] = set()
         self.reverts: dict[tuple[str, str], Counter[bytes]] = defaultdict(Counter)
         self._told: Mark | None = None
+        self._approvals: Steps = ()
         self.go_to_end()
         self.oracles = Oracles(stage, story, ledgers)
         self.mutators = Mutators(
@@ -94,10 +100,22 @@ class Executor:
         """Functions that are known to be broken. Cashing out through one would hide all else."""
         self._collecting: dict[tuple[str, Door, Expr | None], Call] = {}
 
+    def approve_as_users_do(self) -> None:
+        """From now on, every attack begins with the approvals that the planner's users have had to give."""
+        scenario, procedures = self.stage.scenario, self.mutators.copies.usage.procedures
+        given = (
+            s for steps in procedures for s in steps if isinstance(s, Call) and s.actor != scenario.deployer
+        )
+        approvals = (step for step in given if step.function in (APPROVE, APPROVE_ALL))
+        self._approvals = tuple(
+            dict.fromkeys(replace(s, actor=her) for s in approvals for her in self.attackers)
+        )
+        self.go_to_start()
+
     def go_to_end(self) -> None:
         if self._told is None:
             self.stage.back(self.origin)
-            self.stage.play(self.story.steps)
+            self.stage.play((*self._approvals, *self.story.steps))
             self._told = self.stage.mark()
         else:
             self.stage.back(self._told)
@@ -115,7 +133,8 @@ class Executor:
             self.go_to_end()
         else:
             self.go_to_start()
-        played: list[Step] = [step for act in acts[:told] for step in act]
+            stage.play(self._approvals)
+        played: list[Step] = [*self._approvals, *(step for act in acts[:told] for step in act)]
         execution, previous, actors = Execution([], False, []), "", set()
         for at, (gap, step) in enumerate((*plan, (LAST, None))):
             while told < min(gap, len(acts)):
@@ -247,6 +266,29 @@ class Executor:
         self.stage.play(self.story.way_out)
         signal = self.oracles.after_leaving()
         return signal if signal and signal.kind == kind else None
+
+    def leaves_another_way(self, steps: Steps, signal: Signal) -> bool:
+        """Whether those who end short need only ask in another way. The story's way out then learns it."""
+        stage, story = self.stage, self.story
+        due, told = dict(zip(stage.scenario.honest, story.ends, strict=True)), (*steps, *story.way_out)
+        self.go_to_start()
+        stage.play(told)
+        more = find_way_out(stage, told, _ONE_MORE_TRY, prefix=f"again{len(story.way_out)}x", due=due).steps
+        left = self.oracles.after_leaving() if more else signal
+        if left and 2 * left.size > signal.size:
+            return False
+        self.go_to_start()
+        stage.play((*story.steps, *story.way_out, *more))
+        is_general = not any(
+            uses(step, {s.label for s in steps if isinstance(s, Call) and not story.has(s)}) for step in more
+        )
+        if (
+            is_general
+            and len(story.way_out) < _LONGEST_WAY_OUT
+            and tuple(map(stage.holdings, due)) == story.ends
+        ):
+            story.way_out += more
+        return True
 
     def scenario(self, steps: Steps, way_out: Steps | None = None) -> Scenario:
         """With the story's way out unless another is given, and the assumption that its prices need."""

@@ -28,6 +28,8 @@ class Signal:
     """The loss is too small to count."""
     small: bool = False
     """The gain is small, and more of the same may enlarge it."""
+    takes_a_deposit: bool = False
+    """Somebody ends with less than she began with, which the story alone does not cost her."""
 
 
 class _Ledger:
@@ -126,7 +128,11 @@ class Oracles:
             if gain >= self.dust[asset]:
                 # A victim who can't have all may get nothing, so the gain is the truer size.
                 size = min(loss, gain)
-                found = Signal("theft", size, faint=loss < enough, small=size < enough)
+                starts = (
+                    worth(minus(stage.start[name], end)) for name, end in zip(self.honest, ends, strict=True)
+                )
+                lost = max(min(start[asset], short) for start, short in zip(starts, theirs, strict=True))
+                found = Signal("theft", size, loss < enough, size < enough, takes_a_deposit=lost >= enough)
                 if not found.faint:
                     return found
             elif loss >= enough and -gain < policy.SAME * loss:

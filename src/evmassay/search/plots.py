@@ -55,13 +55,19 @@ def _dealings(copies: Copies) -> Iterator[Steps]:
                 told = told[:-1]
             hers = {step.label for step in told if isinstance(step, Call) and step.actor == her}
             theirs = [step for step in told if actor_of(step) in scenario.honest]
-            is_named = any(her in names_in(step) or uses(step, hers) for step in theirs)
-            if is_named and all(actor_of(step) == scenario.deployer for step in theirs):
+            first = next((step for step in told if her in (actor_of(step), *names_in(step))), None)
+            paying = [step for step in theirs if door_of(step) in copies.usage.deposits]
+            if first in theirs and all(actor_of(step) == scenario.deployer for step in theirs):
                 # What the owner does for her, he does for a user too.
-                both = (dict.fromkeys((a, b)) if user in (actor_of(a), *names_in(a)) else (a,)
-                        for a, b in zip(steps, told, strict=False))  # fmt: skip
+                both = (
+                    dict.fromkeys((a, b)) if user in (actor_of(a), *names_in(a)) else (a,)
+                    for a, b in zip(steps, told, strict=False)
+                )
                 yield tuple(chain.from_iterable(both))
-            elif is_named or any(actor_of(s) == her and names_in(s).intersection(users) for s in told):
+            elif any(her in names_in(step) or uses(step, hers) for step in paying) or any(
+                actor_of(s) == her and door_of(s) in copies.usage.deposits and names_in(s).intersection(users)
+                for s in told
+            ):
                 yield told
 
 

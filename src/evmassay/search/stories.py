@@ -209,8 +209,15 @@ def _with_earnings(copies: Copies, steps: Steps) -> Steps:
     """The way out after these steps. Before the owner collects, users ask for all that is left to them."""
     stage, users = copies.stage, copies.stage.scenario.honest[:-1]
     with stage.trial():
-        found = find_way_out(stage, steps, _BRIEF, users).steps
-        ids = copies.ids(steps)[:3]
+        ids, found = copies.ids(steps)[:3], Steps()
+        closings = list(copies.usage.closings.values())
+        for user, example in product(users, closings * 2):
+            for call in map(in_full, copies.each_bound(example, user, ids)):
+                call = replace(call, label=f"{user}_close{len(found) + 1}")
+                is_for_something = all(stage.maybe(e) for e in call.arguments if isinstance(e, View))
+                if is_for_something and max(strangers_take(stage, (call,), user)) <= 0 and stage.do(call).ok:
+                    found += (call,)
+        found += find_way_out(stage, (*steps, *found), _BRIEF, users).steps
         for user, (example, _) in product(dict.fromkeys(map(actor_of, found)), copies.usage.exits.values()):
             for call in map(in_full, copies.each_bound(example, user, ids) if user in users and user else ()):
                 is_hers = (

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from fractions import Fraction
 
 from evmassay.chain.deadline import working_on
 from evmassay.errors import InputError
@@ -12,7 +13,7 @@ from evmassay.proof.prover import KINDS, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.expressions import Items
 from evmassay.scenario.model import Call, Callback, Step, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import names_in
+from evmassay.scenario.rewrite import names_in, scaled
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import shrink
 from evmassay.search.blame import Blame
@@ -28,12 +29,14 @@ Shape = frozenset[tuple[str, ...]]
 
 _SHARE = 0.35
 """The most of the search's transactions that may go to following triage."""
-_SHARE_UNAIDED = 0.12
+_SHARE_OF_DOUBTS = 0.25
+_SHARE_UNAIDED = 0.1
 _GLANCE = replace(QUICK, transactions=400, for_takers=100, procedure=200)
 """For the first look at an attack. The story's way out is known, so a longer search is mostly in vain."""
 _LARGER = 1.2
 """A signal that is so many times another has more to it."""
 _RARELY = 16
+_SMALLER = (Fraction(1, 100), Fraction(1, 4))
 _PROVER_COST = 1_500
 """In transactions, about what a hearing costs beyond those that it runs on the search's own chain."""
 _THEFT_OF_A_SYSTEM, _LOCK_OF_A_SYSTEM = 15_000, 60_000
@@ -77,6 +80,9 @@ class Triage:
         # An opening or a short lead of a new shape is often right, so it may overdraw the share.
         is_likely = (is_opening or len(shape) <= 4) and (id(executor), shape) not in self._met
         allowance = _SHARE * searched + (60_000 if is_likely else 15_000)
+        # A deposit that is stolen is mostly a bug. Fewer earnings, or a way out that fails, are mostly none.
+        if signal.kind in ("theft", "lock") and not (signal.takes_a_deposit or executor.story.test):
+            allowance = _SHARE_OF_DOUBTS * searched + (15_000 if is_likely else 5_000) + 10_000 * signal.faint
         # Faint signals are many, and must leave room for a clear one.
         allowance -= 10_000 * signal.faint + 20_000 * (signal.faint and is_likely)
         if self._spent > allowance or not _is_due(self._met, (id(executor), shape)):
@@ -88,6 +94,11 @@ class Triage:
                     self._is_known(executor, signal.kind, steps)
                     or self._is_dilution(executor, signal, steps)
                     or self._was_refused(executor, signal, steps)
+                    or (
+                        signal.kind in ("theft", "lock")
+                        and not executor.story.test
+                        and executor.leaves_another_way(steps, signal)
+                    )
                 )
                 return None if is_known else self.pursue(executor, signal, steps)
         finally:
@@ -186,6 +197,17 @@ class Triage:
         steps = shrink.shortest(steps, removable, lambda candidate: works(candidate, faintly=signal.faint))
         if not any(map(scenario.is_attack, filter(removable, steps))):
             return None
+        if kind == "lock":
+            # A lock counts only if it costs her less than the victim.
+            smaller = (tuple(scaled((s,), by)[0] if removable(s) else s for s in steps) for by in _SMALLER)
+            steps = next(filter(works, smaller), steps)
+            case = executor.case(steps)
+            run, assets = case.attacked, range(len(case.assets))
+            if any(
+                case.net(run, case.attackers, at) < 0 and case.outlay(run, at) >= signal.size > 1
+                for at in assets
+            ):
+                return None
         if self._is_known(executor, kind, steps) or not _is_due(
             self._heard, (id(executor), shape_of(executor, steps, kind))
         ):
@@ -203,7 +225,7 @@ class Triage:
                 verdict = examine(executor.case(form), kinds, QUICK if executor.story.test else _GLANCE)
             if isinstance(verdict, Proof):
                 verdict = self._judge(executor, _plainer(executor, form, removable, works), verdict.harm.kind)
-            elif not refused and any(map(scenario.is_attack, executor.story.steps)):
+            elif not refused and _pays_a_user(executor):
                 # Only a whole hearing reads her as a payer.
                 verdict = self._judge(executor, [form], kind)
             if isinstance(verdict, Proof):
@@ -226,6 +248,12 @@ class Triage:
             if isinstance(verdict, Proof):
                 return verdict
         return verdict
+
+
+def _pays_a_user(executor: Executor) -> bool:
+    scenario = executor.stage.scenario
+    hers = filter(scenario.is_attack, executor.story.steps)
+    return any(not names_in(step).isdisjoint(scenario.honest[:-1]) for step in hers)
 
 
 def _hearing_of(kind: HarmKind, attack: Iterable[Step]) -> str:

@@ -9,14 +9,16 @@ from typing import NamedTuple
 from evmassay.plan.pool import Kind
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref
-from evmassay.scenario.model import Call, Callback, Step, Steps, actor_of, door_of
+from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import names_in, placed, scaled
 from evmassay.search.copies import in_full
 from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end
 
 _MOST_IDS = 3
 _MOST_PROCEDURES = 12
-_REPEATS = 4
+_REPEATS = (3, 24)
+_CROWDS = (2, 4, 12, 40)
+"""The owner's stock may hide a few repeats, and the pot may not pay many."""
 
 
 class Twist(NamedTuple):
@@ -63,7 +65,8 @@ def _as_a_party(mutators: Mutators) -> Iterator[Twist]:
             for call in copies.each_bound(example, actor, ids):
                 for each in dict.fromkeys((call, in_full(call))):
                     yield Twist([(gap, each)], each)
-                    yield Twist([(gap, each), *at_the_end(*(each,) * _REPEATS)], each)
+                    if gap == len(story.acts):
+                        yield from _repeated(mutators, [(gap, each)], 0)
 
 
 def _procedures(mutators: Mutators) -> Iterator[Plan]:
@@ -95,7 +98,14 @@ def _strikes(mutators: Mutators) -> Iterator[Twist]:
                 theirs = in_full(copies.bound(example, victim.name, None, actor))
                 given = theirs.arguments if not copies.takes_an_id(example) else call.arguments
                 calls.append(replace(call, arguments=placed(given, place, victim)))
+            amounts = [place for place, kind, _ in copies.holes(call) if kind == "amount"]
+            calls += [
+                replace(c, arguments=placed(c.arguments, p, Num(1))) for c in calls for p in amounts[:1]
+            ]
             yield from (Twist(at_the_end(each), each) for each in dict.fromkeys(calls))
+        is_a_deposit = door_of(example) in copies.usage.deposits and _may_call_back(mutators)
+        for call in copies.each_bound(example, mutators.puppet, ids) if is_a_deposit else ():
+            yield Twist(at_the_end(call, Reject(mutators.puppet)), call)
 
 
 def _with(plan: Plan, at: int, *steps: Step) -> Plan:
@@ -106,20 +116,31 @@ def _repeated(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     call = plan[at][1]
     assert isinstance(call, Call)
     again = replace(call, label=None)
-    yield Twist(_with(plan, at, call, *(again,) * _REPEATS), again)
+    for times in _REPEATS:
+        yield Twist(_with(plan, at, call, *(again,) * times), again)
     if at + 1 < len(plan):
         yield Twist([*plan, (plan[-1][0], again)], again)
-    given = zip(abi.input_types(call.function), call.arguments, strict=True)
-    longer = (Items(e.items * _REPEATS) if isinstance(e, Items) and t.endswith("[]") else e for t, e in given)
-    if (crowded := replace(call, arguments=tuple(longer))) != call:
-        yield Twist(_with(plan, at, crowded), crowded)
+    yield from (Twist(_with(plan, at, each), each) for each in _crowded(call))
+
+
+def _crowded(call: Call) -> Iterator[Call]:
+    """With all that its lists hold in them several times."""
+    given = list(zip(abi.input_types(call.function), call.arguments, strict=True))
+    for times in _CROWDS if any(kind.endswith("[]") for kind, _ in given) else ():
+        longer = (
+            Items(e.items * times) if isinstance(e, Items) and t.endswith("[]") else e for t, e in given
+        )
+        yield replace(call, arguments=tuple(longer))
 
 
 def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     call = plan[at][1]
     assert isinstance(call, Call)
     holes = mutators.copies.holes(call)
-    others = [in_full(call), *(scaled((call,), Fraction(by))[0] for by in ("10", "1/10", "1/1000000"))]
+    others = [
+        in_full(call),
+        *(scaled((call,), Fraction(by))[0] for by in ("10", "1000", "1/10", "1/1000000")),
+    ]
     others += [replace(call, value=ZERO), replace(call, actor=mutators.words.accomplices[call.actor].name)]
     for place, kind, old in holes[:12]:
         alike = [each for _, other, each in holes if other == kind]

@@ -20,6 +20,7 @@ _FILES = {
     "test/StandInFeeToken.sol": "the same, taking a fee on transfers",
     "test/StandInQuietToken.sol": "the same, returning false instead of reverting",
     "test/StandInSixDecimals.sol": "the same, with six decimals",
+    "test/StandInIssued.sol": "the same, issued and burnt by the audited contracts",
     "test/StandInNft.sol": "a plain ERC-721, in place of an outside collection",
     "test/StandInFeed.sol": "a price feed, in place of an outside one",
     "test/StandInOracle.sol": "answers each question for a price, in place of an outside oracle",

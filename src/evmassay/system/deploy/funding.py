@@ -8,6 +8,7 @@ from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, TRANSFER_FROM, Asset, minus
+from evmassay.scenario.codes import STAND_IN_ISSUED
 from evmassay.scenario.expressions import ETHER, MAX_WORD, Blob, Expr, Num, Ref, Text
 from evmassay.scenario.model import Call, Step
 from evmassay.scenario.stage import Stage
@@ -145,7 +146,8 @@ def _answers(stage: Stage, contract: str, numbers: list[int]) -> list[bytes | No
 def _is_receipt_of(stage: Stage, token: str, spender: str) -> bool:
     """A token that nobody holds yet can only come from the system, which may need it back."""
     at = [asset.name for asset in stage.assets].index(token)
-    return token in stage.audited and not any(stage.start[actor][at] for actor in stage.actors)
+    is_issued = token in stage.audited or stage.contracts[token].name == STAND_IN_ISSUED
+    return is_issued and not any(stage.start[actor][at] for actor in stage.actors)
 
 
 def stock_contracts(builder: Builder, *, generous: bool) -> None:

@@ -66,6 +66,12 @@ def stand_in_for(usage: Usage) -> str | None:
     marked = [kind for kind, marks in _MARKS.items() if not usage.signatures.isdisjoint(marks.split())]
     if _is_wrapped_ether(usage):
         marked.append(codes.STAND_IN_WETH)
+    elif (
+        "mint" in usage.called
+        and "mint(address,uint256)" in usage.signatures
+        and not usage.offered & _NFT_ONLY
+    ):
+        marked.append(codes.STAND_IN_ISSUED)
     elif "permit" in usage.called:
         marked.append(codes.STAND_IN_PERMIT_TOKEN)
     return next(filter(usage.is_served_by, marked), None) or _plain_token(usage)

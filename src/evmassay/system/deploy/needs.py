@@ -10,6 +10,7 @@ from evmassay.plan.guesses import is_named, says, words
 from evmassay.plan.pool import kind_by_name
 from evmassay.scenario.abi import Function, Parameter, function_from_abi, selector
 from evmassay.scenario.codes import (
+    STAND_IN_ISSUED,
     STAND_IN_NFT,
     STAND_IN_ORACLE,
     STAND_IN_SIX_DECIMALS,
@@ -77,7 +78,7 @@ class Needs:
             untyped = not offered and not called
             named = self._named(artifact, parameter.name, holder, is_code) if untyped else []
             return Need(tuple(siblings or named), holder, is_code and not called)
-        if stand_in not in (STAND_IN_TOKEN, STAND_IN_NFT):
+        if stand_in not in (STAND_IN_TOKEN, STAND_IN_NFT, STAND_IN_ISSUED):
             # `deposit` and `withdraw` are common names, so here a sibling must fit the whole type.
             fitting = (s for s in siblings if usage.signatures <= self._signatures(s, [s.name]))
             return Need((*(s for s in fitting if s.name == type_name or not _is_mock(s)), stand_in), holder)

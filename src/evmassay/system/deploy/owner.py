@@ -12,6 +12,7 @@ from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import minus
+from evmassay.scenario.codes import STAND_IN_ISSUED
 from evmassay.scenario.expressions import Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step
 from evmassay.scenario.rewrite import expressions, recast
@@ -48,7 +49,7 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
             by_name = guesses.says(function.name, INITIALISER_NAMES)
             if function.payable and not by_name:
                 continue
-            saved, before = builder.save(), len(builder.stage.assets)
+            saved, before = builder.save(), _tokens(builder)
             calls = builder.calls(name, function, limit=200 if by_name else 12)
             call = next((call for call in calls if builder.stage.works((call,))), None)
             appoints = (
@@ -60,9 +61,14 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
             if call and wanted and builder.add(call):
                 builder.adopt_created(name)
                 builder.stage.survey(builder.contracts)
-            elif len(builder.stage.assets) > before > 1:
+            elif _tokens(builder) > before > 0:
                 # A function that takes any token needs one to exist, but not one of its own.
                 builder.take_back(saved)
+
+
+def _tokens(builder: Builder) -> int:
+    """How many there are that a user could pay in."""
+    return sum(builder.contracts[asset.name].name != STAND_IN_ISSUED for asset in builder.stage.assets[1:])
 
 
 def _is_privileged(stage: Stage, call: Call) -> bool:

@@ -93,7 +93,7 @@ def _arguments(site: Site, kind: str) -> tuple[Expr, ...]:
 
 
 def _tradable(site: Site) -> list[Asset]:
-    other = (codes.STAND_IN_PAIR, codes.STAND_IN_VAULT, codes.STAND_IN_MULTI_TOKEN)
+    other = (codes.STAND_IN_ISSUED, codes.STAND_IN_PAIR, codes.STAND_IN_VAULT, codes.STAND_IN_MULTI_TOKEN)
     return [a for a in site.stage.assets[1:] if not a.is_nft and site.contracts[a.name].name not in other]
 
 
@@ -108,7 +108,10 @@ def fund(site: Site, asset: Asset) -> None:
     """Give every actor the same amount of a fungible stand-in."""
     name, deployer, kind = asset.name, site.deployer, site.contracts[asset.name].name
     actors = [Ref(actor) for actor in site.stage.actors]
-    if kind == codes.STAND_IN_WETH:
+    if kind == codes.STAND_IN_ISSUED:
+        appointments = (Call(deployer, name, "appoint(address)", (Ref(each),)) for each in site.stage.audited)
+        site.add(*(call for call in appointments if call not in site.setup))
+    elif kind == codes.STAND_IN_WETH:
         site.add(*(Call(deployer, name, "depositTo(address)", (to,), Num(_BACKED)) for to in actors))
     elif kind == codes.STAND_IN_VAULT:
         for token in _held_by(site, name, "asset()"):
