@@ -17,7 +17,9 @@ from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.pool import Pool, ids_from, is_hers
 from evmassay.plan.timing import waits
+from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
+from evmassay.plan.tracing.terms import BLOCK
 from evmassay.scenario.abi import Function, selector
 from evmassay.scenario.assets import (
     APPROVE,
@@ -43,10 +45,11 @@ _LONGEST = 24
 _A_PROXY = 1_000
 """Code of fewer bytes may only forward its calls."""
 _CRUMB = 1_000
-"""Less than one in so many of a whole token is no payment."""
+"""Less than one in so many of a usual amount is no payment."""
 PART_WAY = Wait(3 * DAY)
 """Less than the week that terms are given, so that a stream or a reward is half done."""
 _SETTLED = 3
+_STALEST = 4
 _MENDS = 3
 """How often the tracer is asked about a function that never works."""
 
@@ -80,6 +83,7 @@ class _Move:
     flows: Path
     pays_in: bool
     pays_out: bool
+    changes: frozenset[Slot] = frozenset()
 
     @property
     def door(self) -> Door:
@@ -108,12 +112,15 @@ class Planner:
         self._parties = (*stage.scenario.honest[:2], stage.scenario.deployer)
         self._seen: set[Hashable] = set()
         self._visited: set[Hashable] = set()
-        self._traces: dict[tuple[Door, int], tuple[Path, bool]] = {}
+        self._traces: dict[tuple[Door, int], tuple[Path, bool, frozenset[Slot]]] = {}
         self._stuck: dict[Door, list[Steps]] = {}
         self._manners: set[Hashable] = set()
         """The parts of paths that tell only who calls for whom."""
         self._for_users: set[Door] = set()
         self._idle: Counter[Door] = Counter()
+        self._waiting: dict[Door, tuple[set[Slot], bool]] = {}
+        """For each function that has never worked, what its failing calls have read, and whether the time."""
+        self._seen_failures: set[Hashable] = set()
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()), frozenset())]
@@ -167,16 +174,20 @@ class Planner:
             self._push((*state.steps, *trunk), taken, stale, is_trunk=True)
         elif is_new or not self._life:
             self._life = max(self._life, state.steps, key=len)
-        # What the trunk has shut must be tried from here, and the rest can wait until it has been made.
+        waiting = [each for door, each in self._waiting.items() if door not in self.usage.calls]
+        # A branch comes sooner if it writes what a failing check has read.
         for move in branches:
-            self._push(
-                (*state.steps, _labelled(move.call, len(state.steps))), state.taken | move.path, stale + 1
+            is_wanted = any(reads & move.changes for reads, _ in waiting) or (
+                move.call.function == MOVE_PRICE and bool(waiting)
             )
+            longer = (*state.steps, _labelled(move.call, len(state.steps)))
+            self._push(longer, state.taken | move.path, stale + 2 - is_wanted)
         for pause in pauses:
-            self._push((*state.steps, pause), state.taken, stale + 1 + bool(trunk))
+            is_wanted = any(is_timed for _, is_timed in waiting) or pause == pauses[0]
+            self._push((*state.steps, pause), state.taken, stale + 2 - is_wanted + bool(trunk))
 
     def _push(self, steps: Steps, taken: Path, stale: int, *, is_trunk: bool = False) -> None:
-        if stale <= 3:
+        if stale <= _STALEST:
             heapq.heappush(
                 self._queue,
                 _State(
@@ -228,7 +239,21 @@ class Planner:
                 calls.append(call)
             elif (nearest := self._attempts.nearest) and door not in self.usage.calls:
                 self._stuck.setdefault(door, []).append((*steps, _labelled(nearest, len(steps))))
+                self._note_failure(nearest)
         return filter(None, map(self._observed, calls))
+
+    def _note_failure(self, call: Call) -> None:
+        door = call.target, call.function
+        with self._stage.trial():
+            receipt = self._stage.do(call)
+        if (
+            receipt.gas
+            and (failure := (door, receipt.output[:100], receipt.gas // 1_000)) not in self._seen_failures
+        ):
+            self._seen_failures.add(failure)
+            trace, (reads, is_timed) = trace_of(self._stage, call), self._waiting.get(door, (set(), False))
+            is_timed |= any(condition.taint & BLOCK for _, condition in trace.branches[-2:])
+            self._waiting[door] = reads | trace.reads, is_timed
 
     def _income(self) -> Iterator[_Move]:
         """Yield and revenue arrive as plain transfers."""
@@ -271,21 +296,16 @@ class Planner:
             trace, own = trace_of(stage, call), {stage.addresses[name] for name in stage.contracts}
             outside = own - {stage.addresses[name] for name in stage.audited}
             sides: Path = frozenset((door, side) for side in trace.sides if side[0][0] not in outside)
-            self._traces[key] = (
-                sides,
-                trace.is_lost
-                or any(
-                    word != stage.chain.storage(*slot)
-                    for slot, (word, _) in trace.writes.items()
-                    if slot[1] >= 0
-                ),
-            )
-        sides, writes = self._traces[key]
+            kept = ((slot, word) for slot, (word, _) in trace.writes.items() if slot[1] >= 0)
+            writes = trace.is_lost or any(word != stage.chain.storage(*slot) for slot, word in kept)
+            self._traces[key] = sides, writes, frozenset(trace.changes)
+        sides, writes, changes = self._traces[key]
         flows = {
             (door, whose, at, n > 0)
             for whose, flow in enumerate((hers, pots))
             for at, (asset, n) in enumerate(zip(stage.assets, flow, strict=True))
-            if n and abs(n) * _CRUMB >= asset.whole
+            if n
+            and abs(n) * _CRUMB >= usual_amount(asset, stage.start[stage.scenario.honest[0]][at] or 10**36)
         }
         if not (writes or flows):
             return None
@@ -307,6 +327,7 @@ class Planner:
             frozenset(flows),
             max(pots) > 0 > min(hers),
             pays_out,
+            changes,
         )
 
     def _in_its_unit(self, call: Call, flow: Holdings) -> Call:

@@ -78,7 +78,7 @@ class _Pursuit:
     has_procedures: bool
     """Whether the costlier openings are still to be built."""
     twists: Iterator[Twist] | None = None
-    detours: Iterator[Steps] | None = None
+    detours: Iterator[tuple[Steps, Steps]] | None = None
     """Both are built once the planner has run."""
     follow_ups: int = 3
     """How many more rights that the prover passes over are put to use."""
@@ -225,8 +225,8 @@ class Campaign:
         if self._is_planned and not (told.attack or told.assumes):
             executor.go_to_start()
             pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
-            while not spent() and self.triage.has_room(searched) and (steps := next(pursuit.detours, ())):
-                if proof := self.triage.unaided(executor, steps):
+            while not spent() and self.triage.has_room(searched) and (told_so := next(pursuit.detours, None)):
+                if proof := self.triage.unaided(executor, *told_so):
                     yield proof, None
                 executor.go_to_start()
         while pursuit.templates and not spent():
@@ -244,7 +244,7 @@ class Campaign:
         return news
 
     def _plans(self, turn: int) -> Iterator[tuple[Twist, Literal["opening", "twist", "inherited", "own"]]]:
-        executor, pursuit = self.executors[turn], self._pursuits[turn]
+        executor, pursuit, by_chance = self.executors[turn], self._pursuits[turn], _BATCH
         if pursuit.has_procedures and not pursuit.openings:
             executor.go_to_end()
             pursuit.openings, pursuit.has_procedures = misused_procedures(executor.mutators)[::-1], False
@@ -254,8 +254,10 @@ class Campaign:
             if pursuit.twists is None:
                 executor.approve_as_users_do()
                 pursuit.twists = twists(executor.mutators, with_procedures=turn in _HOSTS)
-            yield from ((twist, "twist") for twist in islice(pursuit.twists, _OPENINGS))
-        for number in range(_BATCH):
+            for twist in islice(pursuit.twists, _OPENINGS):
+                by_chance = _BATCH // 4
+                yield twist, "twist"
+        for number in range(by_chance):
             if number % 4 and (inherited := self._inherit(turn)):
                 yield Twist(inherited), "inherited"
             else:

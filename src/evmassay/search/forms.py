@@ -7,6 +7,7 @@ from itertools import filterfalse, product
 
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
+from evmassay.scenario.assets import Holdings
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Math, Num
 from evmassay.scenario.model import Call, Callback, Steps, Wait
 from evmassay.scenario.rewrite import scaled
@@ -42,7 +43,14 @@ def forms(executor: Executor, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
     yield from (form for form, signal in working if not signal.faint)
     if kind == "theft" and working and (cashed := executor.cashed_out(working[0][0])) not in orders:
         signal = executor.signal_of(cashed, kind) or working[0][1]
-        yield from [with_unique_labels(cashed)] * (not signal.faint)
+        if not signal.faint and _gain(executor, cashed) != _gain(executor, working[0][0]):
+            yield with_unique_labels(cashed)
+
+
+def _gain(executor: Executor, steps: Steps) -> Holdings:
+    executor.go_to_start()
+    executor.stage.play(steps)
+    return executor.stage.total(executor.attackers)
 
 
 def _swept(executor: Executor, steps: Steps, signal: Signal) -> Steps | None:

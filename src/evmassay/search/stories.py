@@ -205,7 +205,7 @@ def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Rig
     return Story(acts, way_out, ends, at_stake, held, list(known.values()))
 
 
-def _with_earnings(copies: Copies, steps: Steps) -> Steps:
+def planned_way_out(copies: Copies, steps: Steps) -> Steps:
     """The way out after these steps. Before the owner collects, users ask for all that is left to them."""
     stage, users = copies.stage, copies.stage.scenario.honest[:-1]
     with stage.trial():
@@ -265,7 +265,7 @@ def as_planned(
     stage.back(origin)
     steps, scenario = tuple(step for act in acts for step in act), stage.scenario
     stage.play(steps)
-    story = _story(stage, acts, _with_earnings(copies, steps), [r for r in held if _holds(stage, r)])
+    story = _story(stage, acts, planned_way_out(copies, steps), [r for r in held if _holds(stage, r)])
     account, deposits = scenario.attackers[0], copies.usage.deposits.values()
     retold = (copies.retold(steps, {actor_of(steps[-1]) or "": account}, tag="in") for steps in deposits)
     hers = (tuple(step for step in steps if actor_of(step) == account) for steps in retold)

@@ -53,6 +53,11 @@ def shape_of(executor: Executor, steps: Steps, kind: HarmKind) -> Shape:
     return frozenset(parts)
 
 
+def _scope(executor: Executor, kind: HarmKind) -> int:
+    """Whether a gain is hers by right depends on the story. What else is refused is mostly refused in all."""
+    return id(executor) if kind == "theft" else 0
+
+
 def _part(step: Step) -> tuple[str, ...]:
     if not isinstance(step, Call):
         return (step.kind,)
@@ -91,7 +96,8 @@ class Triage:
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
                 is_known = (
-                    self._is_known(executor, signal.kind, steps)
+                    _needs_only_time(executor, signal, steps)
+                    or self._is_known(executor, signal.kind, steps)
                     or self._is_dilution(executor, signal, steps)
                     or self._was_refused(executor, signal, steps)
                     or (
@@ -108,16 +114,17 @@ class Triage:
         """For the hearing of a story with no attacker."""
         return self._spent_unaided <= _SHARE_UNAIDED * searched
 
-    def unaided(self, executor: Executor, steps: Steps) -> Proof | None:
-        """The hearing of a story with no attacker."""
+    def unaided(self, executor: Executor, steps: Steps, way_out: Steps) -> Proof | None:
+        """The hearing of a story with no attacker. To rule out every way out is costly, so it comes last."""
         chain, shape = executor.stage.chain, frozenset(map(_part, steps[-2:]))
-        before, verdict = chain.sent, None
+        if not _is_due(self._heard, (0, shape)):
+            return None
+        before = chain.sent
         with working_on(_hearing_of("lock", steps)), chain.thrifty(False):
-            if _is_due(self._heard, (0, shape)):
-                verdict = examine(executor.case(steps, way_out=()), ["lock"], _GLANCE)
-            self._spent_unaided += chain.sent - before + _LOCK_OF_A_SYSTEM // 4 * isinstance(verdict, Proof)
-            if isinstance(verdict, Proof):
-                verdict = judge(executor.scenario(steps, way_out=()), self.seed, ["lock"])
+            looks = (examine(executor.case(steps, way_out), ["lock"], each) for each in (_GLANCE, QUICK))
+            is_likely = all(isinstance(verdict, Proof) for verdict in looks)
+            self._spent_unaided += chain.sent - before + _LOCK_OF_A_SYSTEM * is_likely
+            verdict = judge(executor.scenario(steps, way_out), self.seed, ["lock"]) if is_likely else None
         return tidied(verdict, self.seed) if isinstance(verdict, Proof) else None
 
     def hear(self, proposal: Proposal) -> Proof | None:
@@ -165,7 +172,7 @@ class Triage:
 
     def _was_refused(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
         """Whether the signal is no larger than a refused attack's, whose steps alone give it here too."""
-        for shape, size in self._refused[id(executor), signal.kind].items():
+        for shape, size in self._refused[_scope(executor, signal.kind), signal.kind].items():
             if signal.size > _LARGER * size:
                 continue
             rest, seen = list[Step](), set[tuple[str, ...]]()
@@ -176,7 +183,7 @@ class Triage:
                     seen.add(part)
             found = executor.signal_of(tuple(rest), signal.kind, lenient=True)
             if found and _LARGER * found.size >= signal.size:
-                return not _is_due(self._met, (id(executor), shape | {("refused",)}), _RARELY)
+                return not _is_due(self._met, (id(executor), shape | {("refused",)}), _RARELY // 4)
         return False
 
     def pursue(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
@@ -231,7 +238,7 @@ class Triage:
             if isinstance(verdict, Proof):
                 return verdict
             refused.append((verdict, tuple(filter(scenario.is_attack, form))))
-        sizes, shape = self._refused[id(executor), kind], shape_of(executor, steps, kind)
+        sizes, shape = self._refused[_scope(executor, kind), kind], shape_of(executor, steps, kind)
         if refused:
             self.refusals.add(kind, *refused[0])
             sizes[shape] = max(sizes.get(shape, 0), signal.size)
@@ -248,6 +255,15 @@ class Triage:
             if isinstance(verdict, Proof):
                 return verdict
         return verdict
+
+
+def _needs_only_time(executor: Executor, signal: Signal, steps: Steps) -> bool:
+    """Whether her waits alone give the signal, since the story's way out no longer fits."""
+    idle = tuple(step for step in steps if isinstance(step, Wait) or not executor.is_added(step))
+    if signal.kind != "lock" or len(idle) == len(executor.story.steps):
+        return False
+    found = executor.signal_of(idle, "lock", lenient=True)
+    return found is not None and _LARGER * found.size >= signal.size
 
 
 def _pays_a_user(executor: Executor) -> bool:

@@ -5,9 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, product
 
-from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import usual_amount
-from evmassay.plan.leaving import find_way_out
 from evmassay.plan.worth import at_par
 from evmassay.proof import policy
 from evmassay.scenario.assets import TRANSFER, Holdings, minus
@@ -16,10 +14,9 @@ from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, actor_of,
 from evmassay.scenario.rewrite import expressions, placed, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
-from evmassay.search.stories import Story
+from evmassay.search.stories import Story, planned_way_out
 
 _WIDTHS = (64, 72, 80, 88, 96)
-_BRIEF = replace(QUICK, transactions=500, for_takers=100, procedure=300)
 _SAME_PATH = 500
 """Calls of one function whose gas differs by less than this are taken to do the same."""
 
@@ -59,13 +56,14 @@ class Detours:
         self._copies, self._stage, self._origin = copies, copies.stage, origin
         self._paths: set[tuple[Door | None, int, bool]] = set()
 
-    def suspects(self, story: Story) -> Iterator[Steps]:
+    def suspects(self, story: Story) -> Iterator[tuple[Steps, Steps]]:
+        """Each with its way out."""
         stage = self._stage
         stage.back(self._origin)
         stage.play((*story.steps, *story.way_out))
         usual = self._nets()
         if len(story.steps) > 1 and self._is_short(dict.fromkeys(usual, (0,) * len(stage.assets))):
-            yield self._with_stated_amounts(story.steps)
+            yield self._with_stated_amounts(story.steps), story.way_out
         for steps in self._variants(story):
             stage.back(self._origin)
             if not stage.succeeds(steps[:-1]):
@@ -74,9 +72,9 @@ class Detours:
             path = door_of(steps[-1]), receipt.gas // _SAME_PATH, len(steps) > len(story.steps) + 1
             if receipt.ok and path not in self._paths:
                 self._paths.add(path)
-                find_way_out(stage, steps, _BRIEF)
+                stage.play(way_out := planned_way_out(self._copies, steps))
                 if self._is_short(usual):
-                    yield self._with_stated_amounts(steps)
+                    yield self._with_stated_amounts(steps), way_out
 
     def _with_stated_amounts(self, steps: Steps) -> Steps:
         """The prover's experiments change amounts, and can't change one that is looked up."""

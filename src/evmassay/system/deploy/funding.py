@@ -5,9 +5,18 @@ from itertools import islice, product
 
 from evmassay.plan import guesses
 from evmassay.plan.entries import Newcomer, WayIn
+from evmassay.plan.reach import Planner, Usage
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, TRANSFER_FROM, Asset, minus
+from evmassay.scenario.assets import (
+    APPROVE,
+    APPROVE_ALL,
+    TRANSFER,
+    TRANSFER_FROM,
+    Asset,
+    is_bare_transfer,
+    minus,
+)
 from evmassay.scenario.codes import STAND_IN_ISSUED
 from evmassay.scenario.expressions import ETHER, MAX_WORD, Blob, Expr, Num, Ref, Text
 from evmassay.scenario.model import Call, Step
@@ -16,6 +25,7 @@ from evmassay.system.deploy import standins
 from evmassay.system.deploy.builder import Builder
 
 _PROBES = 24
+_PLANNING = 2_500
 _STOCK = 1_000
 """Whole tokens; a tenth as much in ether."""
 
@@ -173,17 +183,29 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
             )
     if len(builder.setup) > unstocked:
         theirs = Newcomer(stage, stage.scenario.honest[0], numbers).entries()
+    stage.survey(builder.contracts)
     for contract, (at, asset) in product(stage.audited, enumerate(stage.assets)):
         paid_in = any(entry.paid[at] > 0 and entry.key[0] == contract for entry in theirs)
         paid_in |= at > 0 and builder.contracts[asset.name].name in standins.DERIVED
         is_other_token = stage.asset(contract) is not None and at > 0
-        if (
-            not stage.holdings(contract)[at]
-            and not asset.is_nft
-            and (generous or not (paid_in or is_other_token))
-        ):
+        if stage.holdings(contract)[at] or asset.is_nft:
+            continue
+        if generous or not (paid_in or is_other_token or (at and _is_paid_in_later(builder, contract, at))):
             builder.add(*next(([gift] for gift in _gifts(builder, contract, asset)), []))
     stage.survey(builder.contracts)
+
+
+def _is_paid_in_later(builder: Builder, contract: str, asset: int) -> bool:
+    """Whether some procedure brings the token in. A gift beside it would hide what a thief takes."""
+    stage, usage = builder.stage, Usage()
+    if abi.selector(TRANSFER_FROM) not in stage.chain.code(stage.addresses[contract]):
+        return False
+    with stage.trial():
+        Planner(stage, stage.mark(), sorted(builder.numbers), usage).reach(_PLANNING)
+    paying = (
+        steps for steps in usage.procedures if not any(is_bare_transfer(s, stage.audited) for s in steps)
+    )
+    return any(stage.flow(steps, contract)[asset] > 0 for steps in paying)
 
 
 def _can_send_tokens(stage: Stage, contract: str) -> bool:
