@@ -25,6 +25,7 @@ from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import Stage
 
 _LARGEST_ID = 10**6
+_MOST_ENTRIES = 16
 _FIRST = 3
 """So many of her amounts come before her ids."""
 
@@ -52,7 +53,9 @@ class ExitArguments:
         public = list(knowledge.public_views(stage))
         paid = [expr for expr in given if isinstance(expr, Num) and expr.unit]
         halves = [Math("div", expr, Num(by)) for by in (2, 10) for expr in (*books[:1], *paid[:1])]
-        small = [Num(n) for n in range(6)]
+        # An entry that a batch has made for her may have any id up to the count.
+        counts = (value for value in map(stage.maybe, public) if value and value <= _MOST_ENTRIES)
+        small = [Num(n) for n in range(max([5, *counts]) + 1)]
         keys = [e for step in hers for e in expressions(step) if isinstance(e, Returned | Logged)]
         results = [*dict.fromkeys(keys), *results]
         own = [*books, *knowledge.entry_amounts(stage, results), *paid, *results, *given]

@@ -1,6 +1,8 @@
 """What each party is owed, and the one call that gets her most of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 
 from evmassay.plan import knowledge
 from evmassay.plan.anybody import small_change, strangers_take
@@ -20,6 +22,8 @@ TRICKLE = 0.02
 _INTEREST = 0.25
 """Beyond small change, leaving may cost her this share of what she has borrowed or is owed."""
 _LARGEST_INDEX = 16
+_RETRIED = 3
+"""How many of her latest calls are tried with other numbers."""
 
 
 class Exits:
@@ -186,4 +190,13 @@ class Exits:
             self.stage, actor, (*self.story, *self.steps, *pending), on_behalf_of or actor
         )
         label = f"{actor}_{self.prefix}{len(self.steps) + len(pending) + 1}"
-        return Moves(self.stage, choices, label, self.fillings).each(self.services, ether, self.used(actor))
+        moves = Moves(self.stage, choices, label, self.fillings)
+        past = (
+            step
+            for step in self.story
+            if isinstance(step, Call) and step.actor == actor and step.value == ZERO
+        )
+        again = () if pending or on_behalf_of else dict.fromkeys(replace(step, label=label) for step in past)
+        return chain(
+            moves.each(self.services, ether, self.used(actor)), *map(moves.loosened, list(again)[-_RETRIED:])
+        )

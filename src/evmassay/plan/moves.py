@@ -9,11 +9,13 @@ from evmassay.plan import guesses
 from evmassay.plan.arguments import ExitArguments
 from evmassay.plan.examples import examples_of, variations, with_known_structs
 from evmassay.plan.filling import fillings
+from evmassay.plan.knowledge import is_an_amount
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import TRANSFER, minus
 from evmassay.scenario.expressions import ETHER, ZERO, Expr, Items, Num, Ref
 from evmassay.scenario.model import Call, Door
+from evmassay.scenario.rewrite import leaves, placed
 from evmassay.scenario.stage import Stage
 from evmassay.solidity.bytecode import instructions
 
@@ -25,6 +27,7 @@ _FEES = 6
 _PAID_FILLINGS = 4
 """With each of them, how many sets of arguments."""
 _LEAST_FEE = 10**9
+_LEAST_PART = 256
 
 
 class Moves:
@@ -49,6 +52,29 @@ class Moves:
                 for asset in receipts:
                     push = Call(actor, asset.name, TRANSFER, (Ref(contract), asset.held_by(actor)))
                     yield push, Call(actor, contract, function.signature, filled[0], label=label, joined=True)
+
+    def loosened(self, call: Call) -> Iterator[Move]:
+        """A call of hers that now fails: with no limit, or for as much as it still gives."""
+        stage, types = self._stage, abi.input_types(call.function)
+        numbers = [(place, e) for place, kind, e in leaves(types, call.arguments) if abi.is_uint(kind)]
+        if not numbers or call.target not in stage.audited or stage.works((call,)):
+            return
+
+        def with_all(at: int, new: Expr) -> Call:
+            arguments = call.arguments
+            for place in (place for place, _ in numbers if place[0] == at):
+                arguments = placed(arguments, place, new)
+            return replace(call, arguments=arguments)
+
+        for at in dict.fromkeys(place[0] for place, _ in numbers) if len(numbers) > 1 else ():
+            yield (with_all(at, ZERO),)
+        for (at, *inner), old in numbers[:_PAID_FILLINGS]:
+            low, high = (whole := stage.maybe(old) or 0) // _LEAST_PART, whole
+            if not inner and is_an_amount(stage, whole) and stage.works((with_all(at, Num(low)),)):
+                while high - low > whole // _LEAST_PART:
+                    middle = (low + high) // 2
+                    low, high = (middle, high) if stage.works((with_all(at, Num(middle)),)) else (low, middle)
+                yield (with_all(at, Num(low)),)
 
     def _fees(self, contract: str, most: int) -> list[Expr]:
         """What the books say that she owes, the code's own amounts, and else all that she would pay."""

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, product
 
-from evmassay.plan.attempts import Attempts, Kinds, takes_an_id
+from evmassay.plan.attempts import Attempts, Kinds, holes, takes_an_id
 from evmassay.plan.entries import usual_amount
 from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
@@ -71,6 +71,8 @@ class Usage:
     """The shortest procedure by which a user pays in through each function."""
     closings: dict[Door, Call] = field(default_factory=dict)
     """Calls for a part of what the books show for a user: she repays, asks to leave or withdraws."""
+    loans: dict[Door, Call] = field(default_factory=dict)
+    """Calls that take an amount of one asset out, against another that stays in."""
     payouts: set[Door] = field(default_factory=set)
     exits: dict[Door, tuple[Call, bool]] = field(default_factory=dict)
     """Of those, a call of each that takes no payment, and whether it takes an id."""
@@ -399,15 +401,34 @@ class Planner:
         usage.issuers.setdefault(move.door, [expr for expr in issued if isinstance(expr, Recalled)][:1])
         if move.pays_out:
             usage.payouts.add(move.door)
-            if not move.pays_in and call.value == ZERO:
+            if self._is_a_loan(procedure):
+                usage.loans.setdefault(move.door, call)
+            elif not move.pays_in and call.value == ZERO:
                 usage.exits.setdefault(move.door, (call, takes_an_id(self._stage, usage.kinds, call)))
         by_a_user = call.actor != self._stage.scenario.deployer
         is_limited = any(isinstance(e, Math) and isinstance(e.left, View) for e in call.arguments)
-        if by_a_user and is_limited and names_in(call).isdisjoint(set(self._parties) - {call.actor}):
+        if (
+            by_a_user
+            and is_limited
+            and move.door not in usage.loans
+            and names_in(call).isdisjoint(set(self._parties) - {call.actor})
+        ):
             usage.closings.setdefault(move.door, call)
         if by_a_user and move.pays_in and not is_limited:
             usage.deposits.setdefault(move.door, procedure)
         return True
+
+    def _is_a_loan(self, procedure: Steps) -> bool:
+        stage, call = self._stage, procedure[-1]
+        assert isinstance(call, Call)
+        self._go(procedure[:-1])
+        pledged = [
+            at for at, n in enumerate(minus(stage.holdings(call.actor), stage.start[call.actor])) if n < 0
+        ]
+        flow = stage.flow((call,), call.actor)
+        has_an_amount = any(kind == "amount" for _, kind, _ in holes(stage, self.usage.kinds, call))
+        self._go(procedure)
+        return has_an_amount and min(flow) >= 0 and any(not flow[at] for at in pledged)
 
     def _unstick(self) -> bool:
         """Ask the tracer about a function that no guess opens: it may want an exact value or a signature."""

@@ -64,7 +64,7 @@ KINDS: tuple[HarmKind, ...] = (*HARMS, "denial")
 _RETELLINGS = (wages.as_a_payer, counterparty.pending_purchase, counterparty.unhelped)
 """Other readings of a story that is refused as it is written."""
 _AFTER_LEAVING = ("theft", "lock")
-_NOT_RULED_OUT = Refusal(
+NOT_RULED_OUT = Refusal(
     "careful victim",
     "the honest way out may only be slow or long: it was not ruled out",
     "the attacker would have to end with the assets",
@@ -157,7 +157,7 @@ def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator
             if leaving is None or (kind == "lock" and unfinished and any(losses(leaving))):
                 leaving, unfinished = with_best_way_out(case, effort, to_the_end=kind == "lock")
             if kind == "lock" and unfinished and effort is policy.THOROUGH and any(losses(leaving)):
-                yield leaving, _NOT_RULED_OUT
+                yield leaving, NOT_RULED_OUT
                 continue
             for told in (leaving, *(_retold(leaving) if kind == "theft" else ())):
                 yield from (
@@ -192,7 +192,7 @@ def _unaided(case: Case, effort: Effort) -> Iterator[tuple[Case, Harm | Refusal]
         harms = stranded if detours(route.scenario) else overpaid if overpayment(route.scenario) else unaided
         for verdict in harms.locks(leaving):
             is_open = isinstance(verdict, Harm) and unfinished and effort is policy.THOROUGH
-            yield leaving, _NOT_RULED_OUT if is_open else verdict
+            yield leaving, NOT_RULED_OUT if is_open else verdict
         yield leaving, no_harm(leaving)
 
 

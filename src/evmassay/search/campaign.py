@@ -58,6 +58,7 @@ _HOSTS = (0, 3)
 """The stories after which she also follows each procedure: one user's deposit, and the planner's longest."""
 _SKIPPED = 8
 """How many stories in a row may turn out to be nothing new."""
+_AT_FIRST = 8
 _ALIKE = 10**16
 _HEARINGS = 4
 _TRACING = (40, 700)
@@ -115,6 +116,7 @@ class Campaign:
         self._detours = unaided.Detours(self._copies, self.origin)
         self._is_planned = False
         self._plots = islice(self._each_plot(), _OWN_PLOTS if system.stories else None)
+        self._prices: dict[tuple[int, int], float] = {}
         self._outcomes: set[object] = set()
         self._retired: set[Door] = set()
         self._batches = self._latest = self._simple = 0
@@ -174,7 +176,7 @@ class Campaign:
                 return
             self._outcomes.add(outcome)
             executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random, self._copies)
-            executor.retired = self._retired
+            executor.retired, executor.oracles.prices = self._retired, self._prices
             first = [] if is_planned else openings(executor.mutators)
         explorer = None
         if len(self.executors) < _EXPLORED:
@@ -193,10 +195,16 @@ class Campaign:
                 return
 
     def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
-        # The first story comes round every fourth turn: most bugs show in it.
+        # The first story comes round every other turn, and later every fourth: most bugs show in it.
         # Before that, each recorded story has one turn.
         is_recorded = len(self.executors) < len(self.system.stories)
-        turn = len(self.executors) if is_recorded else self._latest + 1 if self._batches % 4 else 0
+        turn = (
+            len(self.executors)
+            if is_recorded
+            else self._latest + 1
+            if self._batches % (2 if self._batches < _AT_FIRST else 4)
+            else 0
+        )
         if turn == len(self.executors) and (is_recorded or not turn or not self._learning.is_spent):
             for _ in range(_SKIPPED):
                 yield from self._open_next_story() if turn == len(self.executors) and not spent() else ()
@@ -226,7 +234,8 @@ class Campaign:
             executor.go_to_start()
             pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
             while not spent() and self.triage.has_room(searched) and (told_so := next(pursuit.detours, None)):
-                if proof := self.triage.unaided(executor, *told_so):
+                is_known = any(door_of(step) in self._retired for step in told_so[0])
+                if not is_known and (proof := self.triage.unaided(executor, *told_so)):
                     yield proof, None
                 executor.go_to_start()
         while pursuit.templates and not spent():

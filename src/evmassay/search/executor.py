@@ -20,7 +20,7 @@ from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import moves_a_price
+from evmassay.scenario.rewrite import Place, moves_a_price, placed
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import FIRST_IDS, Copies, in_full
 from evmassay.search.mutators import LAST, Mutators, Plan
@@ -160,7 +160,7 @@ class Executor:
                 played.append(step)
                 execution.kept.append((gap, step))
         if any(type(step) is not Wait for _, step in execution.kept):
-            self._settle(played, actors, execution, once or self.mutators.random.random() < 0.85)
+            self._settle(played, actors, execution, once or self.mutators.random.random() < 0.85, once)
         return execution
 
     def _stretched(self, call: Call) -> Call:
@@ -168,12 +168,14 @@ class Executor:
         numbers = [at for at, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
         if not numbers:
             return call
-        stage, at = self.stage, self.mutators.random.choice(numbers)
-        old = call.arguments[at]
+        return self._largest(call, (self.mutators.random.choice(numbers),))
+
+    def _largest(self, call: Call, place: Place) -> Call:
+        stage, old = self.stage, call.arguments[place[0]]
 
         def sized(amount: int) -> Call:
             new = Num(amount, old.unit if isinstance(old, Num) else None)
-            return replace(call, arguments=(*call.arguments[:at], new, *call.arguments[at + 1 :]))
+            return replace(call, arguments=placed(call.arguments, place, new))
 
         def fails(amount: int) -> bool:
             with stage.trial():
@@ -209,10 +211,20 @@ class Executor:
         execution.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
         return receipt.ok
 
-    def _settle(self, played: list[Step], actors: set[str], execution: Execution, cashes_out: bool) -> None:
+    def _settle(
+        self, played: list[Step], actors: set[str], execution: Execution, cashes_out: bool, once: bool
+    ) -> None:
         """An attack is an edge and a cash-out. The honest way out, in her name, supplies the second."""
         stage, story = self.stage, self.story
         execution.signals += [(signal, tuple(played)) for signal in self.oracles.before_leaving(actors)]
+        if cashes_out and self.mutators.copies.usage.loans and (once or self.mutators.random.random() < 0.3):
+            with stage.trial():
+                loans = [
+                    call for actor in self.attackers if actor in actors for call in self._largest_loans(actor)
+                ]
+                stage.play(story.way_out if loans else ())
+                if loans and (signal := self.oracles.after_leaving()):
+                    execution.signals.append((signal, (*played, *loans)))
         if cashes_out:
             for actor in self.attackers:
                 if (
@@ -236,6 +248,15 @@ class Executor:
         extras = (*self._collections(actor, ids), *story.grabs[actor])
         steps = (*story.ways_out[actor], *(step for step in extras if door_of(step) not in self.retired))
         return [step for step in steps if self.stage.do(step).ok]
+
+    def _largest_loans(self, actor: str) -> Iterator[Call]:
+        """She borrows all that she may, and does not come back."""
+        copies = self.mutators.copies
+        for example in copies.usage.loans.values():
+            call = replace(copies.bound(example, actor, None), label=None)
+            for place in [place for place, kind, _ in copies.holes(call) if kind == "amount"][:1]:
+                if self.stage.do(most := self._largest(call, place)).ok:
+                    yield most
 
     def _collections(self, actor: str, ids: list[Expr]) -> Iterator[Call]:
         """Each call that has paid a party out, for each id that she has been handed."""

@@ -17,6 +17,7 @@ from evmassay.search.properties import Watch
 from evmassay.search.stories import Story
 
 _MOST_RIGHTS = 6
+_FAR_BETTER = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Signal:
     """The loss is too small to count."""
     small: bool = False
     """The gain is small, and more of the same may enlarge it."""
+    bargain: tuple[tuple[int, int], float] | None = None
+    """If she pays in another asset: the two assets, and how much she gets of one for the other."""
     takes_a_deposit: bool = False
     """Somebody ends with less than she began with, which the story alone does not cost her."""
 
@@ -71,6 +74,8 @@ class Oracles:
         self._hers = [stage.transaction(r.used_by(name)) for r in rights for name in self.attackers]
         self._his = [stage.transaction(right.call) for right in rights]
         self.watch = Watch(stage)
+        self.prices: dict[tuple[int, int], float] = {}
+        """The best rate that the prover has taken for a trade. The stand-ins put all at par."""
 
     def _least_losses(self, party: str, end: Holdings) -> Iterator[int]:
         stage, worth = self.stage, self._valuation.of
@@ -110,6 +115,12 @@ class Oracles:
         )
         return [Signal("forgery", size)] * (outgrows or not paid)
 
+    def _bargain(self, gains: Holdings, got: int, paid: int) -> tuple[tuple[int, int], float] | None:
+        """Her rate, if it is far better than any that has turned out to be a price."""
+        wholes = self.stage.assets[got].whole, self.stage.assets[paid].whole
+        rate = gains[got] * wholes[1] / (-gains[paid] * wholes[0])
+        return ((got, paid), rate) if rate > _FAR_BETTER * self.prices.get((got, paid), 1) else None
+
     def after_leaving(self) -> Signal | None:
         stage, worth = self.stage, self._valuation.of
         ends = tuple(map(stage.holdings, self.honest))
@@ -120,9 +131,9 @@ class Oracles:
         found = None
         for asset, theirs in enumerate(zip(*shorts, strict=True)):
             loss, gain = sum(theirs), gains[asset]
-            if loss < self.dust[asset] or any(
-                -g >= self.dust[at] for at, g in enumerate(gains) if at != asset
-            ):
+            costs = [at for at, g in enumerate(gains) if at != asset and -g >= self.dust[at]]
+            bargain = self._bargain(gains, asset, costs[0]) if len(costs) == 1 else None
+            if loss < self.dust[asset] or (costs and not bargain):
                 continue
             enough = min(least[asset] for least, short in zip(self._least, theirs, strict=True) if short > 0)
             if gain >= self.dust[asset]:
@@ -132,7 +143,9 @@ class Oracles:
                     worth(minus(stage.start[name], end)) for name, end in zip(self.honest, ends, strict=True)
                 )
                 lost = max(min(start[asset], short) for start, short in zip(starts, theirs, strict=True))
-                found = Signal("theft", size, loss < enough, size < enough, takes_a_deposit=lost >= enough)
+                found = Signal(
+                    "theft", size, loss < enough, size < enough, bargain, lost >= enough and not bargain
+                )
                 if not found.faint:
                     return found
             elif loss >= enough and -gain < policy.SAME * loss:

@@ -9,7 +9,7 @@ from evmassay.chain.deadline import working_on
 from evmassay.errors import InputError
 from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
-from evmassay.proof.prover import KINDS, examine, judge
+from evmassay.proof.prover import KINDS, NOT_RULED_OUT, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.expressions import Items
 from evmassay.scenario.model import Call, Callback, Step, Steps, Wait, actor_of, door_of
@@ -106,7 +106,10 @@ class Triage:
                         and executor.leaves_another_way(steps, signal)
                     )
                 )
-                return None if is_known else self.pursue(executor, signal, steps)
+                proof = None if is_known else self.pursue(executor, signal, steps)
+                if signal.bargain and not proof:
+                    executor.oracles.prices[signal.bargain[0]] = signal.bargain[1]
+                return proof
         finally:
             self._spent += executor.stage.chain.sent - before
 
@@ -199,7 +202,11 @@ class Triage:
 
         def works(candidate: Steps, *, faintly: bool = False) -> bool:
             found = executor.signal_of(candidate, kind)
-            return found is not None and found.size >= least and (faintly or not found.faint)
+            if found is None or (
+                found.bargain and (not signal.bargain or found.bargain[1] < 0.9 * signal.bargain[1])
+            ):
+                return False
+            return found.size >= least and (faintly or not found.faint)
 
         steps = shrink.shortest(steps, removable, lambda candidate: works(candidate, faintly=signal.faint))
         if not any(map(scenario.is_attack, filter(removable, steps))):
@@ -249,10 +256,12 @@ class Triage:
         if executor.stage.examples.calls:
             cost = _LOCK_OF_A_SYSTEM if kind == "lock" else _THEFT_OF_A_SYSTEM
             candidates = [candidates[0], candidates[0 if kind == "lock" else -1]]
+        elif kind == "lock":
+            cost, candidates = _LOCK_OF_A_SYSTEM // 4, [candidates[0], candidates[-1]]
         for steps in dict.fromkeys(candidates):
             self._spent += cost
             verdict = judged_tidily(executor.scenario(steps), self.seed, kind)
-            if isinstance(verdict, Proof):
+            if isinstance(verdict, Proof) or verdict.reason == NOT_RULED_OUT.reason:
                 return verdict
         return verdict
 

@@ -10,11 +10,13 @@ from evmassay.plan.pool import Kind
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
+from evmassay.scenario.player import ANSWER_WITH
 from evmassay.scenario.rewrite import names_in, placed, scaled
 from evmassay.search.copies import in_full
 from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end
 
 _MOST_IDS = 3
+_MOST_CHOICES = 6
 _MOST_PROCEDURES = 12
 _REPEATS = (3, 24)
 _CROWDS = (2, 4, 12, 40)
@@ -33,7 +35,7 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     yield from map(Twist, uses)
     yield from _strikes(mutators)
     yield from _as_a_party(mutators)
-    for kind in (_repeated, _changed, _with_one_more, _re_entered):
+    for kind in (_repeated, _changed, _with_her_contract, _with_one_more, _re_entered):
         places = [(plan, at) for plan in uses for at, (_, step) in enumerate(plan) if isinstance(step, Call)]
         seen: set[object] = set()
         for plan, at in mutators.random.sample(places, len(places)):
@@ -103,6 +105,8 @@ def _strikes(mutators: Mutators) -> Iterator[Twist]:
                 replace(c, arguments=placed(c.arguments, p, Num(1))) for c in calls for p in amounts[:1]
             ]
             yield from (Twist(at_the_end(each), each) for each in dict.fromkeys(calls))
+        for call in copies.each_bound(example, actor, ids[:1]):
+            yield from _with_her_contract(mutators, at_the_end(call), 0)
         is_a_deposit = door_of(example) in copies.usage.deposits and _may_call_back(mutators)
         for call in copies.each_bound(example, mutators.puppet, ids) if is_a_deposit else ():
             yield Twist(at_the_end(call, Reject(mutators.puppet)), call)
@@ -149,6 +153,16 @@ def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     yield from (Twist(_with(plan, at, each), each) for each in dict.fromkeys(others) if each != call)
 
 
+def _with_her_contract(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """It takes the place of a token, a pool or an oracle, and gives whatever answer may be wanted."""
+    call, puppet = plan[at][1], mutators.puppet
+    assert isinstance(call, Call)
+    for place, kind, _ in mutators.copies.holes(call):
+        for answer in (Num(1), Ref(call.target), Num(10**30), Now()) if kind == "contract" else ():
+            fake = replace(call, arguments=placed(call.arguments, place, Ref(puppet)))
+            yield Twist(_with(plan, at, Call(mutators.account, puppet, ANSWER_WITH, (answer,)), fake), fake)
+
+
 def _other_values(mutators: Mutators, call: Call, kind: Kind, old: Expr) -> list[Expr]:
     words = mutators.words
     match kind:
@@ -159,7 +173,8 @@ def _other_values(mutators: Mutators, call: Call, kind: Kind, old: Expr) -> list
         case "contract":
             return [*(Ref(token.name) for token in words.tokens[:3]), Ref(mutators.puppet), ZERO]
         case "choice":
-            return [Num(0), Num(1), Num(2)]
+            written = [each for each in words.constants if isinstance(each, Num) and 2 < each.value < 2**8]
+            return [Num(0), Num(1), Num(2), *written[:_MOST_CHOICES]]
         case "amount":
             return [Math("mul", old, Num(10)), *words.pots[:2], Num(1), ZERO, Num(MAX_WORD)]
         case "span" | "moment" | "setting":

@@ -8,7 +8,7 @@ from itertools import chain, product
 from evmassay.plan.entries import usual_amount
 from evmassay.plan.worth import at_par
 from evmassay.proof import policy
-from evmassay.scenario.assets import TRANSFER, Holdings, minus
+from evmassay.scenario.assets import TOKEN_PLUMBING, TRANSFER, Holdings, minus
 from evmassay.scenario.expressions import Math, Num, View
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, placed, scaled
@@ -17,6 +17,8 @@ from evmassay.search.copies import Copies
 from evmassay.search.stories import Story, planned_way_out
 
 _WIDTHS = (64, 72, 80, 88, 96)
+_LONGEST = 5
+"""In calls. In a longer story it is hard to tell which of them costs whom what."""
 _SAME_PATH = 500
 """Calls of one function whose gas differs by less than this are taken to do the same."""
 
@@ -59,6 +61,11 @@ class Detours:
     def suspects(self, story: Story) -> Iterator[tuple[Steps, Steps]]:
         """Each with its way out."""
         stage = self._stage
+        if (
+            sum(isinstance(step, Call) and step.function not in TOKEN_PLUMBING for step in story.steps)
+            > _LONGEST
+        ):
+            return
         stage.back(self._origin)
         stage.play((*story.steps, *story.way_out))
         usual = self._nets()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from itertools import takewhile
 
 from evmassay.plan.effort import QUICK
@@ -11,7 +10,7 @@ from evmassay.plan.knowledge import public_views
 from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.losses import Loss, could_have, losses
+from evmassay.proof.losses import Loss, losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, minus
@@ -76,7 +75,7 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
 
 
 def _is_a_deposit(case: Case, loss: Loss) -> bool:
-    """Whether she only pays in, by a call that is repaid to others, or to her once she is outbid."""
+    """Whether she only pays in, by a call that is repaid to others."""
     steps, run, calls = case.scenario.steps, case.attacked, detours(case.scenario)
     entry, at = calls[0], steps.index(calls[0])
     if [
@@ -98,13 +97,12 @@ def _is_a_deposit(case: Case, loss: Loss) -> bool:
         # One who does more than she does, or does it sooner, may have met a condition.
         is_alike = all(door == door_of(entry) or (door in hers and n > last_wait) for n, door in made)
         paid = case.paid_in(run, (peer,), loss.asset)
-        if is_alike and paid and abs(case.net(run, (peer,), loss.asset)) <= policy.SLACK * paid:
+        is_repaid = abs(case.net(run, (peer,), loss.asset)) <= policy.SLACK * paid
+        # One who is repaid only because another comes after her holds a title, as a king of the hill does.
+        is_safe_alone = case.net(case.control, (peer,), loss.asset) >= -policy.SLACK * paid
+        if is_alike and paid and is_repaid and is_safe_alone:
             return True
-    [higher] = scaled(
-        (replace(entry, actor=case.attackers[0], label=None, in_control=None),), Fraction(policy.GROWTH)
-    )
-    before, outbid = (could_have(case, (*steps[: at + 1], *more), loss) for more in ((), (higher,)))
-    return loss.is_short_with(before) and not loss.is_short_with(outbid, policy.NEGLIGIBLE)
+    return False
 
 
 def _is_counted(case: Case, loss: Loss, at: int) -> bool:
@@ -192,11 +190,13 @@ def _within_reach(case: Case, loss: Loss) -> Refusal | None:
         return None
     contracts, remedy = tuple(case.stage.audited), "the assets would have to stay where nobody can get them"
     left = case.net(case.attacked, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
-    # Another's deposit may be stranded in the control, in the place of hers.
-    left = case.net(case.attacked, contracts, loss.asset) if left > 0 and _is_a_deposit(case, loss) else left
     if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
         return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)
     told, newcomer = (*case.scenario.steps, *case.scenario.way_out), case.attackers[0]
+    for party in case.honest:
+        hers = case.claim(told, (party,), replace(QUICK, is_greedy=True), loss.asset, afresh=True)
+        if hers.net[loss.asset] - case.net(case.attacked, (party,), loss.asset) >= policy.TRACE * loss.short:
+            return Refusal(_GATE, f"{words.person(party)} can still collect the assets", remedy)
     doors = set(map(door_of, told))
     for entry in Newcomer(case.at(told), newcomer, label="late").entries(deep=False):
         if entry.key in doors:

@@ -114,6 +114,9 @@ def _ignores_the_market(case: Case, priced: Case, loss: Loss) -> Refusal | None:
         return Refusal("ordinary path", "the contract follows the market: she trades at the going price")
     if at_first.of(still.attacked.flows[trade])[0] > policy.TRACE * loss.short:
         return Refusal("ordinary path", "the feed and the contract disagree before the market moves")
+    gains = tuple(case.gain(still.attacked, at) for at in range(len(case.assets)))
+    if at_first.of(gains)[0] > policy.TRACE * loss.short:
+        return Refusal("ordinary path", "she gains without the market's move too, so it is no stale price")
     return _expires(case, last_move)
 
 

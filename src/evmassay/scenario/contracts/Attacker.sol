@@ -102,7 +102,9 @@ contract Attacker {
             return abi.encode(msg.sig);
         }
         if (msg.sig == 0x23e30c8b) return abi.encode(keccak256("ERC3156FlashBorrower.onFlashLoan"));
-        return abi.encode(answering && address(this) == self ? answer : 1);
+        // A price feed's answer has five words.
+        if (answering && address(this) == self) return abi.encode(answer, answer, answer, answer, answer);
+        return abi.encode(1);
     }
 
     function react() private {
