@@ -13,14 +13,12 @@ BUGS = {
     "payroll": ("Roster", "takeOffice", "theft"),
 }
 LOOK_ALIKES = ("SkimPair", "LateFee", "Raffle", "BondingCurve", "OneTimeInitialiser", "Faucet", "ExitFee")
-NOBODY_LEAVES = ("SkimPair", "Raffle")
-"""The search works out no honest story that ends in `burn` or `collect`, and must say so."""
 
 
-def audited(path, calls, folder, expected="searched"):
+def audited(path, calls, folder):
     status, report = audit_json(path, "--calls", calls, "--jobs", 1, cwd=folder)
     assert report["faults"] == []
-    assert {contract["status"] for contract in report["contracts"]} == {expected}
+    assert {contract["status"] for contract in report["contracts"]} == {"searched"}
     return status, report
 
 
@@ -63,8 +61,7 @@ def test_the_proof_tells_the_fix_from_the_bug(example, finding, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", LOOK_ALIKES)
 def test_a_sound_look_alike_gives_no_finding(name, tmp_path):
-    expected, code = ("inconclusive", 2) if name in NOBODY_LEAVES else ("searched", 0)
-    status, report = audited(EXAMPLES / "sound" / f"{name}.sol", 100_000, tmp_path, expected)
+    status, report = audited(EXAMPLES / "sound" / f"{name}.sol", 100_000, tmp_path)
     [contract] = report["contracts"]
-    assert (status, report["findings"]) == (code, [])
+    assert (status, report["findings"]) == (0, [])
     assert contract["calls"] >= 100_000 and contract["coverage"] > 0.7

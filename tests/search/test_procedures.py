@@ -1,7 +1,7 @@
 """Procedures of several steps and parties: honest users finish them, and attackers turn them to their use."""
 
 import pytest
-from support_search import ETH, deployed, deployment, first_found, line_of, names, search
+from support_search import ETH, deployed, deployment, first_found, line_of, names, procedure_of, search
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer
@@ -10,7 +10,6 @@ from evmassay.proof.ladder import climb
 from evmassay.scenario.expressions import Sign
 from evmassay.scenario.model import actor_of
 from evmassay.scenario.rewrite import expressions
-from evmassay.search.flows import partnerships
 
 
 def way_in(stage):
@@ -35,18 +34,15 @@ def test_the_owner_leaves_with_as_many_backers_as_it_takes_and_no_more():
 
 def test_one_user_signs_what_the_other_presents():
     with deployed("Procedures.SoundChannels") as stage:
-        [(entry, (draw,))] = partnerships(stage, way_in(stage))
-        assert (draw.actor, {e.signer for e in expressions(draw) if isinstance(e, Sign)}) == (
-            "bob",
-            {"alice"},
-        )
-        assert stage.flow((*entry, draw), "bob") == (5 * ETH // 2,)
+        entry, draw = procedure_of(stage, "draw")
+        assert {e.signer for e in expressions(draw) if isinstance(e, Sign)} == {entry.actor} != {draw.actor}
+        assert stage.flow((entry, draw), draw.actor) == (5 * ETH,)
 
 
 def test_each_of_two_signatures_gets_its_own_signer():
     with deployed("Procedures.Handshake") as stage:
-        [(_, (split,))] = partnerships(stage, way_in(stage))
-        assert [e.signer for e in expressions(split) if isinstance(e, Sign)] == ["alice", "bob"]
+        *_, split = procedure_of(stage, "split")
+        assert len({e.signer for e in expressions(split) if isinstance(e, Sign)}) == 2
 
 
 def test_two_ends_of_a_bridge_get_different_ids_in_one_world():

@@ -9,9 +9,9 @@ from evmassay.plan.pool import Kind, Pool, kind_by_name, skeleton, slots, with_i
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import inputs_of
 from evmassay.scenario.abi import Function, Parameter, input_types, selector
-from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, View
 from evmassay.scenario.model import Call, Door
-from evmassay.scenario.rewrite import Place, children, placed
+from evmassay.scenario.rewrite import Place, placed
 from evmassay.scenario.stage import Stage
 
 _TRIES = 40
@@ -164,7 +164,7 @@ class Attempts:
                 break
             views = [with_id(each, form.key(picks)) for each in pool.limits(call.actor)]
             # Of views that show the same, one that is keyed by more of the call's arguments is more her own.
-            views.sort(key=lambda view: -len(children(view)))
+            views.sort(key=lambda view: -len(view.arguments) if isinstance(view, View) else 0)
             for view in views:
                 limit = self._stage.maybe(view) or 0
                 if limit and fails(Num(limit + limit // _CLOSE + 1)) and not fails(view):

@@ -9,7 +9,7 @@ import heapq
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, product
+from itertools import count, permutations, product
 
 from evmassay.plan.attempts import Attempts, Kinds, holes, takes_an_id
 from evmassay.plan.entries import usual_amount
@@ -71,8 +71,10 @@ class Usage:
     """The shortest procedure by which a user pays in through each function."""
     closings: dict[Door, Call] = field(default_factory=dict)
     """Calls for a part of what the books show for a user: she repays, asks to leave or withdraws."""
-    loans: dict[Door, Call] = field(default_factory=dict)
-    """Calls that take an amount of one asset out, against another that stays in."""
+    loans: dict[Door, Steps] = field(default_factory=dict)
+    """Steps that put up one asset, and last a call that takes out an amount of another."""
+    rates: dict[tuple[int, int], float] = field(default_factory=dict)
+    """For an asset that a user gets and one that she pays, the most whole units of one for the other."""
     payouts: set[Door] = field(default_factory=set)
     exits: dict[Door, tuple[Call, bool]] = field(default_factory=dict)
     """Of those, a call of each that takes no payment, and whether it takes an id."""
@@ -401,10 +403,11 @@ class Planner:
         usage.issuers.setdefault(move.door, [expr for expr in issued if isinstance(expr, Recalled)][:1])
         if move.pays_out:
             usage.payouts.add(move.door)
-            if self._is_a_loan(procedure):
-                usage.loans.setdefault(move.door, call)
+            if move.door not in usage.exits and (pledge := self._pledge(procedure)):
+                usage.loans.setdefault(move.door, (*pledge, call))
             elif not move.pays_in and call.value == ZERO:
                 usage.exits.setdefault(move.door, (call, takes_an_id(self._stage, usage.kinds, call)))
+        self._note_rates(procedure)
         by_a_user = call.actor != self._stage.scenario.deployer
         is_limited = any(isinstance(e, Math) and isinstance(e.left, View) for e in call.arguments)
         if (
@@ -418,17 +421,40 @@ class Planner:
             usage.deposits.setdefault(move.door, procedure)
         return True
 
-    def _is_a_loan(self, procedure: Steps) -> bool:
-        stage, call = self._stage, procedure[-1]
+    def _note_rates(self, procedure: Steps) -> None:
+        stage, actor = self._stage, actor_of(procedure[-1]) or ""
+        # What she lends herself is no part of a loan's terms.
+        steps = self.usage.loans.get(door_of(procedure[-1]) or ("", ""), procedure)
+        stage.back(self._origin)
+        net = [0.0] * len(stage.assets)
+        for step in procedure:
+            held = stage.holdings(actor)
+            stage.do(step)
+            for at, n in enumerate(minus(stage.holdings(actor), held) if step in steps else ()):
+                net[at] += n / stage.assets[at].whole
+        for got, paid in permutations(range(len(net)), 2):
+            if net[got] > 0 > net[paid]:
+                rates = self.usage.rates
+                rates[got, paid] = max(rates.get((got, paid), 0), net[got] / -net[paid])
+
+    def _pledge(self, procedure: Steps) -> Steps:
+        """If its last call borrows one asset against another, her steps that put that one up."""
+        stage, call, flows = self._stage, procedure[-1], list[Holdings]()
         assert isinstance(call, Call)
-        self._go(procedure[:-1])
-        pledged = [
-            at for at, n in enumerate(minus(stage.holdings(call.actor), stage.start[call.actor])) if n < 0
+        stage.back(self._origin)
+        for step in procedure:
+            held = stage.holdings(call.actor)
+            stage.do(step)
+            flows.append(minus(stage.holdings(call.actor), held))
+        lent = [at for at, n in enumerate(flows[-1]) if n > 0]
+        hers = [
+            (step, flow)
+            for step, flow in zip(procedure[:-1], flows, strict=False)
+            if actor_of(step) == call.actor and not any(flow[at] for at in lent)
         ]
-        flow = stage.flow((call,), call.actor)
         has_an_amount = any(kind == "amount" for _, kind, _ in holes(stage, self.usage.kinds, call))
-        self._go(procedure)
-        return has_an_amount and min(flow) >= 0 and any(not flow[at] for at in pledged)
+        is_a_loan = has_an_amount and lent and min(flows[-1]) >= 0 and any(min(flow) < 0 for _, flow in hers)
+        return tuple(step for step, _ in hers) if is_a_loan else ()
 
     def _unstick(self) -> bool:
         """Ask the tracer about a function that no guess opens: it may want an exact value or a signature."""

@@ -136,12 +136,15 @@ class Campaign:
         stage, usage = self.stage, self._copies.usage
         simple = ((plot, False) for plot in each_plot(stage, self.origin, self.system.numbers))
         yield from islice(simple, 2)
-        if self._elsewhere and all(map(self._works, self._elsewhere[0].procedures)):
-            self._copies.usage = self._elsewhere[0]
+        doors = {(name, function.signature) for name, function in stage.services()}
+        known = [each for each in self._elsewhere if doors <= each.calls.keys()]
+        if known and all(map(self._works, known[0].procedures)):
+            self._copies.usage = known[0]
         else:
             Planner(stage, self.origin, self.system.numbers, usage).reach(_PLANNING)
             self._elsewhere.append(usage)
         self._is_planned = True
+        self._prices.update(self._copies.usage.rates)
         found = ((plot, True) for plot in planned(self._copies, self.origin))
         yield from filter(None, chain.from_iterable(zip_longest(found, found, found, simple)))
 

@@ -252,7 +252,7 @@ class Executor:
     def _largest_loans(self, actor: str) -> Iterator[Call]:
         """She borrows all that she may, and does not come back."""
         copies = self.mutators.copies
-        for example in copies.usage.loans.values():
+        for example in (copies.usage.calls[door][0] for door in copies.usage.loans):
             call = replace(copies.bound(example, actor, None), label=None)
             for place in [place for place, kind, _ in copies.holes(call) if kind == "amount"][:1]:
                 if self.stage.do(most := self._largest(call, place)).ok:

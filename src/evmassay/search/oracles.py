@@ -17,7 +17,8 @@ from evmassay.search.properties import Watch
 from evmassay.search.stories import Story
 
 _MOST_RIGHTS = 6
-_FAR_BETTER = 2
+_FAR_BETTER = 2.5
+"""An honest borrower asks for half of what she may."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Oracles:
         self._his = [stage.transaction(right.call) for right in rights]
         self.watch = Watch(stage)
         self.prices: dict[tuple[int, int], float] = {}
-        """The best rate that the prover has taken for a trade. The stand-ins put all at par."""
+        """For each two assets, the best rate that the prover has taken for a trade."""
 
     def _least_losses(self, party: str, end: Holdings) -> Iterator[int]:
         stage, worth = self.stage, self._valuation.of
@@ -119,7 +120,7 @@ class Oracles:
         """Her rate, if it is far better than any that has turned out to be a price."""
         wholes = self.stage.assets[got].whole, self.stage.assets[paid].whole
         rate = gains[got] * wholes[1] / (-gains[paid] * wholes[0])
-        return ((got, paid), rate) if rate > _FAR_BETTER * self.prices.get((got, paid), 1) else None
+        return ((got, paid), rate) if rate > _FAR_BETTER * self.prices.get((got, paid), 0) else None
 
     def after_leaving(self) -> Signal | None:
         stage, worth = self.stage, self._valuation.of

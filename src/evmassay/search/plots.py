@@ -31,10 +31,14 @@ def _honest(usage: Usage) -> Iterator[Steps]:
     """The moment before each payment, a long life, and then the moments around each other call."""
     firsts = list({door_of(steps[-1]): steps for steps in usage.procedures[::-1]}.values())[::-1]
     by_length = sorted(usage.procedures, key=len, reverse=True)
-    paying = [steps[:-1] for steps in by_length if door_of(steps[-1]) in usage.payouts]
+    paying = [
+        steps[:-1] for steps in sorted(firsts, key=len, reverse=True) if door_of(steps[-1]) in usage.payouts
+    ]
+    paying += [steps[:-1] for steps in by_length if door_of(steps[-1]) in usage.payouts]
     yield from paying[:1]
     yield usage.life
     for steps in (*sorted(firsts, key=len, reverse=True), *by_length):
+        yield from (steps[: at + 1] for at, step in enumerate(steps) if isinstance(step, Wait))
         yield from (steps[:-1], steps) if door_of(steps[-1]) not in usage.payouts else (steps[:-1],)
     yield from longest(usage.procedures)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import islice, product, takewhile
+from itertools import islice, product
 
 from evmassay.plan import knowledge
 from evmassay.plan.anybody import strangers_take
@@ -21,8 +21,6 @@ from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, recast, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies, in_full
-from evmassay.search.exact import exact_entries
-from evmassay.search.flows import partnerships
 from evmassay.search.widths import narrow_limits
 
 _MOST_ENTRIES = 6
@@ -92,10 +90,9 @@ def _appointments(stage: Stage, origin: Mark) -> list[tuple[Steps, ...]]:
 
 
 def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, ...]]:
-    first, second, *_, deployer = stage.scenario.honest
+    first, second, *_ = stage.scenario.honest
     stage.back(origin)
     entries = Newcomer(stage, first, numbers).entries()
-    entries += exact_entries(Newcomer(stage, first, numbers), {entry.key for entry in entries})
     entries.sort(key=lambda entry: says(abi.function_name(entry.key[1]), STOCKING))
     entries.sort(key=lambda entry: is_bare_transfer(entry.calls[-1], stage.contracts))
     for rank, found in enumerate(entries[:_MOST_ENTRIES]):
@@ -105,17 +102,9 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
             _after(stage, origin, entry)
             theirs = _ways_in(stage, second, numbers, like=entry)
             yield from ((entry.calls, other.calls) for other in theirs[:2])
-            _after(stage, origin, entry)
-            # Income that only the owner, or only a second step, can bring in.
-            opened = [e for e in Newcomer(stage, deployer, numbers).entries(deep=False) if e.key != entry.key]
-            yield from ((entry.calls, other.calls) for other in opened[:1])
         if rank == 0:
             yield from ((entry.calls, (wait,)) for wait in waits(_after(stage, origin, entry))[:-1][:3])
-            if begun := _begun_way_out(_after(stage, origin, entry), entry):
-                yield (entry.calls, *((step,) for step in begun))
             yield from _whales(stage, origin, entry)
-            stage.back(origin)
-            yield from partnerships(stage, entry.calls)
 
 
 def _after(stage: Stage, origin: Mark, entry: WayIn) -> Stage:
@@ -134,18 +123,6 @@ def _whales(stage: Stage, origin: Mark, entry: WayIn) -> Iterator[tuple[Steps, .
         stage.back(origin)
         if stage.succeeds((*hers, *(his := recast(hers, first, second)))):
             yield hers, his
-
-
-def _begun_way_out(stage: Stage, entry: WayIn) -> Steps:
-    """The calls before the one that pays her, such as a request or a cancellation, if there are any."""
-    with stage.trial():
-        steps = find_way_out(stage, entry.calls, QUICK, prefix="begun").steps
-    with stage.trial():
-        held = stage.total(stage.audited)
-        unpaid = tuple(
-            takewhile(lambda step: stage.do(step).ok and stage.total(stage.audited) == held, steps)
-        )
-    return _without_idle_waits(unpaid) if len(unpaid) < len(steps) else ()
 
 
 def _with_a_way_out(stage: Stage, origin: Mark, entry: WayIn) -> WayIn:
@@ -172,7 +149,6 @@ def _with_a_way_out(stage: Stage, origin: Mark, entry: WayIn) -> WayIn:
 
 def _ways_in(stage: Stage, actor: str, numbers: tuple[int, ...], like: WayIn | None = None) -> list[WayIn]:
     entries = Newcomer(stage, actor, numbers).entries()
-    entries += exact_entries(Newcomer(stage, actor, numbers), {entry.key for entry in entries})
     return sorted(entries, key=lambda entry: like is not None and entry.key != like.key)
 
 
@@ -241,20 +217,18 @@ def _holds(stage: Stage, right: Right) -> bool:
 
 def learn(stage: Stage, origin: Mark, acts: tuple[Steps, ...], numbers: tuple[int, ...]) -> Story:
     story, scenario = told(stage, origin, acts), stage.scenario
-    steps, way_out = story.steps, story.way_out
+    way_out = story.way_out
     account = scenario.attackers[0]
     entries = [entry.calls for entry in _ways_in(stage, account, numbers)]
     user = scenario.honest[0]
     hers = tuple(step for step in way_out if isinstance(step, Wait) or getattr(step, "actor", None) == user)
     hers = _as_a_latecomer(stage, acts, hers)
-    begun = tuple(step for step in steps if "_begun" in (getattr(step, "label", None) or ""))
-    begun = tuple(step for step in begun if actor_of(step) == user)
     for name in scenario.attackers:
         # A way in that the story has closed, or that has a deadline, may be open before it.
         first = [recast(act, user, name) for act in acts[:1] if _can_be_copied(act, user)]
         ways_in = [recast(calls, account, name) for calls in entries] + first * 2
         story.ways_in[name] = [(*hooks(stage, name), *way_in) for way_in in ways_in]
-        story.ways_out[name] = _without_idle_waits(recast((*begun, *hers), user, name))
+        story.ways_out[name] = _without_idle_waits(recast(hers, user, name))
     return with_grabs(stage, story)
 
 

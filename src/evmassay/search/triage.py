@@ -96,7 +96,7 @@ class Triage:
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
                 is_known = (
-                    _needs_only_time(executor, signal, steps)
+                    _is_no_attack(executor, signal, steps)
                     or self._is_known(executor, signal.kind, steps)
                     or self._is_dilution(executor, signal, steps)
                     or self._was_refused(executor, signal, steps)
@@ -266,13 +266,18 @@ class Triage:
         return verdict
 
 
-def _needs_only_time(executor: Executor, signal: Signal, steps: Steps) -> bool:
-    """Whether her waits alone give the signal, since the story's way out no longer fits."""
+def _is_no_attack(executor: Executor, signal: Signal, steps: Steps) -> bool:
+    """Whether her waits alone give the signal, or she only collects what the story has made her payee of."""
+    story, scenario = executor.story, executor.stage.scenario
     idle = tuple(step for step in steps if isinstance(step, Wait) or not executor.is_added(step))
-    if signal.kind != "lock" or len(idle) == len(executor.story.steps):
+    honest = (step for step in story.steps if not scenario.is_attack(step))
+    if any(not names_in(step).isdisjoint(scenario.attackers) for step in honest):
+        idle = executor.cashed_out(idle)
+    elif signal.kind != "lock" or len(idle) == len(story.steps):
         return False
-    found = executor.signal_of(idle, "lock", lenient=True)
-    return found is not None and _LARGER * found.size >= signal.size
+    kinds: list[HarmKind] = ["theft", "lock"] if signal.kind in ("theft", "lock") else []
+    found = (executor.signal_of(idle, kind, lenient=True) for kind in kinds)
+    return any(each is not None and _LARGER * each.size >= signal.size for each in found)
 
 
 def _pays_a_user(executor: Executor) -> bool:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from evmassay.plan.pool import Kind
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref, Sign
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.scenario.rewrite import names_in, placed, scaled
+from evmassay.scenario.rewrite import expressions, names_in, placed, scaled
 from evmassay.search.copies import in_full
-from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end
+from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end, filled
 
 _MOST_IDS = 3
+_SMALL = Fraction(1, 50)
 _MOST_CHOICES = 6
 _MOST_PROCEDURES = 12
 _REPEATS = (3, 24)
@@ -35,7 +36,7 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     yield from map(Twist, uses)
     yield from _strikes(mutators)
     yield from _as_a_party(mutators)
-    for kind in (_repeated, _changed, _with_her_contract, _with_one_more, _re_entered):
+    for kind in (_repeated, _changed, _with_her_contract, _with_one_more, _re_entered, _bounced):
         places = [(plan, at) for plan in uses for at, (_, step) in enumerate(plan) if isinstance(step, Call)]
         seen: set[object] = set()
         for plan, at in mutators.random.sample(places, len(places)):
@@ -75,9 +76,15 @@ def _procedures(mutators: Mutators) -> Iterator[Plan]:
     """She plays every part, with her contract for the second user."""
     first, second, *_, deployer = mutators.stage.scenario.honest
     parts = {first: mutators.account, second: mutators.puppet, deployer: mutators.account}
+    swapped = parts | {first: mutators.puppet, second: mutators.account}
     for steps in longest(mutators.copies.usage.procedures)[:_MOST_PROCEDURES]:
+        # Her contract has no key.
+        signers = {expr.signer for step in steps for expr in expressions(step) if isinstance(expr, Sign)}
         if any(actor_of(step) in (first, second) for step in steps):
-            yield at_the_end(*mutators.copies.retold(steps, parts))
+            yield at_the_end(*mutators.copies.retold(steps, swapped if signers == {second} else parts))
+    # Only a small pledge shows that she can borrow more than it is worth.
+    for steps in mutators.copies.usage.loans.values():
+        yield at_the_end(*scaled(mutators.copies.retold(steps[:-1], parts), _SMALL))
 
 
 def longest(stories: list[Steps]) -> list[Steps]:
@@ -189,6 +196,10 @@ def _insertions(mutators: Mutators, plan: Plan, at: int, actor: str) -> Iterator
     for example, person in product(copies.examples, (actor, other)):
         for call in copies.each_bound(example, actor, ids, person):
             yield from (call, in_full(call))
+    # A function that has never worked for an honest party may need a state that only an attack makes.
+    for target, function in mutators.stage.services():
+        if (target, function.signature) not in copies.usage.calls:
+            yield filled(actor, target, function, Ref(actor), (ids or mutators.words.stakes)[0])
 
 
 def _with_one_more(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
@@ -210,6 +221,17 @@ def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     assert isinstance(call, Call)
     for inner in dict.fromkeys(chain([call], _insertions(mutators, plan[:at] or plan, at, puppet))):
         yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
+
+
+def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """A payment that her contract refuses may open a door that is shut to all who accept theirs."""
+    call, puppet = plan[at][1], mutators.puppet
+    assert isinstance(call, Call)
+    is_for_it = puppet in (call.actor, *names_in(call))
+    if is_for_it and door_of(call) in mutators.copies.usage.payouts and _may_call_back(mutators):
+        bounced = _with(plan[: at + 1], at, Reject(puppet), call, Callback(puppet, (), 0))
+        for more in dict.fromkeys(_insertions(mutators, plan, at, puppet)):
+            yield Twist([*bounced, *at_the_end(*(more,) * _REPEATS[0])], more)
 
 
 def _may_call_back(mutators: Mutators) -> bool:

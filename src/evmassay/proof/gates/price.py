@@ -78,9 +78,13 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
     once, often = (case.run((*before, *(most,) * each)) for each in (1, times))
     if once.failure or flows[0][loss.asset] <= 0:
         return False
+    # Where each trade moves the price, the plain way pays best at her own size.
+    alike = case.run((*before, replace(call, times=1)))
+    plain = [often, *[alike] * (alike.failure is None and case.gain(alike, loss.asset) > 0)]
     return _gains_at_the_feeds_price(case, once) or all(
-        case.gain(run, loss.asset) * -case.gain(often, at)
-        >= policy.BELOW_THE_PRICE * max(case.gain(often, loss.asset), 1) * -case.gain(run, at)
+        case.gain(run, loss.asset) * -case.gain(each, at)
+        >= policy.BELOW_THE_PRICE * max(case.gain(each, loss.asset), 1) * -case.gain(run, at)
+        for each in plain
         for at in range(len(case.assets))
         if at != loss.asset and case.gain(run, at) < 0
     )

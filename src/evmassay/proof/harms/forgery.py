@@ -128,10 +128,14 @@ def _names_any_amount(case: Case, asset: Asset, gain: int) -> bool:
         return boundless if isinstance(expr, Num) and expr.value == gain else expr
 
     steps = tuple(rewrite(s, raised) if case.scenario.is_attack(s) else s for s in case.scenario.steps)
-    return (
-        steps != case.scenario.steps
-        and sum(balances(case.at(steps), asset, case.attackers)) >= boundless.value
+    if steps == case.scenario.steps:
+        return False
+    # What she picks up on the way may cover a small price, and never a boundless one.
+    run, assets = case.run(steps), range(len(case.assets))
+    pays_more = any(
+        case.gain(run, at) < policy.GROWTH * min(case.gain(case.attacked, at), 0) for at in assets
     )
+    return not pays_more and sum(balances(case.at(steps), asset, case.attackers)) >= boundless.value
 
 
 def _takes_the_cap(case: Case, gain: int, total: int) -> bool:

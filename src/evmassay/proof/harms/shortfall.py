@@ -69,15 +69,31 @@ def repaid(case: Case, asset: int) -> Case:
 
 def _uncollected(case: Case, loss: Loss) -> Refusal | None:
     """What she could still collect is her gain, and is judged as one."""
-    cashed = cashed_out(case, loss.asset)
-    if cashed.gain(cashed.attacked, loss.asset) < policy.MOST * loss.together or loss.is_owed:
+    if loss.is_owed:
         return None
+    cashed = cashed_out(case, loss.asset)
+    if cashed.gain(cashed.attacked, loss.asset) < policy.MOST * loss.together:
+        return _hers_if_she_stays(case, loss)
     found = list(thefts(cashed))
     if any(isinstance(each, Harm) for each in found):
         return None
     reason = f"{case.attacker_name} has only not collected it, and it is hers by right"
     why = next((each for each in found if isinstance(each, Refusal)), Refusal("conservation", ""))
     return replace(why, reason=f"{reason}: {why.reason}" if why.reason else reason)
+
+
+def _hers_if_she_stays(case: Case, loss: Loss) -> Refusal | None:
+    """A fee for leaving first may go to whoever stays. That is not locked, and she has only stayed."""
+    if not case.stakes or ordinary.needs_a_trick(case, loss):
+        return None
+    told, effort = (*case.scenario.steps, *case.scenario.way_out), replace(policy.ONE_CALL, is_greedy=True)
+    hers = case.claim(told, case.attackers, effort, loss.asset, afresh=True)
+    if hers.net[loss.asset] < policy.MOST * loss.together:
+        return None
+    reason = (
+        f"it goes to whoever stays longer, and {case.attacker_name} can collect it once the victim has left"
+    )
+    return Refusal("conservation", reason, "it would have to be within nobody's reach")
 
 
 def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
-from itertools import chain, islice, product
+from itertools import islice, product
 
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, TRANSFER, Asset
 from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref, View
-from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, Wait, actor_of
-from evmassay.scenario.rewrite import leaves, placed, recast, scaled
-from evmassay.search.flows import Flows, with_partner
+from evmassay.scenario.model import Call, Callback, Reject, Step, Wait, actor_of
+from evmassay.scenario.rewrite import leaves, placed, recast
 from evmassay.search.mutators import Mutators, Plan, at_the_end, filled, numbers_of
 
-_REPEATS = 4
-_MOST_FLOWS = 8
 _MOST_LOANS = 2
 _MOST_PLANS = 200
 _LOAN_LIMIT = "maxFlashLoan(address)"
@@ -23,35 +19,8 @@ _LOAN_LIMIT = "maxFlashLoan(address)"
 
 def misused_procedures(mutators: Mutators) -> list[Plan]:
     """The stage must stand at the end of the story."""
-    plans = islice(chain(_on_borrowed_weight(mutators), _with_herself(mutators)), _MOST_PLANS)
+    plans = islice(_on_borrowed_weight(mutators), _MOST_PLANS)
     return list(map(list, dict.fromkeys(map(tuple, plans))))
-
-
-def _with_herself(mutators: Mutators) -> Iterator[Plan]:
-    """She is both parties, and takes each step again: afterwards, or from inside it."""
-    stage, account, puppet = mutators.stage, mutators.account, mutators.puppet
-    flows = Flows(stage, (puppet, account))
-    starts = (with_partner(stage, way_in, puppet) for way_in in mutators.ways_in(account))
-    for start in list(dict.fromkeys(starts))[:2]:
-        found = list(islice(flows.each(start), _MOST_FLOWS))
-        # A payment that bounces may open a door that is shut to all who accept theirs.
-        for steps in [steps for steps in found if _pays(mutators, steps, puppet)][:2]:
-            bounced = (*steps[:-1], Reject(puppet), steps[-1])
-            accepting = (*bounced, Callback(puppet, (), 0))
-            found += islice(flows.after(accepting), 2)
-        for steps in found:
-            *before, last = steps
-            assert isinstance(last, Call)
-            again = replace(last, label=None)
-            # The pot may hold no more than one stake of the usual size.
-            yield at_the_end(*scaled((*steps, *(again,) * _REPEATS), Fraction(1, _REPEATS)))
-            yield at_the_end(*before, Callback(puppet, (replace(again, actor=puppet),), _REPEATS), last)
-            # Two ends of one dealing may each pay out all of it.
-            yield from (at_the_end(*steps, other[-1]) for other in found if other[-1] not in steps)
-
-
-def _pays(mutators: Mutators, steps: Steps, actor: str) -> bool:
-    return mutators.stage.flow(steps, actor)[0] > mutators.stage.flow(steps[:-1], actor)[0]
 
 
 def _on_borrowed_weight(mutators: Mutators) -> Iterator[Plan]:
