@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
-from evmassay.plan.reach import Planner, Usage
+from evmassay.plan.reach import reach
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import Call, Steps
@@ -80,16 +80,9 @@ def first_found(name: str) -> Discovery:
     return found[0]
 
 
-def usage_of(stage: Stage) -> Usage:
-    """The stage is left where it stands."""
-    usage = Usage()
-    Planner(stage, stage.mark(), (), usage).reach(12_000)
-    return usage
-
-
 def procedure_of(stage: Stage, function: str) -> Steps:
     """The first that the planner finds for it."""
-    return next(steps for steps in usage_of(stage).procedures if names(steps)[-1] == function)
+    return next(steps for steps in reach(stage, (), 12_000).procedures if names(steps)[-1] == function)
 
 
 def names(steps: Steps) -> list[str]:

@@ -85,6 +85,10 @@ def is_open_to_all(scenario: Scenario, call: Call) -> bool:
     return call.target not in scenario.mocks or call.function in OPEN_TO_ALL
 
 
+def is_approval(step: Step) -> bool:
+    return isinstance(step, Call) and step.function in (APPROVE, APPROVE_ALL)
+
+
 def is_bare_transfer(step: Step, contracts: dict[str, Code]) -> bool:
     """Whether a step hands ether or tokens to a contract without calling anything of its own."""
     if not isinstance(step, Call):

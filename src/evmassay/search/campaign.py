@@ -4,20 +4,20 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from random import Random
 from typing import Literal
 
 from evmassay.chain.deadline import OutOfTime
 from evmassay.errors import InputError
-from evmassay.plan.reach import Planner, Usage
+from evmassay.plan.usage import Usage
 from evmassay.proof.harms.forgery import forgeable
 from evmassay.proof.harms.takeover import Right
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import Asset
 from evmassay.scenario.examples import Examples
-from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Door, Steps, Wait, door_of
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import unaided
@@ -29,10 +29,10 @@ from evmassay.search.explorer import Explorer
 from evmassay.search.gravest import as_theft
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import LAST, Plan
-from evmassay.search.plots import planned
+from evmassay.search.plots import Plots
 from evmassay.search.recorded import recall
 from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import Story, as_planned, each_plot, learn
+from evmassay.search.stories import as_planned, learn
 from evmassay.search.templates import TEMPLATES, Template
 from evmassay.search.templates.openings import openings, with_a_right
 from evmassay.search.templates.procedures import misused_procedures
@@ -50,16 +50,11 @@ _EXPLORED = 2
 _TEMPLATED = 5
 _MISUSED = 3
 """How many stories, the first ones, get an explorer, the templates and the misused procedures."""
-_OWN_PLOTS = 4
-"""How many stories are made up for a system that has recorded ones."""
-_PLANNING = 12_000
-"""The transactions that the planner may spend on a system."""
-_HOSTS = (0, 3)
-"""The stories after which she also follows each procedure: one user's deposit, and the planner's longest."""
+_HOSTS = 2
+"""In how many stories, the first in which anything happens, she also follows each of the procedures."""
 _SKIPPED = 8
 """How many stories in a row may turn out to be nothing new."""
 _AT_FIRST = 8
-_ALIKE = 10**16
 _HEARINGS = 4
 _TRACING = (40, 700)
 """What a batch may spend on tracing, in transactions: when that finds no new path, and when it does."""
@@ -78,18 +73,12 @@ class _Pursuit:
     templates: list[Template]
     has_procedures: bool
     """Whether the costlier openings are still to be built."""
+    is_host: bool
     twists: Iterator[Twist] | None = None
     detours: Iterator[tuple[Steps, Steps]] | None = None
     """Both are built once the planner has run."""
     follow_ups: int = 3
     """How many more rights that the prover passes over are put to use."""
-
-
-def _outcome(story: Story) -> object:
-    """Stories in which the same people make the same calls, and end with about as much, are one."""
-    calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
-    pauses = sum(isinstance(step, Wait) for step in story.steps)
-    return calls, pauses, len(story.way_out), tuple(amount // _ALIKE for end in story.ends for amount in end)
 
 
 class Campaign:
@@ -107,17 +96,17 @@ class Campaign:
         self.attacks = 0
         self._news: list[SavedPlan] = []
         self._learning = learning
-        self._elsewhere = learning.usages if system.source is None else []
         self._pursuits: list[_Pursuit] = []
         self._templates = dict.fromkeys(TEMPLATES, _HEARINGS)
         """How many more of its proposals each may put before the prover."""
         self._ledgers: list[Asset] | None = None
         self._copies = Copies(stage, Usage())
         self._detours = unaided.Detours(self._copies, self.origin)
-        self._is_planned = False
-        self._plots = islice(self._each_plot(), _OWN_PLOTS if system.stories else None)
+        self._plots = Plots(
+            system, self._copies, self.origin, learning.usages if system.source is None else []
+        )
+        self._next_plots = iter(self._plots)
         self._prices: dict[tuple[int, int], float] = {}
-        self._outcomes: set[object] = set()
         self._retired: set[Door] = set()
         self._batches = self._latest = self._simple = 0
 
@@ -131,27 +120,6 @@ class Campaign:
             (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
         }
 
-    def _each_plot(self) -> Iterator[tuple[tuple[Steps, ...], bool]]:
-        """Each with whether it is the planner's. The simplest come first, since most bugs show in them."""
-        stage, usage = self.stage, self._copies.usage
-        simple = ((plot, False) for plot in each_plot(stage, self.origin, self.system.numbers))
-        yield from islice(simple, 2)
-        doors = {(name, function.signature) for name, function in stage.services()}
-        known = [each for each in self._elsewhere if doors <= each.calls.keys()]
-        if known and all(map(self._works, known[0].procedures)):
-            self._copies.usage = known[0]
-        else:
-            Planner(stage, self.origin, self.system.numbers, usage).reach(_PLANNING)
-            self._elsewhere.append(usage)
-        self._is_planned = True
-        self._prices.update(self._copies.usage.rates)
-        found = ((plot, True) for plot in planned(self._copies, self.origin))
-        yield from filter(None, chain.from_iterable(zip_longest(found, found, found, simple)))
-
-    def _works(self, steps: Steps) -> bool:
-        self.stage.back(self.origin)
-        return self.stage.succeeds(steps)
-
     @property
     def _rights(self) -> list[Right]:
         """Those of the story in which nobody does anything. In others, a balance of his may pass for one."""
@@ -164,7 +132,11 @@ class Campaign:
         with self._learning.turn(stage):
             self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
             recorded = self.system.stories[len(self.executors) :]
-            plot, is_planned = (recorded[0].acts, False) if recorded else next(self._plots, (None, False))
+            plot, is_planned = (
+                (recorded[0].acts, False) if recorded else next(self._next_plots, (None, False))
+            )
+        for assets, rate in self._copies.usage.rates.items():
+            self._prices.setdefault(assets, rate)
         if plot is None:
             return
         with self._learning.turn(stage):
@@ -174,22 +146,25 @@ class Campaign:
                 story = as_planned(stage, self.origin, plot, self._copies, self._rights)
             else:
                 story = learn(stage, self.origin, plot, numbers)
-            outcome = _outcome(story)
-            if is_planned and (outcome in self._outcomes or not story.way_out):
+            if not (self._plots.is_new(story) and story.way_out) and is_planned:
                 return
-            self._outcomes.add(outcome)
+            # Where nobody gets in by a simple call, the planner's first story stands for the simple ones.
+            is_simple = not is_planned or not any(each.story.way_out for each in self.executors)
             executor = Executor(stage, self.origin, story, self._ledgers, numbers, self.random, self._copies)
             executor.retired, executor.oracles.prices = self._retired, self._prices
-            first = [] if is_planned else openings(executor.mutators)
+            first = openings(executor.mutators) if is_simple else []
         explorer = None
-        if len(self.executors) < _EXPLORED:
+        if is_simple and self._simple < _EXPLORED:
             explorer = Explorer(executor.mutators.words, executor.mutators.waits)
             for way_in in list(dict.fromkeys(story.ways_in[executor.mutators.account]))[:3]:
                 explorer.start_from(way_in)
-        rank = math.inf if is_planned else self._simple
-        self._simple += not is_planned
+        rank = self._simple if is_simple else math.inf
+        self._simple += is_simple
+        is_host = bool(story.steps) and sum(bool(each.story.steps) for each in self.executors) < _HOSTS
         templates = list(TEMPLATES) * (rank < _TEMPLATED)
-        self._pursuits.append(_Pursuit(first[::-1], explorer, templates, rank < _MISUSED))
+        self._pursuits.append(
+            _Pursuit(first[::-1], explorer, templates, rank < _MISUSED, is_host or not self.executors)
+        )
         self.executors.append(executor)
         self.witnesses += [(*story.steps, *story.way_out), *((*story.steps, r.call) for r in story.rights)]
         for scenario in unaided.suspects(stage, self.origin, story):
@@ -198,19 +173,11 @@ class Campaign:
                 return
 
     def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
-        # The first story comes round every other turn, and later every fourth: most bugs show in it.
-        # Before that, each recorded story has one turn.
+        turn = self._next_turn()
         is_recorded = len(self.executors) < len(self.system.stories)
-        turn = (
-            len(self.executors)
-            if is_recorded
-            else self._latest + 1
-            if self._batches % (2 if self._batches < _AT_FIRST else 4)
-            else 0
-        )
-        if turn == len(self.executors) and (is_recorded or not turn or not self._learning.is_spent):
-            for _ in range(_SKIPPED):
-                yield from self._open_next_story() if turn == len(self.executors) and not spent() else ()
+        for _ in range(_SKIPPED if is_recorded or not turn or not self._learning.is_spent else 0):
+            if turn == len(self.executors) and not (turn and spent()):
+                yield from self._open_next_story()
         turn = turn if turn < len(self.executors) else min(1, len(self.executors) - 1)
         self._batches, self._latest = self._batches + 1, turn or self._latest
         executor, pursuit = self.executors[turn], self._pursuits[turn]
@@ -232,17 +199,34 @@ class Campaign:
                 elif signal.kind == "takeover" and len(execution.kept) <= 2 and pursuit.follow_ups:
                     pursuit.follow_ups -= 1
                     pursuit.openings += with_a_right(executor.mutators, execution.kept)
-        told = executor.scenario(executor.story.steps)
-        if self._is_planned and not (told.attack or told.assumes):
-            executor.go_to_start()
-            pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
-            while not spent() and self.triage.has_room(searched) and (told_so := next(pursuit.detours, None)):
-                is_known = any(door_of(step) in self._retired for step in told_so[0])
-                if not is_known and (proof := self.triage.unaided(executor, *told_so)):
-                    yield proof, None
-                executor.go_to_start()
+        while not spent() and (waiting := self.triage.next_waiting(self.executors, searched)):
+            self.rewind()
+            if proof := self.triage.follow(*waiting, searched, is_opening=True):
+                yield self._gravest(waiting[0], proof), None
+        self.rewind()
+        yield from self._without_an_attacker(executor, pursuit, spent, searched)
         while pursuit.templates and not spent():
             yield from self._play(pursuit.templates.pop(0), executor)
+
+    def _next_turn(self) -> int:
+        """Each recorded story has one. Then the first, in which most bugs show, comes round often."""
+        if len(self.executors) < len(self.system.stories):
+            return len(self.executors)
+        every = 4 if self._plots.is_planned and self._batches >= _AT_FIRST else 2
+        return self._latest + 1 if self._batches % every else 0
+
+    def _without_an_attacker(
+        self, executor: Executor, pursuit: _Pursuit, spent: Callable[[], bool], searched: int
+    ) -> Iterator[Found]:
+        told = executor.scenario(executor.story.steps)
+        if not self._plots.is_planned or told.attack or told.assumes:
+            return
+        pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
+        while not spent() and self.triage.has_room(searched) and (suspect := next(pursuit.detours, None)):
+            is_known = any(door_of(step) in self._retired for step in suspect[0])
+            if not is_known and (proof := self.triage.unaided(executor, *suspect)):
+                yield proof, None
+            executor.go_to_start()
 
     def _gravest(self, executor: Executor, proof: Proof) -> Proof:
         with suppress(OutOfTime):
@@ -262,10 +246,10 @@ class Campaign:
             pursuit.openings, pursuit.has_procedures = misused_procedures(executor.mutators)[::-1], False
         for _ in range(min(len(pursuit.openings), _OPENINGS)):
             yield Twist(pursuit.openings.pop()), "opening"
-        if self._is_planned:
+        if self._plots.is_planned:
             if pursuit.twists is None:
                 executor.approve_as_users_do()
-                pursuit.twists = twists(executor.mutators, with_procedures=turn in _HOSTS)
+                pursuit.twists = twists(executor.mutators, with_procedures=pursuit.is_host)
             for twist in islice(pursuit.twists, _OPENINGS):
                 by_chance = _BATCH // 4
                 yield twist, "twist"

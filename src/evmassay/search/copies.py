@@ -6,7 +6,7 @@ from dataclasses import replace
 from evmassay.plan import knowledge
 from evmassay.plan.attempts import holes, takes_an_id
 from evmassay.plan.pool import Kind
-from evmassay.plan.reach import Usage
+from evmassay.plan.usage import Usage
 from evmassay.scenario.expressions import Expr, Math, Num, Recalled, Ref, Sign
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.rewrite import Place, placed, recast, rewrite, rewrite_call

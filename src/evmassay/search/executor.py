@@ -8,14 +8,14 @@ from random import Random
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
-from evmassay.plan.reach import Usage
 from evmassay.plan.timing import waits
+from evmassay.plan.usage import Usage
 from evmassay.proof.case import Case
 from evmassay.proof.gates.dealings import uses
 from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL, Asset
+from evmassay.scenario.assets import Asset, is_approval
 from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
@@ -103,13 +103,11 @@ class Executor:
     def approve_as_users_do(self) -> None:
         """From now on, every attack begins with the approvals that the planner's users have had to give."""
         scenario, procedures = self.stage.scenario, self.mutators.copies.usage.procedures
-        given = (
-            s for steps in procedures for s in steps if isinstance(s, Call) and s.actor != scenario.deployer
+        given = (s for steps in procedures for s in steps if isinstance(s, Call) and is_approval(s))
+        hers = (
+            replace(s, actor=her) for s in given if s.actor != scenario.deployer for her in self.attackers
         )
-        approvals = (step for step in given if step.function in (APPROVE, APPROVE_ALL))
-        self._approvals = tuple(
-            dict.fromkeys(replace(s, actor=her) for s in approvals for her in self.attackers)
-        )
+        self._approvals = tuple(dict.fromkeys(hers))
         self.go_to_start()
 
     def go_to_end(self) -> None:

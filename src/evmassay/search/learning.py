@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from evmassay.plan.reach import Usage
+from evmassay.plan.usage import Usage
 from evmassay.scenario.stage import Stage
 
 SHARE = 0.4

@@ -133,7 +133,11 @@ class Oracles:
         for asset, theirs in enumerate(zip(*shorts, strict=True)):
             loss, gain = sum(theirs), gains[asset]
             costs = [at for at, g in enumerate(gains) if at != asset and -g >= self.dust[at]]
-            bargain = self._bargain(gains, asset, costs[0]) if len(costs) == 1 else None
+            bargain = (
+                self._bargain(gains, asset, costs[0])
+                if len(costs) == 1 and not stage.examples.calls
+                else None
+            )
             if loss < self.dust[asset] or (costs and not bargain):
                 continue
             enough = min(least[asset] for least, short in zip(self._least, theirs, strict=True) if short > 0)

@@ -1,43 +1,96 @@
-"""Which of the planner's procedures become stories, and which of them also with the attacker as a party."""
+"""A system's stories: simple ones, the planner's, and those with the attacker as a party."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice
+from typing import TypeVar
 
-from evmassay.plan.reach import PART_WAY, Usage
+from evmassay.plan.reach import PART_WAY, reach
 from evmassay.plan.timing import waits
+from evmassay.plan.usage import Usage
 from evmassay.proof.gates.dealings import uses
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER
+from evmassay.scenario.assets import TRANSFER, is_approval
 from evmassay.scenario.model import Call, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import names_in
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
+from evmassay.search.stories import Story, each_plot
 from evmassay.search.twists import longest
+from evmassay.system.model import System
 
+T = TypeVar("T")
+
+_BESIDE_TESTS = 4
+"""How many stories are made up for a system that has recorded ones."""
+_PLANNING = 12_000
+"""The transactions that the planner may spend on a system."""
+_ALIKE = 10**16
 _MOST_STORIES = 14
 _MOST_DEALINGS = 10
 
 
-def planned(copies: Copies, origin: Mark) -> Iterator[tuple[Steps, ...]]:
-    """Each step is an act of its own."""
-    stage = copies.stage
-    honest = _at_stake(stage, origin, _honest(copies.usage), _MOST_STORIES)
-    dealings = _at_stake(stage, origin, _dealings(copies), _MOST_DEALINGS)
-    for steps in filter(None, chain.from_iterable(zip_longest(honest, dealings))):
-        yield tuple((step,) for step in steps)
+class Plots:
+    """Each is worked out when it is asked for, and comes with whether it is the planner's."""
+
+    def __init__(self, system: System, copies: Copies, origin: Mark, elsewhere: list[Usage]) -> None:
+        """`elsewhere` is what the planner has found in other guesses of the same system."""
+        self._system, self._copies, self._origin, self._elsewhere = system, copies, origin, elsewhere
+        self.is_planned = False
+        self._outcomes: set[object] = set()
+
+    def __iter__(self) -> Iterator[tuple[tuple[Steps, ...], bool]]:
+        """The simplest come first, since most bugs show in them. Tests take the planner's place."""
+        stage, origin, copies = self._copies.stage, self._origin, self._copies
+        simple = ((plot, False) for plot in each_plot(stage, origin, self._system.numbers))
+        if self._system.stories:
+            yield from islice(simple, _BESIDE_TESTS)
+            return
+        yield from islice(simple, 2)
+        copies.usage, self.is_planned = self._usage(), True
+        honest = _at_stake(stage, origin, _honest(copies.usage), _MOST_STORIES)
+        dealings = _at_stake(stage, origin, _dealings(copies), _MOST_DEALINGS)
+        found = ((tuple((step,) for step in steps), True) for steps in _in_turn(honest, dealings))
+        yield from _in_turn(found, found, found, simple)
+
+    def _usage(self) -> Usage:
+        stage = self._copies.stage
+        stage.back(self._origin)
+        doors = {(name, function.signature) for name, function in stage.services()}
+        for usage in self._elsewhere:
+            if doors <= usage.calls.keys() and all(map(stage.works, usage.procedures)):
+                return usage
+        self._elsewhere.append(reach(stage, self._system.numbers, _PLANNING))
+        return self._elsewhere[-1]
+
+    def is_new(self, story: Story) -> bool:
+        """Stories in which the same people make the same calls, and end with about as much, are one."""
+        calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
+        pauses = sum(isinstance(step, Wait) for step in story.steps)
+        outcome = calls, pauses, len(story.way_out), tuple(n // _ALIKE for end in story.ends for n in end)
+        is_new = outcome not in self._outcomes
+        self._outcomes.add(outcome)
+        return is_new
+
+
+def _in_turn(*sources: Iterator[T]) -> Iterator[T]:
+    """Each is asked only when its turn comes."""
+    going = list(sources)
+    while going:
+        for source in list(going):
+            if (item := next(source, None)) is None:
+                going.remove(source)
+            else:
+                yield item
 
 
 def _honest(usage: Usage) -> Iterator[Steps]:
     """The moment before each payment, a long life, and then the moments around each other call."""
     firsts = list({door_of(steps[-1]): steps for steps in usage.procedures[::-1]}.values())[::-1]
     by_length = sorted(usage.procedures, key=len, reverse=True)
-    paying = [
-        steps[:-1] for steps in sorted(firsts, key=len, reverse=True) if door_of(steps[-1]) in usage.payouts
-    ]
-    paying += [steps[:-1] for steps in by_length if door_of(steps[-1]) in usage.payouts]
-    yield from paying[:1]
+    firsts.sort(key=len, reverse=True)
+    yield from [steps[:-1] for steps in firsts if door_of(steps[-1]) in usage.payouts][:1]
     yield usage.life
-    for steps in (*sorted(firsts, key=len, reverse=True), *by_length):
+    for steps in (*firsts, *by_length):
         yield from (steps[: at + 1] for at, step in enumerate(steps) if isinstance(step, Wait))
         yield from (steps[:-1], steps) if door_of(steps[-1]) not in usage.payouts else (steps[:-1],)
     yield from longest(usage.procedures)
@@ -79,14 +132,9 @@ def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -
     """Those that differ, and leave something in the contracts. Where time tells, also a while later."""
     seen: set[object] = set()
     for steps in stories:
-        calls = [
-            step for step in steps if isinstance(step, Call) and step.function not in (APPROVE, APPROVE_ALL)
-        ]
-        outline = tuple(
-            (actor_of(s), door_of(s), frozenset(names_in(s)))
-            for s in steps
-            if s in calls or isinstance(s, Wait)
-        )
+        told = [step for step in steps if not is_approval(step)]
+        calls = [step for step in told if isinstance(step, Call)]
+        outline = tuple((actor_of(step), door_of(step), frozenset(names_in(step))) for step in told)
         stage.back(origin)
         if (
             outline in seen

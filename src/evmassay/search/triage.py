@@ -1,6 +1,6 @@
 """Following up a signal of harm: shorten it, try the forms that the gates accept, and ask the prover."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -11,8 +11,7 @@ from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
 from evmassay.proof.prover import KINDS, NOT_RULED_OUT, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
-from evmassay.scenario.expressions import Items
-from evmassay.scenario.model import Call, Callback, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.rewrite import names_in, scaled
 from evmassay.scenario.validate import check_scenario
 from evmassay.search import shrink
@@ -21,11 +20,9 @@ from evmassay.search.executor import Executor
 from evmassay.search.forms import forms
 from evmassay.search.oracles import Signal
 from evmassay.search.refusals import Refusals
+from evmassay.search.screens import Screens, Shape, is_due, part_of, shape_of
 from evmassay.search.templates.proposal import Proposal
 from evmassay.search.tidy import judged_tidily, tidied
-
-Shape = frozenset[tuple[str, ...]]
-"""Which kinds of step an attack uses, without their arguments."""
 
 _SHARE = 0.35
 """The most of the search's transactions that may go to following triage."""
@@ -33,36 +30,12 @@ _SHARE_OF_DOUBTS = 0.25
 _SHARE_UNAIDED = 0.1
 _GLANCE = replace(QUICK, transactions=400, for_takers=100, procedure=200)
 """For the first look at an attack. The story's way out is known, so a longer search is mostly in vain."""
-_LARGER = 1.2
-"""A signal that is so many times another has more to it."""
-_RARELY = 16
+_MOST_WAITING = 200
 _SMALLER = (Fraction(1, 100), Fraction(1, 4))
 _PROVER_COST = 1_500
 """In transactions, about what a hearing costs beyond those that it runs on the search's own chain."""
 _THEFT_OF_A_SYSTEM, _LOCK_OF_A_SYSTEM = 15_000, 60_000
 """The same for a whole hearing in a system from tests. For a lock, every way out must be ruled out."""
-
-
-def shape_of(executor: Executor, steps: Steps, kind: HarmKind) -> Shape:
-    parts: list[tuple[str, ...]] = [(kind,)]
-    for step in filter(executor.stage.scenario.is_attack, steps):
-        part = _part(step)
-        parts.append((*part, "again") if part in parts else part)
-        if isinstance(step, Callback):
-            parts += [("callback", call.function) for call in step.calls]
-    return frozenset(parts)
-
-
-def _scope(executor: Executor, kind: HarmKind) -> int:
-    """Whether a gain is hers by right depends on the story. What else is refused is mostly refused in all."""
-    return id(executor) if kind == "theft" else 0
-
-
-def _part(step: Step) -> tuple[str, ...]:
-    if not isinstance(step, Call):
-        return (step.kind,)
-    has_repeats = any(isinstance(e, Items) and len(set(e.items)) < len(e.items) for e in step.arguments)
-    return step.target, step.function + " with repeats" * has_repeats
 
 
 class Triage:
@@ -73,8 +46,9 @@ class Triage:
         self.refusals = Refusals()
         self._met: Counter[tuple[int, Shape]] = Counter()
         self._heard: Counter[tuple[int, Shape]] = Counter()
-        self._refused: dict[tuple[int, HarmKind], dict[Shape, int]] = defaultdict(dict)
-        """For each story, the attacks that the prover has refused, and the largest signal of each."""
+        self._screens = Screens()
+        self._waiting: dict[tuple[int, Shape], tuple[Executor, Signal, Steps]] = {}
+        """Likely signals that came when the share was spent. A twist is run only once, so they are kept."""
         self._spent = self._spent_unaided = 0
 
     def follow(
@@ -82,36 +56,37 @@ class Triage:
     ) -> Proof | None:
         """`searched` is how many transactions the search has run."""
         shape = shape_of(executor, steps, signal.kind)
+        key = id(executor), shape
         # An opening or a short lead of a new shape is often right, so it may overdraw the share.
-        is_likely = (is_opening or len(shape) <= 4) and (id(executor), shape) not in self._met
-        allowance = _SHARE * searched + (60_000 if is_likely else 15_000)
-        # A deposit that is stolen is mostly a bug. Fewer earnings, or a way out that fails, are mostly none.
-        if signal.kind in ("theft", "lock") and not (signal.takes_a_deposit or executor.story.test):
-            allowance = _SHARE_OF_DOUBTS * searched + (15_000 if is_likely else 5_000) + 10_000 * signal.faint
-        # Faint signals are many, and must leave room for a clear one.
-        allowance -= 10_000 * signal.faint + 20_000 * (signal.faint and is_likely)
-        if self._spent > allowance or not _is_due(self._met, (id(executor), shape)):
+        is_likely = (is_opening or len(shape) <= 4) and key not in self._met
+        if self._spent > _allowance(executor, signal, searched, is_likely=is_likely):
+            if is_opening and is_likely and not signal.faint and len(self._waiting) < _MOST_WAITING:
+                self._waiting.setdefault(key, (executor, signal, steps))
+            return None
+        if not is_due(self._met, key):
             return None
         before = executor.stage.chain.sent
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
-                is_known = (
-                    _is_no_attack(executor, signal, steps)
-                    or self._is_known(executor, signal.kind, steps)
-                    or self._is_dilution(executor, signal, steps)
-                    or self._was_refused(executor, signal, steps)
-                    or (
-                        signal.kind in ("theft", "lock")
-                        and not executor.story.test
-                        and executor.leaves_another_way(steps, signal)
-                    )
-                )
-                proof = None if is_known else self.pursue(executor, signal, steps)
+                if self._is_known(executor, signal.kind, steps):
+                    return None
+                is_explained = self._screens.explain(executor, signal, steps)
+                proof = None if is_explained else self.pursue(executor, signal, steps)
                 if signal.bargain and not proof:
                     executor.oracles.prices[signal.bargain[0]] = signal.bargain[1]
                 return proof
         finally:
             self._spent += executor.stage.chain.sent - before
+
+    def next_waiting(self, executors: list[Executor], searched: int) -> tuple[Executor, Signal, Steps] | None:
+        """The likeliest for which there is room now: a stolen deposit, and then the fewest kinds of step."""
+        ready = (
+            (not signal.takes_a_deposit, len(key[1]), at, key)
+            for at, (key, (executor, signal, _)) in enumerate(self._waiting.items())
+            if executor in executors and self._spent <= _allowance(executor, signal, searched, is_likely=True)
+        )
+        first = min(ready, default=None)
+        return self._waiting.pop(first[-1]) if first else None
 
     def has_room(self, searched: int) -> bool:
         """For the hearing of a story with no attacker."""
@@ -119,8 +94,8 @@ class Triage:
 
     def unaided(self, executor: Executor, steps: Steps, way_out: Steps) -> Proof | None:
         """The hearing of a story with no attacker. To rule out every way out is costly, so it comes last."""
-        chain, shape = executor.stage.chain, frozenset(map(_part, steps[-2:]))
-        if not _is_due(self._heard, (0, shape)):
+        chain, shape = executor.stage.chain, frozenset(map(part_of, steps[-2:]))
+        if not is_due(self._heard, (0, shape)):
             return None
         before = chain.sent
         with working_on(_hearing_of("lock", steps)), chain.thrifty(False):
@@ -153,42 +128,6 @@ class Triage:
                 rest = blame.left_out_of(rest, scenario)
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
 
-    def _is_dilution(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
-        """Whether her deposits alone cost the others as much. Such an attack is rarely heard."""
-        deposits, added = executor.mutators.copies.usage.deposits, list(filter(executor.is_added, steps))
-        people = set(executor.stage.actors)
-        stakes = [
-            s
-            for s in added
-            if door_of(s) in deposits and people & names_in(s) <= {actor_of(s)} and _part(s) == door_of(s)
-        ]
-        if signal.kind != "theft" or not stakes:
-            return False
-        twin = tuple(s for s in steps if isinstance(s, Wait) or s in stakes or not executor.is_added(s))
-        found = executor.signal_of(executor.cashed_out(twin), "theft", lenient=True)
-        if not found or _LARGER * found.size < signal.size:
-            return False
-        # After the whole story, she would share in what others have already earned.
-        is_late = all(map(executor.is_added, steps[steps.index(stakes[0]) :]))
-        key = id(executor) * is_late, frozenset([("deposits",), *map(_part, stakes)])
-        return not _is_due(self._met, key) or 1 < self._met[key] < _RARELY
-
-    def _was_refused(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
-        """Whether the signal is no larger than a refused attack's, whose steps alone give it here too."""
-        for shape, size in self._refused[_scope(executor, signal.kind), signal.kind].items():
-            if signal.size > _LARGER * size:
-                continue
-            rest, seen = list[Step](), set[tuple[str, ...]]()
-            for step in steps:
-                part = (*_part(step), "again") if _part(step) in seen else _part(step)
-                if isinstance(step, Wait) or not executor.is_added(step) or part in shape:
-                    rest.append(step)
-                    seen.add(part)
-            found = executor.signal_of(tuple(rest), signal.kind, lenient=True)
-            if found and _LARGER * found.size >= signal.size:
-                return not _is_due(self._met, (id(executor), shape | {("refused",)}), _RARELY // 4)
-        return False
-
     def pursue(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
         if _is_luck(executor, steps, signal.kind):
@@ -212,17 +151,10 @@ class Triage:
         if not any(map(scenario.is_attack, filter(removable, steps))):
             return None
         if kind == "lock":
-            # A lock counts only if it costs her less than the victim.
             smaller = (tuple(scaled((s,), by)[0] if removable(s) else s for s in steps) for by in _SMALLER)
-            steps = next(filter(works, smaller), steps)
-            case = executor.case(steps)
-            run, assets = case.attacked, range(len(case.assets))
-            if any(
-                case.net(run, case.attackers, at) < 0 and case.outlay(run, at) >= signal.size > 1
-                for at in assets
-            ):
+            if _is_too_dear(executor, steps := next(filter(works, smaller), steps), signal.size):
                 return None
-        if self._is_known(executor, kind, steps) or not _is_due(
+        if self._is_known(executor, kind, steps) or not is_due(
             self._heard, (id(executor), shape_of(executor, steps, kind))
         ):
             return None
@@ -245,10 +177,9 @@ class Triage:
             if isinstance(verdict, Proof):
                 return verdict
             refused.append((verdict, tuple(filter(scenario.is_attack, form))))
-        sizes, shape = self._refused[_scope(executor, kind), kind], shape_of(executor, steps, kind)
         if refused:
             self.refusals.add(kind, *refused[0])
-            sizes[shape] = max(sizes.get(shape, 0), signal.size)
+            self._screens.note_refusal(executor, signal, steps)
         return None
 
     def _judge(self, executor: Executor, candidates: list[Steps], kind: HarmKind) -> Proof | Refusal:
@@ -266,18 +197,22 @@ class Triage:
         return verdict
 
 
-def _is_no_attack(executor: Executor, signal: Signal, steps: Steps) -> bool:
-    """Whether her waits alone give the signal, or she only collects what the story has made her payee of."""
-    story, scenario = executor.story, executor.stage.scenario
-    idle = tuple(step for step in steps if isinstance(step, Wait) or not executor.is_added(step))
-    honest = (step for step in story.steps if not scenario.is_attack(step))
-    if any(not names_in(step).isdisjoint(scenario.attackers) for step in honest):
-        idle = executor.cashed_out(idle)
-    elif signal.kind != "lock" or len(idle) == len(story.steps):
-        return False
-    kinds: list[HarmKind] = ["theft", "lock"] if signal.kind in ("theft", "lock") else []
-    found = (executor.signal_of(idle, kind, lenient=True) for kind in kinds)
-    return any(each is not None and _LARGER * each.size >= signal.size for each in found)
+def _allowance(executor: Executor, signal: Signal, searched: int, *, is_likely: bool) -> float:
+    """How many transactions may have gone to hearings for this signal still to get one."""
+    # A deposit that is stolen is mostly a bug. Fewer earnings, or a way out that fails, are mostly none.
+    if signal.kind in ("theft", "lock") and not (signal.takes_a_deposit or executor.story.test):
+        return _SHARE_OF_DOUBTS * searched + (15_000 if is_likely and not signal.faint else 5_000)
+    # Faint signals are many, and must leave room for a clear one.
+    if signal.faint:
+        return _SHARE * searched + (30_000 if is_likely else 5_000)
+    return _SHARE * searched + (60_000 if is_likely else 15_000)
+
+
+def _is_too_dear(executor: Executor, steps: Steps, size: int) -> bool:
+    """A lock counts only if it costs her less than the victim."""
+    case = executor.case(steps)
+    spent = (at for at in range(len(case.assets)) if case.net(case.attacked, case.attackers, at) < 0)
+    return size > 1 and any(case.outlay(case.attacked, at) >= size for at in spent)
 
 
 def _pays_a_user(executor: Executor) -> bool:
@@ -319,11 +254,3 @@ def _as_theft(executor: Executor, steps: Steps) -> tuple[Signal, Steps] | None:
             if (signal := executor.signal_of(shorter, "theft")) and not signal.faint:
                 return signal, shorter
     return None
-
-
-def _is_due(counts: Counter[tuple[int, Shape]], key: tuple[int, Shape], first: int = 1) -> bool:
-    """The `first` time that something comes up, and then ever more rarely."""
-    if len(counts) > 50_000:
-        counts.clear()
-    counts[key] += 1
-    return counts[key] >= first and counts[key] & (counts[key] - 1) == 0

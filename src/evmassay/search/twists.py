@@ -41,7 +41,11 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
         seen: set[object] = set()
         for plan, at in mutators.random.sample(places, len(places)):
             # Procedures that begin alike differ only after the twist.
-            if (outline := tuple((gap, door_of(step)) for gap, step in plan[: at + 2])) not in seen:
+            if (
+                outline := tuple(
+                    (gap, actor_of(s), door_of(s), frozenset(names_in(s))) for gap, s in plan[: at + 2]
+                )
+            ) not in seen:
                 seen.add(outline)
                 yield from kind(mutators, plan, at)
 

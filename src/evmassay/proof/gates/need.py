@@ -16,7 +16,7 @@ from evmassay.proof.usage import Sources, Usage, Use
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
 from evmassay.scenario import expressions as x
-from evmassay.scenario.assets import APPROVE, APPROVE_ALL
+from evmassay.scenario.assets import is_approval
 from evmassay.scenario.expressions import Expr
 from evmassay.scenario.model import Call, Deploy, Scenario, Step
 from evmassay.scenario.rewrite import Place, expressions, names_in, placed, recast, rewrite
@@ -65,7 +65,7 @@ class _Inquiry:
             yield from self._left_undone(self._scenario(least))
         for at in (at for at in suggested if at in least and not self._admits_her_too(at, least)):
             # An approval outlives the use that it was given for.
-            yield from self._serves_only_her(at, whole if _approves(whole[at]) else least)
+            yield from self._serves_only_her(at, whole if is_approval(whole[at]) else least)
 
     def _is_in_doubt(self, at: int, step: Step) -> bool:
         """The prover has rules of its own for stand-ins, and for the steps that an assumption allows."""
@@ -76,7 +76,7 @@ class _Inquiry:
             return False
         if at >= len(scenario.setup) and not names_in(step).isdisjoint(scenario.attackers):
             return False
-        by_the_world = isinstance(step, Call) and scenario.is_stand_in(step.target) and not _approves(step)
+        by_the_world = isinstance(step, Call) and scenario.is_stand_in(step.target) and not is_approval(step)
         return not (by_the_world and step.actor == scenario.deployer)
 
     def _admits_her_too(self, at: int, least: Told) -> bool:
@@ -99,7 +99,7 @@ class _Inquiry:
         quoted = f'"{tell(step, self.case.scenario, units)}"'
         is_leaving = False
         if isinstance(step, Call) and (use := self._unfelt(told, fewer := _without(told, at))):
-            is_leaving = (step.actor, step.target, step.function) in use.way_out and not _approves(step)
+            is_leaving = (step.actor, step.target, step.function) in use.way_out and not is_approval(step)
             is_ours = at < len(self.case.scenario.setup) and self._shows(
                 self.completed(self._scenario(fewer))
             )
@@ -115,7 +115,7 @@ class _Inquiry:
     def _other_arguments(self, step: Call | Deploy, *, numbers: bool) -> Iterator[tuple[Place, Expr, Expr]]:
         scenario = self.case.scenario
         holder = step.name if isinstance(step, Deploy) else step.target
-        for place, abi_type, old in () if _approves(step) else arguments_of(step, scenario):
+        for place, abi_type, old in () if is_approval(step) else arguments_of(step, scenario):
             others: list[Expr] = []
             if abi_type == "bool":
                 others = [x.Num(0), x.Num(1)]
@@ -174,10 +174,6 @@ class _Inquiry:
 
 def _without(told: Told, at: int) -> Told:
     return {place: step for place, step in told.items() if place != at}
-
-
-def _approves(step: Step) -> bool:
-    return isinstance(step, Call) and step.function in (APPROVE, APPROVE_ALL)
 
 
 def _followed(scenario: Scenario, old: Expr, new: Expr) -> Scenario:

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 from evmassay.plan import guesses
 from evmassay.plan.entries import Newcomer, WayIn
-from evmassay.plan.reach import Planner, Usage
+from evmassay.plan.reach import reach
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import (
@@ -197,11 +197,10 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
 
 def _is_paid_in_later(builder: Builder, contract: str, asset: int) -> bool:
     """Whether some procedure brings the token in. A gift beside it would hide what a thief takes."""
-    stage, usage = builder.stage, Usage()
+    stage = builder.stage
     if abi.selector(TRANSFER_FROM) not in stage.chain.code(stage.addresses[contract]):
         return False
-    with stage.trial():
-        Planner(stage, stage.mark(), sorted(builder.numbers), usage).reach(_PLANNING)
+    usage = reach(stage, sorted(builder.numbers), _PLANNING)
     paying = (
         steps for steps in usage.procedures if not any(is_bare_transfer(s, stage.audited) for s in steps)
     )

@@ -1,0 +1,112 @@
+"""What a call that works does: the branches that it takes, what it writes, and which assets it moves."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from evmassay.plan.entries import usual_amount
+from evmassay.plan.pool import is_hers
+from evmassay.plan.tracing.interpreter import Slot
+from evmassay.plan.tracing.solver import trace_of
+from evmassay.scenario.assets import Holdings, minus
+from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Recalled
+from evmassay.scenario.model import Call, Door
+from evmassay.scenario.rewrite import expressions, names_in, rewrite_call
+from evmassay.scenario.stage import Stage
+
+Marks = frozenset[Hashable]
+
+_CRUMB = 1_000
+"""Less than one in so many of a usual amount is no payment."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    call: Call
+    branches: Marks
+    flows: Marks = frozenset()
+    manner: Marks = frozenset()
+    """Who calls for whom, and with whose id."""
+    pays_in: bool = False
+    pays_out: bool = False
+    changes: frozenset[Slot] = frozenset()
+
+    @property
+    def door(self) -> Door:
+        return self.call.target, self.call.function
+
+    @property
+    def path(self) -> Marks:
+        return self.branches | self.flows | self.manner
+
+
+class Effects:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._traces: dict[tuple[Door, int], tuple[Marks, bool, frozenset[Slot]]] = {}
+        self._for_users: set[Door] = set()
+        held = stage.start[stage.scenario.honest[0]]
+        self._usual = [usual_amount(a, n or MAX_WORD) for a, n in zip(stage.assets, held, strict=True)]
+
+    def of(self, call: Call) -> Effect | None:
+        """None if the call fails, changes nothing or destroys a contract. Nothing of it is kept."""
+        stage, door = self._stage, (call.target, call.function)
+        before = stage.holdings(call.actor), stage.total(stage.audited)
+        with stage.trial():
+            receipt = stage.do(call)
+            hers, pots = map(minus, (stage.holdings(call.actor), stage.total(stage.audited)), before)
+            is_alive = all(stage.chain.code(stage.addresses[name]) for name in stage.audited)
+        if not (receipt.ok and is_alive):
+            return None
+        branches, writes, changes = self._traced(call, receipt.gas)
+        flows = frozenset(
+            (door, whose, at, n > 0)
+            for whose, flow in enumerate((hers, pots))
+            for at, n in enumerate(flow)
+            if n and abs(n) * _CRUMB >= self._usual[at]
+        )
+        if not (writes or flows):
+            return None
+        manner = self._manner(call, pays_another=min(pots) < 0 and max(hers) <= 0, pays=bool(flows))
+        pays_in, pays_out = max(pots) > 0 > min(hers), min(pots) < 0 or min(hers) >= 0 < max(hers)
+        return Effect(self._in_its_unit(call, hers), branches, flows, manner, pays_in, pays_out, changes)
+
+    def _traced(self, call: Call, gas: int) -> tuple[Marks, bool, frozenset[Slot]]:
+        """Its branches, whether it writes anything new, and where. Each amount of gas is traced once."""
+        stage, door = self._stage, (call.target, call.function)
+        # The price of the data varies with an address or an amount, and that of the path does not.
+        data = stage.calldata(call.function, call.arguments)
+        key = door, gas - 16 * len(data) + 12 * data.count(0)
+        if key not in self._traces:
+            trace = trace_of(stage, call)
+            outside = {stage.addresses[name] for name in stage.contracts if name not in stage.audited}
+            branches = frozenset((door, side) for side in trace.sides if side[0][0] not in outside)
+            kept = ((slot, word) for slot, (word, _) in trace.writes.items() if slot[1] >= 0)
+            writes = trace.is_lost or any(word != stage.chain.storage(*slot) for slot, word in kept)
+            self._traces[key] = branches, writes, frozenset(trace.changes)
+        return self._traces[key]
+
+    def _manner(self, call: Call, *, pays_another: bool, pays: bool) -> Marks:
+        """That the owner does what users can do is no news."""
+        stage, door = self._stage, (call.target, call.function)
+        by_a_user = call.actor != stage.scenario.deployer
+        if by_a_user:
+            self._for_users.add(door)
+        elif door in self._for_users:
+            return frozenset()
+        names_another = not names_in(call).isdisjoint(set(stage.actors) - {call.actor})
+        takes_anothers = any(
+            isinstance(e, Recalled) and not is_hers(e, call.actor) for e in expressions(call)
+        )
+        return frozenset([(door, by_a_user, names_another, takes_anothers, pays_another, pays)])
+
+    def _in_its_unit(self, call: Call, flow: Holdings) -> Call:
+        """An amount is of the asset that it turns out to move, and rather of one that she pays."""
+        moved = sorted(zip(flow, (asset.name for asset in self._stage.assets), strict=True), reverse=True)
+        units = {abs(n): name for n, name in moved if n}
+
+        def named(expr: Expr) -> Expr:
+            if isinstance(expr, Num) and expr.unit:
+                return Num(expr.value, units.get(expr.value, expr.unit))
+            return expr
+
+        return replace(rewrite_call(call, named), value=call.value)
