@@ -1,6 +1,6 @@
 """Measures how many vulnerable contracts an audit proves, and how many sound ones it accuses.
 
-    python benchmarks/recall.py FOLDER (--calls N | --budget SECONDS) [--out DIR] [--part I/N]
+    python benchmarks/recall.py FOLDER [--calls N | --budget SECONDS] [--out DIR] [--part I/N]
                                 [--left-out CSV] [--contracts CSV] [--safe] [--only KIND]
                                 [--at-first SECONDS] [--corpus [--variant SEED]]
 
@@ -9,6 +9,7 @@ directly in it counts as vulnerable. A file is "proved" if it gets any finding: 
 that its author meant is for a reader to say. Run the same command again to resume. Parts with the same
 --out share their results, so a last run without --part only adds them up.
 
+With neither limit, each audit has the default budget.
 With --corpus, our own pairs and decoys are first written to FOLDER. With --at-first, a vulnerable case
 gets the whole budget only if a shorter audit proves nothing.
 """
@@ -178,7 +179,7 @@ def positive(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    limit = parser.add_mutually_exclusive_group(required=True)
+    limit = parser.add_mutually_exclusive_group()
     limit.add_argument("--calls", type=positive, help="for each contract; repeats exactly")
     limit.add_argument("--budget", type=positive, help="seconds for each file")
     parser.add_argument("--seed", type=int, default=0)

@@ -26,6 +26,8 @@ class Effect:
     flows: Marks = frozenset()
     manner: Marks = frozenset()
     """Who calls for whom, and with whose id."""
+    costs: bool = False
+    """Its caller pays, be it to the contracts or straight to another party."""
     pays_in: bool = False
     pays_out: bool = False
     changes: frozenset[Slot] = frozenset()
@@ -68,7 +70,9 @@ class Effects:
             return None
         manner = self._manner(call, pays_another=min(pots) < 0 and max(hers) <= 0, pays=bool(flows))
         pays_in, pays_out = max(pots) > 0 > min(hers), min(pots) < 0 or min(hers) >= 0 < max(hers)
-        return Effect(self._in_its_unit(call, hers), branches, flows, manner, pays_in, pays_out, changes)
+        return Effect(
+            self._in_its_unit(call, hers), branches, flows, manner, min(hers) < 0, pays_in, pays_out, changes
+        )
 
     def _traced(self, call: Call, gas: int) -> tuple[Marks, bool, frozenset[Slot]]:
         """Its branches, whether it writes anything new, and where. Each amount of gas is traced once."""

@@ -29,6 +29,8 @@ class Usage:
     """For each function, where its result has the id that it hands out, if it does."""
     deposits: dict[Door, Steps] = field(default_factory=dict)
     """The first procedure by which a user pays in through each function."""
+    payments: set[Door] = field(default_factory=set)
+    """The functions whose caller pays anybody."""
     closings: dict[Door, Call] = field(default_factory=dict)
     """Calls for a part of what the books show for a user: she repays, asks to leave or withdraws."""
     payouts: set[Door] = field(default_factory=set)
@@ -48,6 +50,8 @@ class Usage:
         given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Returned | Logged)}
         issued = (expr for value, expr in ids_from(stage, call).items() if value not in given)
         self.issuers.setdefault(door, [expr for expr in issued if isinstance(expr, Recalled)][:1])
+        if effect.costs:
+            self.payments.add(door)
         if effect.pays_out:
             self.payouts.add(door)
             if door not in self.exits and (pledge := self._pledge(stage, call, flows)):

@@ -103,7 +103,7 @@ class Campaign:
         self._copies = Copies(stage, Usage())
         self._detours = unaided.Detours(self._copies, self.origin)
         self._plots = Plots(
-            system, self._copies, self.origin, learning.usages if system.source is None else []
+            system, self._copies, self.origin, learning.usages if system.source is None else {}
         )
         self._next_plots = iter(self._plots)
         self._prices: dict[tuple[int, int], float] = {}

@@ -21,7 +21,6 @@ class Copies:
         """The stage must stand at the end of the set-up."""
         self.stage, self.usage = stage, usage
         self._nfts = {name: knowledge.owned_ids(stage, name) for name in stage.actors}
-        self._holes: dict[int, tuple[Call, list[tuple[Place, Kind, Expr]]]] = {}
 
     def holes(self, call: Call) -> list[tuple[Place, Kind, Expr]]:
         return holes(self.stage, self.usage.kinds, call)
@@ -69,14 +68,12 @@ class Copies:
     def bound(self, example: Call, actor: str, key: Expr | None, person: str | None = None) -> Call:
         """Her call for this id, which names `person`, or else herself. Without an id, the example's stays."""
         stage = self.stage
-        if id(example) not in self._holes:
-            self._holes[id(example)] = example, self.holes(example)
         [call] = self.retold((replace(example, label=None),), {example.actor: actor})
         assert isinstance(call, Call)
         if key is not None:
             call = rewrite_call(call, lambda expr: key if isinstance(expr, Recalled) else expr)
         arguments = call.arguments
-        for place, kind, old in self._holes[id(example)][1]:
+        for place, kind, old in self.holes(example):
             if kind == "id" and key is not None and not isinstance(old, Math) and old.kind != "view":
                 arguments = placed(arguments, place, key)
             elif kind == "person" and isinstance(old, Ref) and old.name in stage.actors:

@@ -19,7 +19,7 @@ class Learning:
         self._least = self._calls / 20 if calls else 0, self._seconds / 20 if seconds else 0
         self._most = self._calls / (2 + recorded), self._seconds / (2 + recorded)
         """For one turn, so that the last recorded story has its turn too."""
-        self.usages: list[Usage] = []
+        self.usages: dict[object, Usage] = {}
         """What the planner has found in guessed systems. It mostly holds in another guess too."""
 
     @property

@@ -10,7 +10,8 @@ from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.proof.gates.dealings import uses
 from evmassay.scenario.assets import TRANSFER, is_approval
-from evmassay.scenario.model import Call, Steps, Wait, actor_of, door_of
+from evmassay.scenario.expressions import ETHER, Num, View
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import names_in
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
@@ -32,7 +33,7 @@ _MOST_DEALINGS = 10
 class Plots:
     """Each is worked out when it is asked for, and comes with whether it is the planner's."""
 
-    def __init__(self, system: System, copies: Copies, origin: Mark, elsewhere: list[Usage]) -> None:
+    def __init__(self, system: System, copies: Copies, origin: Mark, elsewhere: dict[object, Usage]) -> None:
         """`elsewhere` is what the planner has found in other guesses of the same system."""
         self._system, self._copies, self._origin, self._elsewhere = system, copies, origin, elsewhere
         self.is_planned = False
@@ -48,7 +49,7 @@ class Plots:
         yield from islice(simple, 2)
         copies.usage, self.is_planned = self._usage(), True
         honest = _at_stake(stage, origin, _honest(copies.usage), _MOST_STORIES)
-        dealings = _at_stake(stage, origin, _dealings(copies), _MOST_DEALINGS)
+        dealings = _at_stake(stage, origin, map(self._at_a_stated_price, _dealings(copies)), _MOST_DEALINGS)
         found = ((tuple((step,) for step in steps), True) for steps in _in_turn(honest, dealings))
         yield from _in_turn(found, found, found, simple)
 
@@ -56,11 +57,22 @@ class Plots:
         stage = self._copies.stage
         stage.back(self._origin)
         doors = {(name, function.signature) for name, function in stage.services()}
-        for usage in self._elsewhere:
-            if doors <= usage.calls.keys() and all(map(stage.works, usage.procedures)):
-                return usage
-        self._elsewhere.append(reach(stage, self._system.numbers, _PLANNING))
-        return self._elsewhere[-1]
+        cast = stage.assets, tuple(stage.contracts)
+        usage = self._elsewhere.get(cast)
+        if not (usage and doors <= usage.calls.keys() and all(map(stage.works, usage.procedures))):
+            usage = self._elsewhere[cast] = reach(stage, self._system.numbers, _PLANNING)
+        return usage
+
+    def _at_a_stated_price(self, steps: Steps) -> Steps:
+        """A buyer sends what she has seen, whatever the seller does before her payment lands."""
+        stage, stated = self._copies.stage, list[Step]()
+        stage.back(self._origin)
+        for step in steps:
+            if isinstance(step, Call) and isinstance(step.value, View):
+                step = replace(step, value=Num(stage.maybe(step.value) or 0, ETHER))
+            stage.do(step)
+            stated.append(step)
+        return tuple(stated)
 
     def is_new(self, story: Story) -> bool:
         """Stories in which the same people make the same calls, and end with about as much, are one."""
@@ -113,7 +125,7 @@ def _dealings(copies: Copies) -> Iterator[Steps]:
             hers = {step.label for step in told if isinstance(step, Call) and step.actor == her}
             theirs = [step for step in told if actor_of(step) in scenario.honest]
             first = next((step for step in told if her in (actor_of(step), *names_in(step))), None)
-            paying = [step for step in theirs if door_of(step) in copies.usage.deposits]
+            paying = [step for step in theirs if door_of(step) in copies.usage.payments]
             if first in theirs and all(actor_of(step) == scenario.deployer for step in theirs):
                 # What the owner does for her, he does for a user too.
                 both = (

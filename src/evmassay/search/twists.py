@@ -203,7 +203,8 @@ def _insertions(mutators: Mutators, plan: Plan, at: int, actor: str) -> Iterator
     # A function that has never worked for an honest party may need a state that only an attack makes.
     for target, function in mutators.stage.services():
         if (target, function.signature) not in copies.usage.calls:
-            yield filled(actor, target, function, Ref(actor), (ids or mutators.words.stakes)[0])
+            call = filled(actor, target, function, Ref(actor), mutators.words.stakes[0])
+            yield from copies.each_bound(call, actor, ids)
 
 
 def _with_one_more(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
@@ -214,25 +215,28 @@ def _with_one_more(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         yield from [Twist([*plan, (LAST, more)], more)] * (at + 1 == len(plan) and plan[at][0] != LAST)
 
 
-def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
-    """Her contract leads, and where a call of its own is answered by one to it, it makes one more."""
-    account, puppet = mutators.account, mutators.puppet
+def _paid_to_her_contract(mutators: Mutators, plan: Plan, at: int) -> tuple[Plan, Call] | None:
+    """The plan with her contract in her place, and its call, if that is a payout that may call back."""
     if door_of(plan[at][1]) not in mutators.copies.usage.payouts or not _may_call_back(mutators):
-        return
-    steps = mutators.copies.retold(tuple(step for _, step in plan), {account: puppet})
-    plan = [(gap, step) for (gap, _), step in zip(plan, steps, strict=True)]
-    call = plan[at][1]
+        return None
+    steps = mutators.copies.retold(tuple(step for _, step in plan), {mutators.account: mutators.puppet})
+    call = steps[at]
     assert isinstance(call, Call)
-    for inner in dict.fromkeys(chain([call], _insertions(mutators, plan[:at] or plan, at, puppet))):
-        yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
+    return [(gap, step) for (gap, _), step in zip(plan, steps, strict=True)], call
+
+
+def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """While her contract is being paid, it makes the same call again, or any other."""
+    if paid := _paid_to_her_contract(mutators, plan, at):
+        (plan, call), puppet = paid, mutators.puppet
+        for inner in dict.fromkeys(chain([call], _insertions(mutators, plan[:at] or plan, at, puppet))):
+            yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
 
 
 def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     """A payment that her contract refuses may open a door that is shut to all who accept theirs."""
-    call, puppet = plan[at][1], mutators.puppet
-    assert isinstance(call, Call)
-    is_for_it = puppet in (call.actor, *names_in(call))
-    if is_for_it and door_of(call) in mutators.copies.usage.payouts and _may_call_back(mutators):
+    if paid := _paid_to_her_contract(mutators, plan, at):
+        (plan, call), puppet = paid, mutators.puppet
         bounced = _with(plan[: at + 1], at, Reject(puppet), call, Callback(puppet, (), 0))
         for more in dict.fromkeys(_insertions(mutators, plan, at, puppet)):
             yield Twist([*bounced, *at_the_end(*(more,) * _REPEATS[0])], more)

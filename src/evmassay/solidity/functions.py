@@ -213,6 +213,11 @@ def _assignments(nodes: list[Node], scope: Scope) -> Iterator[tuple[str, str]]:
             variable = _head(node, "left")
             if variable.type == "identifier":
                 yield _subject(value, scope), text_of(variable)
+            elif variable.type == "tuple_expression" == (values := _head(node, "right")).type:
+                pairs = zip(values.named_children, variable.named_children, strict=False)
+                yield from (
+                    (_subject(each, scope), text_of(to)) for each, to in pairs if text_of(to).isidentifier()
+                )
         elif node.type == "variable_declaration_statement" and (value := node.child_by_field_name("value")):
             yield _subject(value, scope), text_of(node.named_children[0].child_by_field_name("name"))
 

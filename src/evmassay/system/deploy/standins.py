@@ -88,7 +88,8 @@ def _arguments(site: Site, kind: str) -> tuple[Expr, ...]:
         case codes.STAND_IN_FEED:
             return Ref(next((asset.name for asset in _tradable(site)), site.deployer)), PAR
         case codes.STAND_IN_ORACLE:
-            return (Ref(next((asset.name for asset in _tradable(site)), site.deployer)),)
+            # Its address is mostly given right after that of the token which it prices.
+            return (Ref(next((asset.name for asset in _tradable(site)[::-1]), site.deployer)),)
     return ()
 
 
