@@ -116,6 +116,10 @@ class Oracles:
         )
         return [Signal("forgery", size)] * (outgrows or not paid)
 
+    def note_a_price(self, assets: tuple[int, int], rate: float) -> None:
+        """A bargain may be refused for another reason than its rate, so a known price rises only so far."""
+        self.prices[assets] = min(rate, _FAR_BETTER * self.prices.get(assets, rate) / 2)
+
     def _bargain(self, gains: Holdings, got: int, paid: int) -> tuple[tuple[int, int], float] | None:
         """Her rate, if it is far better than any that has turned out to be a price."""
         wholes = self.stage.assets[got].whole, self.stage.assets[paid].whole

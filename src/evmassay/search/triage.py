@@ -73,7 +73,7 @@ class Triage:
                 is_explained = self._screens.explain(executor, signal, steps)
                 proof = None if is_explained else self.pursue(executor, signal, steps)
                 if signal.bargain and not proof:
-                    executor.oracles.prices[signal.bargain[0]] = signal.bargain[1]
+                    executor.oracles.note_a_price(*signal.bargain)
                 return proof
         finally:
             self._spent += executor.stage.chain.sent - before

@@ -41,13 +41,14 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
         seen: set[object] = set()
         for plan, at in mutators.random.sample(places, len(places)):
             # Procedures that begin alike differ only after the twist.
-            if (
-                outline := tuple(
-                    (gap, actor_of(s), door_of(s), frozenset(names_in(s))) for gap, s in plan[: at + 2]
-                )
-            ) not in seen:
+            if (outline := tuple((gap, _outline(step)) for gap, step in plan[: at + 2])) not in seen:
                 seen.add(outline)
                 yield from kind(mutators, plan, at)
+
+
+def _outline(step: Step) -> object:
+    amounts = frozenset(expr.value for expr in expressions(step) if isinstance(expr, Num) and expr.unit)
+    return actor_of(step), door_of(step), frozenset(names_in(step)), amounts
 
 
 def _shadows(mutators: Mutators) -> Iterator[Plan]:
@@ -200,11 +201,17 @@ def _insertions(mutators: Mutators, plan: Plan, at: int, actor: str) -> Iterator
     for example, person in product(copies.examples, (actor, other)):
         for call in copies.each_bound(example, actor, ids, person):
             yield from (call, in_full(call))
+    calls = (step for _, step in plan[: at + 1] if isinstance(step, Call))
+    given = (each for c in calls for each in zip(abi.input_types(c.function), c.arguments, strict=True))
+    records = {kind: argument for kind, argument in given if kind.endswith(")")}
     # A function that has never worked for an honest party may need a state that only an attack makes.
     for target, function in mutators.stage.services():
         if (target, function.signature) not in copies.usage.calls:
             call = filled(actor, target, function, Ref(actor), mutators.words.stakes[0])
-            yield from copies.each_bound(call, actor, ids)
+            types = abi.input_types(call.function)
+            for each in copies.each_bound(call, actor, ids):
+                keyed = (records.get(kind, new) for kind, new in zip(types, each.arguments, strict=True))
+                yield replace(each, arguments=tuple(keyed))
 
 
 def _with_one_more(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
@@ -239,7 +246,10 @@ def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         (plan, call), puppet = paid, mutators.puppet
         bounced = _with(plan[: at + 1], at, Reject(puppet), call, Callback(puppet, (), 0))
         for more in dict.fromkeys(_insertions(mutators, plan, at, puppet)):
-            yield Twist([*bounced, *at_the_end(*(more,) * _REPEATS[0])], more)
+            whole = [*bounced, *at_the_end(*(more,) * _REPEATS[0])]
+            # The pot may hold no more than one stake of the usual size.
+            smaller = [(gap, scaled((step,), Fraction(1, _REPEATS[0]))[0]) for gap, step in whole]
+            yield Twist(smaller, smaller[len(bounced)][1])
 
 
 def _may_call_back(mutators: Mutators) -> bool:
