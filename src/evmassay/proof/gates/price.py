@@ -8,10 +8,11 @@ from evmassay.proof.case import Case, Run
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import once_each
 from evmassay.scenario import abi
-from evmassay.scenario.assets import TOKEN_PLUMBING, dust
+from evmassay.scenario.assets import TOKEN_PLUMBING, dust, is_approval
 from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.model import Call, Step, Steps
 from evmassay.scenario.rewrite import leaves, placed
+from evmassay.scenario.stage import Stage
 
 
 def cheapest(case: Case, asset: int) -> Case:
@@ -79,8 +80,8 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
     if once.failure or flows[0][loss.asset] <= 0:
         return False
     # Where each trade moves the price, the plain way pays best at her own size.
-    alike = case.run((*before, replace(call, times=1)))
-    plain = [often, *[alike] * (alike.failure is None and case.gain(alike, loss.asset) > 0)]
+    alike = map(case.run, ((*before, replace(call, times=1)), *_for_her_net_price(case, taking, loss.asset)))
+    plain = [often, *(each for each in alike if each.failure is None and case.gain(each, loss.asset) > 0)]
     return _gains_at_the_feeds_price(case, once) or all(
         case.gain(run, loss.asset) * -case.gain(each, at)
         >= policy.BELOW_THE_PRICE * max(case.gain(each, loss.asset), 1) * -case.gain(run, at)
@@ -88,6 +89,31 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
         for at in range(len(case.assets))
         if at != loss.asset and case.gain(run, at) < 0
     )
+
+
+def _for_her_net_price(case: Case, taking: int, asset: int) -> Iterator[Steps]:
+    """She pays only what she is down in the end, without the part that a trade back returns to her."""
+    run, is_attack = case.attacked, case.scenario.is_attack
+    told = list(enumerate(zip(run.steps[: taking + 1], run.flows, strict=False)))
+    for paid in (at for at in range(len(case.assets)) if at != asset and case.gain(run, at) < 0):
+        net, gross = case.gain(run, paid), sum(min(flow[paid], 0) for _, (s, flow) in told if is_attack(s))
+        steps: list[Step] = []
+        for at, (step, flow) in told if gross < net else ():
+            if isinstance(step, Call) and is_attack(step) and flow[paid] < 0:
+                stage, less = case.at(run.steps[:at]), Num(-flow[paid] * net // gross)
+                steps.append(_paying(stage, step, -flow[paid], less))
+            elif at == taking or not is_attack(step) or is_approval(step):
+                steps.append(step)
+        if steps and isinstance(last := steps.pop(), Call):
+            yield from ((*steps, each) for each in (last, _for_the_most(case, tuple(steps), last, asset)))
+
+
+def _paying(stage: Stage, call: Call, old: int, new: Num) -> Call:
+    arguments = call.arguments
+    for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+        if abi.is_uint(abi_type) and stage.maybe(given) == old:
+            arguments = placed(arguments, place, new)
+    return replace(call, arguments=arguments, value=new if stage.maybe(call.value) == old else call.value)
 
 
 def _gains_at_the_feeds_price(case: Case, plain: Run) -> bool:
