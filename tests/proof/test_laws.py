@@ -14,11 +14,20 @@ WRAPPED = """
 """
 BONFIRE = """
     setup:
-        fire = new Bonfire($counts)
+        fire = new Bonfire()
     attack:
         alice: fire.bid{value: 5 ether}()
         wait 2 days
         bob: fire.close()
+"""
+CLOAKROOM = """
+    setup:
+        room = new Cloakroom($counts)
+    attack:
+        alice: room.leave{value: 5 ether}()
+        bob: room.leave{value: 5 ether}()
+        wait 2 days
+        deployer: room.close()
 """
 PYRAMID = (
     """
@@ -60,10 +69,14 @@ def test_a_payer_may_take_back_a_present():
 
 
 def test_a_deposit_that_stays_for_ever_is_stranded_unless_the_contract_counts_it_as_burnt():
-    harm = proof(BONFIRE, counts="false").harm
+    harm = proof(CLOAKROOM, counts="false").harm
     assert (harm.kind, harm.law, harm.amount) == ("lock", "honest use", 5 * 10**18)
     assert "may be meant to be forfeit" in harm.doubt
-    assert refused(BONFIRE, counts="true")[0] == "ordinary path"
+    assert refused(CLOAKROOM, counts="true")[0] == "ordinary path"
+
+
+def test_a_winning_bid_that_stays_for_ever_may_be_the_price_of_a_title():
+    assert refused(BONFIRE)[0] == "ordinary path"
 
 
 @pytest.mark.parametrize(

@@ -67,17 +67,11 @@ contract Presents {
     }
 }
 
-/// Repays those who are outbid. The winning bid stays for ever, and `burnt` may say so.
+/// Repays those who are outbid. The winning bid stays for ever.
 contract Bonfire {
     uint256 immutable ends = block.timestamp + 1 days;
-    bool immutable counts;
     address public leader;
     uint256 top;
-    uint256 public burnt;
-
-    constructor(bool counts_) {
-        counts = counts_;
-    }
 
     function bid() external payable {
         require(block.timestamp < ends && msg.value > top);
@@ -87,7 +81,32 @@ contract Bonfire {
 
     function close() external {
         require(block.timestamp >= ends);
-        if (counts) burnt += top;
         top = 0;
+    }
+}
+
+/// Repays only the first guest. What the others left stays for ever, and `burnt` may say so.
+contract Cloakroom {
+    uint256 immutable ends = block.timestamp + 1 days;
+    bool immutable counts;
+    address first;
+    uint256 hers;
+    uint256 public burnt;
+
+    constructor(bool counts_) {
+        counts = counts_;
+    }
+
+    function leave() external payable {
+        require(block.timestamp < ends && msg.value > 0);
+        if (first == address(0)) (first, hers) = (msg.sender, msg.value);
+    }
+
+    function close() external {
+        require(block.timestamp >= ends && hers > 0);
+        uint256 amount = hers;
+        hers = 0;
+        payable(first).transfer(amount);
+        if (counts) burnt = address(this).balance;
     }
 }

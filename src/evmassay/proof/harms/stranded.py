@@ -54,8 +54,12 @@ def _meant(case: Case, loss: Loss) -> Refusal | None:
     """A burn, a gift and a forfeit also leave her with less. Each is as large as she asks it to be."""
     calls = detours(case.scenario)
     tests = (_undoes_the_first, _is_only_early, _a_crumb_costs_as_much, _moves_it) if len(calls) == 1 else ()
-    if _is_a_gap(case, loss) or any(test(case, loss) for test in tests):
+    if _is_a_gap(case, loss):
         return None
+    if any(test(case, loss) for test in tests):
+        at = _lone_payment(case, loss)
+        if at is None or not _is_counted(case, loss, at):
+            return None
     reason = f"{calls[-1].name} may be meant to give it up, as a burn or a forfeit is"
     remedy = "a crumb would have to cost as much, or the same call do no harm in another order"
     return Refusal(_GATE, reason, remedy)
@@ -76,15 +80,8 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
 
 def _is_a_deposit(case: Case, loss: Loss) -> bool:
     """Whether she only pays in, by a call that is repaid to others."""
-    steps, run, calls = case.scenario.steps, case.attacked, detours(case.scenario)
-    entry, at = calls[0], steps.index(calls[0])
-    if [
-        s
-        for s in steps
-        if isinstance(s, Call) and s.actor == loss.victim and s.function not in TOKEN_PLUMBING
-    ] != [entry]:
-        return False
-    if len(calls) > 1 or run.flows[at][loss.asset] >= 0 or _is_counted(case, loss, at):
+    steps, run, at = case.scenario.steps, case.attacked, _lone_payment(case, loss)
+    if at is None or list(detours(case.scenario)) != [entry := steps[at]] or _is_counted(case, loss, at):
         return False
     last_wait = max((n for n, step in enumerate(steps) if isinstance(step, Wait)), default=0)
     hers = {door_of(step) for step in (entry, *case.scenario.way_out) if actor_of(step) == loss.victim}
@@ -103,6 +100,16 @@ def _is_a_deposit(case: Case, loss: Loss) -> bool:
         if is_alike and paid and is_repaid and is_safe_alone:
             return True
     return False
+
+
+def _lone_payment(case: Case, loss: Loss) -> int | None:
+    """The place of the victim's only call, if she pays by it."""
+    hers = [
+        at
+        for at, step in enumerate(case.scenario.steps)
+        if isinstance(step, Call) and step.actor == loss.victim and step.function not in TOKEN_PLUMBING
+    ]
+    return hers[0] if len(hers) == 1 and case.attacked.flows[hers[0]][loss.asset] < 0 else None
 
 
 def _is_counted(case: Case, loss: Loss, at: int) -> bool:
