@@ -162,6 +162,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("interest-after-a-move", "gains without the market's move"),
         ("batch-of-streams", "explains the difference"),
         ("bought-with-a-gift", "is bounded"),
+        ("boundless-offer", "offers it herself"),
         ("trade-there-and-back", "nobody is worse off"),
     ],
 )

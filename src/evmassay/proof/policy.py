@@ -65,6 +65,8 @@ ORDINARY_SETTINGS = (10**18, 100, 2)
 """Settings that are no edge, to put in the place of one that is."""
 OTHER_NUMBERS = (1, 100, 10**18, 10**30)
 """What a suggested argument is changed to: a count, a percentage, an amount, and no limit."""
+A_BOUND = 10**18
+"""What a careful user sets in place of no bound at all: one for one, in the usual fixed point."""
 LARGEST_RATE = 10_000
 """Up to here a plain number may be a count or basis points. Past it, it is most often a time."""
 REPEATS = 20

@@ -158,18 +158,20 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
         if not isinstance(call, Call) or call.actor != loss.victim or call.function in TOKEN_PLUMBING:
             continue
         for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
-            if not isinstance(given, Num) or (
-                has_waits and not given.unit and given.value > policy.LARGEST_RATE
-            ):
+            if not isinstance(given, Num):
                 continue
-            for other in _other_terms(abi_type, given):
+            # What she has left without a bound, she offers at any price.
+            is_boundless = abi.is_uint(abi_type) and given.value == abi.word_mask(abi_type) > policy.A_BOUND
+            if has_waits and not given.unit and given.value > policy.LARGEST_RATE and not is_boundless:
+                continue
+            for other in (policy.A_BOUND,) if is_boundless else _other_terms(abi_type, given):
                 changed = case.with_step(
                     at, replace(call, arguments=placed(call.arguments, place, Num(other)))
                 )
                 if changed.control.failure or changed.honest_results != case.honest_results:
                     continue
                 run = changed.attacked
-                if (is_free or run.failure is None) and not loss.remains_after(
+                if (is_free or is_boundless or run.failure is None) and not loss.remains_after(
                     changed, run.steps, policy.TRACE
                 ):
                     which = f"argument {place[0] + 1} to {call.name}"
