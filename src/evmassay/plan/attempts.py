@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise, product
 
 from evmassay.chain.machine import Receipt
 from evmassay.plan.guesses import RATIOS, says
@@ -20,6 +21,7 @@ _TRIES = 40
 _STUBBORN = 2
 """After so many vain attempts that began with one refusal, only ids and people are varied."""
 _OTHER_IDS = 3
+_GLANCES = 12
 _BEFORE_ZERO = 2
 """So many amounts are tried for a second number, which may be the other way to say the first."""
 _PLENTY = 10**9
@@ -86,6 +88,12 @@ class _Form:
             for rank in {min(sizes, default=(0, 0))[1], min(1, len(self.choices[at]) - 1)}:
                 yield (*picks[:at], rank, *picks[at + 1 :])
         yield from self.around(picks, self.holes("id", "person"))
+
+    def paired(self, picks: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        """With other values for its first two ids at once: each may fail the same check."""
+        for first, second in pairwise(self.holes("id")[:2]):
+            for one, other in product(*(range(len(self.choices[at]))[:_OTHER_IDS] for at in (first, second))):
+                yield tuple({**dict(enumerate(picks)), first: one, second: other}.values())
 
     def has_repeats(self, picks: tuple[int, ...]) -> bool:
         """Whether a list names one id or one token twice, as no honest party would."""
@@ -238,9 +246,11 @@ class Attempts:
         is_stubborn = self._vain[vain] >= _STUBBORN
         everywhere = list(range(len(start)))
         tried, refusals = {start}, {_refusal(receipt)}
-        bases = [(receipt.gas, start, form.glances(start) if is_stubborn else form.around(start, everywhere))]
+        nearby = form.glances(start) if is_stubborn else form.around(start, everywhere)
+        bases: list[tuple[int, tuple[int, ...], Iterator[tuple[int, ...]]]]
+        bases = [(receipt.gas, start, chain(form.paired(start), nearby))]
         furthest = receipt.gas, start
-        while bases and len(tried) < (3 * _OTHER_IDS if is_stubborn else _TRIES):
+        while bases and len(tried) < (_GLANCES if is_stubborn else _TRIES):
             base = max(bases[::-1], key=lambda each: each[0] // _A_READ)
             picks = next(base[2], None)
             if picks is None:
@@ -257,7 +267,7 @@ class Attempts:
                 if is_further or _refusal(receipt) not in refusals:
                     refusals.add(_refusal(receipt))
                     bases.append((receipt.gas, picks, form.around(picks, everywhere)))
-                    furthest = (receipt.gas, picks) if receipt.gas > furthest[0] - _A_READ // 2 else furthest
+                    furthest = (receipt.gas, picks) if receipt.gas > furthest[0] else furthest
                     is_stubborn = is_stubborn and not is_further
         self._vain[vain] += 1
         return furthest[1], False

@@ -51,10 +51,10 @@ class Effects:
     def of(self, call: Call) -> Effect | None:
         """None if the call fails, changes nothing or destroys a contract. Nothing of it is kept."""
         stage, door = self._stage, (call.target, call.function)
-        before = stage.holdings(call.actor), stage.total(stage.audited)
+        before = stage.holdings(call.actor), stage.total(stage.holders)
         with stage.trial():
             receipt = stage.do(call)
-            hers, pots = map(minus, (stage.holdings(call.actor), stage.total(stage.audited)), before)
+            hers, pots = map(minus, (stage.holdings(call.actor), stage.total(stage.holders)), before)
             is_alive = all(stage.chain.code(stage.addresses[name]) for name in stage.audited)
         if not (receipt.ok and is_alive):
             return None

@@ -102,7 +102,7 @@ class Newcomer:
 
     def _first_that_works(self, calls: Iterator[Call], held: Holdings) -> WayIn | None:
         stage, free, crumb, tolerated = self.stage, None, None, 12
-        others = [*stage.audited, *(name for name in stage.scenario.honest if name != self.actor)]
+        others = [*stage.holders, *(name for name in stage.scenario.honest if name != self.actor)]
         theirs = stage.total(others)
         mark = stage.mark()
         refusals: list[bytes] = []

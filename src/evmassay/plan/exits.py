@@ -72,7 +72,7 @@ class Exits:
                 n if abs(n) >= dust(asset) else 0 for asset, n in zip(stage.assets, short, strict=True)
             )
         elif actor in self.takers:
-            short = stage.total(stage.audited)
+            short = stage.total(stage.holders)
         # Whoever pays in wrapped ether may be repaid in ether, and the other way round.
         either = sum(short[at] for at in self._ether)
         return tuple(max(either if at in self._ether else amount, 0) for at, amount in enumerate(short))
@@ -137,7 +137,7 @@ class Exits:
     def best_move(self, actor: str, pending: Steps, *, fresh_only: bool = False) -> Steps:
         """The call that makes up most of what she is owed, and oversteps it least."""
         stage, used = self.stage, self.used(actor)
-        held, owed, pots = stage.holdings(actor), self.owed(actor), stage.total(stage.audited)
+        held, owed, pots = stage.holdings(actor), self.owed(actor), stage.total(stage.holders)
         free, paying = self.floor(actor), self.floor(actor, may_pay=not fresh_only)
         best: Move = ()
         best_score = (0.0, 0.0)
@@ -175,7 +175,7 @@ class Exits:
         names_an_amount = any(map(abi.is_uint, abi.input_types(call.function)))
         if call.actor != stage.scenario.deployer or not names_an_amount:
             return False
-        return min(gains) >= 0 < max(gains) and stage.total(stage.audited) == pots
+        return min(gains) >= 0 < max(gains) and stage.total(stage.holders) == pots
 
     @staticmethod
     def is_hers(call: Call) -> bool:

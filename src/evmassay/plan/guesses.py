@@ -29,12 +29,14 @@ _SPANS = (
     "duration period delay interval window cooldown timeout term second length lockup grace cliff epoch span"
 )
 _MOMENTS = (
-    "deadline end expiry expiration expire until maturity closing close closes unlock release at due date"
+    "deadline end stop expiry expiration expire until maturity closing close closes unlock release at "
+    "due date"
 )
 _STARTS = "start begin opening open opens launch"
 _SMALL = "id index idx nonce type kind side choice option number pid slot round"
 
 STOCKING = "fund reward notify stock top refill bankroll donate distribute"
+COUNTS = "count quantity qty lot unit ticket"
 IDS = "index idx pid slot round epoch proposal"
 RATIOS = "bps percent fee rate ltv lltv"
 CONTRACTS = "token asset nft collection currency collateral market"

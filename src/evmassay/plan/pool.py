@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from evmassay.plan import guesses, knowledge
@@ -142,11 +143,16 @@ class Pool:
             case "id":
                 ids = sorted(self.ids, key=lambda expr: is_hers(expr, actor) == for_others)
                 owned = knowledge.owned_ids(stage, actor)[:1]
-                found = [*_rotated(ids, rank), *echoes[:1], *self._counted, *owned, ZERO, Num(1), Num(2)]
+                ids = _rotated(ids, rank)
+                # The entry that was last dealt with is likelier than an older one, and a second id may be
+                # a place in that entry's list.
+                found = [*ids[:1], *echoes[:1], *([ZERO] if rank else []), *ids[1:], *self._counted, *owned]
+                found += ZERO, Num(1), Num(2)
             case _:
                 found = self._numbers_for(actor, parameter, kind)
                 stated = [each for each in echoes if isinstance(each, Num)]
-                found = guesses.fitting(parameter, [*found[:1], *stated[:1], *found[1:]]) or [ZERO]
+                found = [*self._revisions(parameter), *found[:1], *stated[:1], *found[1:]]
+                found = guesses.fitting(parameter, found) or [ZERO]
         # A stand-in has the name of the parameter that it was made for.
         namesake = parameter.name.strip("_")
         is_served = namesake in stage.contracts and stage.contracts[namesake].stand_in
@@ -169,14 +175,28 @@ class Pool:
             case "moment":
                 is_start = guesses.says(parameter.name, "start begin open opening launch")
                 spans = (60, 2, week) if is_start else (week, 60 * guesses.DAY, 3_600, 60)
-                return [*map(guesses.from_now, spans), ZERO]
+                return [*map(guesses.from_now, spans), ZERO, Num(1)]
             case "setting":
                 usual = [*guesses.for_a_user(parameter), *guesses.settings(parameter)[:4]]
                 return [*usual, *self.amounts(actor)[:1]]
-        return [*self.amounts(actor), Num(100), *self.ids[:1], Num(week), Num(1), Num(MAX_WORD)]
+        counts = [Num(100), Num(2)] if guesses.says(parameter.name, guesses.COUNTS) else []
+        # A type that is too narrow for an amount mostly holds a time.
+        moments = [guesses.from_now(week)] if abi.word_mask(parameter.type) < 2**64 else []
+        rest = Num(100), *self.ids[:1], Num(week), Num(1), Num(MAX_WORD)
+        return [*counts, *self.amounts(actor), *moments, *rest]
+
+    def _revisions(self, parameter: Parameter) -> list[Expr]:
+        """A `newPrice` is half or twice the `price` that an earlier call was given."""
+        said = guesses.words(parameter.name)
+        old = (e for p, e in self._arguments if "new" in said and guesses.words(p.name) == said - {"new"})
+        return [
+            Num(n, each.unit)
+            for each in islice((e for e in old if isinstance(e, Num) and e.value > 1), 1)
+            for n in (each.value // 2, each.value * 2)
+        ]
 
     def amounts(self, actor: str) -> list[Expr]:
-        """A usual amount, what the books give her, and then ever less."""
+        """A usual amount, what the books give her, ever less, and then more."""
         stage, books = (
             self._stage,
             list(knowledge.distinct(self._stage, self.books(actor)).values()) or self.books(actor),
@@ -185,7 +205,8 @@ class Pool:
         usual = [Num(usual_amount(a, n), a.name) for a, n in held if n and not a.is_nft][::-1]
         usual = list({each.value: each for each in usual[::-1]}.values())[::-1]
         smaller = (Num(usual[0].value // by, usual[0].unit) for by in (2, 10, 100, 10**4) if usual)
-        return [*usual[:1], *books[:2], *smaller, *usual[1:], *list(self._prices)[:3]]
+        larger = (Num(usual[0].value * by, usual[0].unit) for by in (100, 10**4) if usual)
+        return [*usual[:1], *books[:2], *smaller, *list(self._prices)[:3], *larger, *usual[1:]]
 
     def payments(self, *, for_an_entry: bool) -> list[Expr]:
         """Amounts of ether. The price of the entry that a call names comes before a usual amount."""

@@ -186,7 +186,7 @@ class Preludes:
     ) -> Iterator[tuple[Call, int]]:
         """With their gas. She may spend her receipts, and pay a fee. A helper may not pay or be paid."""
         stage, used = self.stage, self._exits.used(actor)
-        held, hers, pots = stage.holdings(helper), stage.holdings(actor), stage.total(stage.audited)
+        held, hers, pots = stage.holdings(helper), stage.holdings(actor), stage.total(stage.holders)
         may_spend = helper == actor != stage.scenario.deployer
         free, paying = (
             self._exits.floor(helper, may_pay=pays) if may_spend else held for pays in (False, True)

@@ -10,6 +10,7 @@ import heapq
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import count, product
 
 from evmassay.plan.attempts import Attempts, holes
@@ -17,7 +18,7 @@ from evmassay.plan.effects import Effect, Effects, Marks
 from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.pool import Pool, is_hers
-from evmassay.plan.timing import waits
+from evmassay.plan.timing import until_open, waits
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.plan.tracing.terms import BLOCK
@@ -37,7 +38,7 @@ from evmassay.scenario.assumptions import MOVE_PRICE
 from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_ORACLE
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref, View
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, moves_a_price, placed
+from evmassay.scenario.rewrite import expressions, moves_a_price, placed, scaled
 from evmassay.scenario.stage import Stage
 
 PART_WAY = Wait(3 * DAY)
@@ -49,6 +50,8 @@ _A_PROXY = 1_000
 _SETTLED = 3
 """A function that has shown nothing new in so many states is tried only by those who have used it."""
 _STALEST = 4
+_MOST_AWAITED = 2
+_LARGER = (Fraction(10), Fraction(1_000))
 _PRICE = "latestAnswer()"
 _MILDER = (2, 4, 6, 7, 8, 9)
 """Tenths of a move of the price."""
@@ -81,7 +84,8 @@ class _Failures:
     attempts: list[Steps] = field(default_factory=list)
     endings: set[tuple[bytes, int]] = field(default_factory=set)
     reads: set[Slot] = field(default_factory=set)
-    is_timed: bool = False
+    timed: set[tuple[bytes, int]] = field(default_factory=set)
+    """The endings that rest on the clock."""
     asked: int = 0
     """How many endings there were when the tracer was last asked."""
 
@@ -105,6 +109,8 @@ class _Planner:
         self._visited: set[Hashable] = set()
         self._idle: Counter[Door] = Counter()
         self._failures: dict[Door, _Failures] = {}
+        self._awaited: set[Wait] = set()
+        """In the present state, the waits after which a function that has never worked gets further."""
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()))]
@@ -143,6 +149,7 @@ class _Planner:
     def _expand(self, state: _State) -> None:
         if not self._go(state.steps):
             return
+        self._awaited.clear()
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
@@ -163,8 +170,10 @@ class _Planner:
         for move in branches:
             is_wanted = any(each.reads & move.changes or move.call.function == MOVE_PRICE for each in failing)
             self._push(state, [move], stale + 2 - is_wanted)
-        for pause in pauses:
-            is_wanted = any(each.is_timed for each in failing) or pause == pauses[0]
+        for pause in sorted(self._awaited, key=lambda wait: wait.seconds)[:_MOST_AWAITED]:
+            self._push(replace(state, steps=(*state.steps, pause)), [], stale + bool(trunk))
+        for pause in (pause for pause in pauses if pause not in self._awaited):
+            is_wanted = any(each.timed for each in failing) or pause == pauses[0]
             self._push(replace(state, steps=(*state.steps, pause)), [], stale + 2 - is_wanted + bool(trunk))
 
     def _push(self, state: _State, moves: list[Effect], stale: int) -> None:
@@ -232,17 +241,22 @@ class _Planner:
         with self._stage.trial():
             receipt = self._stage.do(call)
         failures.attempts.append((*steps, _labelled(call, len(steps))))
-        if receipt.gas and (ending := (receipt.output, receipt.gas // 1_000)) not in failures.endings:
+        ending = receipt.output, receipt.gas // 1_000
+        if receipt.gas and (ending not in failures.endings or ending in failures.timed):
             failures.endings.add(ending)
             trace = trace_of(self._stage, call)
             failures.reads |= trace.reads
-            failures.is_timed |= any(condition.taint & BLOCK for _, condition in trace.branches[-2:])
+            if any(condition.taint & BLOCK for _, condition in trace.branches[-2:]):
+                failures.timed.add(ending)
+                self._awaited.update(filter(None, [until_open(trace)]))
 
     def _income(self) -> Iterator[Call]:
         """Yield and revenue arrive as plain transfers."""
         stage = self._stage
         tokens = zip(stage.assets[1:], stage.holdings(self._owner)[1:], strict=True)
-        for (asset, held), name in product(tokens, stage.audited):
+        for (asset, held), name in product(tokens, stage.holders):
+            if name not in stage.audited and not any(stage.holdings(name)):
+                continue
             if held and not asset.is_nft and asset.name not in stage.audited:
                 amount = Num(usual_amount(asset, held), asset.name)
                 yield Call(self._owner, asset.name, TRANSFER, (Ref(name), amount))
@@ -322,11 +336,26 @@ class _Planner:
                 if door in self._usage.calls or self._stage.is_hurried():
                     break
                 self._stage.back(self._origin)
-                found = mended(self._stage, steps) or ()
+                found = mended(self._stage, steps) or self._with_larger_stakes(steps)
                 past, call = found[:-1], found[-1] if found else None
                 move = self._effects.of(call) if isinstance(call, Call) and self._go(past) else None
                 if move and self._keep(past, move):
                     self._push(_State((), self._usage.procedures[-1], move.path), [], 0)
+
+    def _with_larger_stakes(self, steps: Steps) -> Steps:
+        """A call may need a goal to be reached, or a pledge that is worth the least loan."""
+        *before, call = steps
+        assert isinstance(call, Call)
+        function = self._stage.function(call)
+        for past in dict.fromkeys(scaled(tuple(before), factor) for factor in _LARGER):
+            if function and past != tuple(before) and self._go(past):
+                pool, label = Pool(self._stage, past, self._numbers), call.label or ""
+                attempts = Attempts(self._stage, self._usage.kinds)
+                if found := attempts.working(
+                    pool, call.actor, call.target, function, label, for_others=False
+                ):
+                    return *past, found
+        return ()
 
 
 def price_moves(stage: Stage) -> list[Call]:

@@ -1,9 +1,12 @@
 """The spans of time after which something may have changed in a world."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from evmassay.plan import knowledge
 from evmassay.plan.guesses import DAY
+from evmassay.plan.tracing.interpreter import Trace
+from evmassay.plan.tracing.terms import CHANCE, Term
 from evmassay.scenario.model import Wait
 from evmassay.scenario.stage import Stage
 from evmassay.solidity.bytecode import opcodes
@@ -16,6 +19,9 @@ MAX_BLOCKS = 10_000
 _BLOCKHASH, _TIMESTAMP, _NUMBER, _PREVRANDAO = 0x40, 0x42, 0x43, 0x44
 _SLACK = 60
 _MOST = 5
+_MOST_BLOCKS = 1_200
+_LONGEST_TERM = 5 * YEAR
+_LAST_CHECKS = 2
 _opcodes = lru_cache(maxsize=256)(opcodes)
 
 
@@ -36,7 +42,7 @@ def waits(stage: Stage) -> list[Wait]:
     used = opcodes_used(stage)
     found = []
     if _NUMBER in used:
-        found += [Wait(12 * blocks, blocks) for blocks in (5, 120, 1_200)]
+        found += [Wait(12 * blocks, blocks) for blocks in (5, 120, _MOST_BLOCKS)]
     if _TIMESTAMP in used:
         now = stage.chain.now()
         spans = {span for code in stage.audited.values() for span in code.durations}
@@ -50,9 +56,39 @@ def waits(stage: Stage) -> list[Wait]:
             if not kept or span < kept[-1] * 0.9:
                 kept.append(span)
         found += [Wait(_rounded_up(span + _SLACK)) for span in sorted(kept[:_MOST])]
-        blocks = 1_200 if _NUMBER in used else 1
+        blocks = _MOST_BLOCKS if _NUMBER in used else 1
         found += [Wait(400 * DAY, blocks), Wait(CENTURY, blocks)]
     return found
+
+
+def until_open(trace: Trace) -> Wait | None:
+    """For a call that fails since it comes too early, the wait after which that check passes."""
+    for _, condition in trace.branches[: -_LAST_CHECKS - 1 : -1]:
+        for clock, bound in _comparisons(condition):
+            gap, unit = bound - clock, _clock_of(clock)
+            if unit == "time" and 0 <= gap < _LONGEST_TERM:
+                return Wait(_rounded_up(gap + _SLACK))
+            if unit == "block" and 0 <= gap < _MOST_BLOCKS:
+                return Wait(12 * (gap + 1), gap + 1)
+    return None
+
+
+def _comparisons(condition: int) -> Iterator[tuple[int, int]]:
+    """The two sides, both ways round."""
+    if type(condition) is Term and condition.op in ("lt", "gt"):
+        low, high = condition.parts
+        yield from ((low, high), (high, low))
+    elif type(condition) is Term and condition.op in ("eq", "and", "or"):
+        yield from (sides for part in condition.parts for sides in _comparisons(part))
+
+
+def _clock_of(word: int) -> str | None:
+    """The block's time or number, if the word grows with it one for one."""
+    if type(word) is not Term or word.taint & CHANCE:
+        return None
+    if word.op in ("add", "and", "sub"):
+        return next(filter(None, map(_clock_of, word.parts[: 1 if word.op == "sub" else 2])), None)
+    return word.op if word.op in ("time", "block") else None
 
 
 def _rounded_up(seconds: int) -> int:

@@ -60,7 +60,7 @@ class Case:
 
     def seeded(self, asset: int) -> int:
         """What the set-up leaves in the audited contracts."""
-        return sum(self.start[name][asset] for name in self.stage.audited)
+        return sum(self.start[name][asset] for name in self.stage.holders)
 
     def claim(
         self, steps: Steps, parties: Sequence[str], effort: Effort, asset: int, *, afresh: bool = False

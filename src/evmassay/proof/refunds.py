@@ -58,7 +58,7 @@ def _moving(case: Case, loss: Loss, before: Steps, after: Steps) -> dict[int, Ca
     """The later calls that name nobody, and move as much as she loses from one contract into another."""
     stage, found, people = case.at(before), {}, set(case.stage.actors)
     for at, step in enumerate(after):
-        held = {name: case.held(name)[loss.asset] for name in stage.audited}
+        held = {name: case.held(name)[loss.asset] for name in stage.holders}
         if stage.do(step).ok and isinstance(step, Call) and people.isdisjoint(names_in(step)):
             changes = [case.held(name)[loss.asset] - old for name, old in held.items()]
             if min(max(changes), -min(changes)) >= policy.MOST * loss.short:

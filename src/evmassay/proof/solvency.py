@@ -85,8 +85,8 @@ def _picked_up(case: Case, victim: str) -> Holdings:
 def _refilled(case: Case, victim: str, asset: int, short: int, times: int) -> Steps:
     """Steps that give each contract what it lacks, so many times over. Empty if nobody has that much."""
     usual, now = case.control.before_exit, case.attacked.before_exit
-    holders = [name for name in case.stage.audited if usual[name][asset] > case.control.end[name][asset]]
-    holders = holders or [name for name in case.stage.audited if usual[name][asset]]
+    holders = [name for name in case.stage.holders if usual[name][asset] > case.control.end[name][asset]]
+    holders = holders or [name for name in case.stage.holders if usual[name][asset]]
     stage, taken = case.at(case.scenario.steps), []
     for holder in holders:
         amount = times * max(usual[holder][asset] - now[holder][asset], short)

@@ -21,7 +21,7 @@ ASSUMPTIONS = {
     MOVING_MARKET: "a market price that moves",
     REFUSING_RECIPIENT: "a user whose contract refuses one payment of ether",
     SHALLOW_POOL: "a pool so shallow that moving its price and back costs next to nothing",
-    OUTSIDE_ANSWERS: "an outside contract, whose code is unknown, that gives everybody the same answers",
+    OUTSIDE_ANSWERS: "an outside contract, whose code is unknown, that treats all alike and repays in full",
 }
 
 START_FEE = "startFee()"

@@ -22,10 +22,11 @@ from evmassay.scenario.assets import (
     ledger_views,
     minus,
 )
+from evmassay.scenario.codes import STAND_IN_OUTSIDE
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.examples import Examples
 from evmassay.scenario.expressions import Num, Ref, View
-from evmassay.scenario.model import Call, Code, Scenario, Step
+from evmassay.scenario.model import Call, Code, Scenario, Step, Steps
 from evmassay.scenario.player import Player
 from evmassay.scenario.rewrite import expressions
 
@@ -52,6 +53,8 @@ class Stage(Player):
         self.contracts: dict[str, Code] = {}
         self.audited: dict[str, Code] = {}
         """The contracts that are the user's own code."""
+        self.holders: tuple[str, ...] = ()
+        """Those, and the outside contracts that may keep assets for them."""
         self.assets: tuple[Asset, ...] = (ETH,)
         self.wrapped: frozenset[int] = frozenset()
         """The places of the outside tokens that are ether under another name."""
@@ -80,6 +83,8 @@ class Stage(Player):
         self.audited = {
             name: code for name, code in contracts.items() if not code.stand_in and code.functions
         }
+        keepers = (name for name, code in contracts.items() if code.name == STAND_IN_OUTSIDE)
+        self.holders = (*self.audited, *keepers)
         self.assets = (ETH, *filter(None, map(self._as_token, contracts)))
         self._readers.clear()
         self.wrapped = frozenset(
@@ -191,6 +196,14 @@ class Stage(Player):
             yield
         finally:
             self.back(mark, keep=False)
+
+    def restated(self, steps: Iterable[Step], change: Callable[[Call], Call]) -> Steps:
+        """Plays the steps, and returns them. Each call is changed just before it is made."""
+        played: list[Step] = []
+        for step in steps:
+            played.append(change(step) if isinstance(step, Call) else step)
+            self.do(played[-1])
+        return tuple(played)
 
     def flow(self, steps: Iterable[Step], actor: str) -> Holdings:
         """What the steps would change in her holdings. Nothing, if one of them fails."""

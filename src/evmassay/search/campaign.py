@@ -126,13 +126,15 @@ class Campaign:
 
     @property
     def ordinary(self) -> set[Door]:
-        steps = (
-            step for executor in self.executors for step in (*executor.story.steps, *executor.story.way_out)
-        )
-        users = self.stage.scenario.honest[:-1]
-        return {
-            (step.target, step.function) for step in steps if isinstance(step, Call) and step.actor in users
-        }
+        """The functions by which users get in and out. The planner's stories use all the others too."""
+        usage, users = self._copies.usage, self.stage.scenario.honest[:-1]
+        steps = [
+            step for procedure in (*usage.deposits.values(), *usage.loans.values()) for step in procedure
+        ]
+        for story in (executor.story for executor in self.executors):
+            steps += story.way_out
+            steps += (s for s in story.steps if door_of(s) in usage.payments or door_of(s) not in usage.calls)
+        return {(s.target, s.function) for s in steps if isinstance(s, Call) and s.actor in users}
 
     @property
     def _rights(self) -> list[Right]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, door_of
 from evmassay.scenario.rewrite import placed
@@ -22,10 +23,10 @@ class Departure:
         settlements, pauses = list[Call](), list[Wait]()
         for *before, _ in usage.exits.values():
             waited = [at for at, step in enumerate(before) if isinstance(step, Wait)]
+            if spans := [step for step in before if isinstance(step, Wait)]:
+                pauses.append(Wait(sum(each.seconds for each in spans), sum(each.blocks for each in spans)))
             for at, step in enumerate(before):
-                if isinstance(step, Wait):
-                    pauses.append(step)
-                elif isinstance(step, Call):
+                if isinstance(step, Call):
                     (settlements if waited and at > waited[0] else requests).append(step)
         payouts = [call for *_, call in usage.exits.values() if isinstance(call, Call)]
         # One payout may only free what another pays, and a payout may be open only before the wait.
@@ -38,7 +39,11 @@ class Departure:
         pause = max(pauses, key=lambda wait: wait.seconds, default=None)
         # A new request may take the place of one that is due, so a careful user collects first.
         self._due = _once_each(payouts) if pause and requests else []
-        self._routine: list[Step] = [*self._due, *first, pause, *last] if pause else [*first]
+        self._unpaid = _once_each(payouts) if usage.repayments else []
+        """What an attacker tries before she repays anything."""
+        self._routine: list[Step] = [*self._unpaid, *self._due, *first]
+        if pause:
+            self._routine += pause, *last
         self._takes_an_id = {door_of(s): copies.takes_an_id(s) for s in self._routine if isinstance(s, Call)}
 
     def steps(self, parties: Sequence[str], ids: list[Expr]) -> Iterator[Step]:
@@ -50,7 +55,9 @@ class Departure:
             if not isinstance(example, Call):
                 yield replace(example)
                 continue
-            if at < len(self._due) and not has_help:
+            if at and at == len(self._unpaid) and not has_help and self._have_lost_nothing(parties):
+                return
+            if at < len(self._unpaid) if has_help else 0 <= at - len(self._unpaid) < len(self._due):
                 continue
             door = example.target, example.function
             is_a_duty = example.actor == owner and door not in copies.usage.exits and has_help
@@ -67,6 +74,10 @@ class Departure:
                     yield call if has_help or door not in copies.usage.exits else self._capped(call)
                     if call.label:
                         ids = [*(new for new in copies.ids((call,)) if stage.maybe(new) is not None), *ids]
+
+    def _have_lost_nothing(self, parties: Sequence[str]) -> bool:
+        stage = self._stage
+        return all(min(minus(stage.holdings(name), stage.start[name])) >= 0 for name in parties)
 
     def _capped(self, call: Call) -> Call:
         """Books that have gone wrong may promise her far more than is there, so she asks for what is."""

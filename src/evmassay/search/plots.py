@@ -11,7 +11,7 @@ from evmassay.proof.gates.dealings import uses
 from evmassay.scenario.assets import TRANSFER, is_approval
 from evmassay.scenario.expressions import ETHER, Num, Ref, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import moves_a_price, names_in, recast, rewrite_call
+from evmassay.scenario.rewrite import moves_a_price, names_in, placed, recast, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
 from evmassay.search.stories import Story, each_plot
@@ -23,6 +23,8 @@ _BESIDE_TESTS = 4
 _PLANNING = 12_000
 """The transactions that the planner may spend on a system."""
 _ALIKE = 10**16
+_ABOVE_A_MINIMUM = 100
+"""Then an attacker who pays the minimum risks only a crumb of what a user has at stake."""
 _MOST_STORIES = 14
 _MOST_DEALINGS = 10
 
@@ -45,8 +47,11 @@ class Plots:
             return
         yield from islice(simple, 2)
         copies.usage, self.is_planned = self._usage(), True
-        honest = _at_stake(stage, origin, map(self._apart, _honest(stage, copies.usage)), _MOST_STORIES)
-        dealings = _at_stake(stage, origin, map(self._at_a_stated_price, _dealings(copies)), _MOST_DEALINGS)
+        shared = map(self._apart, _honest(stage, copies.usage))
+        honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
+        dealings = _at_stake(
+            stage, origin, map(self._with_stated_payments, _dealings(copies)), _MOST_DEALINGS
+        )
         found = ((tuple((step,) for step in steps), True) for steps in in_turn(honest, dealings))
         yield from in_turn(found, found, found, simple)
 
@@ -73,18 +78,51 @@ class Plots:
             stage.back(self._origin)
             if stage.succeeds((*approvals, *shared)):
                 return *approvals, *shared
-        return steps
+        return self._made_out_to_another((*approvals, *steps), len(approvals) + paying[1]) or steps
 
-    def _at_a_stated_price(self, steps: Steps) -> Steps:
-        """A buyer sends what she has seen, whatever the seller does before her payment lands."""
-        stage, stated = self._copies.stage, list[Step]()
+    def _made_out_to_another(self, steps: Steps, cut: int) -> Steps:
+        """She names him instead of herself, and from the cut on he makes each call that he can."""
+        stage, (first, second, *_) = self._copies.stage, self._copies.stage.scenario.honest
         stage.back(self._origin)
-        for step in steps:
-            if isinstance(step, Call) and isinstance(step.value, View):
-                step = replace(step, value=Num(stage.maybe(step.value) or 0, ETHER))
-            stage.do(step)
-            stated.append(step)
-        return tuple(stated)
+        offer = tuple(
+            replace(_by(step, first, second), actor=first) if actor_of(step) == first else step
+            for step in steps[:cut]
+        )
+
+        def his(call: Call) -> Call:
+            other = _by(call, first, second)
+            return other if call.actor == first and stage.works((other,)) else call
+
+        with stage.trial():
+            stage.play(offer)
+            rest = stage.restated(steps[cut:], his)
+        return (*offer, *rest) if actor_of(rest[0]) == second and stage.succeeds((*offer, *rest)) else ()
+
+    def _with_stated_payments(self, steps: Steps) -> Steps:
+        """A buyer sends what she has seen, whatever the seller does. A user pays far more than a minimum."""
+        stage, copies = self._copies.stage, self._copies
+
+        def stated(call: Call) -> Call:
+            if call.actor not in stage.scenario.honest[:-1]:
+                return call
+            if isinstance(call.value, View):
+                price = stage.maybe(call.value) or 0
+                larger = replace(call, value=Num(price * _ABOVE_A_MINIMUM, ETHER))
+                is_a_minimum = not call.value.arguments and stage.works((larger,))
+                return larger if is_a_minimum else replace(call, value=Num(price, ETHER))
+            for place, kind, given in copies.holes(call):
+                if kind == "amount" and isinstance(given, View) and not given.arguments:
+                    flows = zip(stage.assets, stage.flow((call,), call.actor), strict=True)
+                    for asset, n in (each for each in flows if 0 < -each[1] == stage.maybe(given)):
+                        amount = Num(-n * _ABOVE_A_MINIMUM, asset.name)
+                        larger = replace(call, arguments=placed(call.arguments, place, amount))
+                        call = larger if stage.works((larger,)) else call
+            return call
+
+        stage.back(self._origin)
+        told = stage.restated(steps, stated)
+        stage.back(self._origin)
+        return told if told == steps or stage.succeeds(told) else steps
 
     def is_new(self, story: Story) -> bool:
         """Stories in which the same people make the same calls, and end with about as much, are one."""
@@ -103,7 +141,7 @@ class Plots:
         return is_new
 
 
-def _by(step: Step, old: str, new: str) -> Step:
+def _by(step: Step, old: str, new: str) -> Call:
     """Another party's call, on the same entries."""
     assert isinstance(step, Call)
     return replace(rewrite_call(step, lambda e: Ref(new) if e == Ref(old) else e), actor=new)
@@ -177,7 +215,7 @@ def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -
         if (
             outline in seen
             or len(seen) >= most
-            or not (calls and stage.succeeds(steps) and any(stage.total(stage.audited)))
+            or not (calls and stage.succeeds(steps) and any(stage.total(stage.holders)))
         ):
             continue
         seen.add(outline)

@@ -8,7 +8,7 @@ from itertools import chain, combinations, count, groupby
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned, View
 from evmassay.scenario.model import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
-from evmassay.scenario.rewrite import children, expressions, recast, rewrite, scaled
+from evmassay.scenario.rewrite import children, expressions, recast, rewrite, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
 
 Test = Callable[[Steps], bool]
@@ -97,7 +97,7 @@ def plainest(stage: Stage, origin: Mark, steps: Steps, works: Test) -> Steps:
     return steps
 
 
-def with_stated_amounts(stage: Stage, origin: Mark, steps: Steps) -> Steps:
+def with_users_amounts(stage: Stage, origin: Mark, steps: Steps) -> Steps:
     """Where she looks up an amount that a user has paid, she names it: then no step need exist to be read."""
     scenario = stage.scenario
     given = (e for step in steps if not scenario.is_attack(step) for e in expressions(step))
@@ -107,11 +107,9 @@ def with_stated_amounts(stage: Stage, origin: Mark, steps: Steps) -> Steps:
         return amounts.get(stage.maybe(expr), expr) if isinstance(expr, View) else expr
 
     stage.back(origin)
-    result = []
-    for step in steps:
-        result.append(rewrite(step, stated) if scenario.is_attack(step) else step)
-        stage.do(step)
-    return tuple(result)
+    return stage.restated(
+        steps, lambda call: rewrite_call(call, stated) if scenario.is_attack(call) else call
+    )
 
 
 def _merged(scenario: Scenario, steps: Steps) -> Iterator[Steps]:

@@ -6,10 +6,12 @@ from fractions import Fraction
 from itertools import chain, islice, product
 
 from evmassay.plan.pool import Kind
+from evmassay.scenario.abi import input_types
 from evmassay.scenario.assets import is_approval
-from evmassay.scenario.expressions import Expr
+from evmassay.scenario.expressions import Expr, Items
 from evmassay.scenario.model import Call, Step, Steps, door_of
 from evmassay.scenario.rewrite import placed, scaled
+from evmassay.search.copies import in_full
 from evmassay.search.executor import Executor
 from evmassay.search.twists import in_turn, longest
 
@@ -17,6 +19,7 @@ _MOST_IDS = 3
 _MOST_JOINS = 3
 """Of the calls that work on a user's entry, for one procedure."""
 _MOST_LIVES = 4
+_MOST_POSITIONS = 4
 _HALF = Fraction(1, 2)
 
 
@@ -34,7 +37,7 @@ class Splices:
         firsts = self._copies.usage.procedures[::-1]
         procedures = [s for s in {door_of(s[-1]): s for s in firsts}.values() if self._takes_an_id(s[-1])]
         procedures.sort(key=len, reverse=True)
-        yield from in_turn(self._joined(procedures), self._second_lives())
+        yield from in_turn(self._joined(procedures), self._second_lives(), self._pairs())
 
     def _second_lives(self) -> Iterator[Steps]:
         """She goes through a procedure and leaves, and then through it again without one of its calls."""
@@ -46,6 +49,38 @@ class Splices:
             for left_out in calls[1:]:
                 again = (replace(s) for s in life if s is not left_out and not is_approval(s))
                 yield self._played(chain(life, leaving, again))
+
+    def _pairs(self) -> Iterator[Steps]:
+        """A call that takes several ids gets that of a position of hers, and that of a new one."""
+        usage, attackers = self._copies.usage, self._executor.attackers
+        positions = [*usage.loans.values(), *usage.deposits.values(), *longest(usage.procedures)]
+        with_new_ids = (steps for steps in usage.procedures[::-1] if self._copies.ids(steps[:-1]))
+        for *opening, last in {door_of(steps[-1]): steps for steps in with_new_ids}.values():
+            assert isinstance(last, Call)
+            ids_at = [place for place, kind, _ in self._copies.holes(last) if kind == "id"]
+            if len(ids_at) < 2 and not any(
+                input_types(last.function)[at].endswith("[]") for at, *_ in ids_at
+            ):
+                continue
+            for position, owner in product((*positions[:_MOST_POSITIONS], tuple(opening)), attackers):
+                hers = self._retold(position, attackers[0], _HALF, alone=True)
+                his = self._retold(tuple(opening), owner, _HALF, alone=True, tag="two")
+                played, issued = self._played(iter(hers)), len(self._copies.ids(hers))
+                played += tuple(step for step in his if self._stage.do(step).ok)
+                ids = self._copies.ids(played)
+                pairs = product(ids[-issued:][:2], ids[:-issued][:2]) if issued else ()
+                calls = (call for pair in pairs for call in self._for_two_ids(last, *pair))
+                working = list(islice((call for call in calls if self._stage.works((call,))), _MOST_JOINS))
+                yield from ((*played, call) for call in working)
+
+    def _for_two_ids(self, example: Call, one: Expr, other: Expr) -> Iterator[Call]:
+        for key, second in ((one, other), (other, one)):
+            call = in_full(self._copies.bound(example, self._executor.attackers[0], key))
+            places = [place for place, kind, _ in self._copies.holes(call) if kind == "id"]
+            if len(places) > 1:
+                yield replace(call, arguments=placed(call.arguments, places[1], second))
+            else:
+                yield replace(call, arguments=placed(call.arguments, places[0][:-1], Items((key, second))))
 
     def _joined(self, procedures: list[Steps]) -> Iterator[Steps]:
         """On her own way up to a call on a user's entry, her contract may stand for a token."""
@@ -78,13 +113,13 @@ class Splices:
                 changes[random.choice(given)] = random.choice(values)
         return self._played(self._with(step, changes) for step in steps)
 
-    def _retold(self, steps: Steps, actor: str, size: Fraction, *, alone: bool) -> Steps:
+    def _retold(self, steps: Steps, actor: str, size: Fraction, *, alone: bool, tag: str = "own") -> Steps:
         """What the outside world does is left out."""
         first, second, *_, owner = self._stage.scenario.honest
         other = actor if alone else self._words.accomplices[actor].name
         audited = self._stage.audited
         own = tuple(s for s in steps if not isinstance(s, Call) or is_approval(s) or s.target in audited)
-        return scaled(self._copies.retold(own, {first: actor, second: other, owner: actor}), size)
+        return scaled(self._copies.retold(own, {first: actor, second: other, owner: actor}, tag), size)
 
     def _takes_an_id(self, step: Step) -> bool:
         return isinstance(step, Call) and self._copies.takes_an_id(step)

@@ -172,7 +172,7 @@ def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Rig
     inside = list(map(stage.holdings, honest))
     stakes = [
         *(minus(stage.start[name], hers) for name, hers in zip(honest, inside, strict=True)),
-        stage.total(stage.audited),
+        stage.total(stage.holders),
     ]
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
     with stage.trial():

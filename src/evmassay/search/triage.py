@@ -262,14 +262,19 @@ def _plainer(
     stage, origin = executor.stage, executor.origin
     plain = shrink.plainest(stage, origin, shrink.shortest(form, removable, works), works)
     short = shrink.shortest(plain, removable, works)
-    stated = shrink.shortest(shrink.with_stated_amounts(stage, origin, short), removable, works)
+    stated = shrink.shortest(shrink.with_users_amounts(stage, origin, short), removable, works)
     return [*[stated] * (len(stated) < len(short)), short, plain, form]
 
 
 def _is_luck(executor: Executor, steps: Steps, kind: HarmKind) -> bool:
     """Whether the signal goes when everything happens a little later, as that of a won bet does."""
-    later = ((Wait(13 * blocks, blocks), *steps) for blocks in (1, 2, 5))
-    return reads_block_values(executor.stage) and not all(executor.signal_of(each, kind) for each in later)
+    stage = executor.stage
+    for delay in (Wait(13 * blocks, blocks) for blocks in (1, 2, 5) if reads_block_values(stage)):
+        if not executor.signal_of((delay, *steps), kind):
+            executor.go_to_start()
+            # A deadline that users miss too is no matter of luck.
+            return stage.succeeds((delay, Wait(len(steps)), *executor.story.steps))
+    return False
 
 
 def _as_theft(executor: Executor, steps: Steps) -> tuple[Signal, Steps] | None:

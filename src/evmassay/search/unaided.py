@@ -9,7 +9,7 @@ from evmassay.plan.worth import at_par
 from evmassay.proof import policy
 from evmassay.scenario.assets import TOKEN_PLUMBING, TRANSFER, Holdings, dust, minus, usual_amount
 from evmassay.scenario.expressions import Math, Num, View
-from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, actor_of, door_of
+from evmassay.scenario.model import Call, Door, Scenario, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, placed, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
@@ -114,19 +114,19 @@ class Detours:
 
 def with_stated_amounts(copies: Copies, origin: Mark, steps: Steps) -> Steps:
     """The prover's experiments change amounts, and can't change one that is looked up."""
-    stage, stated = copies.stage, list[Step]()
-    stage.back(origin)
-    for step in steps:
-        units = (e.unit for each in stated for e in expressions(each) if isinstance(e, Num) and e.unit)
-        unit = next(units, None)
-        for place, kind, expr in copies.holes(step) if isinstance(step, Call) else ():
-            if kind == "amount" and isinstance(step, Call) and isinstance(expr, Math | View):
-                step = replace(
-                    step, arguments=placed(step.arguments, place, Num(stage.maybe(expr) or 0, unit))
+    stage = copies.stage
+    unit = next((e.unit for step in steps for e in expressions(step) if isinstance(e, Num) and e.unit), None)
+
+    def stated(call: Call) -> Call:
+        for place, kind, expr in copies.holes(call):
+            if kind == "amount" and isinstance(expr, Math | View):
+                call = replace(
+                    call, arguments=placed(call.arguments, place, Num(stage.maybe(expr) or 0, unit))
                 )
-        stage.do(step)
-        stated.append(step)
-    return tuple(stated)
+        return call
+
+    stage.back(origin)
+    return stage.restated(steps, stated)
 
 
 def nets(stage: Stage) -> dict[str, Holdings]:
@@ -134,15 +134,25 @@ def nets(stage: Stage) -> dict[str, Holdings]:
     return {name: worth(minus(stage.holdings(name), stage.start[name])) for name in stage.start}
 
 
+def _has_paid_for_nothing(stage: Stage, now: Holdings, usual: Holdings, held: Holdings) -> bool:
+    """Whether she no longer gets what she used to buy, while the contracts keep her payment."""
+    kept = (
+        -n >= dust(asset) and 2 * left >= -n for asset, n, left in zip(stage.assets, now, held, strict=True)
+    )
+    return max(now) <= 0 < max(usual) and any(kept)
+
+
 def is_short(stage: Stage, usual: dict[str, Holdings]) -> bool:
     """Whether a user ends with less, and it stays in the contracts or they have run dry."""
     now = nets(stage)
-    held = at_par(stage).of(stage.total(stage.audited))
+    held = at_par(stage).of(stage.total(stage.holders))
     for user in stage.scenario.honest[:2]:
         changes = minus(now[user], usual[user])
+        if _has_paid_for_nothing(stage, now[user], usual[user], held):
+            return True
         has_more = any(n >= dust(asset) for asset, n in zip(stage.assets, changes, strict=True))
         for at, change in () if has_more else enumerate(changes):
-            left = sum(now[name][at] - usual[name][at] for name in stage.audited)
+            left = sum(now[name][at] - usual[name][at] for name in stage.holders)
             is_dry = held[at] < -change and now[user][at] < 0
             least = max(policy.GAP * usual_amount(stage.assets[at], stage.start[user][at]), 1)
             if -change >= least and (2 * left >= -change or is_dry):

@@ -107,7 +107,7 @@ class Vocabulary:
         )
         self.theirs = _nonzero(stage, list(theirs))
         self.pots: list[Expr] = _nonzero(
-            stage, [a.held_by(name) for name in stage.audited for a in stage.assets]
+            stage, [a.held_by(name) for name in stage.holders for a in stage.assets]
         )
         self.public = _nonzero(stage, list(knowledge.public_views(stage)))
         self.known = story.known

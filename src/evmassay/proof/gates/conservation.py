@@ -19,7 +19,7 @@ def _least_price(case: Case, asset: int) -> int:
     """Less than dust is a real price where honest trades have left the contracts little more than dust."""
     if all(flow[asset] <= 0 for flow in case.control.flows):
         return dust(case.assets[asset])
-    held = sum(case.control.before_exit[name][asset] for name in case.stage.audited)
+    held = sum(case.control.before_exit[name][asset] for name in case.stage.holders)
     return max(min(dust(case.assets[asset]), held // policy.PRICE_OF_A_POOL), 1)
 
 
@@ -49,7 +49,7 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
         if cost >= limit:
             reason = f"{who} has to put up more {asset.name} than the loss is shown to be worth"
             return Refusal(_GATE, reason, "it would have to cost her less than it costs the victim")
-    contracts = tuple(case.stage.audited)
+    contracts = case.stage.holders
     kept = case.net(run, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
     # Where the books are short of what she never paid, nothing has been sent anywhere.
     is_unpaid = loss.is_owed and any(

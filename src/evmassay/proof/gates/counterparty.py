@@ -137,7 +137,7 @@ def _is_stuck(case: Case, at: int) -> bool:
     asset, told = case.attacked.flows[at].index(price), (*case.scenario.steps, *case.scenario.way_out)
     hers = case.claim(told, case.attackers, replace(QUICK, is_greedy=True), asset, afresh=True)
     left = case.run((*told, *hers.steps), ())
-    return case.net(left, tuple(case.stage.audited), asset) >= -policy.SAME * price and hers.net[asset] >= 0
+    return case.net(left, case.stage.holders, asset) >= -policy.SAME * price and hers.net[asset] >= 0
 
 
 def pending_purchase(case: Case) -> Case | None:

@@ -1,5 +1,7 @@
 """Under a limited grant, only what the attacker takes beyond it counts."""
 
+from dataclasses import replace
+
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.dealings import grants
@@ -8,7 +10,7 @@ from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assumptions import APPROVE_RACE
 from evmassay.scenario.expressions import MAX_WORD, Hash, View
-from evmassay.scenario.model import Call, Step, times_of
+from evmassay.scenario.model import Call, Note, Step, times_of
 from evmassay.scenario.rewrite import expressions, leaves, names_in
 from evmassay.scenario.stage import Stage
 
@@ -19,9 +21,10 @@ def allowance(case: Case, loss: Loss) -> int:
     """The most that the grants could mean: for each, its number, or what one use of all of it pays."""
     steps, granting = case.scenario.steps, grants(case.scenario)
     uses = {at: _full_use(case, loss, at) for at, step in enumerate(steps) if step in granting}
-    if not all(take for _, take in uses.values()) or case.largest_take(loss.asset) > max(
-        take for _, take in uses.values()
-    ):
+    takes = [take for _, take in uses.values()]
+    if takes == [0]:
+        return _credited(case, loss, min(uses))
+    if not all(takes) or case.largest_take(loss.asset) > max(takes):
         return MAX_WORD
     limits = {at: times_of(steps[at]) * max(use) for at, use in uses.items()}
     latest = {_subject(case, at): 0 for at in limits}
@@ -34,17 +37,27 @@ def allowance(case: Case, loss: Loss) -> int:
 
 def _full_use(case: Case, loss: Loss, at: int) -> tuple[int, int]:
     """A grant's number, and what a call that carries it pays. It may count shares or days, or be a role."""
-    run = case.attacked
-    grant = run.steps[at]
-    named = max(_numbers(case.at(run.steps[:at]), grant), default=0)
-    takes = (
-        flow[loss.asset] // times_of(step)
-        for later, (step, flow) in enumerate(zip(run.steps, run.flows, strict=True))
-        if later > at
-        and case.scenario.is_attack(step)
-        and named in _numbers(case.at(run.steps[:later]), step)
-    )
-    return named, max([0, *takes]) if named else 0
+    run, (named, places) = case.attacked, _uses(case, at)
+    return named, max([0, *(run.flows[n][loss.asset] // times_of(run.steps[n]) for n in places)])
+
+
+def _uses(case: Case, at: int) -> tuple[int, list[int]]:
+    """A grant's number, and the places of her later steps that carry it."""
+    steps = case.scenario.steps
+    named = max(_numbers(case.at(steps[:at]), steps[at]), default=0)
+    later = (n for n in range(at + 1, len(steps)) if case.scenario.is_attack(steps[n]))
+    return named, [n for n in later if named and named in _numbers(case.at(steps[:n]), steps[n])]
+
+
+def _credited(case: Case, loss: Loss, at: int) -> int:
+    """For a signed note whose use only credits her: what she ends with if she presents it once."""
+    steps, (named, places) = case.scenario.steps, _uses(case, at)
+    if not (isinstance(steps[at], Note) and places):
+        return MAX_WORD
+    kept = ((n, step) for n, step in enumerate(steps) if n not in places[1:])
+    once = (replace(step, times=1) if n == places[0] and isinstance(step, Call) else step for n, step in kept)
+    gain = case.gain(case.run(tuple(once)), loss.asset)
+    return max(named, gain) if gain > 0 else MAX_WORD
 
 
 def _numbers(stage: Stage, step: Step) -> list[int]:

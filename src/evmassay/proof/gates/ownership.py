@@ -155,7 +155,7 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
 def _is_revenue(case: Case, loss: Loss, gift: Call) -> bool:
     """Whether it goes to a contract that holds nothing else, from which only the victim's way out gets it."""
     others = case.run(tuple(step for step in case.control_steps if step != gift), ())
-    homes = [name for name in case.stage.audited if others.end[name] != case.control.before_exit[name]]
+    homes = [name for name in case.stage.holders if others.end[name] != case.control.before_exit[name]]
     told = zip(others.steps, others.flows, strict=True)
     entered = {step.target for step, flow in told if isinstance(step, Call) and min(flow) < 0}
     entered |= {
@@ -186,7 +186,7 @@ def _may_credit(case: Case, step: Step) -> bool:
 
 def _can_be_credited(case: Case) -> bool:
     """Whether some call that anyone can make takes the gift onto the books, out of the attacker's reach."""
-    steps, first, contracts = case.scenario.steps, case.first_attack, tuple(case.stage.audited)
+    steps, first, contracts = case.scenario.steps, case.first_attack, case.stage.holders
     for use in Newcomer(case.at(steps[:first]), case.honest[0], label="credit").uses():
         held = case.at(steps[:first]).total(contracts)
         if case.stage.succeeds(use.calls) and case.stage.total(contracts) == held:

@@ -60,17 +60,15 @@ def is_a_handout(case: Case, loss: Loss) -> bool:
 
 def _with_stated_parts(case: Case) -> Scenario:
     """A part of her balance may be worth more than there is at other sizes, so she names it as a number."""
-    stage, steps = case.at(()), list[Step]()
-    for step in case.scenario.steps:
-        if isinstance(step, Call) and case.scenario.is_attack(step):
-            stated = (
-                Num(stage.maybe(e) or 0) if isinstance(e, Math) and e.op == "div" else e
-                for e in step.arguments
-            )
-            step = replace(step, arguments=tuple(stated))
-        stage.do(step)
-        steps.append(step)
-    return replace(case.scenario, steps=tuple(steps))
+    stage, scenario = case.at(()), case.scenario
+
+    def stated(call: Call) -> Call:
+        given = (
+            Num(stage.maybe(e) or 0) if isinstance(e, Math) and e.op == "div" else e for e in call.arguments
+        )
+        return replace(call, arguments=tuple(given)) if scenario.is_attack(call) else call
+
+    return replace(scenario, steps=stage.restated(scenario.steps, stated))
 
 
 def _enlarged(scenario: Scenario, pairs: list[tuple[Step, Step]], factor: Fraction) -> Iterator[Steps]:
@@ -148,15 +146,28 @@ def _is_funded(case: Case, other: Case) -> bool:
 
 
 def _shuts_her_out(case: Case, other: Case) -> bool:
-    """Whether she can't even pay in as a user did: a cap of one seat says nothing about the bug."""
+    """Whether she can't even pay in as a user did: a cap of one seat says nothing about the bug.
+
+    Nor does a lot that is too large for her purse, if she needs it only for a moment.
+    """
     run, failure = case.attacked, other.attacked.failure
     paying = [
         s for s, flow in zip(run.steps, run.flows, strict=True) if isinstance(s, Call) and min(flow) < 0
     ]
     doors = {(step.target, step.function) for step in paying if not case.scenario.is_attack(step)}
-    return failure is not None and any(
+    if failure is None:
+        return False
+    return _is_only_lent(case, failure[0]) or any(
         step == failure[0] and (step.target, step.function) in doors for step in paying
     )
+
+
+def _is_only_lent(case: Case, step: Step) -> bool:
+    """Whether she gets back just what she pays by this step, as when she trades with herself."""
+    run = case.attacked
+    flows = (flow for each, flow in zip(run.steps, run.flows, strict=True) if each == step)
+    paid = [at for flow in flows for at, n in enumerate(flow) if n < 0]
+    return case.scenario.is_attack(step) and bool(paid) and not any(case.gain(run, at) for at in paid)
 
 
 def _other_settings(scenario: Scenario, step: Step) -> Iterator[tuple[Place, Expr, Step]]:

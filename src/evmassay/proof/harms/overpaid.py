@@ -22,7 +22,7 @@ def routes(case: Case) -> Iterator[Case]:
     if not paying:
         return
     leaving, _ = with_best_way_out(case, policy.ONE_LOOK)
-    left = leaving.net(leaving.attacked, tuple(case.stage.audited), 0)
+    left = leaving.net(leaving.attacked, case.stage.holders, 0)
     for at, paid in reversed(paying):
         if isinstance(call := steps[at], Call) and call.times == 1 and policy.MATERIAL * paid <= left < paid:
             # A price that falls with time is a little higher in a draw with fewer transactions before it.

@@ -111,7 +111,7 @@ def _is_the_owners_to_fund(case: Case, loss: Loss) -> bool:
     if not (case.seeded(asset) or case.paid_in(run, (case.scenario.deployer,), asset)):
         return False
     paid, usual = (case.paid_in(each, (loss.victim,), asset) for each in (run, case.control))
-    kept = sum(run.before_exit[n][asset] - case.control.before_exit[n][asset] for n in case.stage.audited)
+    kept = sum(run.before_exit[n][asset] - case.control.before_exit[n][asset] for n in case.stage.holders)
     return paid - usual >= policy.MOST * loss.short and abs(kept) <= policy.SLACK * loss.short
 
 
@@ -122,7 +122,7 @@ def _is_a_gap(case: Case, loss: Loss) -> bool:
     steps = case.scenario.steps
     longer = case.varied(tuple(Wait(2 * s.seconds, s.blocks) if isinstance(s, Wait) else s for s in steps))
     held = [
-        sum(each.attacked.before_exit[name][loss.asset] for name in case.stage.audited)
+        sum(each.attacked.before_exit[name][loss.asset] for name in case.stage.holders)
         for each in (case, longer)
     ]
     return longer.attacked.failure is None and abs(held[0] - held[1]) <= policy.SLACK * loss.claim
@@ -247,7 +247,7 @@ def _within_reach(case: Case, loss: Loss) -> Refusal | None:
     """It must stay in the contracts when all have left, and a newcomer must not come by it either."""
     if loss.is_owed:
         return None
-    contracts, remedy = tuple(case.stage.audited), "the assets would have to stay where nobody can get them"
+    contracts, remedy = case.stage.holders, "the assets would have to stay where nobody can get them"
     left = case.net(case.attacked, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
     if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
         return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)

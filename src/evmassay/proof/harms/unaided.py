@@ -84,7 +84,7 @@ def _by_a_refusal(case: Case, victim: str) -> Iterator[Harm | Refusal]:
 
 def _by_size(case: Case) -> Iterator[Harm | Refusal]:
     whole, half = case.attacked, case.control
-    contracts = tuple(case.stage.audited)
+    contracts = case.stage.holders
     for asset, kind in enumerate(case.assets):
         for victim in case.honest:
             paid, paid_half = (case.paid_in(run, (victim,), asset) for run in (whole, half))

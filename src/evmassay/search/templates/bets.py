@@ -24,7 +24,7 @@ _MOST_TRIES = 3_000
 def taken_back(executor: Executor) -> Iterator[Proposal]:
     stage, story, mutators = executor.stage, executor.story, executor.mutators
     executor.go_to_end()
-    pot = stage.total(stage.audited)[0]
+    pot = stage.total(stage.holders)[0]
     if not (pot and reads_block_values(stage)):
         return
     leaving = [step for step in story.ways_out[mutators.puppet] if isinstance(step, Call)]

@@ -79,7 +79,7 @@ def _floods(executor: Executor) -> Iterator[tuple[Steps, Call]]:
         yield from [(tuple(before), replace(call, label=None))] if isinstance(call, Call) else []
     for first in ((), *(with_amounts(way_in, MOST_TIMES) for way_in in ways_in[:1])):
         for target, function in stage.services():
-            yield (
-                first,
-                Call(actor, target, function.signature, plain_arguments(function, Ref(actor), Num(1))),
-            )
+            for party in dict.fromkeys(
+                plain_arguments(function, Ref(name), Num(1)) for name in (actor, stage.scenario.honest[0])
+            ):
+                yield first, Call(actor, target, function.signature, party)

@@ -5,18 +5,20 @@ from dataclasses import replace
 from itertools import product
 
 from evmassay.plan import guesses
-from evmassay.plan.filling import fillings
+from evmassay.plan.pool import kind_by_name, skeleton, slots
 from evmassay.plan.signatures import places, signed_by, with_note
 from evmassay.plan.tracing.solver import Solver
-from evmassay.scenario.abi import Parameter
 from evmassay.scenario.assumptions import LIMITED_GRANT
-from evmassay.scenario.expressions import ZERO, Expr, Num, Ref, Sign
+from evmassay.scenario.expressions import ETHER, ZERO, Blob, Expr, Num, Ref, Sign, Text
 from evmassay.scenario.model import Call, Note
+from evmassay.scenario.rewrite import placed
+from evmassay.scenario.stage import Stage
 from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
 from evmassay.search.templates.proposal import Proposal, told
 
 _USES = 4
+_MOST_PLACES = 3
 FAR_OFF = Num(4 * 10**9)
 """A deadline is part of what is signed, so it can't move with the clock."""
 
@@ -30,24 +32,42 @@ def replayed(executor: Executor) -> Iterator[Proposal]:
         if not isinstance(stake, Num) or not places(stage, Call(actor, target, function.signature)):
             continue
         amount = Num(stake.value // (_USES + 1), stake.unit)
-
-        def choices(parameter: Parameter, signer: str = signer, amount: Num = amount) -> list[Expr]:
-            if parameter.type == "address":
-                return [Ref(signer), Ref(actor), *(Ref(asset.name) for asset in stage.assets[1:2])]
-            hinted = guesses.for_a_user(parameter) if "int" in parameter.type else None
-            if hinted is None:
-                return []
-            return [hinted[0] if isinstance(hinted[0], Num) else FAR_OFF] if hinted else [amount, ZERO]
-
-        for arguments in fillings(function.inputs, choices, 12):
-            call = signed_by(stage, Call(actor, target, function.signature, arguments), actor)
+        for blank in _payments(stage, Call(actor, target, function.signature), signer, amount):
+            call = signed_by(stage, blank, actor)
             executor.go_to_end()
             with Solver(stage).traced((call,)) as traced:
                 digests = [traced.spelling.of(digest) for digest in traced.trace.digests[:1]]
             for digest in digests:
                 note = Note(signer, "voucher", Sign(signer, digest))
                 steps = (*story.steps, note, replace(with_note(stage, call, note.label), times=_USES))
-                if executor.signal_of(steps, "theft"):
-                    yield Proposal(
-                        told(executor, steps, LIMITED_GRANT), "theft", Blame("signature-replay", call)
-                    )
+                executor.go_to_start()
+                if not stage.succeeds(steps):
+                    continue
+                for each in dict.fromkeys((steps, executor.cashed_out(steps))):
+                    if executor.signal_of(each, "theft"):
+                        blame = Blame("signature-replay", call)
+                        yield Proposal(told(executor, each, LIMITED_GRANT), "theft", blame)
+
+
+def _payments(stage: Stage, blank: Call, signer: str, amount: Num) -> Iterator[Call]:
+    """Calls for one amount, in which at most one party is the signer and all the others are she."""
+    function = stage.function(blank)
+    assert function
+    shape = tuple(skeleton(parameter, 1) for parameter in function.inputs)
+    holes = [(place, each, kind_by_name(each)) for place, each, _ in slots(function.inputs, shape)]
+    people, amounts = ([place for place, _, kind in holes if kind == each] for each in ("person", "amount"))
+    token = Ref(amount.unit) if amount.unit not in (ETHER, None) else ZERO
+    for his, paid in product((*people[:_MOST_PLACES], None), amounts[:_MOST_PLACES] or [()]):
+        arguments = shape
+        for place, parameter, kind in holes:
+            hinted = guesses.for_a_user(parameter) if "int" in parameter.type else []
+            given: dict[str, Expr] = {
+                "person": Ref(signer if place == his else blank.actor),
+                "contract": token,
+                "amount": amount if place == paid else ZERO,
+                "data": Blob(b""),
+                "text": Text("example"),
+            }
+            usual = (hinted[0] if isinstance(hinted[0], Num) else FAR_OFF) if hinted else ZERO
+            arguments = placed(arguments, place, given.get(kind, usual))
+        yield replace(blank, arguments=arguments)

@@ -11,7 +11,7 @@ from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.codes import STAND_IN_SIX_DECIMALS
 from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Hash, Items, Num, Ref, Text, View
 from evmassay.scenario.model import Adopt, Call, Code, Deploy
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.rewrite import children, expressions
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.widths import MOST_CONSTRUCTOR_WORDS, excess, width
 from evmassay.solidity.bytecode import metadata, opcodes
@@ -26,6 +26,7 @@ _TRIES = 600
 _INITIALISER_TRIES = 200
 _ENCODED_TRIES = 20
 _EXHAUSTED_TRIES = 60
+_MOST_TOKENS = 3
 _ID_TYPES = ("uint16", "uint32", "uint64")
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
 
@@ -58,7 +59,7 @@ class Builder(Site):
             if width(code.constructor) > MOST_CONSTRUCTOR_WORDS:
                 cause = excess(code.constructor, MOST_CONSTRUCTOR_WORDS)
                 raise Undeployable(f"The constructor of {code.contract} was not called: {cause}.")
-            lists = self._constructor_choices(artifact, code)
+            lists = self._with_a_member(code, self._constructor_choices(artifact, code))
             step = self._construct(self.fresh_name(artifact.name), code, lists)
             is_cloned = run_by is not None and bool(CREATES & opcodes(run_by.runtime))
             is_implementation = is_cloned or self._is_upgradeable(step, artifact)
@@ -103,6 +104,22 @@ class Builder(Site):
         return [
             [*each, *encoded] if p.type == "bytes" else each for p, each in zip(inputs, lists, strict=True)
         ]
+
+    def _with_a_member(self, code: Code, lists: list[Sequence[Expr]]) -> list[Sequence[Expr]]:
+        """Where people are listed with their shares, the attacker is one of them in some worlds."""
+        kinds, scenario = [each.type for each in code.constructor.inputs], self.stage.scenario
+        shares = [at for at, kind in enumerate(kinds) if kind.startswith("uint") and kind.endswith("[]")]
+        if not (self.variant and shares and kinds.count("address[]") == 1):
+            return lists
+        people = kinds.index("address[]")
+        if lists[people][0] != Items((Ref(self.deployer),)):
+            return lists
+        members = Items(tuple(map(Ref, (self.deployer, scenario.honest[0], scenario.attackers[0]))))
+        changed = list(lists)
+        changed[people] = [members, *lists[people]]
+        for at in shares:
+            changed[at] = sorted(lists[at], key=lambda each: len(children(each)) != len(members.items))
+        return changed
 
     def _is_upgradeable(self, step: Deploy, artifact: Artifact) -> bool:
         """It says so, or its initialiser works behind a proxy and only there."""
@@ -211,15 +228,13 @@ class Builder(Site):
                 provided = self.provide(artifact, function, part, reuse=reuse)
                 if provided is None:
                     return [*people, *map(Ref, self.contracts)]
-                if not abi.array_of(parameter.type):
+                if not (array := abi.array_of(parameter.type)):
                     return [Ref(provided), *people]
-                is_a_token = self.contracts[provided].stand_in
-                second = (
-                    self.provide(artifact, function, part, reuse=reuse, is_second=True)
-                    if is_a_token
-                    else None
+                ranks = (
+                    range(1, min(array[1] or 2, _MOST_TOKENS)) if self.contracts[provided].stand_in else ()
                 )
-                return [Ref(name) for name in dict.fromkeys((provided, second or provided))]
+                others = (self.provide(artifact, function, part, reuse=reuse, rank=rank) for rank in ranks)
+                return [Ref(name) for name in dict.fromkeys((provided, *others)) if name]
             if part.type == "string":
                 return [Text("EX" if guesses.says(part.name, "symbol") else "Example")]
             if part.type.startswith("bytes") or part.type == "function":
@@ -237,11 +252,14 @@ class Builder(Site):
         return found
 
     def provide(
-        self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool, is_second: bool = False
+        self, artifact: Artifact, function: str, parameter: Parameter, *, reuse: bool, rank: int = 0
     ) -> str | None:
-        """The contract that an address parameter calls for, deployed if need be."""
+        """The contract that an address parameter calls for, deployed if need be.
+
+        `rank` is its place in a list of them.
+        """
         need = self.needs.of(artifact, function, parameter)
-        holder = need.holder + "2" * is_second
+        holder = need.holder + (str(rank + 1) if rank else "")
         for candidate in need.candidates:
             # Only one token has six decimals, so that two of them differ.
             is_taken = any(key.startswith(f"{candidate}/") for key in self.provided)
@@ -252,7 +270,7 @@ class Builder(Site):
             ):
                 continue
             if isinstance(candidate, str):
-                return standins.provide(self, candidate, holder, 1 if reuse else 3, need.settings)
+                return standins.provide(self, candidate, holder, 1 if reuse else _MOST_TOKENS, need.settings)
             # Two token arguments mean two tokens.
             is_a_token = function == "constructor" and isinstance(need.candidates[-1], str)
             if is_a_token and self._holders.setdefault((artifact.key, candidate.key), holder) != holder:

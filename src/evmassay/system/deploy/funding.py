@@ -43,6 +43,7 @@ def fund_actors(builder: Builder) -> None:
         else:
             give_tokens(builder, asset)
     standins.fill_pools(builder)
+    standins.introduce_tokens(builder)
     stage.survey(builder.contracts)
 
 

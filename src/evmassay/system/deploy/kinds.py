@@ -57,6 +57,12 @@ class Usage:
     def offered(self) -> frozenset[str]:
         return frozenset(map(function_name, self.signatures))
 
+    @property
+    def is_no_token(self) -> bool:
+        """It has balances, as a farm has, but nobody can transfer them."""
+        is_moved = any("transfer" in name.lower() for name in (*self.offered, *self.called))
+        return not (is_moved or self.is_served_by(codes.STAND_IN_TOKEN))
+
     def is_served_by(self, kind: str) -> bool:
         """A stand-in that lacks a function would make the calls that need it fail for no fault of theirs."""
         has = self.signatures & codes.built_in(kind).by_signature.keys()

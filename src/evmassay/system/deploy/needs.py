@@ -77,9 +77,10 @@ class Needs:
         stand_in = None if is_code and not called else stand_in_for(usage)
         if stand_in is None and (settings := self._as_an_oracle(artifact, trace, usage)):
             return Need((*siblings, STAND_IN_ORACLE), holder, settings=settings)
-        if stand_in is None and not is_code and not self._is_a_caller(artifact, holder):
+        is_unserved = stand_in is None or (stand_in == STAND_IN_TOKEN and usage.is_no_token)
+        if is_unserved and not is_code and not self._is_a_caller(artifact, holder):
             asked = [f for f in self._functions(artifact, trace.types) if f.name in called]
-            if settings := outside.answers(asked):
+            if settings := outside.settings(asked):
                 return Need((*siblings, STAND_IN_OUTSIDE), holder, settings=settings)
         if stand_in is None:
             untyped = not offered and not called

@@ -5,8 +5,10 @@ from itertools import combinations
 from evmassay.plan import guesses
 from evmassay.scenario import codes
 from evmassay.scenario.assets import APPROVE, TRANSFER, Asset
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, View
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, Text, View
 from evmassay.scenario.model import Adopt, Call, Deploy
+from evmassay.scenario.rewrite import rewrite_expr
+from evmassay.system.deploy import outside
 from evmassay.system.deploy.site import Site
 
 ONE_OF_A_KIND = (
@@ -59,7 +61,10 @@ def _of_kind(site: Site, kind: str) -> list[str]:
 
 
 def _deploy(site: Site, kind: str, holder: str, settings: tuple[Expr, ...] = ()) -> str:
-    arguments = (*_arguments(site, kind), *settings)
+    def with_a_token(expr: Expr) -> Expr:
+        return Ref(provide(site, codes.STAND_IN_TOKEN, expr.value, 3)) if isinstance(expr, Text) else expr
+
+    arguments = (*_arguments(site, kind), *(rewrite_expr(each, with_a_token) for each in settings))
     name, code = name_for(site, kind, holder), codes.built_in(kind)
     site.stage.codes[kind] = code
     if kind == codes.STAND_IN_PAIR:
@@ -139,6 +144,14 @@ def _spare(site: Site, asset: Asset) -> Num:
 def _approval(site: Site, token: Asset, spender: str) -> list[Call]:
     call = Call(site.deployer, token.name, APPROVE, (Ref(spender), Num(MAX_WORD)))
     return [call] * (call not in site.setup)
+
+
+def introduce_tokens(site: Site) -> None:
+    """An outside contract that keeps assets must know which tokens there are."""
+    for deploy in [step for step in site.setup if isinstance(step, Deploy)]:
+        if deploy.code == codes.STAND_IN_OUTSIDE and outside.keeps_assets(deploy.arguments):
+            calls = (Call(site.deployer, deploy.name, outside.KNOWS, (Ref(a.name),)) for a in _tradable(site))
+            site.add(*(call for call in calls if call not in site.setup))
 
 
 def fill_pools(site: Site) -> None:
