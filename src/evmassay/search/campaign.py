@@ -59,7 +59,7 @@ _TEMPLATED = 5
 _MISUSED = 3
 """How many stories, the first ones, get an explorer, the templates and the misused procedures."""
 _HOSTS = 2
-"""In how many stories, the first in which anything happens, she also follows each of the procedures."""
+"""In how many stories, the first in which somebody can be robbed, she also follows each of the procedures."""
 _SKIPPED = 8
 """How many stories in a row may turn out to be nothing new."""
 _AT_FIRST = 8
@@ -177,7 +177,7 @@ class Campaign:
                 explorer.start_from(way_in)
         rank = self._simple if is_simple else math.inf
         self._simple += is_simple
-        is_host = bool(story.steps) and sum(bool(each.story.steps) for each in self.executors) < _HOSTS
+        is_host = story.has_a_claim and sum(each.story.has_a_claim for each in self.executors) < _HOSTS
         templates = list(TEMPLATES) * (rank < _TEMPLATED)
         self._pursuits.append(
             _Pursuit(first[::-1], explorer, templates, rank < _MISUSED, is_host or not self.executors)
@@ -191,12 +191,13 @@ class Campaign:
 
     def batch(self, spent: Callable[[], bool], searched: int) -> Iterator[Found]:
         turn = self._next_turn()
+        is_in_order = turn == self._latest + 1 or len(self.executors) < len(self.system.stories)
         is_recorded = len(self.executors) < len(self.system.stories)
         for _ in range(_SKIPPED if is_recorded or not turn or not self._learning.is_spent else 0):
             if turn == len(self.executors) and not (turn and spent()):
                 yield from self._open_next_story()
         turn = turn if turn < len(self.executors) else min(1, len(self.executors) - 1)
-        self._batches, self._latest = self._batches + 1, turn or self._latest
+        self._batches, self._latest = self._batches + 1, turn if is_in_order else self._latest
         executor, pursuit = self.executors[turn], self._pursuits[turn]
         executor.go_to_start()
         for (plan, needs), source in self._plans(turn):
@@ -226,11 +227,16 @@ class Campaign:
             yield from self._play(pursuit.templates.pop(0), executor)
 
     def _next_turn(self) -> int:
-        """Each recorded story has one. Then the first, in which most bugs show, comes round often."""
+        """Each recorded story has one. Then the main one comes round often."""
         if len(self.executors) < len(self.system.stories):
             return len(self.executors)
         every = 4 if self._plots.is_planned and self._batches >= _AT_FIRST else 2
-        return self._latest + 1 if self._batches % every else 0
+        return self._latest + 1 if self._batches % every else self._main
+
+    @property
+    def _main(self) -> int:
+        """The first story in which somebody can be robbed. Most bugs show in it."""
+        return next((at for at, each in enumerate(self.executors) if each.story.has_a_claim), 0)
 
     def _without_an_attacker(
         self, executor: Executor, pursuit: _Pursuit, spent: Callable[[], bool], searched: int
@@ -272,7 +278,7 @@ class Campaign:
                 pursuit.walks = Walks(executor)
                 pursuit.templates += FROM_PROCEDURES if turn == 0 else ()
                 pursuit.templates += IN_EACH_STORY
-            by_chance = _BATCH // 4 if turn else _BATCH
+            by_chance = _BATCH if turn == self._main else _BATCH // 4
             for plan in pursuit.walks.plans(_WALKING) if pursuit.walks else ():
                 yield Twist(plan), "twist"
             for twist in islice(pursuit.twists, _TWISTS * (1 + pursuit.is_host)):
