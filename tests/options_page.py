@@ -1,20 +1,24 @@
 """Writes docs/options.md from the options' declarations: `python tests/options_page.py`."""
 
+import argparse
+from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
 from evmassay.auditors.settings import MODEL_OPTIONS, OPTIONS
 from evmassay.base.escape import markdown
-from evmassay.base.options import Group, options_of
+from evmassay.base.options import Group, format_flag, options_of
+from evmassay.bench.reports import FORMATS
 from evmassay.bench.statistics import Options
-from evmassay.cli.bench_options import RUN_OPTIONS
-from evmassay.suites import SUITES, suite_class
+from evmassay.cli import COMMANDS, tools
+from evmassay.cli.bench_options import OUT, RESCORE_FLAGS, RUN_OPTIONS
+from evmassay.suites import ACTIONS, SUITES, suite_class
 
 PAGE = Path(__file__).parents[1] / "docs/options.md"
 HEAD = """<!-- Written by tests/options_page.py. Change the option's declaration, and run that. -->
 # Options
 
-`assay COMMAND --help` lists what one command takes, with the few flags that only it has."""
+`assay COMMAND --help` adds its arguments and exit statuses."""
 IN_FILE = ("In assay.toml", lambda option: "yes" if option.in_file else "no")
 ON_RESUME = ("A resume may change it", lambda option: "no" if option.role in ("task", "grading") else "yes")
 
@@ -32,6 +36,7 @@ def _blocks():
     yield "`assay bench` takes these too, except `--allow-claims`. There, `--model` may be repeated."
     yield from _by_group(MODEL_OPTIONS, IN_FILE)
     yield "## assay bench run"
+    yield _table((OUT, format_flag(FORMATS)))
     yield from _by_group(_without_models(RUN_OPTIONS))
     for name in SUITES:
         if own := suite_class(name).Options.declared():
@@ -39,6 +44,26 @@ def _blocks():
     yield "## Statistics"
     yield "For `assay compare`, and for `assay bench run`, `report` and `rescore`."
     yield _table(options_of(Options).values())
+    yield from ("## assay bench rescore", _table(RESCORE_FLAGS))
+    for name, (module, _) in ACTIONS.items():
+        yield from (f"## assay bench {name}", _table(import_module(module).FLAGS))
+    for name in COMMANDS:
+        yield from _command(name)
+    yield "## assay mcp, show, try and story"
+    yield "As `submit`, without `--tune` and `--attacker`. Their `--help` says which take a script's flags."
+
+
+def _command(name):
+    command = import_module(f"evmassay.cli.{name}")
+    if not hasattr(command, "FLAGS"):
+        return
+    parser = argparse.ArgumentParser(add_help=False)
+    command.add_arguments(parser)
+    taken = [action.option_strings[0] for action in parser._actions if action.option_strings]
+    own = [*command.FLAGS, tools.PROJECT] if tools.PROJECT.flag in taken else command.FLAGS
+    yield from (f"## assay {name}", _table(own))
+    if shared := [flag for flag in taken if flag not in {each.flag for each in own}]:
+        yield f"Also, as above: {', '.join(f'`{flag}`' for flag in shared)}."
 
 
 def _without_models(options):
@@ -59,6 +84,8 @@ def _table(options, *columns):
 
 def _usage(option):
     value = option.metavar or "\\|".join(option.choices or ())
+    if option.bare:
+        value = f"[{value}]"
     flags = filter(None, (option.flag, option.alias))
     return ", ".join(f"`{f'{flag} {value}'.strip()}{'...' * option.many}`" for flag in flags)
 

@@ -1,4 +1,5 @@
 import argparse
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +7,7 @@ from typing import Annotated
 import pytest
 from options_page import PAGE, page
 
-from evmassay.base.options import Option, add_options, check, given_in, options_of
+from evmassay.base.options import Option, add_flags, add_options, check, given_in, options_of
 from evmassay.errors import InputError
 
 
@@ -39,6 +40,26 @@ def test_only_what_was_typed_is_given_and_it_has_its_type():
         "places": (1, 2, 0),
         "files": (Path("a"), Path("b"), Path("c")),
     }
+
+
+def test_a_commands_own_flags_always_have_a_value():
+    parser = argparse.ArgumentParser()
+    add_flags(
+        parser,
+        Option("--dry-run", "switch", "options", ""),
+        Option("--word", "texts", "options", ""),
+        Option("--seed", "count", "options", "", default=0),
+        Option("--relabel", "path", "options", "", bare=True, default=False),
+    )
+    given = parser.parse_args(["--dry-run", "--word", "a", "--word", "b", "--seed", "3", "--relabel"])
+    assert vars(given) == {"dry_run": True, "word": ["a", "b"], "seed": 3, "relabel": None}
+    assert vars(parser.parse_args([])) == {"dry_run": False, "word": [], "seed": 0, "relabel": False}
+
+
+def test_no_flag_is_declared_behind_the_manuals_back():
+    sources = (file.read_text("utf-8") for file in (PAGE.parents[1] / "src").rglob("*.py"))
+    flags = [flag for source in sources for flag in re.findall(r'add_argument\(\s*"(-[\w-]+)', source)]
+    assert flags == ["--version"]
 
 
 def test_rivals_exclude_each_other(capsys):

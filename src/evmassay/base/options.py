@@ -1,6 +1,7 @@
 """An option is declared once, on a field of a frozen dataclass: `seed: Annotated[int, Option(...)] = 0`.
 
 The command line, assay.toml, the checks, a run's record and docs/options.md all read that declaration.
+What only one command reads needs no field: it is an `Option` in that command's `FLAGS`.
 """
 
 import argparse
@@ -17,6 +18,9 @@ from evmassay.errors import InputError
 
 Kind = Literal["switch", "count", "number", "seconds", "dollars", "text", "path", "counts", "texts", "paths"]
 Group = Literal[
+    "options",
+    "a table",
+    "runs",
     "what is run",
     "scope",
     "effort",
@@ -59,6 +63,8 @@ class Option:
     """Of the options that have the same word here, a command takes only one."""
     many: bool = False
     """Whether several values may follow the flag."""
+    bare: bool = False
+    """Whether the flag may stand with no value, which gives None."""
     commas: bool = False
     """Whether one value may hold several, as in `1,2`."""
     nothing: str | None = None
@@ -71,7 +77,7 @@ class Option:
     formerly: str | None = None
     """Its value in the runs that were stored before it existed."""
     default: object = None
-    """`options_of` takes it from the field."""
+    """`options_of` takes it from the field, if there is one."""
 
     @property
     def key(self) -> str:
@@ -87,7 +93,7 @@ class Option:
         """Its help, with its default."""
         if self.is_list:
             return f"{self.help}; may be repeated"
-        if self.default is None or self.kind == "switch" or "default" in self.help:
+        if self.default in (None, "") or self.kind == "switch" or self.bare or "default" in self.help:
             return self.help
         default = f"{self.default:g}" if isinstance(self.default, float) else self.default
         return f"{self.help} (default: {default})"
@@ -186,7 +192,7 @@ def add_options(
         own = {dest: option for dest, option in options.items() if option.group == name}
         if not own:
             continue
-        group = parser.add_argument_group(title or name, conflict_handler="resolve" if title else "error")
+        group = _group(parser, name, title)
         rivalries = {each.rivals for each in own.values() if each.rivals}
         exclusive = {word: group.add_mutually_exclusive_group() for word in rivalries}
         for dest, option in own.items():
@@ -196,9 +202,29 @@ def add_options(
             add(*flags, dest=dest, default=argparse.SUPPRESS, **_keywords(option))
 
 
+def add_flags(parser: argparse.ArgumentParser, *flags: Option) -> None:
+    """A command's own. Each is always in `args`, under its flag's name, and the command checks its range."""
+    options = {flag.key.replace("-", "_"): flag for flag in flags}
+    add_options(parser, options)
+    for name, flag in options.items():
+        default = [] if flag.is_list else False if flag.kind == "switch" else flag.default
+        parser.set_defaults(**{name: default})
+
+
+def format_flag(formats: Collection[str] = ("text", "json")) -> Option:
+    return Option("--format", "text", "options", "of standard output", choices=formats, default="text")
+
+
 def given_in(args: argparse.Namespace, options: Mapping[str, Option]) -> dict[str, Any]:
     """By field, those that the command line has set."""
     return {name: options[name].typed(value) for name, value in vars(args).items() if name in options}
+
+
+def _group(parser: argparse.ArgumentParser, name: Group, title: str | None) -> argparse._ActionsContainer:
+    if title:
+        return parser.add_argument_group(title, conflict_handler="resolve")
+    # argparse has a group "options" already.
+    return parser if name == "options" else parser.add_argument_group(name, conflict_handler="error")
 
 
 def _keywords(option: Option) -> dict[str, Any]:
@@ -207,7 +233,7 @@ def _keywords(option: Option) -> dict[str, Any]:
         return keywords | {"action": argparse.BooleanOptionalAction if option.in_file else "store_true"}
     keywords |= {"metavar": option.metavar, "type": _parser(option)}
     if not option.is_list:
-        return keywords | {"choices": option.choices}
+        return keywords | {"choices": option.choices, "nargs": "?" if option.bare else None}
     return keywords | ({"action": "extend", "nargs": "+"} if option.many else {"action": "append"})
 
 

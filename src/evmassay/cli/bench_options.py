@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evmassay.auditors.settings import DEFAULT_OUT
-from evmassay.base.options import Option, add_options, given_in, options_of
+from evmassay.base.options import Option, add_flags, add_options, format_flag, given_in, options_of
 from evmassay.base.workers import usable_cores
 from evmassay.bench.reports import FORMATS
 from evmassay.bench.request import Effort, Request
@@ -47,6 +47,15 @@ _FOR_GRADING = (
     *("jobs", "judge", "judge_base_url", "api_key", "base_url", "model_args", "max_cost", "prices"),
     *("request_timeout", "retries", "no_cache", "sandbox", "sandbox_image"),
 )
+# fmt: off
+OUT = Option("--out", "path", "options",
+             f"the run's folder (default: one in {DEFAULT_OUT}, named after the options)", "DIR")
+RESCORE_FLAGS = (
+    Option("--severity", "text", "options", "the lowest that flags a case", choices=SEVERITIES),
+    Option("--relabel", "path", "options", "take the labels from the corpus as it is now, or from PATH",
+           "PATH", bare=True, default=False),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,32 +70,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         each = actions.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )
-        each.add_argument("--format", choices=formats, default="text", help="default: %(default)s")
+        add_flags(each, format_flag(formats))
         return each
 
     _add_suite(action("list", "show the suites with their agents, or one suite's cases", _PLAIN_FORMATS), "?")
 
     validate = action("validate", "admit every case, and check gold and the null agents", _PLAIN_FORMATS)
-    _add_matrix(validate, _VALIDATE_OPTIONS, f"where to keep the validation's run (default: {DEFAULT_OUT})")
+    kept = f"where to keep the validation's run (default: {DEFAULT_OUT})"
+    _add_matrix(validate, _VALIDATE_OPTIONS, replace(OUT, help=kept))
 
     plan = action("plan", "show what a run would do, and run nothing", _PLAIN_FORMATS)
     run = action("run", "run agents on a suite and score them, or resume a run", list(FORMATS))
-    for each, options in ((plan, _PLAN_OPTIONS), (run, RUN_OPTIONS)):
-        _add_matrix(
-            each, options, f"the run's folder (default: one in {DEFAULT_OUT}, named after the options)"
-        )
+    _add_matrix(plan, _PLAN_OPTIONS, OUT)
+    _add_matrix(run, RUN_OPTIONS, OUT)
     report = action("report", "show the scores of a saved run", list(FORMATS))
-    report.add_argument("--out", type=Path, metavar="DIR", help="also write every format here")
+    add_flags(report, replace(OUT, help="also write every format here"))
     rescore = action("rescore", "grade a run's saved answers again, running no agent", list(FORMATS))
-    rescore.add_argument("--severity", choices=SEVERITIES, help="the lowest that flags a case")
-    rescore.add_argument(
-        "--relabel",
-        nargs="?",
-        type=Path,
-        default=False,
-        metavar="PATH",
-        help="take the labels from the corpus as it is now, or from PATH",
-    )
+    add_flags(rescore, *RESCORE_FLAGS)
     for each in (report, rescore):
         each.add_argument(
             "run", nargs="?", type=Path, default=Path(DEFAULT_OUT), metavar="RUN", help="the run's folder"
@@ -147,7 +147,7 @@ def _add_suite(parser: argparse.ArgumentParser, nargs: str | None = None) -> Non
     parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help="a folder of your own cases")
 
 
-def _add_matrix(parser: argparse.ArgumentParser, options: Mapping[str, Option], out: str) -> None:
+def _add_matrix(parser: argparse.ArgumentParser, options: Mapping[str, Option], out: Option) -> None:
     _add_suite(parser)
-    parser.add_argument("--out", type=Path, metavar="DIR", help=out)
+    add_flags(parser, out)
     add_options(parser, options)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evmassay.base.escape import terminal
-from evmassay.base.options import add_options, given_in, options_of
+from evmassay.base.options import Option, add_flags, add_options, format_flag, given_in, options_of
 from evmassay.bench import reports
 from evmassay.bench.run.saved import find_run, is_run, read_verdicts, registration_of
 from evmassay.bench.statistics import Options, analyse, preregistration
@@ -16,6 +16,23 @@ from evmassay.bench.statistics.verdict_table import Columns, read_table
 from evmassay.bench.verdicts import Verdicts
 from evmassay.errors import InputError
 
+# fmt: off
+FLAGS = (
+    Option("--arm", "texts", "options", "a column of answers, or an agent of the runs (default: all)",
+           "NAME"),
+    Option("--preregister", "path", "options", "answer win, loss or inconclusive by its rule", "FILE"),
+    Option("--out", "path", "options", "also write every format and the plots here", "DIR"),
+    format_flag(reports.FORMATS),
+    Option("--truth", "text", "a table", "says whether the case is vulnerable", "COLUMN"),
+    Option("--group", "text", "a table", "the independent unit, such as the pair (default: each case)",
+           "COLUMN"),
+    Option("--case", "text", "a table", "names the case; rows that share a name are repeats", "COLUMN"),
+    Option("--proved", "texts", "a table", "its flags come with proofs", "ARM"),
+    Option("--allow-different-corpora", "switch", "runs",
+           "match cases by name even though the runs' corpus hashes differ"),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
@@ -24,37 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", type=Path, metavar="PATH", help="a table of verdicts, or folders of runs"
     )
-    parser.add_argument(
-        "--arm",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="a column of answers, or an agent of the runs (default: all); may be repeated",
-    )
-    parser.add_argument(
-        "--preregister", type=Path, metavar="FILE", help="answer win, loss or inconclusive by its rule"
-    )
-
-    table = parser.add_argument_group("a table").add_argument
-    table("--truth", metavar="COLUMN", help="says whether the case is vulnerable")
-    table("--group", metavar="COLUMN", help="the independent unit, such as the pair (default: each case)")
-    table("--case", metavar="COLUMN", help="names the case; rows that share a name are repeats")
-    table(
-        "--proved",
-        action="append",
-        default=[],
-        metavar="ARM",
-        help="its flags come with proofs; may be repeated",
-    )
-    parser.add_argument_group("runs").add_argument(
-        "--allow-different-corpora",
-        action="store_true",
-        help="match cases by name even though the runs' corpus hashes differ",
-    )
-
-    output = parser.add_argument_group("output").add_argument
-    output("--format", choices=reports.FORMATS, default="text", help="of standard output (default: text)")
-    output("--out", type=Path, metavar="DIR", help="also write every format and the plots here")
+    add_flags(parser, *FLAGS)
     add_options(parser, options_of(Options))
 
 

@@ -6,24 +6,24 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from evmassay.base.options import Option, add_flags, format_flag
+
 _FOUNDRY = ("forge", "anvil")
+
+# fmt: off
+FLAGS = (
+    Option("--install", "switch", "options", "install forge, anvil, cast and the newest solc"),
+    Option("--solc", "texts", "options", "install this release of solc, or 'all' of them", "VERSION"),
+    format_flag(),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="install all that an audit of these sources needs"
     )
-    parser.add_argument(
-        "--install", action="store_true", help="install forge, anvil, cast and the newest solc"
-    )
-    parser.add_argument(
-        "--solc",
-        action="append",
-        default=[],
-        metavar="VERSION",
-        help="install this release of solc, or 'all' of them; may be repeated",
-    )
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    add_flags(parser, *FLAGS)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from evmassay.auditors.settings import MODEL_OPTIONS, ModelSettings
 from evmassay.base.escape import terminal
-from evmassay.base.options import add_options, check, given_in
+from evmassay.base.options import Option, add_flags, add_options, check, format_flag, given_in
 from evmassay.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,10 +20,24 @@ _FOR_MODELS = {
     for name in ("base_url", "max_cost", "prices", "model_args", "request_timeout", "retries", "no_cache")
 }
 
+# fmt: off
+FLAGS = (
+    Option("--gold", "path", "options", "what the judge should have said", "FILE"),
+    Option("--template", "path", "options", "write the decisions, to be given gold labels", "FILE"),
+    Option("--agent", "text", "options",
+           "whose answers (default: each of the run's, but gold and the null agents)", "NAME"),
+    Option("--repeats", "count", "options", "put the scored questions to the judge N more times", "N"),
+    Option("--judge", "text", "options", "for --repeats (default: the run's)", "MODEL", alias="--model"),
+    Option("--confidence", "number", "options", "of every interval", "SHARE", default=0.95),
+    Option("--resamples", "count", "options", "of the bootstrap", "N", default=20_000),
+    Option("--seed", "count", "options", "of the bootstrap", "N", default=0),
+    format_flag(),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "paths",
         nargs="+",
         type=Path,
@@ -31,15 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a run of labelled or of evmbench's detect mode; or BRIDGE-bench's results, gold labels and "
         "report on its judge, as files or their folder",
     )
-    add("--gold", type=Path, metavar="FILE", help="what the judge should have said")
-    add("--template", type=Path, metavar="FILE", help="write the decisions, to be given gold labels")
-    add("--agent", metavar="NAME", help="default: each of the run's, but gold and the null agents")
-    add("--repeats", type=int, metavar="N", help="put the scored questions to the judge N more times")
-    add("--judge", "--model", metavar="MODEL", help="for --repeats; default: the run's")
-    add("--confidence", type=float, default=0.95, metavar="SHARE", help="default: 0.95")
-    add("--resamples", type=int, default=20_000, metavar="N", help="of the bootstrap; default: 20000")
-    add("--seed", type=int, default=0, metavar="N", help="of the bootstrap; default: 0")
-    add("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     add_options(parser, _FOR_MODELS)
 
 

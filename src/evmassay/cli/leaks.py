@@ -8,11 +8,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
 
 if TYPE_CHECKING:
     from evmassay.datasets.leaks.review import Review
 
 _LEAKS_SHOWN = 3
+
+# fmt: off
+FLAGS = (
+    Option("--labels", "path", "options",
+           "JSON, JSON Lines, or CSV with the columns case, type, function and description "
+           "(default: the benchmark's labels.json or expected.json)", "FILE"),
+    Option("--level", "text", "options", "sanitize first", choices=("raw", "stripped", "anon"),
+           default="raw"),
+    Option("--identity", "texts", "options", "a word that names a project", "WORD"),
+    Option("--fail-on", "text", "options", "the lowest grade that gives status 1",
+           choices=("severe", "moderate", "identity", "never"), default="moderate"),
+    format_flag(),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,26 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a contract, a folder of cases, a skill benchmark, or a checkout of BRIDGE-bench",
     )
-    parser.add_argument(
-        "--labels", type=Path, metavar="FILE", help="JSON or CSV; default: the benchmark's own"
-    )
-    parser.add_argument(
-        "--level", choices=("raw", "stripped", "anon"), default="raw", help="sanitize first (default: raw)"
-    )
-    parser.add_argument(
-        "--identity",
-        action="append",
-        default=[],
-        metavar="WORD",
-        help="a word that names a project; repeatable",
-    )
-    parser.add_argument(
-        "--fail-on",
-        choices=("severe", "moderate", "identity", "never"),
-        default="moderate",
-        help="default: moderate",
-    )
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = (
         "Exit status: 1 for a leak at or above --fail-on, or a labelled function that is missing; "
         "2 for bad input, or if nothing was found while a case could not be checked; else 0."

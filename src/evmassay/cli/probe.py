@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from evmassay.base import extras
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
 from evmassay.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,34 +30,45 @@ _EXPERIMENTS = {
 }
 _NOT_SOURCES = {"node_modules", "lib", "assay-out"}
 
+# fmt: off
+_OF_ALL = (
+    Option("--model", "texts", "options",
+           f"a Hugging Face name or a folder (default: {_MODEL}). Only the -models experiments take "
+           f"several, and by default add {' and '.join(_MODELS[1:])}", "MODEL"),
+    Option("--device", "text", "options", "as torch names it", "DEVICE", default="cpu"),
+    Option("--out", "path", "options", "for the JSON and the plot", "DIR", default=Path("assay-out/probe")),
+    format_flag(),
+)
+_OF_MEMORY = (
+    Option("--variants", "count", "options", "for memory: fresh copies of each contract", "N", default=3),
+    Option("--seed", "count", "options", "for memory: of those copies", "N", default=0),
+)
+_PROMPTS = Option("--prompts", "path", "options", "for all but memory: your own prompts, as TOML", "FILE")
+_LINE = Option("--line", "counts", "options", "for leak: the line of a comment to patch", "N")
+# fmt: on
+FLAGS = (*_OF_ALL, *_OF_MEMORY, _PROMPTS, _LINE)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_subparsers(title="experiments", dest="experiment", metavar="EXPERIMENT", required=True)
     for name, summary in _EXPERIMENTS.items():
-        add = group.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-        ).add_argument
-        default = (
-            f"may be repeated (default: {', '.join(_MODELS)})" if _is_across(name) else f"default: {_MODEL}"
-        )
-        add("--model", action="append", dest="models", metavar="M", help=f"a hub name or a folder; {default}")
+        each = group.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == "memory":
-            add("path", type=Path, metavar="PATH", help="a .sol file, or a folder of them")
-            add("--variants", type=int, default=3, metavar="N", help="fresh copies of each (default: 3)")
-            add("--seed", type=int, default=0, metavar="N", help="of the variants (default: 0)")
+            each.add_argument("path", type=Path, metavar="PATH", help="a .sol file, or a folder of them")
+            add_flags(each, *_OF_MEMORY)
         else:
-            add("--prompts", type=Path, metavar="FILE", help="your own prompts, as TOML")
+            add_flags(each, _PROMPTS)
         if name == "leak":
-            add("path", nargs="?", type=Path, metavar="FILE", help="a .sol file (default: an example)")
-            add("--line", type=int, action="append", default=[], metavar="N", help="of a comment to patch")
-        add("--device", default="cpu", help="as torch names it (default: %(default)s)")
-        add("--out", type=Path, default=Path("assay-out/probe"), metavar="DIR", help="default: %(default)s")
-        add("--format", choices=("text", "json"), default="text", help="default: %(default)s")
+            each.add_argument(
+                "path", nargs="?", type=Path, metavar="FILE", help="a .sol file (default: an example)"
+            )
+            add_flags(each, _LINE)
+        add_flags(each, *_OF_ALL)
 
 
 def run(args: argparse.Namespace) -> int:
     across = _is_across(args.experiment)
-    models = list(dict.fromkeys(args.models or (_MODELS if across else [_MODEL])))
+    models = list(dict.fromkeys(args.model or (_MODELS if across else [_MODEL])))
     if len(models) > 1 and not across:
         raise InputError(f"assay probe {args.experiment} takes one --model, not {len(models)}.")
     if args.out.exists() and not args.out.is_dir():

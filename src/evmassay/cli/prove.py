@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
 
 if TYPE_CHECKING:
     from evmassay.proof.retrial import Retrial
@@ -32,21 +33,22 @@ _VERDICTS = {
     ): "The proof no longer applies, so it says nothing of the new code. Audit that.",
 }
 
+# fmt: off
+FLAGS = (
+    Option("--against", "path", "options", "changed source, a file or a folder, to run the proof on", "PATH"),
+    Option("--regression", "switch", "options",
+           "also write a test that fails until the bug is fixed, into the project at --against "
+           "(default: the working folder)"),
+    format_flag(),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "proof", type=Path, metavar="PROOF_DIR", help="a proof's folder, as an audit wrote it"
     )
-    parser.add_argument(
-        "--against", type=Path, metavar="PATH", help="changed source, a file or a folder, to run the proof on"
-    )
-    parser.add_argument(
-        "--regression",
-        action="store_true",
-        help="also write a test that fails until the bug is fixed, into the project at --against "
-        "(default: the working folder)",
-    )
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = (
         "Exit status: 1 if the attack works; 0 if it fails and honest use still works; "
         "2 for bad input, if honest use is broken, or if the proof no longer applies; 3 if a tool fails."

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
 from evmassay.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,35 +25,27 @@ _DEPTHS = {
 }
 _REASONS_SHOWN = 5
 
+# fmt: off
+FLAGS = (
+    Option("--level", "text", "options", "what to remove", choices=("raw", "stripped", "anon"),
+           default="stripped"),
+    Option("--out", "path", "options",
+           "for the copy (default: standard output for a file, else assay-out/sanitized)", "DIR"),
+    Option("--identity", "texts", "options",
+           "a further word for anon to hide, such as a brand that is an ordinary word", "WORD"),
+    Option("--no-compile", "switch", "options", "check only the tokens and the syntax"),
+    Option("--restore", "path", "options", "instead, print PATH, such as findings, with the real names",
+           "MAP"),
+    format_flag(),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "path", type=Path, metavar="PATH", help="a file, or the folder of one case or project"
     )
-    parser.add_argument(
-        "--level", choices=("raw", "stripped", "anon"), default="stripped", help="default: stripped"
-    )
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="DIR",
-        help="default: standard output for a file, else assay-out/sanitized",
-    )
-    parser.add_argument(
-        "--identity",
-        action="append",
-        default=[],
-        metavar="WORD",
-        help="a further word for anon to hide; repeatable",
-    )
-    parser.add_argument("--no-compile", action="store_true", help="check only the tokens and the syntax")
-    parser.add_argument(
-        "--restore",
-        type=Path,
-        metavar="MAP",
-        help="instead, print PATH, such as findings, with the real names",
-    )
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = "The map to the real names is DIR.map.json. Exit status: 2 for bad input, or a refusal."
 
 

@@ -6,21 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
 from evmassay.errors import InputError, ToolError
+
+# fmt: off
+FLAGS = (
+    Option("--service", "text", "options", "the only one to ask (default: each in turn, in this order)",
+           choices=("sourcify", "blockscout", "etherscan")),
+    Option("--url", "text", "options", "another server that speaks the API of --service", "URL"),
+    Option("--no-follow", "switch", "options", "don't fetch a proxy's implementations"),
+    Option("--out", "path", "options", "for the source (default: assay-out/source/CHAIN-ADDRESS)", "DIR"),
+    format_flag(),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("chain", metavar="CHAIN", help="a chain id, or a name such as ethereum or base")
     parser.add_argument("address", metavar="ADDRESS")
-    parser.add_argument(
-        "--service",
-        choices=("sourcify", "blockscout", "etherscan"),
-        help="default: each in turn, in this order",
-    )
-    parser.add_argument("--url", help="another server that speaks the API of --service")
-    parser.add_argument("--no-follow", action="store_true", help="don't fetch a proxy's implementations")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: assay-out/source/CHAIN-ADDRESS")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = (
         "Keys come from ETHERSCAN_API_KEY and BLOCKSCOUT_API_KEY. Exit status: 0 if all was saved; "
         "2 for bad input, or if source is not verified; 3 if a service could not be read."

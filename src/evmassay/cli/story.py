@@ -6,7 +6,7 @@ from evmassay.cli import tools
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    tools.add_script(parser, "a script with no attacker", with_solidity=False)
+    tools.add_script(parser, "a script with no attacker", tools.DEPLOYMENT)
     parser.epilog = tools.STATUSES
 
 

@@ -3,15 +3,21 @@
 import argparse
 from pathlib import Path
 
+from evmassay.base.options import Option
 from evmassay.cli import tools
+
+# fmt: off
+FLAGS = (
+    tools.DEPLOYMENT,
+    tools.SOLIDITY,
+    Option("--tune", "switch", "options", "search for better amounts, repeats and orders"),
+    Option("--attacker", "texts", "options", "in a Foundry test, as for verify", "NAME"),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    tools.add_script(parser, "a script, or a Foundry test whose name ends in .sol", with_solidity=True)
-    parser.add_argument("--tune", action="store_true", help="search for better amounts, repeats and orders")
-    parser.add_argument(
-        "--attacker", action="append", default=[], metavar="NAME", help="in a Foundry test, as for verify"
-    )
+    tools.add_script(parser, "a script, or a Foundry test whose name ends in .sol", *FLAGS)
     parser.epilog = tools.STATUSES
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from evmassay.auditors.settings import OPTIONS
 from evmassay.base.escape import terminal
-from evmassay.base.options import add_options, given_in
+from evmassay.base.options import Option, add_flags, add_options, given_in
 from evmassay.base.text import decode
 from evmassay.errors import InputError
 
@@ -27,28 +27,26 @@ STATUSES = (
     "Exit status: 1 if an attack is proved; 0 if none is; 2 for bad input, or if it can't be judged; "
     "3 if a tool fails."
 )
+PROJECT = Option("--project", "path", "options", "a folder or a .sol file", "PATH", default=Path())
+DEPLOYMENT = Option(
+    "--deployment",
+    "text",
+    "options",
+    "the one whose deployment a script starts from, or `none` for an empty chain",
+    "CONTRACT",
+    default="",
+)
+SOLIDITY = Option("--solidity", "text", "options", "the contracts that a script's attacker deploys", "FILE")
 
 
-def add_project(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--project", type=Path, default=Path(), metavar="PATH", help="a folder or a .sol file (default: .)"
-    )
+def add_project(parser: argparse.ArgumentParser, *flags: Option) -> None:
+    add_flags(parser, *flags, PROJECT)
     add_options(parser, _OPTIONS)
 
 
-def add_script(parser: argparse.ArgumentParser, what: str, *, with_solidity: bool) -> None:
+def add_script(parser: argparse.ArgumentParser, what: str, *flags: Option) -> None:
     parser.add_argument("file", metavar="FILE", help=f"{what}; - for standard input")
-    parser.add_argument(
-        "--deployment",
-        default="",
-        metavar="CONTRACT",
-        help="the one whose deployment a script starts from, or `none` for an empty chain",
-    )
-    if with_solidity:
-        parser.add_argument(
-            "--solidity", metavar="FILE", help="the contracts that a script's attacker deploys"
-        )
-    add_project(parser)
+    add_project(parser, *flags)
 
 
 def given(args: argparse.Namespace) -> dict[str, Any]:

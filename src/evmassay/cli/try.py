@@ -6,7 +6,7 @@ from evmassay.cli import tools
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    tools.add_script(parser, "a script", with_solidity=True)
+    tools.add_script(parser, "a script", tools.DEPLOYMENT, tools.SOLIDITY)
 
 
 def run(args: argparse.Namespace) -> int:

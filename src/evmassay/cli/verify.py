@@ -3,13 +3,23 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from evmassay.auditors.settings import OPTIONS
-from evmassay.base.options import add_options, given_in
+from evmassay.base.options import Option, add_flags, add_options, format_flag, given_in
 from evmassay.report.verdicts import FORMATS, Verdict
 
 _OPTIONS = {name: OPTIONS[name] for name in ("include", "exclude", "remappings", "profile", "out", "seed")}
+
+# fmt: off
+FLAGS = (
+    Option("--attacker", "texts", "options",
+           "her label, variable, contract or address in the test, `this` for the test itself, or `none` "
+           "(default: worked out)", "NAME"),
+    Option("--against", "path", "options",
+           "run the tests on this project, or on their own with these changed files", "PATH"),
+    format_flag(FORMATS),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,21 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE[:TEST]",
         help="a Foundry test file, and perhaps a function, a contract or Contract.function in it",
     )
-    parser.add_argument(
-        "--attacker",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="her label, variable, contract or address in the test; `this` for the test itself, or `none`; "
-        "may be repeated (default: worked out)",
-    )
-    parser.add_argument(
-        "--against",
-        type=Path,
-        metavar="PATH",
-        help="run the tests on this project, or on their own with these changed files",
-    )
-    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     add_options(parser, _OPTIONS)
     parser.epilog = (
         "Exit status: 1 if an attack works; else 3 if a tool fails; else 2 if a test can't be judged; "

@@ -4,9 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
+from evmassay.base.options import Option, add_flags
 from evmassay.errors import InputError
 
 _DEFAULT = Path("assay-out/evmbench-tasks")
+
+# fmt: off
+FLAGS = (
+    Option("--out", "path", "options", "the folder, in place of the argument", "DIR"),
+    Option("--audit", "texts", "options", "only these", "ID", many=True),
+    Option("--variant", "count", "options", "a fresh copy of the corpus", "SEED"),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,9 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "words", nargs="*", metavar="DIR", help=f"an empty or new folder (default: {_DEFAULT})"
     )
-    parser.add_argument("--out", type=Path, metavar="DIR", help="the same")
-    parser.add_argument("--audit", action="extend", nargs="+", default=[], metavar="ID", help="only these")
-    parser.add_argument("--variant", type=int, metavar="SEED", help="a fresh copy of the corpus")
+    add_flags(parser, *FLAGS)
 
 
 def run(args: argparse.Namespace) -> int:

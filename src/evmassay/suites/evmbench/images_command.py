@@ -8,26 +8,28 @@ import subprocess
 import sys
 from pathlib import Path
 
+from evmassay.base.options import Option, add_flags
 from evmassay.errors import InputError, ToolError
 
 BASE = "evmbench/base:latest"
 """What every task's Dockerfile starts from."""
 
+# fmt: off
+FLAGS = (
+    Option("--registry", "text", "options", "images are PREFIX/audit:ID", "PREFIX", default="evmbench"),
+    Option("--split", "text", "options", "only the audits of this split", "NAME"),
+    Option("--audit", "texts", "options", "only these", "ID", many=True),
+    Option("--push", "switch", "options", "push each image once it is built"),
+    Option("--dry-run", "switch", "options", "print the commands, and run none"),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("suite", nargs="?", metavar="evmbench", help="may be left out")
-    add("path", type=Path, metavar="PATH", help="a checkout of EVMbench")
-    add(
-        "--registry",
-        default="evmbench",
-        metavar="PREFIX",
-        help="images are PREFIX/audit:ID (default: %(default)s)",
-    )
-    add("--split", metavar="NAME", help="only the audits of this split")
-    add("--audit", action="extend", nargs="+", default=[], metavar="ID", help="only these")
-    add("--push", action="store_true", help="push each image once it is built")
-    add("--dry-run", action="store_true", help="print the commands, and run none")
+    parser.add_argument("suite", nargs="?", metavar="evmbench", help="may be left out")
+    parser.add_argument("path", type=Path, metavar="PATH", help="a checkout of EVMbench")
+    add_flags(parser, *FLAGS)
+    parser.epilog = f"Build {BASE} first. Then run with --sandbox docker and the same --registry."
 
 
 def run(args: argparse.Namespace) -> int:

@@ -9,6 +9,7 @@ from random import Random
 from string import Template
 from typing import Any
 
+from evmassay.base.options import Option, add_flags
 from evmassay.errors import InputError
 
 _CLEAN = 9
@@ -23,17 +24,19 @@ _EXAMPLE = {
 
 _Case = tuple[Mapping[str, str], list[dict[str, Any]]]
 
+# fmt: off
+FLAGS = (
+    Option("--from-corpus", "switch", "options", "fill it with 25 cases from the paired corpus"),
+    Option("--seed", "count", "options", "chooses those cases", "N", default=0),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder", type=Path, metavar="DIR", help="a new or empty folder, named with a-z, 0-9 and -"
     )
-    parser.add_argument(
-        "--from-corpus", action="store_true", help="fill it with 25 cases from the paired corpus"
-    )
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="chooses them (default: %(default)s)"
-    )
+    add_flags(parser, *FLAGS)
 
 
 def run(args: argparse.Namespace) -> int:
