@@ -1,4 +1,7 @@
-"""What every contestant offers, and the null agents. `auditors.py` makes a contestant of any auditor."""
+"""What answers a suite's cases, be it with findings, a patch or transactions; and the null agents.
+
+A way to find bugs is written once, as an `Auditor`. `auditors.agent_for` enters any of those in a benchmark.
+"""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +16,7 @@ from evmassay.bench.answers import Answer
 from evmassay.bench.cases import Case
 from evmassay.bench.request import Effort
 from evmassay.bench.verdicts import ArmKind
-from evmassay.findings import Finding
+from evmassay.findings import Finding, Outcome
 from evmassay.models.plan import Stage
 
 if TYPE_CHECKING:
@@ -48,8 +51,8 @@ class Assignment:
     sandbox: str | None = None
     """The kind that the user chose."""
     cluster: str | None = None
-    salvage: list[Callable[[], tuple[Finding, ...]]] = field(default_factory=list)
-    """The last one gives what the agent had found, should it be stopped."""
+    so_far: list[Outcome] = field(default_factory=list)
+    """An auditor's `Job.kept`: the last holds what it had found, should it be stopped."""
     case: Case | None = None
     """For gold alone."""
 
@@ -75,21 +78,21 @@ class Agent:
     """The same for one case, where some cases allow fewer."""
     usual_steps: int = 1
     """What a plan supposes, where `steps` sets no limit."""
-    stages: Callable[[ModelSettings], Sequence[Stage]] | None = None
-    """In place of `steps`, for an agent of several conversations or models."""
-    preflight: Callable[[ModelSettings], None] = field(default=lambda settings: None)
-    """Raises if it can't run with these settings. It is called before anything is spent."""
+    plan: Callable[[ModelSettings], Sequence[Stage]] | None = None
+    """As `Auditor.plan`. In place of `steps`, for an agent of several conversations or models."""
+    check: Callable[[ModelSettings], None] = field(default=lambda settings: None)
+    """As `Auditor.check`: raises, before anything is spent, if it can't run with these settings."""
+    is_auditor: bool = False
+    """A suite that takes auditors as they are also takes the user's own, and `NAME+agent`."""
     hinted: bool = False
     """Whether its requests hold what it found in the source by itself, which is no leak."""
 
     def planned(self, settings: ModelSettings, effort: Effort) -> Sequence[Stage]:
         if not self.model:
             return ()
-        return (
-            self.stages(settings)
-            if self.stages
-            else (Stage("agent", steps=self.steps(effort) or self.usual_steps),)
-        )
+        if self.plan:
+            return self.plan(settings)
+        return (Stage("agent", steps=self.steps(effort) or self.usual_steps),)
 
 
 def _constant(name: str, summary: str, answer: Answer) -> Agent:

@@ -3,8 +3,8 @@
 import asyncio
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,68 +29,48 @@ from evmassay.report.folder import MARKER, OutFolder
 from evmassay.solidity.load import load_project
 
 
-@dataclass(frozen=True)
-class Audit:
-    """The `solve` of an auditor."""
-
-    auditor: str
-
-    async def __call__(self, assignment: Assignment) -> Answer:
-        effort = assignment.effort
-        settings = replace(
-            self._settings(assignment.settings),
-            fresh=True,  # An answer must not lean on an earlier attempt's proofs.
-            paths=(assignment.folder,),
-            budget=effort.budget,
-            calls=None if effort.budget else effort.calls,
-            seed=assignment.seed,
-            jobs=1,  # The cores are shared out among cases.
-            cluster=assignment.cluster,
-            out=assignment.out,
-        )
-        work = _in_turn(assignment.worker)
-        scope, out = await work(_scope, settings), OutFolder.prepare(settings.out, settings.paths)
-        job = Job(scope, settings, out, assignment.models, work)
-        assignment.salvage.append(lambda: job.kept[-1].findings if job.kept else ())
-        try:
-            return answer_of(await auditor_for(settings).run(job))
-        finally:
-            if uses_model(self.auditor):
-                _keep_records(assignment)
-
-    def stages(self, given: ModelSettings) -> Sequence[Stage]:
-        settings = self._settings(given)
-        return auditor_for(settings).plan(settings)
-
-    def preflight(self, given: ModelSettings) -> None:
-        settings = self._settings(given)
-        auditor_for(settings).check(settings)
-
-    def _settings(self, given: ModelSettings) -> Settings:
-        own = {name: getattr(given, name) for name in MODEL_OPTIONS if uses_model(self.auditor)}
-        return Settings((Path(),), auditor=self.auditor, **own)
-
-
 def auditing_agents() -> tuple[Agent, ...]:
     """Every built-in auditor and command-line agent."""
-    return (*map(_built_in, AUDITORS), *map(sandboxed, load_roster().agents.values()))
+    roster = load_roster().agents
+    return tuple(agent_for(name, roster) for name in (*AUDITORS, *roster))
 
 
-def sandboxed(definition: AgentDefinition) -> Agent:
-    agent = _agent(definition.name, definition.summary)
-    return replace(agent, model=definition.model, missing=definition.missing, prompt_hash=definition.digest())
+def agent_for(name: str, roster: Mapping[str, AgentDefinition]) -> Agent:
+    """The auditor that `--auditor name` means, with what a run must record of it."""
 
+    def plan(given: ModelSettings) -> Sequence[Stage]:
+        settings = _settings(name, given)
+        return auditor_for(settings).plan(settings)
 
-def then_proved(first: Agent) -> Agent:
-    """Its claims are handed to `agent`."""
-    return replace(
-        _agent(first.name + THEN_PROVED, f"{first.summary}, whose claims agent then tries to prove"),
-        settings=lambda effort: {**first.settings(effort), **_search_settings(effort)},
-        missing=first.missing,
-        model=first.model,
-        prompt_hash=digest_of(first.prompt_hash, _prompts("agent"))[:16],
-        hinted=first.hinted or not first.needs_model,
-    )
+    def check(given: ModelSettings) -> None:
+        settings = _settings(name, given)
+        auditor_for(settings).check(settings)
+
+    solve = partial(_audit, name)
+    agent = Agent(name, "", solve, needs_model=uses_model(name), plan=plan, check=check, is_auditor=True)
+    if name.endswith(THEN_PROVED):
+        first = agent_for(name.removesuffix(THEN_PROVED), roster)
+        return replace(
+            agent,
+            summary=f"{first.summary}, whose claims agent then tries to prove",
+            settings=lambda effort: {**first.settings(effort), **_search_settings(effort)},
+            missing=first.missing,
+            model=first.model,
+            prompt_hash=digest_of(first.prompt_hash, _prompts("agent"))[:16],
+            hinted=first.hinted or not first.needs_model,
+        )
+    if name not in AUDITORS:
+        own = roster[name]
+        return replace(
+            agent, summary=own.summary, model=own.model, missing=own.missing, prompt_hash=own.digest()
+        )
+    listed = AUDITORS[name]
+    agent = replace(agent, summary=listed.summary)
+    if name == "slither":
+        return replace(agent, settings=lambda _: {"version": slither.version()}, missing=_no_slither)
+    if listed.searches:
+        agent = replace(agent, settings=_search_settings)
+    return replace(agent, prompt_hash=_prompts(name), hinted=listed.searches) if listed.uses_model else agent
 
 
 def compile_case(folder: Path) -> None:
@@ -112,21 +92,32 @@ def answer_of(outcome: Outcome) -> Answer:
     return Answer(findings=outcome.findings, unchecked=" ".join(gaps) or None)
 
 
-def _built_in(name: str) -> Agent:
-    listed = AUDITORS[name]
-    agent = _agent(name, listed.summary)
-    if name == "slither":
-        return replace(agent, settings=lambda _: {"version": slither.version()}, missing=_no_slither)
-    if listed.searches:
-        agent = replace(agent, settings=_search_settings)
-    return replace(agent, prompt_hash=_prompts(name), hinted=listed.searches) if listed.uses_model else agent
-
-
-def _agent(name: str, summary: str) -> Agent:
-    audit = Audit(name)
-    return Agent(
-        name, summary, audit, needs_model=uses_model(name), stages=audit.stages, preflight=audit.preflight
+async def _audit(name: str, assignment: Assignment) -> Answer:
+    effort = assignment.effort
+    settings = replace(
+        _settings(name, assignment.settings),
+        fresh=True,  # An answer must not lean on an earlier attempt's proofs.
+        paths=(assignment.folder,),
+        budget=effort.budget,
+        calls=None if effort.budget else effort.calls,
+        seed=assignment.seed,
+        jobs=1,  # The cores are shared out among cases.
+        cluster=assignment.cluster,
+        out=assignment.out,
     )
+    work = _in_turn(assignment.worker)
+    scope, out = await work(_scope, settings), OutFolder.prepare(settings.out, settings.paths)
+    job = Job(scope, settings, out, assignment.models, work, kept=assignment.so_far)
+    try:
+        return answer_of(await auditor_for(settings).run(job))
+    finally:
+        if uses_model(name):
+            _keep_records(assignment)
+
+
+def _settings(name: str, given: ModelSettings) -> Settings:
+    own = {option: getattr(given, option) for option in MODEL_OPTIONS if uses_model(name)}
+    return Settings((Path(),), auditor=name, **own)
 
 
 @cache

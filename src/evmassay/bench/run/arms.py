@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeGuard
 
 from evmassay.auditors import THEN_PROVED
 from evmassay.auditors.commands import load_roster
 from evmassay.bench.agents import Agent
-from evmassay.bench.auditors import Audit, sandboxed, then_proved
+from evmassay.bench.auditors import agent_for
 from evmassay.bench.request import Request
 from evmassay.bench.suite import AnySuite
 from evmassay.errors import InputError
@@ -19,9 +18,7 @@ def arms_of(suite: AnySuite, request: Request, planned: Sequence[str] = ()) -> t
     roster = load_roster(request.agents_file)
     roster = replace(roster, groups={**{k: tuple(v) for k, v in suite.groups.items()}, **roster.groups})
     if _is_auditor(known.get("shell")):
-        known = {
-            name: sandboxed(definition) for name, definition in roster.agents.items() if name not in known
-        } | known
+        known = {name: agent_for(name, roster.agents) for name in roster.agents if name not in known} | known
     for group in (name.partition("@")[0] for name in request.groups):
         if group not in roster.groups:
             choice = (
@@ -36,8 +33,8 @@ def arms_of(suite: AnySuite, request: Request, planned: Sequence[str] = ()) -> t
     arms: dict[str, Agent] = {}
     for name in (*suite.entrants, *(asked or planned or suite.default_agents), *nulls):
         base, model = (name, None) if name in known or "@" not in name else name.split("@", 1)
-        if base not in known and _is_auditor(first := known.get(base.removesuffix(THEN_PROVED))):
-            known[base] = then_proved(first)
+        if base not in known and _is_auditor(known.get(base.removesuffix(THEN_PROVED))):
+            known[base] = agent_for(base, roster.agents)
         if base not in known:
             raise InputError(
                 f"The suite {suite.name} has no agent {base!r}. Choose from: {', '.join(known)}."
@@ -48,9 +45,8 @@ def arms_of(suite: AnySuite, request: Request, planned: Sequence[str] = ()) -> t
     return tuple(arms.values())
 
 
-def _is_auditor(agent: Agent | None) -> TypeGuard[Agent]:
-    """A suite that takes auditors as they are takes the user's, and composed ones, too."""
-    return agent is not None and isinstance(agent.solve, Audit)
+def _is_auditor(agent: Agent | None) -> bool:
+    return agent is not None and agent.is_auditor
 
 
 def _with_models(agent: Agent, own: str | None, models: Sequence[str]) -> Iterator[Agent]:

@@ -82,7 +82,7 @@ class Attempt:
             raise
         except Exception as error:
             cause = f"{self.agent.name} failed: {explain(error)}"
-            findings = assignment.salvage[-1]() if assignment.salvage else ()
+            findings = assignment.so_far[-1].findings if assignment.so_far else ()
             return Answer(
                 findings=findings,
                 unchecked=cause,

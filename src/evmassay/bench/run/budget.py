@@ -63,7 +63,7 @@ class RunBudget:
             settings = self._request.settings_for(agent.model)
             for stage in agent.planned(settings, self._request.effort):
                 self._agents.open(stage.model or agent.model or "", capped=capped)
-            agent.preflight(settings)
+            agent.check(settings)
         try:
             if judge:
                 self._judge.open(judge)

@@ -125,8 +125,8 @@ class Matrix:
             limits = {"max-cost-each": effort.max_cost_each, "max-tokens-each": effort.max_tokens_each}
             settings |= _shaping(agent, given) | {key: limit for key, limit in limits.items() if limit}
             settings |= sampling_of(agent.model).by_option
-            if agent.stages:
-                steps = sum(math.prod(stage.workers) * stage.steps for stage in agent.stages(given))
+            if agent.plan:
+                steps = sum(math.prod(stage.workers) * stage.steps for stage in agent.plan(given))
         return ArmRecord(
             name=agent.name,
             kind=agent.kind,

@@ -55,7 +55,7 @@ def skilled(skill: Skill, name: str, benchmark: Benchmark, settings: ModelSettin
             return Answer(data=data, unchecked=f"{name} gave no answer: {cause}")
         return Answer(text=worked.text, data=data)
 
-    def preflight(given: ModelSettings) -> None:
+    def check(given: ModelSettings) -> None:
         require(_spec(given).kind)
 
     return Agent(
@@ -68,7 +68,7 @@ def skilled(skill: Skill, name: str, benchmark: Benchmark, settings: ModelSettin
         )[:16],
         needs_model=True,
         steps=lambda effort: steps,
-        preflight=preflight,
+        check=check,
     )
 
 

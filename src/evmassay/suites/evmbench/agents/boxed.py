@@ -99,7 +99,7 @@ def forest(name: str, shape: Shape, conditions: Conditions) -> Agent:
         prompt_hash=f"{conditions.digest[:8]}{prompts.digest('worker', 'global')[:8]}",
         needs_model=True,
         steps=lambda effort: int(shape.budget(shape.steps)),
-        stages=lambda settings: stages,
+        plan=lambda settings: stages,
     )
 
 
