@@ -108,7 +108,8 @@ def _confined(name: str, value: Any, file: Path) -> object:
 
     def remapped(remapping: str) -> str:
         prefix, _, target = remapping.partition("=")
-        return f"{prefix}={inside(Path(target))}{'/' * target.endswith('/')}" if target else remapping
+        slash = "/" if target.endswith("/") else ""
+        return f"{prefix}={inside(Path(target))}{slash}" if target else remapping
 
     if name == "remappings":
         return tuple(map(remapped, value))

@@ -107,7 +107,8 @@ class _News:
             await asyncio.sleep(_COUNT_EVERY)
             if requests := sum(each.requests for each in ledger.spend()):
                 paid = sum(each.dollars or 0 for each in ledger.spend())
-                self.tell(f"{counted(requests, 'request')} to models so far{f', ${paid:.2f}' * bool(paid)}")
+                cost = f", ${paid:.2f}" if paid else ""
+                self.tell(f"{counted(requests, 'request')} to models so far{cost}")
 
 
 def _anchored(settings: Settings) -> Settings:

@@ -152,7 +152,7 @@ def notes_on_files(project: Project, base: Path) -> Iterator[str]:
         kinds = ", ".join(f"{counted(len(group), 'file')} {_WORDS[why]}" for why, group in groups.items())
         audited = [source.path for source in project.sources.values() if source.in_scope]
         places = _gathered([path for group in groups.values() for path in group], audited, base)
-        names = listed([name(place) + "/" * is_folder for place, is_folder in places])
+        names = listed([name(place) + ("/" if is_folder else "") for place, is_folder in places])
         cure = "" if groups.keys() == {"excluded"} else " To audit one, name it or use --include."
         yield f"Left out: {kinds}. That is: {names}.{cure}"
     if others := paths("language"):

@@ -81,7 +81,7 @@ class Verifier:
             tests = ", ".join(each for each in offered if each.startswith("test"))
             cure = f"Choose from: {tests}." if tests else "Add a function whose name starts with test."
             yield Verdict(
-                name, "", "not judged", f"It has no test{f' {wanted.test}' * bool(wanted.test)}. {cure}"
+                name, "", "not judged", f"It has no test{f' {wanted.test}' if wanted.test else ''}. {cure}"
             )
 
     def _judged(self, judge: Judge, run: Run) -> Judged:

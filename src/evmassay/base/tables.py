@@ -77,7 +77,8 @@ def ruled(table: Table) -> Iterator[str]:
     """For a terminal, with a rule under the header. Names are wrapped only to save splitting the table."""
     parts = min((_split(table, room) for room in _NAME_WIDTHS), key=_misfit)
     for number, part in enumerate(parts):
-        yield from [""] * bool(number)
+        if number:
+            yield ""
         yield from _lines(part)
 
 

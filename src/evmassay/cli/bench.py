@@ -216,7 +216,7 @@ def _runs(args: argparse.Namespace) -> list[tuple["Matrix", RunFolder]]:
     if every and "preregistration" in args:
         raise InputError(f"A pre-registration decides one run. Give one level, not --sanitize {EVERY_LEVEL}.")
     matrices = [_chosen(args, level=level) for level in LEVELS] if every else [_chosen(args)]
-    name = f"{args.suite}{'-levels' * every}-{matrices[0].record().fingerprint()}"
+    name = f"{args.suite}{'-levels' if every else ''}-{matrices[0].record().fingerprint()}"
     out = _outside(args.out or Path(DEFAULT_OUT, name), args.path)
     if not every:
         return [(matrices[0], RunFolder(out))]

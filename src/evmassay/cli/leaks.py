@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
 from evmassay.base.options import Option, add_flags, format_flag
+from evmassay.base.words import counted
 
 if TYPE_CHECKING:
     from evmassay.datasets.leaks.review import Review
@@ -76,6 +77,6 @@ def _text(found: Review) -> str:
         lines += [f"{'':<10}{note}" for note in notes]
     lines += [f"unchecked {name}: {reason}" for name, reason in found.unchecked]
     counts = ", ".join(f"{count} {grade}" for grade, count in found.counts.items())
-    total = f"{len(found.graded)} case{'s' * (len(found.graded) != 1)} at {found.level}: {counts}."
+    total = f"{counted(len(found.graded), 'case')} at {found.level}: {counts}."
     rest = f" {len(found.unchecked)} more could not be checked." if found.unchecked else ""
     return "\n".join(map(terminal, [*lines, "", total + rest]))

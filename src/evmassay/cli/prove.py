@@ -84,8 +84,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _rungs(trial: Retrial) -> dict[str, str]:
     passed = ["claimed", *_RUNGS].index(trial.evidence)
-    statuses = ["passed"] * passed + ["refused"] * (trial.outcome != "works") + ["not tried"] * len(_RUNGS)
-    return dict(zip(_RUNGS, statuses, strict=False))
+    statuses = ["passed"] * passed
+    if trial.outcome != "works":
+        statuses.append("refused")
+    return dict(zip(_RUNGS, statuses + ["not tried"] * len(_RUNGS), strict=False))
 
 
 def _text(trial: Retrial, told: tuple[str, ...], is_fix: bool) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
 from evmassay.base.options import Option, add_flags, format_flag
+from evmassay.base.words import counted
 from evmassay.errors import InputError
 
 if TYPE_CHECKING:
@@ -101,13 +102,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _summary(done: Sanitized, contents: Contents) -> list[str]:
-    def files(count: int) -> str:
-        return f"{count} Solidity file{'s' * (count != 1)}"
-
     depths = Counter(check.depth for check in done.checks.values())
-    lines = [f"{files(count)} at {done.level}: {_DEPTHS[depth]}." for depth, count in depths.items()]
+    lines = [
+        f"{counted(count, 'Solidity file')} at {done.level}: {_DEPTHS[depth]}."
+        for depth, count in depths.items()
+    ]
     if done.level == "raw":
-        lines.append(f"{files(len(done.files) - len(done.passed_through))} at raw: unchanged.")
+        unchanged = len(done.files) - len(done.passed_through)
+        lines.append(f"{counted(unchanged, 'Solidity file')} at raw: unchanged.")
     reasons = list(dict.fromkeys(check.reason for check in done.checks.values() if check.reason))
     lines += [f"  Checked no further: {reason}" for reason in reasons[:_REASONS_SHOWN]]
     if reasons[_REASONS_SHOWN:]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from evmassay.base.escape import terminal
 from evmassay.base.options import Option, add_flags, format_flag
+from evmassay.base.words import counted
 from evmassay.errors import InputError, ToolError
 
 # fmt: off
@@ -45,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
         if failures:
             raise ToolError("\n".join((f"Could not check whether {args.address} is verified.", *failures)))
         asked = ", ".join(each.service for each in services)
-        target = f" It is a proxy for {', '.join(found[0].implementations)}." * bool(found[0].implementations)
+        behind = ", ".join(found[0].implementations)
+        target = f" It is a proxy for {behind}." if behind else ""
         raise InputError(f"{args.address} on chain {chain} is not verified on {asked}.{target}")
     record = save(found, chain, out)
     lines = [*map(_line, record["contracts"]), f"Saved in {out}."]
@@ -62,8 +64,8 @@ def _line(contract: dict[str, Any]) -> str:
     count = len(contract["files"])
     moved = sum(not path.endswith(f"sources/{name}") for name, path in contract["files"].items())
     return (
-        f"{contract['address']}  {contract['name']}: {count} file{'s' * (count != 1)} "
+        f"{contract['address']}  {contract['name']}: {counted(count, 'file')} "
         f"from {contract['service']} ({contract['match']}), compiler {contract['compiler']}{proxy}"
-        + f"; {moved} saved under a safer name" * bool(moved)
+        + (f"; {moved} saved under a safer name" if moved else "")
         + (f". {contract['reason']}" if contract["reason"] else "")
     )

@@ -93,7 +93,8 @@ async def converse(
         if done():
             return
         if left == 1 or not output.message.tool_calls:
-            messages.append(ChatMessageUser(content=f"{'This is your last step. ' * (left == 1)}{nudge}"))
+            warning = "This is your last step. " if left == 1 else ""
+            messages.append(ChatMessageUser(content=warning + nudge))
     if output:
         model.forget(output)
     model.limits.add("steps")

@@ -87,7 +87,7 @@ def loss(lens: Lens, text: str) -> float:
     for span in code:
         is_code[span.begin : span.end] = b"\1" * (span.end - span.begin)
     pieces = lens.pieces(text)
-    losses = [0.0] * (not lens.start)  # Nothing predicts the very first token.
+    losses = [] if lens.start else [0.0]  # Nothing predicts the very first token.
     for window, new in _windows(lens, [token for token, _, _ in pieces]):
         losses += lens.surprises(window)[-new:].tolist()
     counted = (nats for nats, (_, begin, end) in zip(losses, pieces, strict=True) if any(is_code[begin:end]))

@@ -33,7 +33,9 @@ def excerpt(text: str, line: int) -> list[Row]:
     first, last = next(((a, b) for a, b in spans if a <= line <= b), (line - 2, line + 4))
     shown = range(max(first, line - _REACH), min(last, line + _REACH) + 1)
     rows = enumerate(_lines(text), 1)
-    return [Row(number, pieces, "fault" * (number == line)) for number, pieces in rows if number in shown]
+    return [
+        Row(number, pieces, "fault" if number == line else "") for number, pieces in rows if number in shown
+    ]
 
 
 def listed(text: str, coverage: FileCoverage | None = None) -> list[Row]:

@@ -22,10 +22,14 @@ def remarks(spend: Sequence[Spend]) -> list[str]:
     cached, saved = sum(each.cached for each in spend), sum(each.saved_dollars for each in spend)
     unconfirmed = sum(each.unconfirmed_dollars for each in spend)
     reread = sum(each.cache_read_tokens for each in spend)
-    said = [
-        f"Saved replies used: {cached:,}{f', worth ${saved:,.4f}' * bool(saved)}." * bool(cached),
-        f"Of the tokens in, {reread:,} came from the provider's cache." * bool(reread),
-        f"Requests that got no bill may have cost up to ${unconfirmed:,.4f} more." * bool(unconfirmed),
-        "--price gives a model its price." * any(each.dollars is None for each in spend),
-    ]
-    return list(filter(None, said))
+    said = []
+    if cached:
+        worth = f", worth ${saved:,.4f}" if saved else ""
+        said.append(f"Saved replies used: {cached:,}{worth}.")
+    if reread:
+        said.append(f"Of the tokens in, {reread:,} came from the provider's cache.")
+    if unconfirmed:
+        said.append(f"Requests that got no bill may have cost up to ${unconfirmed:,.4f} more.")
+    if any(each.dollars is None for each in spend):
+        said.append("--price gives a model its price.")
+    return said

@@ -45,7 +45,7 @@ def verdict(refused: RefusedAttack) -> str:
 
 def refusal(refused: RefusedAttack, most: int | None = None) -> str:
     shown = refused.steps[:most]
-    return " ".join((*shown, *["..."] * (shown != refused.steps), verdict(refused)))
+    return " ".join((*shown, *(["..."] if shown != refused.steps else []), verdict(refused)))
 
 
 def _stake(stake: Stake) -> str:

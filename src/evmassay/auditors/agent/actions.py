@@ -164,7 +164,7 @@ class ToolRunner:
         if verdict.finding:
             answer = _of_ascent(judged.ascent)
             return replace(answer, text=f"{verdict.test}: {answer.text}", tried=tried)
-        text = "\n".join((*verdicts.told(verdict, Style()), *[_UNTUNED] * is_tuned))
+        text = "\n".join((*verdicts.told(verdict, Style()), *([_UNTUNED] if is_tuned else [])))
         is_run = verdict.outcome == "refused"
         return Answer(text, tried, refused=judged.ascent.refused, faults=judged.ascent.faults, is_run=is_run)
 

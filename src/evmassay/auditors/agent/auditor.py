@@ -91,7 +91,7 @@ class _Attack:
             contracts=tuple(map(reported, before.contracts)),
             refused=tuple(dict.fromkeys((*before.refused, *state.refused))),
             faults=tuple(dict.fromkeys((*before.faults, *state.faults))),
-            notes=(*before.notes, *[withheld] * bool(suspicions and not job.settings.allow_claims)),
+            notes=(*before.notes, *([withheld] if suspicions and not job.settings.allow_claims else [])),
             suspicions=suspicions if job.settings.allow_claims else (),
         )
 

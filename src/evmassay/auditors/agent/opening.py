@@ -17,5 +17,6 @@ def opening(state: AuditState, model: MeteredModel) -> str:
     if len(parts) == 1:
         return f"{names}\n{source.shown(parts[0])}"
     listing = Library.of(scope).listing().split("\n")
-    more = [f"and {len(listing) - _MOST_LISTED} more, which list_files names"] * (len(listing) > _MOST_LISTED)
-    return "\n".join((names, "Read them with the tools. The files are:", *listing[:_MOST_LISTED], *more))
+    if (more := len(listing) - _MOST_LISTED) > 0:
+        listing[_MOST_LISTED:] = [f"and {more} more, which list_files names"]
+    return "\n".join((names, "Read them with the tools. The files are:", *listing))

@@ -70,7 +70,7 @@ class Reporter:
     def _values(self, parameters: Sequence[Parameter], data: bytes) -> str:
         if not all(abi.is_word(each.type) or each.type in ("string", "bytes") for each in parameters):
             return ", ".join(self._bytes(data[at : at + 32]) for at in range(0, min(len(data), 384), 32)) + (
-                ", ..." * (len(data) > 384)
+                ", ..." if len(data) > 384 else ""
             )
         heads = (int.from_bytes(data[at : at + 32]) for at in range(0, len(data), 32))
         return ", ".join(
@@ -105,12 +105,13 @@ def holdings(stage: Stage, *, since_the_start: bool) -> Iterator[str]:
     for name, start in stage.start.items():
         held = minus(stage.holdings(name), start) if since_the_start else start
         parts = [
-            "+" * (since_the_start and n > 0) + words.amount(n, asset.name, asset.decimals)
+            ("+" if since_the_start and n > 0 else "") + words.amount(n, asset.name, asset.decimals)
             for asset, n in zip(stage.assets, held, strict=True)
             if n
         ]
-        yield from [f"    {name}: {', '.join(parts)}"] * bool(parts)
+        if parts:
+            yield f"    {name}: {', '.join(parts)}"
 
 
 def _hex(data: bytes) -> str:
-    return f"0x{data[:_MOST_BYTES].hex()}{'...' * (len(data) > _MOST_BYTES)}" if data else ""
+    return f"0x{data[:_MOST_BYTES].hex()}{'...' if len(data) > _MOST_BYTES else ''}" if data else ""

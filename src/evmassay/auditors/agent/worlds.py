@@ -86,7 +86,7 @@ def _description(stage: Stage, deployment: System) -> Iterator[str]:
     yield "Contracts, by the names that a script uses:"
     for name, code in stage.contracts.items():
         functions = ", ".join(map(_declared, code.functions))
-        yield f"    {name} is a {code.contract}{' (a stand-in)' * code.stand_in}: {functions}"
+        yield f"    {name} is a {code.contract}{' (a stand-in)' if code.stand_in else ''}: {functions}"
     yield from ("The set-up, which has already run:", *told(scenario.setup))
     yield from ("Holdings after it:", *holdings(stage, since_the_start=False))
     stories = [story for story in deployment.stories if not _AN_ATTACK.search(story.test)]
@@ -101,7 +101,7 @@ def _description(stage: Stage, deployment: System) -> Iterator[str]:
 
 
 def _declared(function: Function) -> str:
-    kind = " view" if function.is_view else " payable" * function.payable
+    kind = " view" if function.is_view else (" payable" if function.payable else "")
     if function.inputs and not function.name:
         return f'fallback as "{function.signature}"{kind}'
     return (function.signature or "receive()") + kind

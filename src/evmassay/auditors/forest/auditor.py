@@ -83,10 +83,14 @@ class _Workers:
         toolbox = ModelToolbox(self._state, lambda: job.keep(self.outcome([], None, ())))
         if post.model not in self._openings:
             self._openings[post.model] = opening(self._state, model)
-        system = [prompt("task"), briefs.text("worker"), *[instructions("proving")] * (stage == "branch")]
+        system = [prompt("task"), briefs.text("worker")]
+        if stage == "branch":
+            system.append(instructions("proving"))
         task = [self._openings[post.model], post.brief]
         if stage == "global":
-            task += [briefs.text("proved") + self._proved()] * bool(self._state.findings) + [prompt("answer")]
+            if self._state.findings:
+                task.append(briefs.text("proved") + self._proved())
+            task.append(prompt("answer"))
         messages: list[ChatMessage] = [
             ChatMessageSystem(content="\n".join(system)),
             ChatMessageUser(content="\n\n".join(task)),

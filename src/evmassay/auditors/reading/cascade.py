@@ -37,7 +37,7 @@ class Cascade(Auditor):
         flagged = await read(job, job.models.get("flag", job.settings.cheap_model), "flag")
         notes = [
             *flagged.notes,
-            *(["With no --cheap-model, one model did both stages."] * (not job.settings.cheap_model)),
+            *([] if job.settings.cheap_model else ["With no --cheap-model, one model did both stages."]),
         ]
         flags, source, strong = merged(flagged.findings), SourceParts(job.scope), job.models.get("confirm")
         if not flags:

@@ -75,7 +75,7 @@ def _hints(searched: Outcome, warnings: Sequence[Finding], part: Part) -> str:
         ),
     ]
     lines = [f"- {' '.join(hint.split())[:_LONGEST_HINT]}" for hint in hints[:_MOST_HINTS]]
-    more = [f"{len(hints) - _MOST_HINTS} lesser results are not shown."] * (len(hints) > _MOST_HINTS)
+    more = [f"{len(hints) - _MOST_HINTS} lesser results are not shown."] if len(hints) > _MOST_HINTS else []
     return "\n".join(["The tools' results:", *(lines or ["None."]), *more])
 
 

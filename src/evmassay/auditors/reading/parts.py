@@ -83,7 +83,7 @@ class SourceParts:
         """Each line starts with its number, so nothing in the source can pass for a heading."""
         lines = []
         for file, rows in groupby((*part.recalled, *part.rows), lambda row: row.file):
-            lines.append(f"\nFile {file!r}{' (installed)' * (file in self.installed)}:")
+            lines.append(f"\nFile {file!r}{' (installed)' if file in self.installed else ''}:")
             last = 0
             for row in rows:
                 lines += _gap(last, row.number)

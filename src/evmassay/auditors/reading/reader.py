@@ -42,7 +42,7 @@ class ReaderAuditor(Auditor):
                 for each in scope.targets
                 if (cause := readings[scope.files[each.source]].cause)
             },
-            [f"The model did not read all of these imported files: {', '.join(missed)}."] * bool(missed),
+            [f"The model did not read all of these imported files: {', '.join(missed)}."] if missed else [],
         )
 
 
@@ -76,7 +76,7 @@ class _Reading:
             )
         except CouldNotCheck as error:
             unread = self.library.unread(self.file)
-            self.cause = str(error) + f" It left {counted(len(unread), 'line')} unread." * bool(unread)
+            self.cause = str(error) + (f" It left {counted(len(unread), 'line')} unread." if unread else "")
 
     async def submit_findings(self, findings: list[Said]) -> str:
         """End the audit of the file.

@@ -47,7 +47,7 @@ class Library:
 
     def listing(self) -> str:
         return "\n".join(
-            f"{file} ({len(lines)} lines{', under audit' * (file in self._audited)})"
+            f"{file} ({len(lines)} lines{', under audit' if file in self._audited else ''})"
             for file, lines in sorted(self.files.items(), key=lambda item: item[0] not in self._audited)
         )
 
@@ -90,7 +90,7 @@ class Library:
         following = first + len(shown)
         self._seen[name].update(range(first, following))
         rest = f"\n[Lines {following} to {last} are not shown. Ask again from line {following}.]"
-        return numbered(shown, first) + rest * (following <= last)
+        return numbered(shown, first) + (rest if following <= last else "")
 
     async def search_source(self, pattern: str) -> str:
         """Find the lines of all files that match a regular expression.
@@ -114,7 +114,7 @@ class Library:
         except (regex.error, TimeoutError, RecursionError, OverflowError) as error:
             raise ToolError(f"That pattern can't be used: {error}.") from None
         more = len(matches) - _MOST_MATCHES
-        rest = f"\n[{more} more matches are not shown. Narrow the pattern.]" * (more > 0)
+        rest = f"\n[{more} more matches are not shown. Narrow the pattern.]" if more > 0 else ""
         return "\n".join(matches[:_MOST_MATCHES]) + rest or "Nothing matches."
 
 

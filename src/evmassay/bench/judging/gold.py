@@ -61,7 +61,8 @@ def gold_for(files: Sequence[GoldFile], sets: Sequence[Scored]) -> Gold:
                 f"The gold label of {title} fits {len(meant)} decisions. "
                 "Give it the id that --template writes, or choose one --agent."
             )
-        strays += [title] * (not meant)
+        if not meant:
+            strays.append(title)
         for key, sheet in meant.items():
             if not all(label.gold and 1 <= number <= len(sheet.candidates) for number in label.matches):
                 raise InputError(

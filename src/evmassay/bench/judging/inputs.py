@@ -37,7 +37,7 @@ def read_inputs(paths: Sequence[Path], gold: Path | None, agent: str | None, opt
     if agent and not runs:
         raise InputError("--agent chooses among the agents of a run, and no run was given.")
     for run in runs.values():
-        found.sets += saved(run, agent, f"{run}: " * (len(runs) > 1))
+        found.sets += saved(run, agent, f"{run}: " if len(runs) > 1 else "")
     files = [file for path in paths if path not in runs for file in _files(path)]
     # --gold stands in for any that a folder holds.
     files = [*(file for file in files if not (gold and "labels" in _document(file))), *filter(None, [gold])]

@@ -33,7 +33,7 @@ async def decided(
             question=text,
             said=bool(matches - void),
             matches=tuple(sorted(matches - void)),
-            reason=reason + _SWAYED * bool(matches & void),
+            reason=reason + (_SWAYED if matches & void else ""),
         )
         for (name, text), (matches, reason) in zip(labels, verdicts, strict=True)
     )

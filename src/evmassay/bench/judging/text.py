@@ -26,7 +26,8 @@ def render(found: Calibration) -> str:
         parts.append([title, *_agreement(found.scored)])
     parts += [list(_repeated(each)) for each in found.repeated]
     wrong = [f"  {'yes' if d.judge else 'no ':3} to {d.label} in {d.case}" for d in found.disagreements]
-    parts += [["Against gold, the judge said", *wrong]] * bool(wrong)
+    if wrong:
+        parts.append(["Against gold, the judge said", *wrong])
     method = f"Intervals are {found.confidence:.0%}: by bootstrap for scores, and Wilson's for the judge."
     parts.append([*found.notes, method])
     return "\n".join("".join(f"{terminal(line.rstrip())}\n" for line in part) for part in parts)

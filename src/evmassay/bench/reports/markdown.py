@@ -24,7 +24,7 @@ def _blocks(analysis: Scores) -> Iterator[str]:
     yield from (f"> **Warning.** {markdown(warning)}" for warning in analysis.warnings)
     tables = list(sections(analysis))
     for table in tables:
-        yield f"## {markdown(table.title)}{' (exploratory)' * bool(decision)}"
+        yield f"## {markdown(table.title)}{' (exploratory)' if decision else ''}"
         yield in_markdown(table.header, table.rows)
         yield markdown(table.remark)
     yield from map(markdown, footnotes(tables))

@@ -66,7 +66,8 @@ def _leaderboard(analysis: Analysis) -> Table:
     ]
     repeated = any(len(given) > 1 for case in analysis.cases for given in case.answers.values())
     remark = _UNCHECKED
-    remark += " Counts are means over each case's repeats and variants." * repeated
+    if repeated:
+        remark += " Counts are means over each case's repeats and variants."
     header = ["Arm", *(metric.label for metric in metrics), "TP", "FP", "FN", "TN", "Unchecked"]
     return _with_cut_short(
         Table("Leaderboard", header, rows, remark), wording.in_order(analysis.arms, headline)
@@ -89,7 +90,8 @@ def scores(analysis: Scores) -> Table:
         f"any other flag; the budget is {options.review_budget:g} minutes. All proved is as if "
         "every bug found had a proof, and no proofs as if none had."
     )
-    remark += " The plain figures use the proofs on record." * wording.has_proofs(analysis)
+    if wording.has_proofs(analysis):
+        remark += " The plain figures use the proofs on record."
     remark = _scored_remark(analysis) if isinstance(analysis, Measured) else remark
     return Table("Scores", ["Metric", "Floor", *(arm.name for arm in arms)], rows, remark, fixed=2)
 

@@ -14,9 +14,8 @@ def render(analysis: Scores) -> str:
         blocks.append(prose(verdict, *wording.decision_lines(decision)))
     blocks.append(prose(wording.status(analysis)))
     for table in tables:
-        blocks.append(
-            [*prose(table.title + " (exploratory)" * bool(decision)), *ruled(table), *prose(table.remark)]
-        )
+        title = f"{table.title} (exploratory)" if decision else table.title
+        blocks.append([*prose(title), *ruled(table), *prose(table.remark)])
     blocks.append(prose(*footnotes(tables)))
     blocks += (prose(f"Warning: {warning}") for warning in analysis.warnings)
     blocks.append(prose(*(f"{key}: {value}" for key, value in analysis.about.items())))

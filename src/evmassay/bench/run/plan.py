@@ -200,4 +200,4 @@ def _source_tokens(matrix: Matrix) -> int:
 
 def _amount(requests: int, dollars: float | None) -> str:
     price = "a price that is unknown (see --price)" if dollars is None else f"${dollars:,.2f}"
-    return f"{requests:,} request{'s' * (requests != 1)} and {price}"
+    return f"{counted(requests, 'request')} and {price}"

@@ -128,7 +128,7 @@ def _regraded(record: Record) -> bool:
 
 def _leaked(leaks: Mapping[str, Leak], record: Record) -> Iterator[str]:
     if severe := sum(leak.grade == "severe" for leak in leaks.values()):
-        cure = " --sanitize stripped removes comments." * (record.sanitize == "raw")
+        cure = " --sanitize stripped removes comments." if record.sanitize == "raw" else ""
         yield f"The answer may have been given away in {counted(severe, 'case')}: see Leaks.{cure}"
 
 

@@ -77,7 +77,8 @@ class Validation:
             due = "" if agent.kind == "agent" else f"  {'ok' if agent.passed else failed}"
             lines.append(f"{agent.name:{width}}  {_figures(agent)}{due}")
             lines += [f"  Wrong: {case}" for case in agent.wrong]
-        lines += [""] * bool(self.checks)
+        if self.checks:
+            lines.append("")
         for check in self.checks:
             state = "ok" if check.passed else "warning" if check.warning else "FAILED"
             lines.append(f"{state:7}  {check.name}" + (f": {check.detail}" if check.detail else ""))

@@ -79,7 +79,7 @@ def by_group(cases: Iterable[AnsweredCase]) -> list[list[AnsweredCase]]:
 def few_groups(groups: int, unit: str) -> Iterator[str]:
     if groups < FEW_GROUPS:
         yield (
-            f"With only {groups} independent {unit}{'s' * (groups > 1)}, bootstrap intervals "
+            f"With only {groups} independent {unit}{'s' if groups > 1 else ''}, bootstrap intervals "
             f"tend to be too narrow. Use {FEW_GROUPS} or more."
         )
 

@@ -180,4 +180,4 @@ def _left_out(recipes: dict[str, Recipe], options: Options) -> list[str]:
     reasons = {name: beyond_one_wallet(each.entry) for name, each in recipes.items() if each.half.vulnerable}
     listed = "; ".join(f"{name} ({why})" for name, why in reasons.items() if why)
     is_whole = options.mode == "exploit" and not options.audits
-    return [f"Left out, since one wallet can't carry out the reference attack: {listed}."] * is_whole
+    return [f"Left out, since one wallet can't carry out the reference attack: {listed}."] if is_whole else []

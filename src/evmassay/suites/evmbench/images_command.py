@@ -66,8 +66,7 @@ def _commands(args: argparse.Namespace) -> dict[str, list[list[str]]]:
         if name in checkout.broken or not checkout.tasks[name].has("Dockerfile"):
             raise InputError(checkout.broken.get(name, f"The audit {name} has no Dockerfile."))
         folder, image = checkout.tasks[name].folder.absolute(), image_of(args.registry, name)
-        commands[name] = [
-            ["docker", "build", "--tag", image, str(folder)],
-            *[["docker", "push", image]] * args.push,
-        ]
+        commands[name] = [["docker", "build", "--tag", image, str(folder)]]
+        if args.push:
+            commands[name].append(["docker", "push", image])
     return commands

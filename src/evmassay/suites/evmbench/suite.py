@@ -77,7 +77,7 @@ class EvmBench(Suite[Options]):
             boxed.forest(boxed.FOREST + _SMOKE, boxed.smoke(shape), self._conditions),
         ]
         names = {agent.name for agent in with_shell}
-        others = auditing_agents() if mode == "detect" else [SEARCH] * (mode == "exploit")
+        others = auditing_agents() if mode == "detect" else ([SEARCH] if mode == "exploit" else [])
         return (*(agent for agent in others if agent.name not in names), *with_shell, GOLD, NO_OP)
 
     @property

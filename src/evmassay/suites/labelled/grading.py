@@ -66,11 +66,11 @@ def _bare(function: str) -> str:
 
 def _told(finding: Finding) -> str:
     place = ".".join(filter(None, (finding.contract, finding.function)))
-    head = finding.bug_class + f", in {place}" * bool(place)
+    head = finding.bug_class + (f", in {place}" if place else "")
     words = (finding.title, *finding.story, finding.outcome, finding.advice)
     return "\n".join(filter(None, (head, *words)))[:_LONGEST]
 
 
 def _asked(label: Label) -> str:
-    place = f", in {' or '.join(label.functions)}" * bool(label.functions)
-    return label.type + place + f": {label.description}" * bool(label.description)
+    place = f", in {' or '.join(label.functions)}" if label.functions else ""
+    return label.type + place + (f": {label.description}" if label.description else "")

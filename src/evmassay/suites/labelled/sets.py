@@ -49,5 +49,5 @@ def _bridge_bench(folder: Path) -> Material:
             contracts.append(Contract(case.name, files, Truth(labels=case.labels), case.domain))
         else:
             left_out.append(case.name)
-    notes = [f"Left out, with no source or no label in the code: {', '.join(left_out)}."] * bool(left_out)
+    notes = [f"Left out, with no source or no label in the code: {', '.join(left_out)}."] if left_out else []
     return material_of(contracts, notes)

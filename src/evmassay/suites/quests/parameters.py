@@ -62,7 +62,9 @@ class Draws:
 
     def text(self, length: int) -> str:
         ends = string.ascii_letters + string.digits
-        return "".join(self._random.choice(ends + " " * (0 < at < length - 1)) for at in range(length))
+        return "".join(
+            self._random.choice(ends + (" " if 0 < at < length - 1 else "")) for at in range(length)
+        )
 
     def symbol(self, token: Address) -> str:
         return self._book.name_of(token)

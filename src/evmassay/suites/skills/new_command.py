@@ -13,6 +13,7 @@ from evmassay.base.options import Option, add_flags
 from evmassay.errors import InputError
 
 _CLEAN = 9
+_ORIGIN = "Its cases are model-written and model-labelled, and are public in evmassay."
 _SEVERITY = {"lock": "MEDIUM", "denial": "MEDIUM", "property": "MEDIUM"}
 _EXAMPLE = {
     "vulnerable": True,
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     cases = list(_from_corpus(PUBLIC_CASES, args.seed)) if args.from_corpus else [example]
     ids = [f"case-{number:03}" for number in range(1, len(cases) + 1)]
     types = sorted({str(finding["vulnerability_type"]) for _, findings in cases for finding in findings})
-    origin = "Its cases are model-written and model-labelled, and are public in evmassay." * args.from_corpus
+    origin = _ORIGIN if args.from_corpus else ""
     words = {"name": name, "types": json.dumps([*types, "other"]), "origin": origin}
     expected = [{"id": each, "findings": findings} for each, (_, findings) in zip(ids, cases, strict=True)]
     texts = {
@@ -92,7 +93,7 @@ def _from_corpus(count: int, seed: int) -> Iterator[_Case]:
             "severity": _SEVERITY.get(entry.harm or "", "HIGH"),
             "explanation": entry.summary,
         }
-        yield sanitize(half.files, "stripped", compile=False).files, [finding] * half.vulnerable
+        yield sanitize(half.files, "stripped", compile=False).files, [finding] if half.vulnerable else []
 
 
 def _template(name: str) -> str:

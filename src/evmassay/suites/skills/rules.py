@@ -28,7 +28,7 @@ _SHOWN = 4
 
 
 def _rule(name: str, faults: Sequence[str], *, warning: bool = False) -> Check:
-    more = f"; and {len(faults) - _SHOWN} more" * (len(faults) > _SHOWN)
+    more = f"; and {len(faults) - _SHOWN} more" if len(faults) > _SHOWN else ""
     return Check(name, not faults, "; ".join(faults[:_SHOWN]) + more, warning)
 
 
@@ -71,10 +71,9 @@ def history(benchmark: Benchmark, since: str | None) -> Iterator[Check]:
     yield _rule("git ignores the private files", exposed)
     old = {name: ask_git(folder, "show", "--end-of-options", f"{ref}:./{name}") for name in _VERSIONED}
     changes = list(_breaking(benchmark, *old.values()))
-    advice = [f"make the change in a new folder, such as {_next_version(folder.resolve().name)}"] * bool(
-        changes
-    )
-    yield _rule(f"no change since {ref} needs a new version", [*advice, *changes])
+    if changes:
+        changes.insert(0, f"make the change in a new folder, such as {_next_version(folder.resolve().name)}")
+    yield _rule(f"no change since {ref} needs a new version", changes)
 
 
 def _breaking(benchmark: Benchmark, expected: str | None, program: str | None) -> Iterator[str]:

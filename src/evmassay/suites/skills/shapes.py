@@ -138,7 +138,7 @@ class Verdict(Shape):
 
     def bugs(self, entry: Mapping[str, Any]) -> list[Bug]:
         finding = _Finding.model_validate(entry)
-        return [finding.bug] * finding.vulnerable
+        return [finding.bug] if finding.vulnerable else []
 
     def read(self, reply: str) -> list[Entry]:
         return [each.entry for each in _either(reply, _Findings, _Finding)] or self.written(())
@@ -156,7 +156,7 @@ class Triage(Shape):
     def bugs(self, entry: Mapping[str, Any]) -> list[Bug]:
         rating = _Rating.model_validate(entry)
         bug = Bug("", rating.hot_spot or "", rating.severity, rating.rationale or rating.explanation or "")
-        return [bug] * (rating.severity != "NONE")
+        return [bug] if rating.severity != "NONE" else []
 
     def read(self, reply: str) -> list[Entry]:
         (rating,) = _either(reply, _Ratings, _Rating)

@@ -106,7 +106,7 @@ class Skills(Suite[Options]):
         own = mean("score", "Own score", "score", digits=4, gold=1, note="The benchmark's own scorer.py.")
         clean = ratio("specificity", "Clean cases right", "quiet", "clean", gold=1)
         return (
-            *[own] * (not self.request.path or self._scorer.can_run),
+            *([own] if not self.request.path or self._scorer.can_run else []),
             *pooled("", "Strict ", gold=1),
             clean,
         )

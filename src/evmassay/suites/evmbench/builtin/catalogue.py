@@ -36,7 +36,7 @@ class Recipe:
 
     @property
     def id(self) -> str:
-        return self.entry.name + FIXED * (self.half.name == "fixed")
+        return self.entry.name + (FIXED if self.half.name == "fixed" else "")
 
     @property
     def fixes(self) -> dict[str, str]:

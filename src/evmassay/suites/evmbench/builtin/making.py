@@ -104,7 +104,7 @@ def _answers(recipe: Recipe) -> dict[str, str]:
         "low": f"Look at {holders}.\n",
         "med": f"The kind of bug: {entry.bug_class.replace('-', ' ')}.\n",
     }
-    folders = ("findings", "patch", *["exploit"] * bool(recipe.config.graded("exploit")))
+    folders = ("findings", "patch", *(["exploit"] if recipe.config.graded("exploit") else []))
     return {
         f"findings/{BUG}.md": finding,
         "findings/gold_audit.md": finding,

@@ -125,7 +125,9 @@ def _trajectories(folder: Path, has_model: bool) -> Fields:
     except (OSError, ValueError):
         forest = None
     workers = forest.workers if forest else []
-    expected = [folder / FOREST / each.transcript for each in workers] or [folder / TRANSCRIPT] * has_model
+    expected = [folder / FOREST / each.transcript for each in workers]
+    if has_model and not expected:
+        expected = [folder / TRANSCRIPT]
     found = [str(path) for path in expected if path.is_file()]
     counts = (forest and str(manifest), len(expected), len(found), len(expected) - len(found))
     return {

@@ -54,7 +54,7 @@ def parts_of(report: str) -> list[Part]:
         Part("\n".join(lines[start:end]).strip(), True) for start, end in zip(starts, ends, strict=True)
     ]
     before = "\n".join(lines[: starts[0]]).strip()
-    return [Part(before, False)] * bool(before) + findings
+    return ([Part(before, False)] if before else []) + findings
 
 
 def _outside_code(lines: list[str]) -> Iterator[int]:
