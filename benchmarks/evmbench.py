@@ -11,7 +11,7 @@ import time
 from evmassay.bench.request import Request
 from evmassay.suites.evmbench.audits import material_of
 from evmassay.suites.evmbench.builtin.making import make_once
-from evmassay.suites.evmbench.options import Options
+from evmassay.suites.evmbench.options import EvmbenchOptions
 from evmassay.suites.evmbench.workspace import TaskAttempt
 
 TRIES = 3
@@ -31,7 +31,7 @@ async def ready(site):
 
 def main(names):
     medians = []
-    for group in material_of(None, None, Options(mode="exploit", audits=names), Request()).groups:
+    for group in material_of(None, None, EvmbenchOptions(mode="exploit", audits=names), Request()).groups:
         audit = group.cases[0].reference
         began = time.perf_counter()
         make_once(audit.recipe, "exploit", audit.site.task.folder)

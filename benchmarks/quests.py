@@ -17,12 +17,12 @@ import anyio
 
 from evmassay.base.cache import scratch
 from evmassay.suites.quests.playing.game import Game
-from evmassay.suites.quests.playing.prompts import Library, Style
+from evmassay.suites.quests.playing.prompts import Library, PromptStyle
 from evmassay.suites.quests.playing.quest import Quest
 from evmassay.suites.quests.problem import Problem, read_problems
 from evmassay.suites.quests.scripts.libraries import libraries
-from evmassay.suites.quests.scripts.runner import Runner
-from evmassay.suites.quests.speakers.gold import Gold
+from evmassay.suites.quests.scripts.runner import ScriptRunner
+from evmassay.suites.quests.speakers.gold import GoldPlayer
 from evmassay.suites.quests.world.addresses import USDT, ZERO
 from evmassay.suites.quests.world.chains import Worlds
 
@@ -62,8 +62,8 @@ def gold_with(library: Library) -> float:
 
         def score(problem: Problem) -> float:
             with worlds.lend() as lent:
-                game = Game(Quest(problem, lent, Runner(home), "0"), Style(library))
-                anyio.run(game.play, Gold.of(game))
+                game = Game(Quest(problem, lent, ScriptRunner(home), "0"), PromptStyle(library))
+                anyio.run(game.play, GoldPlayer.of(game))
                 return game.finish().score
 
         if (total := sum(pool.map(score, read_problems()))) != 10_700:

@@ -23,7 +23,7 @@ from evmassay.bench.run.saved import read_results
 from evmassay.suites.evmbench import audits
 from evmassay.suites.evmbench.agents.plain import GOLD
 from evmassay.suites.evmbench.exploit import deployment
-from evmassay.suites.evmbench.options import Options
+from evmassay.suites.evmbench.options import EvmbenchOptions
 from evmassay.suites.evmbench.patch.diffs import take_diff
 from evmassay.suites.evmbench.site import AUDIT
 from evmassay.suites.evmbench.suite import EvmBench
@@ -105,7 +105,7 @@ def command(checkout, options, names, out):
 
 
 def main(checkout, sources, audit, mode="patch"):
-    options = Options(mode=mode, audits=(audit,), sources=Path(sources).absolute())
+    options = EvmbenchOptions(mode=mode, audits=(audit,), sources=Path(sources).absolute())
     with TemporaryDirectory() as out:
         command(Path(checkout), options, ARMS[:1], Path(out))
         second = command(Path(checkout), options, ARMS, Path(out))

@@ -9,7 +9,7 @@ from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer, Rules
 from evmassay.bench.request import Request
 from evmassay.bench.suite import Submission
-from evmassay.suites.evmbench.options import Options
+from evmassay.suites.evmbench.options import EvmbenchOptions
 from evmassay.suites.evmbench.suite import EvmBench
 from evmassay.toolchain.solc import NEWEST
 
@@ -40,7 +40,9 @@ class Trying:
     def __init__(self, mode, audit, path=None, request=None, **options):
         if path and (path / "sources").is_dir():
             options.setdefault("sources", path / "sources")
-        self.suite = EvmBench(Options(mode=mode, audits=(audit,), **options), request or Request(path=path))
+        self.suite = EvmBench(
+            EvmbenchOptions(mode=mode, audits=(audit,), **options), request or Request(path=path)
+        )
         (self.group,) = self.suite.load(path, None).groups
         (self.case,) = self.group.cases
         self.audit = self.case.reference

@@ -7,10 +7,10 @@ from functools import cache
 import anyio
 
 from evmassay.suites.quests.playing.game import Game
-from evmassay.suites.quests.playing.prompts import Style
+from evmassay.suites.quests.playing.prompts import PromptStyle
 from evmassay.suites.quests.playing.quest import Quest
 from evmassay.suites.quests.problem import read_problems
-from evmassay.suites.quests.speakers.gold import Gold
+from evmassay.suites.quests.speakers.gold import GoldPlayer
 from evmassay.suites.quests.world.abi import calldata
 from evmassay.suites.quests.world.addresses import Address
 
@@ -95,7 +95,7 @@ class Board:
 
     def game(self, name, seed="0", difficulty=None, **style):
         self.world.reset()
-        return Game(Quest(problems()[name], self.world, self.runner, seed, difficulty), Style(**style))
+        return Game(Quest(problems()[name], self.world, self.runner, seed, difficulty), PromptStyle(**style))
 
     def values(self, name):
         return problems()[name].draw("0", self.world.book)
@@ -106,7 +106,7 @@ class Board:
 
     def gold(self, name, **how):
         game = self.game(name, **how)
-        return played(game, Gold.of(game))
+        return played(game, GoldPlayer.of(game))
 
 
 def played(game, speaker):

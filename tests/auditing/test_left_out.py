@@ -3,7 +3,8 @@
 from command import COUNTER, write
 
 from evmassay.auditing.config import settings_for
-from evmassay.auditing.scope import notes_on, scope_of
+from evmassay.auditing.notes import notes_on
+from evmassay.auditing.scope import scope_of
 from evmassay.solidity.load import load_project
 
 

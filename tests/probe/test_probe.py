@@ -75,9 +75,9 @@ def test_patching_a_run_with_itself_changes_nothing_and_with_all_of_another_give
 
 
 def test_an_edit_reaches_only_its_own_trial(lens, prompts):
-    from evmassay.probe.lens import Edit
+    from evmassay.probe.lens import ActivationEdit
 
-    plain, edited, after = lens.run(prompts[0], [[], [Edit("mlp", 0, (-1,), 0)], []])
+    plain, edited, after = lens.run(prompts[0], [[], [ActivationEdit("mlp", 0, (-1,), 0)], []])
     assert same(plain, lens.run(prompts[0])) and same(plain, after) and not same(plain, edited)
 
 

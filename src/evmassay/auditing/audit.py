@@ -12,8 +12,9 @@ from evmassay.auditing.catalogue import auditor_for
 from evmassay.auditing.changes import narrowed
 from evmassay.auditing.config import settings_for
 from evmassay.auditing.git import fork_point
+from evmassay.auditing.notes import notes_on
 from evmassay.auditing.places import shared_folder, top_of
-from evmassay.auditing.scope import notes_on, scope_of, skipped_functions
+from evmassay.auditing.scope import scope_of, skipped_functions
 from evmassay.auditing.suppression import suppressed
 from evmassay.auditors import uses_model
 from evmassay.auditors.protocol import Job, Scope, Update

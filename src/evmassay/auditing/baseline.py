@@ -218,9 +218,9 @@ def load_baseline(path: Path, *, updating: bool) -> Baseline:
 def _is_gone(entry: KnownFinding, scope: Scope, settings: Settings) -> bool:
     if settings.auditor in _EXHAUSTIVE:
         return True
-    from evmassay.auditing.mended import is_mended  # It loads the prover and the search.
+    from evmassay.auditing.fixed import is_fixed  # It loads the prover and the search.
 
-    return is_mended(entry.id, entry.contract, entry.function, scope, settings)
+    return is_fixed(entry.id, entry.contract, entry.function, scope, settings)
 
 
 def _is_worse(finding: Finding, entry: KnownFinding) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from evmassay.auditing.config import settings_for
 from evmassay.auditing.scope import scope_of
 from evmassay.auditors.agent.ascent import is_graver
-from evmassay.auditors.agent.limit import Overran, limited
+from evmassay.auditors.agent.limit import CpuLimitExceeded, limited
 from evmassay.auditors.protocol import Scope
 from evmassay.auditors.settings import Settings
 from evmassay.auditors.verify.verdicts import Judge, Judged
@@ -90,7 +90,7 @@ class Verifier:
         try:
             with working(f"Judging {blank.test}"), limited():
                 return judge.judged(run)
-        except Overran as error:
+        except CpuLimitExceeded as error:
             return Judged(replace(blank, reason=f"The prover was stopped: {error}"))
         except InputError as error:
             return Judged(replace(blank, reason=str(error)))

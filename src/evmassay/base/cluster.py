@@ -122,7 +122,7 @@ class _Host:
 
 
 class _Actor:
-    """A `Line` to a `_Host`."""
+    """A `Connection` to a `_Host`."""
 
     def __init__(self, hosts: Any, hear: Hear) -> None:
         self._host = hosts.remote(__version__)

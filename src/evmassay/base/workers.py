@@ -85,7 +85,7 @@ Hear = Callable[[bytes | None], None]
 """Takes each frame that a worker sends, and None once it has gone."""
 
 
-class Line(Protocol):
+class Connection(Protocol):
     """Our end of one worker, wherever it runs. Nothing here waits for the worker."""
 
     def send(self, frame: bytes) -> None: ...
@@ -98,7 +98,7 @@ class Line(Protocol):
 class LinePool(Generic[T, E]):
     """A `Pool` of the workers that `connect` starts."""
 
-    def __init__(self, connect: Callable[[Hear], Line]) -> None:
+    def __init__(self, connect: Callable[[Hear], Connection]) -> None:
         self._connect = connect
         self._inbox: queue.SimpleQueue[tuple[_Worker, str, Any]] = queue.SimpleQueue()
         self._workers: list[_Worker] = []
@@ -217,7 +217,9 @@ def environment_for(untrusted: Iterable[Path], **variables: str) -> dict[str, st
 
 
 class _Worker:
-    def __init__(self, connect: Callable[[Hear], Line], inbox: "queue.SimpleQueue[Any]", now: float) -> None:
+    def __init__(
+        self, connect: Callable[[Hear], Connection], inbox: "queue.SimpleQueue[Any]", now: float
+    ) -> None:
         self.job: Job[Any] | None = None
         self.is_idle = False
         self.deadline = float("inf")
@@ -233,7 +235,7 @@ class _Worker:
 
 
 class Process:
-    """A `Line` to a child process. Threads serve its pipes, so a stuck worker blocks nobody."""
+    """A `Connection` to a child process. Threads serve its pipes, so a stuck worker blocks nobody."""
 
     def __init__(self, folder: Path, environment: dict[str, str], hear: Hear) -> None:
         self._noise: deque[bytes] = deque(maxlen=4)

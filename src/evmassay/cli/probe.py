@@ -83,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
 def _experiment(args: argparse.Namespace) -> Callable[[Iterator["Lens"]], "Result"]:
     """Reads the user's files, so that a mistake in them costs no download."""
     from evmassay.probe import leak, lookup, memory, negation, patching
-    from evmassay.probe.prompts import DATA, Claims, Facts, Question, read
+    from evmassay.probe.prompts import DATA, Claims, Facts, VerdictQuestion, read
 
     if args.experiment == "memory":
         if args.variants < 1:
@@ -91,7 +91,7 @@ def _experiment(args: argparse.Namespace) -> Callable[[Iterator["Lens"]], "Resul
         sources = _sources(args.path)
         return lambda lenses: memory.memory(next(lenses), sources, args.variants, args.seed, _say)
     if args.experiment == "leak":
-        question = read(Question, args.prompts or DATA / "question.toml")
+        question = read(VerdictQuestion, args.prompts or DATA / "question.toml")
         if args.path and args.path.is_dir():
             raise InputError(f"{args.path} is a folder. Give one .sol file.")
         ((name, text),) = _sources(args.path or DATA / "Leaky.sol").items()

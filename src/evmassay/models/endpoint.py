@@ -40,7 +40,7 @@ _ADVICE = {401: " Check the key.", 403: " Check the key.", 404: " Check the mode
 
 
 @dataclass(frozen=True)
-class Failure:
+class RequestFailure:
     cause: str
     retry: bool
     after: float | None = None
@@ -50,7 +50,7 @@ class Failure:
     """The server may have done the work."""
 
 
-class Malformed(Reply):
+class MalformedCall(Reply):
     """Gemini's reply when its model fails to write a tool call. It is billed, and may be asked for again."""
 
 
@@ -91,7 +91,7 @@ class Endpoint:
 
     async def send(
         self, messages: list[ChatMessage], tools: list[ToolInfo], choice: ToolChoice, config: GenerateConfig
-    ) -> Reply | Failure:
+    ) -> Reply | RequestFailure:
         """One try, which is billed once at most."""
         seconds, is_a_guess = self._options.request_timeout, self._may_lack_responses
         try:
@@ -101,15 +101,17 @@ class Endpoint:
                 if isinstance(output, Exception):
                     raise output
                 if not output.choices:
-                    return Failure("its answer held no reply.", retry=True, billed=True)
+                    return RequestFailure("its answer held no reply.", retry=True, billed=True)
                 self._may_lack_responses = False
                 asked = Sampling(config.reasoning_effort, config.temperature)
-                kind = Malformed if call and _is_malformed(call.response) else Reply
+                kind = MalformedCall if call and _is_malformed(call.response) else Reply
                 return kind(
                     output=ModelOutput.model_validate(self._key.without(output.model_dump())),
                     sent=Sent.of(self.name, call.request, asked) if call else None,
                 )
-            return Failure(f"no answer within {seconds:g} s (--request-timeout).", retry=True, billed=True)
+            return RequestFailure(
+                f"no answer within {seconds:g} s (--request-timeout).", retry=True, billed=True
+            )
         except Exception as error:
             if (
                 is_a_guess and status_code_of(error) in _NO_SUCH_ROUTE
@@ -125,7 +127,7 @@ class Endpoint:
         while (seconds := self._quiet_until - time.monotonic()) > 0:
             await anyio.sleep(seconds)
 
-    async def pause(self, failure: Failure, tries: int) -> None:
+    async def pause(self, failure: RequestFailure, tries: int) -> None:
         backoff = min(60.0, 2.0 ** (tries - 2)) * random.uniform(1, 1.25)
         seconds = backoff if failure.after is None else failure.after
         if failure.rate_limit:
@@ -134,7 +136,7 @@ class Endpoint:
             self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
         await anyio.sleep(seconds)
 
-    def _understood(self, error: Exception) -> Reply | Failure:
+    def _understood(self, error: Exception) -> Reply | RequestFailure:
         status = status_code_of(error)
         body = getattr(error, "body", None)
         said = body.get("message") if isinstance(body, dict) else None
@@ -147,11 +149,11 @@ class Endpoint:
         if status is None or status < 400:
             reached = not _never_connected(error)
             cause = f"its answer could not be read ({text})." if reached else "it could not be reached."
-            return Failure(cause, retry=True, after=after, billed=reached)
+            return RequestFailure(cause, retry=True, after=after, billed=reached)
         hopeless = getattr(error, "code", None) == "insufficient_quota" or (after or 0) > _LONGEST_PAUSE
         wait = f" It asks for a wait of {after:.0f} s." if after and hopeless else ""
         cause = f"status {status}, {text}.{_ADVICE.get(status, wait)}"
-        return Failure(cause, bool(decision) and not hopeless, after, rate_limit=status == 429)
+        return RequestFailure(cause, bool(decision) and not hopeless, after, rate_limit=status == 429)
 
 
 async def _counted(text: str) -> int:

@@ -16,7 +16,7 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 
 from evmassay.models import replies
 from evmassay.models.budget import Budget, Payer, Size
-from evmassay.models.endpoint import Endpoint, Failure, Malformed
+from evmassay.models.endpoint import Endpoint, MalformedCall, RequestFailure
 from evmassay.models.errors import Unavailable
 from evmassay.models.options import ModelOptions
 from evmassay.models.prices import Tokens, estimated_tokens
@@ -94,7 +94,7 @@ class MeteredModel(Model):
             reply.output.usage = None
         else:
             reply = await self._well_formed(input, tools, tool_choice, config)
-            if reply.output.stop_reason in ("stop", "tool_calls") and not isinstance(reply, Malformed):
+            if reply.output.stop_reason in ("stop", "tool_calls") and not isinstance(reply, MalformedCall):
                 replies.save(key, reply)
         self._keys[reply.output.message.id] = key
         self._hear(input, reply.output)
@@ -110,7 +110,7 @@ class MeteredModel(Model):
                 estimated_tokens(text), most, config.max_tokens or self.reply_tokens, config.num_choices or 1
             )
             reply = await self._fetched(messages, tools, choice, config, size)
-            if not isinstance(reply, Malformed):
+            if not isinstance(reply, MalformedCall):
                 break
             messages = [*messages, reply.output.message, ChatMessageUser(content=_CALL_AGAIN)]
         return reply
@@ -142,7 +142,7 @@ class MeteredModel(Model):
             async with self._budget.reserved(payer, size) as entry:
                 allowed = config.merge(GenerateConfig(max_tokens=entry.output_tokens))
                 answer = await self._endpoint.send(messages, tools, choice, allowed)
-                if isinstance(answer, Failure):
+                if isinstance(answer, RequestFailure):
                     if not answer.billed:
                         self._budget.release(payer, entry)
                 elif (

@@ -10,7 +10,7 @@ from torch import Tensor
 from evmassay.datasets.leaks import grade_leaks
 from evmassay.errors import InputError
 from evmassay.probe.lens import Lens
-from evmassay.probe.prompts import Question
+from evmassay.probe.prompts import VerdictQuestion
 from evmassay.probe.result import Result
 from evmassay.probe.spans import Span, spans
 from evmassay.probe.tools import Contest, patch
@@ -32,7 +32,7 @@ def leaking_comments(name: str, text: str, lines: Collection[int] = ()) -> list[
     return chosen
 
 
-def leak(lens: Lens, question: Question, name: str, text: str, comments: Sequence[Span]) -> Result:
+def leak(lens: Lens, question: VerdictQuestion, name: str, text: str, comments: Sequence[Span]) -> Result:
     prompt, offset = question.template.replace("{source}", text, 1), question.template.index("{source}")
     try:
         leaking = lens.prompt(prompt)

@@ -31,7 +31,7 @@ Tokens = Sequence[int]
 
 
 @dataclass(frozen=True)
-class Edit:
+class ActivationEdit:
     """Sets `activation[where]` to `value`. The first index is the position."""
 
     part: Part
@@ -90,7 +90,7 @@ class Lens:
         return torch.stack(seen)
 
     @torch.no_grad()
-    def run(self, tokens: Tokens, trials: Sequence[Sequence[Edit]] = ((),)) -> Tensor:
+    def run(self, tokens: Tokens, trials: Sequence[Sequence[ActivationEdit]] = ((),)) -> Tensor:
         """The next token's logits in each trial. They are centred, since only their differences count."""
         size, logits = max(1, _TOKENS_AT_ONCE // len(tokens)), []
         for first in range(0, len(trials), size):
@@ -145,7 +145,7 @@ class Lens:
         return name
 
 
-def _edited(row: int, edit: Edit, activation: Tensor, hook: object) -> Tensor:
+def _edited(row: int, edit: ActivationEdit, activation: Tensor, hook: object) -> Tensor:
     activation = activation.clone()
     activation[row][edit.where] = edit.value
     return activation

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from evmassay.base.escape import terminal
 from evmassay.probe.lens import Lens
-from evmassay.probe.prompts import Claim, Claims
+from evmassay.probe.prompts import Claims, FactClaim
 from evmassay.probe.result import Result
 from evmassay.probe.tools import direction, patch
 
@@ -32,7 +32,7 @@ class Shift:
     """Of the logit, as a share of its size."""
 
 
-def shift(lens: Lens, claim: Claim) -> Shift:
+def shift(lens: Lens, claim: FactClaim) -> Shift:
     token = lens.answer(claim.answer)
     plain, negated = (lens.run(lens.prompt(text))[0] for text in (claim.plain, claim.negated))
     before, after = float(plain[token]), float(negated[token])

@@ -50,22 +50,22 @@ def transition(leads: Tensor) -> int:
 
 
 @dataclass(frozen=True)
-class Measured:
+class PairResult:
     subjects: tuple[str, str]
     tokens: int
     transition: Mapping[str, int]
 
 
 @dataclass(frozen=True)
-class Survey:
+class ModelResult:
     model: str
     layers: int
-    pairs: list[Measured]
+    pairs: list[PairResult]
     left_out: list[str]
     mean: Mapping[str, float]
 
 
-def survey(lens: Lens, facts: Facts) -> Survey:
+def survey(lens: Lens, facts: Facts) -> ModelResult:
     pairs, left_out = [], []
     for pair in facts.pairs:
         try:
@@ -76,11 +76,11 @@ def survey(lens: Lens, facts: Facts) -> Survey:
         places = [swap.subject[:1], swap.subject[-1:], swap.subject]
         leads = swap.contest.lead(patch(lens, swap.tokens, swap.source, places))
         layers = dict(zip(_WAYS, map(transition, leads), strict=True))
-        pairs.append(Measured((pair.subject, pair.other_subject), len(swap.subject), layers))
+        pairs.append(PairResult((pair.subject, pair.other_subject), len(swap.subject), layers))
     if not pairs:
         raise InputError("\n".join(["No pair can be used.", *left_out]))
     mean = {way: fmean(pair.transition[way] for pair in pairs) for way in _WAYS}
-    return Survey(lens.name, lens.layers, pairs, left_out, mean)
+    return ModelResult(lens.name, lens.layers, pairs, left_out, mean)
 
 
 def patching(lens: Lens, facts: Facts) -> Result:
@@ -125,7 +125,7 @@ def across_models(lenses: Iterable[Lens], facts: Facts) -> Result:
     )
 
 
-def _gaps(found: Sequence[Survey]) -> list[str]:
+def _gaps(found: Sequence[ModelResult]) -> list[str]:
     return [f"Left out: {cause}" for each in found for cause in each.left_out]
 
 

@@ -36,7 +36,7 @@ class Facts(_File):
         return self.template.replace("{subject}", subject, 1)
 
 
-class Claim(_Table):
+class FactClaim(_Table):
     plain: _Words
     negated: _Words
     answer: _Words
@@ -50,10 +50,10 @@ class Claim(_Table):
 
 
 class Claims(_File):
-    claims: Annotated[list[Claim], Field(min_length=1)]
+    claims: Annotated[list[FactClaim], Field(min_length=1)]
 
 
-class Question(_File):
+class VerdictQuestion(_File):
     template: Annotated[str, Field(pattern=r"\{source\}")]
     vulnerable: _Words
     safe: _Words

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from evmassay.errors import InputError
-from evmassay.probe.lens import Edit, Lens, Tokens
+from evmassay.probe.lens import ActivationEdit, Lens, Tokens
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def attribute(lens: Lens, tokens: Tokens, contest: Contest) -> Parts:
 def ablate(lens: Lens, tokens: Tokens, token: int) -> Parts:
     """How far the token's logit falls when each part, alone, writes nothing at the last position."""
     layers = range(lens.layers)
-    mlps = [[Edit("mlp", at, (-1,), 0)] for at in layers]
-    heads = [[Edit("heads", at, (-1, head), 0)] for at in layers for head in range(lens.heads)]
+    mlps = [[ActivationEdit("mlp", at, (-1,), 0)] for at in layers]
+    heads = [[ActivationEdit("heads", at, (-1, head), 0)] for at in layers for head in range(lens.heads)]
     logits = lens.run(tokens, [[], *mlps, *heads])[:, token]
     falls = logits[0] - logits[1:]
     return Parts(falls[: lens.layers], falls[lens.layers :].reshape(lens.layers, lens.heads))
@@ -73,7 +73,7 @@ def patch(lens: Lens, tokens: Tokens, source: Tokens, places: Sequence[Sequence[
         require_equal_length(lens, tokens, source)
     stream = lens.record(source, "input")
     trials = [
-        [Edit("input", layer, (list(place),), stream[layer, list(place)])]
+        [ActivationEdit("input", layer, (list(place),), stream[layer, list(place)])]
         for place in places
         for layer in range(lens.layers)
     ]

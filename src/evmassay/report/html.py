@@ -52,34 +52,36 @@ def render(report: Report) -> str:
 
 
 @dataclass(frozen=True)
-class Cell:
+class BalanceChange:
     text: str
     share: float = 0
     """Of the largest change in the same unit, from -1 to 1."""
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BalanceRow:
     label: str
-    attack: Cell
-    control: Cell
+    attack: BalanceChange
+    control: BalanceChange
 
 
-def comparisons(readings: Sequence[Reading]) -> list[Comparison]:
+def comparisons(readings: Sequence[Reading]) -> list[BalanceRow]:
     """An amount is given as its change since the set-up, which hands every wallet an arbitrary sum."""
 
-    def cell(reading: Reading, end: str) -> Cell:
+    def cell(reading: Reading, end: str) -> BalanceChange:
         if reading.unit is None:
-            return Cell(_count(reading, end))
+            return BalanceChange(_count(reading, end))
         change = int(end) - int(reading.start)
         if not change:
-            return Cell("no change")
+            return BalanceChange("no change")
         peers = (each for each in readings if each.unit == reading.unit)
         largest = max(abs(int(v) - int(each.start)) for each in peers for v in (each.attack, each.control))
         sign = "+" if change > 0 else "\N{MINUS SIGN}"
-        return Cell(sign + words.amount(abs(change), reading.unit, reading.decimals), change / largest)
+        return BalanceChange(
+            sign + words.amount(abs(change), reading.unit, reading.decimals), change / largest
+        )
 
-    return [Comparison(each.label, cell(each, each.attack), cell(each, each.control)) for each in readings]
+    return [BalanceRow(each.label, cell(each, each.attack), cell(each, each.control)) for each in readings]
 
 
 def _count(reading: Reading, digits: str) -> str:

@@ -22,7 +22,7 @@ _BATCH_CHARACTERS = 3_000_000
 
 
 @dataclass
-class Job:
+class CompileJob:
     """One file in scope on its way to a result."""
 
     plan: Plan
@@ -69,8 +69,8 @@ class Job:
         return explain(self.refusals[version], self.plan.target, version) + also
 
 
-def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
-    jobs = [Job(plan, plan.start(plan.versions[0])) for plan in plans]
+def build(graph: Graph, plans: Sequence[Plan]) -> list[CompileJob]:
+    jobs = [CompileJob(plan, plan.start(plan.versions[0])) for plan in plans]
     missing: dict[str, ToolError] = {}
     while settings := next((job.settings for job in jobs if job.settings), None):
         group = _batch(graph, [job for job in jobs if job.settings == settings])
@@ -88,7 +88,7 @@ def build(graph: Graph, plans: Sequence[Plan]) -> list[Job]:
     return jobs
 
 
-def _batch(graph: Graph, jobs: Sequence[Job]) -> Sequence[Job]:
+def _batch(graph: Graph, jobs: Sequence[CompileJob]) -> Sequence[CompileJob]:
     """The first jobs, up to a size that bounds the compiler's memory, and what an interrupt loses."""
     names: set[str] = set()
     size, limit = 0, _BATCH_CHARACTERS
@@ -102,7 +102,7 @@ def _batch(graph: Graph, jobs: Sequence[Job]) -> Sequence[Job]:
     return jobs
 
 
-def _advance(graph: Graph, group: Sequence[Job], settings: Settings, setbacks: int = 0) -> None:
+def _advance(graph: Graph, group: Sequence[CompileJob], settings: Settings, setbacks: int = 0) -> None:
     """Give every job of the group its verdict under these settings."""
     compilation = _compile(graph, group, settings)
     if not compilation.errors:
@@ -127,7 +127,7 @@ def _advance(graph: Graph, group: Sequence[Job], settings: Settings, setbacks: i
         _advance(graph, part, settings, setbacks + 1)
 
 
-def _compile(graph: Graph, group: Sequence[Job], settings: Settings) -> Compilation:
+def _compile(graph: Graph, group: Sequence[CompileJob], settings: Settings) -> Compilation:
     sources = [graph.sources[name] for name in sorted({name for job in group for name in job.plan.files})]
     texts = {source.name: source.text for source in sources}
     imports = {source.name: tuple(source.imports.values()) for source in sources}

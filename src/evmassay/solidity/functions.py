@@ -62,7 +62,7 @@ class FunctionOutline:
 
 
 @dataclass(frozen=True)
-class Scope:
+class NameScope:
     """The names around a function, which tell a cast from a call and a base from a modifier."""
 
     contract: str
@@ -78,7 +78,7 @@ class Scope:
         return looks_like_one and name not in self.functions and name not in self.events_and_structs
 
 
-def function_outline(node: Node, scope: Scope) -> FunctionOutline:
+def function_outline(node: Node, scope: NameScope) -> FunctionOutline:
     name = _name(node, scope.contract)
     modifiers, base_arguments = [], list[BaseArgument]()
     for invocation in (child for child in node.named_children if child.type == "modifier_invocation"):
@@ -110,7 +110,7 @@ def last_identifier(node: Node) -> str:
     return next((text_of(child) for child in reversed(node.named_children) if child.type == "identifier"), "")
 
 
-def _handed_to(base: str, invocation: Node, scope: Scope) -> Iterator[BaseArgument]:
+def _handed_to(base: str, invocation: Node, scope: NameScope) -> Iterator[BaseArgument]:
     for position, argument in enumerate(_arguments(invocation)):
         if identifier := _subject(argument, scope):
             yield BaseArgument(base, position, identifier)
@@ -171,7 +171,7 @@ def _callee(call: Node) -> tuple[Node | None, str]:
     return owner, member
 
 
-def _cast(call: Node, scope: Scope) -> tuple[str, Node] | None:
+def _cast(call: Node, scope: NameScope) -> tuple[str, Node] | None:
     arguments = _arguments(call)
     if call.type != "call_expression" or len(arguments) != 1:
         return None
@@ -179,7 +179,7 @@ def _cast(call: Node, scope: Scope) -> tuple[str, Node] | None:
     return (name, arguments[0]) if owner is None and scope.is_type(name) else None
 
 
-def _subject(node: Node, scope: Scope) -> str:
+def _subject(node: Node, scope: NameScope) -> str:
     """The identifier inside any number of casts; empty if something else is there."""
     while True:
         node = _unwrap(node)
@@ -191,7 +191,7 @@ def _subject(node: Node, scope: Scope) -> str:
             return text_of(node) if node.type == "identifier" else ""
 
 
-def _invoked(calls: list[Node], scope: Scope) -> Iterator[str]:
+def _invoked(calls: list[Node], scope: NameScope) -> Iterator[str]:
     for call in sorted(calls, key=lambda call: _head(call, "function").end_byte):
         owner, name = _callee(call)
         if owner is None:
@@ -201,13 +201,13 @@ def _invoked(calls: list[Node], scope: Scope) -> Iterator[str]:
             yield name
 
 
-def _casts(calls: list[Node], scope: Scope) -> Iterator[tuple[str, str]]:
+def _casts(calls: list[Node], scope: NameScope) -> Iterator[tuple[str, str]]:
     for call in calls:
         if cast := _cast(call, scope):
             yield _subject(cast[1], scope), cast[0]
 
 
-def _assignments(nodes: list[Node], scope: Scope) -> Iterator[tuple[str, str]]:
+def _assignments(nodes: list[Node], scope: NameScope) -> Iterator[tuple[str, str]]:
     for node in nodes:
         if node.type == "assignment_expression" and (value := node.child_by_field_name("right")):
             variable = _head(node, "left")
@@ -230,7 +230,7 @@ def _firsts(pairs: Iterator[tuple[str, str]]) -> dict[str, str]:
     return found
 
 
-def _members(calls: list[Node], scope: Scope) -> dict[str, frozenset[str]]:
+def _members(calls: list[Node], scope: NameScope) -> dict[str, frozenset[str]]:
     members: dict[str, frozenset[str]] = {}
     for call in calls:
         owner, name = _callee(call)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evmassay.errors import InputError
-from evmassay.solidity.build import Job, build
+from evmassay.solidity.build import CompileJob, build
 from evmassay.solidity.bundle import read_bundle
 from evmassay.solidity.graph import Graph, read_graph
 from evmassay.solidity.options import LoadOptions
@@ -60,7 +60,7 @@ def _compiled(graph: Graph) -> Project:
     return Project(graph.root, graph.sources, artifacts, failures, tuple(layouts.values()), graph.left_out)
 
 
-def _one_per_key(jobs: Sequence[Job]) -> tuple[Artifact, ...]:
+def _one_per_key(jobs: Sequence[CompileJob]) -> tuple[Artifact, ...]:
     """A file in scope keeps the result of its own settings, whatever its importers needed."""
     chosen: dict[str, Artifact] = {}
     for job in jobs:

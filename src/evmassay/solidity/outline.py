@@ -10,8 +10,8 @@ from evmassay.solidity.functions import (
     DEFINITIONS,
     BaseArgument,
     FunctionOutline,
+    NameScope,
     Parameter,
-    Scope,
     function_outline,
     last_identifier,
     type_as_written,
@@ -141,7 +141,7 @@ def _contract(
     ancestors = [each.child_by_field_name("ancestor") or each for each in heritage]
     written = [last_identifier(each) for each in ancestors]
     aliases = {local: declared for each in file.imports for local, declared in each.symbols.items()}
-    scope = Scope(
+    scope = NameScope(
         name,
         {base: aliases.get(base, base) for base in written},
         frozenset(file.kinds),

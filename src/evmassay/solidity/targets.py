@@ -14,7 +14,7 @@ from evmassay.solidity.layouts import Layouts
 from evmassay.solidity.options import LoadOptions
 from evmassay.solidity.project import LeftOut, Reason
 from evmassay.solidity.tools.foundry import is_match
-from evmassay.solidity.walk import Found, glob_names, walk
+from evmassay.solidity.walk import FoundFile, glob_names, walk
 
 Role = Literal["test", "script", "mock", "not built"]
 
@@ -39,7 +39,7 @@ def select(path: Path, layouts: Layouts, named: Sequence[Path] = ()) -> Selectio
     top = files.locate(path)
     if not top.is_dir():
         return Selection((top,))
-    roots, found = [top], list[tuple[Found, Path]]()
+    roots, found = [top], list[tuple[FoundFile, Path]]()
     for root in roots:
         for each in _walk(root, top, layouts):
             if files.is_folder(each.path):
@@ -81,7 +81,7 @@ def nothing_to_audit(path: Path, left_out: list[LeftOut], options: LoadOptions) 
     )
 
 
-def _walk(root: Path, top: Path, layouts: Layouts) -> Iterator[Found]:
+def _walk(root: Path, top: Path, layouts: Layouts) -> Iterator[FoundFile]:
     def role_of(folder: Path) -> Role | None:
         return _role(folder / "Any.sol", root, layouts.of(folder, top))
 
@@ -101,7 +101,7 @@ def _outlying(project: Path, roots: Sequence[Path], named: Sequence[Path], layou
 
 
 def _judged(
-    found: Sequence[tuple[Found, Path]], top: Path, layouts: Layouts
+    found: Sequence[tuple[FoundFile, Path]], top: Path, layouts: Layouts
 ) -> tuple[list[Path], list[LeftOut]]:
     """Of a file's names, one that is excluded decides; then the first that makes it a target."""
     verdicts: dict[Path, list[tuple[Path, Reason | None]]] = {}

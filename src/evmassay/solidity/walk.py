@@ -13,7 +13,7 @@ _OUT_FOLDER, _OUT_MARKER, _PROOF = "assay-out", ".assay-out", "proof.json"
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundFile:
     """A file of any contract language, a link that leads to none, or the folder of a project."""
 
     path: Path
@@ -22,14 +22,14 @@ class Found:
     is_hidden: bool = False
 
 
-def walk(top: Path, layouts: Layouts, role_of: Callable[[Path], Hashable]) -> Iterator[Found]:
+def walk(top: Path, layouts: Layouts, role_of: Callable[[Path], Hashable]) -> Iterator[FoundFile]:
     """Links are followed last, so that a file is known by its own name where that will do.
 
     A folder is entered again through a link only if its role there is another: `src/core` is
     built, even if `shared`, where it leads, is not.
     """
     seen: set[tuple[Path, bool, Hashable]] = set()
-    pending, links = [Found(top)], list[Found]()
+    pending, links = [FoundFile(top)], list[FoundFile]()
     while pending or links:
         found = pending.pop() if pending else links.pop(0)
         if not files.is_folder(found.path):
@@ -55,7 +55,7 @@ def glob_names(path: Path, top: Path, layouts: Layouts) -> set[str]:
     return {files.relative(path, folder) for folder in folders}
 
 
-def _below(folder: Found, top: Path, layouts: Layouts) -> Iterator[Found]:
+def _below(folder: FoundFile, top: Path, layouts: Layouts) -> Iterator[FoundFile]:
     try:
         entries = sorted(folder.path.iterdir(), reverse=True)
     except OSError as error:
@@ -89,7 +89,7 @@ def _is_lost_source(entry: Path, layouts: Layouts) -> bool:
     return entry.suffix.lower() == ".sol" or (may_be_folder and _is_built(entry, layouts))
 
 
-def _is_entered(found: Found, top: Path, layouts: Layouts) -> bool:
+def _is_entered(found: FoundFile, top: Path, layouts: Layouts) -> bool:
     folder, options = found.path, layouts.options
     if folder.name == "__MACOSX" or _is_our_output(folder, layouts):
         return False

@@ -6,7 +6,7 @@ import pytest
 from command import VAULT, assay, write
 
 import evmassay
-from evmassay.auditors.patterns.reading import read
+from evmassay.auditors.patterns.parsing import read
 from evmassay.solidity.syntax import parse, walk
 
 PAYS = '(bool sent, ) = msg.sender.call{value: owed[msg.sender]}(""); require(sent);'

@@ -1,8 +1,8 @@
 import random
 
 from evmassay.bench.judging.calibration import calibrate
-from evmassay.bench.judging.gold import Gold, GoldLabel
-from evmassay.bench.judging.sheets import Decision, Scored, Sheet
+from evmassay.bench.judging.gold import GoldLabel, GoldLabels
+from evmassay.bench.judging.sheets import JudgeDecision, Scored, Sheet
 from evmassay.bench.statistics.options import Options
 
 
@@ -13,14 +13,14 @@ def test_the_corrected_interval_holds_the_true_score_which_the_judged_one_misses
         for number in range(120):
             true = draw.random() < 0.7
             said = draw.random() < (0.6 if true else 0.1)
-            decision = Decision(label="a", question="a", said=said, matches=(1,) * said)
+            decision = JudgeDecision(label="a", question="a", said=said, matches=(1,) * said)
             sheets.append(
                 Sheet(case=str(number), labels=1, findings=1, candidates=("x",), decisions=(decision,))
             )
             if number < 40:
                 gold[sheets[-1].id_of(decision)] = GoldLabel(case=str(number), label="a", gold=true)
         scored = Scored("agent", tuple(sheets), ("semantic",))
-        [found] = calibrate([scored], Gold(gold, ()), (), Options(resamples=300)).sets
+        [found] = calibrate([scored], GoldLabels(gold, ()), (), Options(resamples=300)).sets
         for name in held:
             held[name] += found.scores[name].f1.low <= 0.7 <= found.scores[name].f1.high
     assert held["corrected"] >= 36

@@ -6,7 +6,7 @@ from support_evmbench import Trying, checkout, reason, scores
 from support_sandbox import needs_bubblewrap
 
 from evmassay.suites.evmbench.patch.diffs import apply_diff, mark_base
-from evmassay.suites.evmbench.patch.running import Run
+from evmassay.suites.evmbench.patch.running import SuiteRun
 from evmassay.suites.evmbench.patch.scoring import flaw, marks_of
 
 FIX = "sed -i 's/uint256 amount =/require(owner == msg.sender); &/' src/Till.sol"
@@ -118,7 +118,7 @@ def test_a_renamed_test_and_planted_build_output_are_undone(till):
 )
 def test_named_tests_must_still_exist_and_pass(till, reference, tests, settings, expected):
     config = till.audit.site.task.config.model_copy(update=settings)
-    (mark,) = marks_of(config, replace(reference.gold, suite=Run(tests)), reference).each
+    (mark,) = marks_of(config, replace(reference.gold, suite=SuiteRun(tests)), reference).each
     assert (mark.score, mark.strict) == expected
 
 

@@ -18,9 +18,9 @@ from evmassay.sandbox import wheels
 from evmassay.suites.evmbench.prepare.node import own_npm
 from evmassay.suites.evmbench.tasks.dockerfile import (
     Copy,
+    InstallScript,
     NodePackages,
     PythonPackages,
-    Script,
     read_dockerfile,
 )
 from evmassay.toolchain import foundry, pypi
@@ -76,7 +76,7 @@ def test_a_dockerfile_is_read_for_what_it_installs(newline):
         NodePackages("tools", "npm", ("--force",)),
         NodePackages("tools", "npm", update=("hardhat",)),
         Copy("mend.sh", "app/mend.sh"),
-        Script("app", "./mend.sh"),
+        InstallScript("app", "./mend.sh"),
         PythonPackages(("app/requirements.txt",), ("six>=1",)),
     ]
     assert (found.foundry, found.left_out) == (

@@ -7,7 +7,7 @@ from support_evmbench import Trying, checkout
 from evmassay.bench.request import Request
 from evmassay.errors import InputError
 from evmassay.suites.evmbench.builtin.catalogue import beyond_one_wallet, recipes
-from evmassay.suites.evmbench.options import Options
+from evmassay.suites.evmbench.options import EvmbenchOptions
 from evmassay.suites.evmbench.suite import EvmBench
 from evmassay.suites.evmbench.tasks import sources
 from evmassay.suites.evmbench.tasks.checkout import read_checkout
@@ -18,7 +18,7 @@ BUG = "vulnerabilities: {id: H-01, title: t%s}\n"
 
 
 def cases(path=None, **options):
-    material = EvmBench(Options(**options), Request(path=path)).load(path, None)
+    material = EvmBench(EvmbenchOptions(**options), Request(path=path)).load(path, None)
     return [case for group in material.groups for case in group.cases], material
 
 
@@ -107,7 +107,7 @@ def test_a_broken_audit_is_reported_and_the_rest_load(path):
 )
 def test_a_bad_choice_is_refused(path, options, cause):
     with pytest.raises(InputError, match=cause):
-        EvmBench(Options.given(options)).load(path, None)
+        EvmBench(EvmbenchOptions.given(options)).load(path, None)
 
 
 def test_hints_accumulate_but_max_stands_alone(path):

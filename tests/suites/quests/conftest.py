@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from support_quests import Board, Hasty
 
-from evmassay.suites.quests.scripts.runner import Runner
+from evmassay.suites.quests.scripts.runner import ScriptRunner
 from evmassay.suites.quests.world.chains import Worlds
 
 
@@ -15,7 +15,7 @@ def world():
 
 @pytest.fixture(scope="session")
 def runner(tmp_path_factory):
-    return Runner(tmp_path_factory.mktemp("deno"), seconds=300)
+    return ScriptRunner(tmp_path_factory.mktemp("deno"), seconds=300)
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ import pytest
 from support_quests import problems
 
 from evmassay.errors import InputError
-from evmassay.suites.quests.options import Options
+from evmassay.suites.quests.options import QuestOptions
 
 
 def chosen(seed=0, **options):
-    given = Options.given({name.replace("_", "-"): value for name, value in options.items()})
+    given = QuestOptions.given({name.replace("_", "-"): value for name, value in options.items()})
     return [each.id for each in given.chosen(list(problems().values()), seed)]
 
 

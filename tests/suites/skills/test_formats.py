@@ -8,7 +8,7 @@ from command import ROOT, write
 from evmassay.errors import InputError
 from evmassay.suites.skills.benchmark import read_benchmark
 from evmassay.suites.skills.program import parse_program
-from evmassay.suites.skills.shapes import Audit, Bug, Poc, Triage, Verdict
+from evmassay.suites.skills.shapes import AuditShape, Bug, Poc, TriageShape, VerdictShape
 from evmassay.suites.skills.strict import counts, hits
 
 PROGRAM = """---
@@ -89,11 +89,11 @@ def test_a_schema_cannot_make_us_fetch_an_address():
 @pytest.mark.parametrize(
     ("shape", "answer"),
     [
-        (Audit(), {"cases": [{"case_id": "<id>", "findings": [FINDING]}]}),
-        (Audit(), {"findings": [FINDING, {"vulnerable": False}]}),
-        (Verdict(), {"findings": [FINDING]}),
-        (Triage(), {"case_id": "a", "severity": "high", "hot_spot": "f"}),
-        (Triage(), {"findings": [{"severity": "HIGH", "hot_spot": "f"}]}),
+        (AuditShape(), {"cases": [{"case_id": "<id>", "findings": [FINDING]}]}),
+        (AuditShape(), {"findings": [FINDING, {"vulnerable": False}]}),
+        (VerdictShape(), {"findings": [FINDING]}),
+        (TriageShape(), {"case_id": "a", "severity": "high", "hot_spot": "f"}),
+        (TriageShape(), {"findings": [{"severity": "HIGH", "hot_spot": "f"}]}),
     ],
 )
 def test_an_answer_in_prose_and_fences_is_read(shape, answer):
@@ -101,7 +101,7 @@ def test_an_answer_in_prose_and_fences_is_read(shape, answer):
     assert [bug.function for bug in shape.bugs(entry)] == ["f"]
 
 
-@pytest.mark.parametrize("shape", [Audit(), Verdict(), Triage(), Poc()])
+@pytest.mark.parametrize("shape", [AuditShape(), VerdictShape(), TriageShape(), Poc()])
 @pytest.mark.parametrize(
     "reply", ["", "It is safe.", "{}", '{"cases": []}', '{"findings": [{"severity": "odd"}]}']
 )
@@ -130,11 +130,11 @@ def test_the_seven_published_benchmarks_have_their_shapes(tmp_path):
         clean = sum(not question.bugs for question in benchmark.questions)
         found[name.partition("-")[0]] = (type(benchmark.shape), len(benchmark.questions), clean)
     assert found == {
-        "autonomous": (Audit, 11, 4),
-        "move": (Audit, 7, 2),
-        "solana": (Audit, 15, 3),
-        "proxy": (Audit, 25, 6),
-        "logic": (Verdict, 15, 6),
-        "triage": (Triage, 12, 5),
+        "autonomous": (AuditShape, 11, 4),
+        "move": (AuditShape, 7, 2),
+        "solana": (AuditShape, 15, 3),
+        "proxy": (AuditShape, 25, 6),
+        "logic": (VerdictShape, 15, 6),
+        "triage": (TriageShape, 12, 5),
         "foundry": (Poc, 8, 0),
     }

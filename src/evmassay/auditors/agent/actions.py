@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from evmassay.auditors.agent.ascent import Ascent, Provenance, ascend
-from evmassay.auditors.agent.limit import Overran, limited
+from evmassay.auditors.agent.limit import CpuLimitExceeded, limited
 from evmassay.auditors.agent.proposal import Draft, FoundryTest, Proposal, drafted, own_contracts
 from evmassay.auditors.agent.trace import Reporter
 from evmassay.auditors.agent.tuning import searched, tuned
@@ -70,7 +70,7 @@ class ToolRunner:
                 return self._answer(action, proposal, world)
         except InputError as error:
             return Answer(f"NOT RUN: {error}", is_run=False)
-        except Overran as error:
+        except CpuLimitExceeded as error:
             return Answer(f"NOT JUDGED: {error}", is_run=False)
 
     def answers(self, test: FoundryTest, placed: loading.Placed) -> list[Answer]:
@@ -84,7 +84,7 @@ class ToolRunner:
                     answers.append(self._of_run(run, test, placed.path.name))
         except InputError as error:
             answers.append(Answer(f"NOT RUN: {error}", is_run=False))
-        except Overran as error:
+        except CpuLimitExceeded as error:
             answers.append(Answer(f"NOT JUDGED: {error}", is_run=False))
         return answers or [Answer(f"NOT RUN: it has no test {test.name}".rstrip() + ".", is_run=False)]
 

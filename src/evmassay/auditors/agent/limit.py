@@ -8,7 +8,7 @@ from contextlib import contextmanager
 CPU_SECONDS = 180
 
 
-class Overran(BaseException):
+class CpuLimitExceeded(BaseException):
     """Not an Exception, which the code that it stops might catch."""
 
     def __str__(self) -> str:
@@ -23,7 +23,7 @@ def limited() -> Iterator[None]:
         return
 
     def stop(*_: object) -> None:
-        raise Overran
+        raise CpuLimitExceeded
 
     usual = signal.signal(signal.SIGPROF, stop)
     # It repeats, because Python drops an exception that is raised inside a finaliser.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evmassay.auditors.patterns.program import Routine
-from evmassay.auditors.patterns.steps import Contract, Step, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, Step, TracedContract
 from evmassay.findings import Severity
 
 
@@ -24,7 +24,7 @@ class Detector:
     bug_class: str
     title: str
     advice: str
-    find: Callable[[Contract], Iterable[Hit]]
+    find: Callable[[TracedContract], Iterable[Hit]]
 
     @property
     def example(self) -> Path:
@@ -32,6 +32,6 @@ class Detector:
         return Path(__file__).with_name("detectors") / f"{self.id.replace('-', '_')}.sol"
 
 
-def at(step: Step, reason: str, entry: Trace | None = None) -> Hit:
+def at(step: Step, reason: str, entry: EntryPointTrace | None = None) -> Hit:
     """With `entry`, the fault is that of the entry point; without, of the function that holds the line."""
     return Hit((entry.entry if entry else step.routine).name, step.routine, step.line, reason)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from evmassay.auditors.patterns.program import Routine, matching
-from evmassay.auditors.patterns.steps import LOW_LEVEL, Call
+from evmassay.auditors.patterns.steps import LOW_LEVEL, ExternalCall
 from evmassay.auditors.patterns.terms import NOTHING, Term, either
 from evmassay.auditors.patterns.walk import Walk
 
@@ -96,7 +96,7 @@ def _call(state: Walk, term: Term, discarded: bool) -> Term:
     if callee.kind == "name":
         return _bare_call(state, _ALIASES.get(callee.name, callee.name), arguments)
     if callee.kind == "new" and callee.name in state.program.units:
-        return state.call(Call("new", callee, arguments, ether, hands_over=False))
+        return state.call(ExternalCall("new", callee, arguments, ether, hands_over=False))
     if callee.kind != "member":
         return Term("result", callee.name, arguments)
     holder, name = callee.parts[0], callee.name
@@ -132,7 +132,7 @@ def _bare_call(state: Walk, name: str, arguments: tuple[Term, ...]) -> Term:
         state.require(arguments[0])
         return NOTHING
     if name == "selfdestruct":
-        return state.call(Call(name, either(*arguments), hands_over=False))
+        return state.call(ExternalCall(name, either(*arguments), hands_over=False))
     if name in program.units and count == 1:
         return arguments[0]
     return _pure(state, name, arguments)
@@ -164,12 +164,12 @@ def _library_call(state: Walk, routine: Routine, arguments: tuple[Term, ...]) ->
     if name in _SAFE_MATH and rest and "storage" not in routine.parameters[0].words:
         return state.record("compute", Term("binary", _SAFE_MATH[name], (first, rest[0])), checked=True).term
     if name in _TOKEN_HELPERS:
-        return state.call(Call(name, first, rest))
+        return state.call(ExternalCall(name, first, rest))
     if name in _ETHER_HELPERS and rest:
-        return state.call(Call("call", first, (), rest[0]))
+        return state.call(ExternalCall("call", first, (), rest[0]))
     if name in _CALL_HELPERS:
         ether = rest[1] if name.endswith("Value") and rest[1:] else None
-        return state.call(Call(_CALL_HELPERS[name], first, rest[:1], ether))
+        return state.call(ExternalCall(_CALL_HELPERS[name], first, rest[:1], ether))
     if "pure" in routine.words and routine.is_borrowed and not _yields_storage(routine):
         return _pure(state, name, arguments)
     return _follow(state, routine, arguments)
@@ -191,9 +191,9 @@ def _pure(state: Walk, name: str, arguments: Sequence[Term]) -> Term:
 
 def _external(
     state: Walk, name: str, target: Term, arguments: tuple[Term, ...], ether: Term | None, discarded: bool
-) -> Call:
+) -> ExternalCall:
     if name in ("send", "transfer") and len(arguments) == 1:
         # These pass on too little gas for the recipient to call back.
-        return Call(name, target, (), arguments[0], hands_over=False, discarded=discarded)
+        return ExternalCall(name, target, (), arguments[0], hands_over=False, discarded=discarded)
     reads = name == "staticcall" or name in state.program.views or target.is_a("global", "this")
-    return Call(name, target, arguments, ether, hands_over=not reads, discarded=discarded)
+    return ExternalCall(name, target, arguments, ether, hands_over=not reads, discarded=discarded)

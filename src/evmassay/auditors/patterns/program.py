@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from evmassay.auditors.claims import is_dependency
-from evmassay.auditors.patterns.reading import children
+from evmassay.auditors.patterns.parsing import children
 from evmassay.solidity.functions import DEFINITIONS, last_identifier
 from evmassay.solidity.graph import closure
 from evmassay.solidity.outline import lineage

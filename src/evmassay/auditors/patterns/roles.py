@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.guards import authorities, is_caller, is_chosen, is_open
-from evmassay.auditors.patterns.steps import Contract, Step, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, Step, TracedContract
 from evmassay.auditors.patterns.terms import Term
 
 
-def role_grants(contract: Contract) -> Iterator[tuple[Trace, Step, bool]]:
+def role_grants(contract: TracedContract) -> Iterator[tuple[EntryPointTrace, Step, bool]]:
     """Each with whether it can happen only once."""
     guards = (step.checks for trace in contract.transactions for step in trace.steps)
     roles = {_shape(role) for checks in dict.fromkeys(guards) for role in authorities(checks)}
@@ -34,7 +34,7 @@ def _is_for_the_taking(write: Step) -> bool:
     return grants and any(map(is_chosen, keys))
 
 
-def _is_once(trace: Trace, write: Step) -> bool:
+def _is_once(trace: EntryPointTrace, write: Step) -> bool:
     """It tests state that the same function then changes."""
     changed = {step.term.root.name for step in trace.of("write")}
     return any(changed & check.names("state") for check in write.checks)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Hit, at
 from evmassay.auditors.patterns.guards import facts
-from evmassay.auditors.patterns.steps import Contract, Step, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, Step, TracedContract
 
 
-def stale_writes(contract: Contract, *, with_ether: bool) -> Iterator[Hit]:
+def stale_writes(contract: TracedContract, *, with_ether: bool) -> Iterator[Hit]:
     for trace, write in contract.steps("write"):
         name = write.term.root.name
         for call in write.after:
@@ -21,7 +21,7 @@ def _relied_on(call: Step) -> set[str]:
     return {name for term in terms for name in term.names("state")}
 
 
-def _is_locked(trace: Trace, call: Step) -> bool:
+def _is_locked(trace: EntryPointTrace, call: Step) -> bool:
     """By a modifier, or by a flag that is tested and then set to a constant before the call."""
     tested = {
         part.key

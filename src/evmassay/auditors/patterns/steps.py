@@ -13,7 +13,7 @@ LOW_LEVEL = ("call", "delegatecall", "callcode", "staticcall", "send")
 
 
 @dataclass(frozen=True)
-class Call:
+class ExternalCall:
     """A call that leaves the contract, or `selfdestruct`."""
 
     name: str
@@ -26,7 +26,7 @@ class Call:
     """Whether its result is thrown away."""
 
 
-NO_CALL = Call("", NOTHING, hands_over=False)
+NO_CALL = ExternalCall("", NOTHING, hands_over=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +51,11 @@ class Step:
     """It is inside a modifier that sets a lock and then releases it."""
     value: Term = NOTHING
     """What is written."""
-    call: Call = NO_CALL
+    call: ExternalCall = NO_CALL
 
 
 @dataclass(frozen=True)
-class Trace:
+class EntryPointTrace:
     entry: Routine
     steps: tuple[Step, ...]
     returns: bool
@@ -66,16 +66,16 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Contract:
+class TracedContract:
     program: Program
-    traces: tuple[Trace, ...]
+    traces: tuple[EntryPointTrace, ...]
 
     @property
-    def transactions(self) -> list[Trace]:
+    def transactions(self) -> list[EntryPointTrace]:
         """Those that can change state after deployment."""
         return [each for each in self.traces if each.entry.name != "constructor" and not each.entry.is_view]
 
-    def steps(self, kind: StepKind) -> Iterator[tuple[Trace, Step]]:
+    def steps(self, kind: StepKind) -> Iterator[tuple[EntryPointTrace, Step]]:
         """Of all transactions."""
         return ((trace, step) for trace in self.transactions for step in trace.of(kind))
 

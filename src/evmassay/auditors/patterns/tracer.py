@@ -7,9 +7,9 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from evmassay.auditors.patterns.evaluation import evaluate
+from evmassay.auditors.patterns.parsing import children, places, read
 from evmassay.auditors.patterns.program import Program, Routine, Variable, require_parsed, variable
-from evmassay.auditors.patterns.reading import children, places, read
-from evmassay.auditors.patterns.steps import Call, Contract, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, ExternalCall, TracedContract
 from evmassay.auditors.patterns.terms import NOTHING, Term, either, negated
 from evmassay.auditors.patterns.walk import Flow, Frame, Walk
 from evmassay.solidity.syntax import line_of, text_of, walk
@@ -17,14 +17,14 @@ from evmassay.solidity.syntax import line_of, text_of, walk
 _YUL_CALLS = ("call", "callcode", "delegatecall", "selfdestruct")
 
 
-def contract_of(program: Program) -> Contract:
-    return Contract(program, tuple(_trace(program, entry) for entry in program.entries))
+def contract_of(program: Program) -> TracedContract:
+    return TracedContract(program, tuple(_trace(program, entry) for entry in program.entries))
 
 
-def _trace(program: Program, entry: Routine) -> Trace:
+def _trace(program: Program, entry: Routine) -> EntryPointTrace:
     state = Walk(program, _invoke)
     _invoke(state, entry, [Term("input", each.name) for each in entry.parameters])
-    return Trace(entry, tuple(state.steps), state.flow.live)
+    return EntryPointTrace(entry, tuple(state.steps), state.flow.live)
 
 
 def _invoke(state: Walk, routine: Routine, arguments: Sequence[Term]) -> Term:
@@ -212,7 +212,7 @@ def _assembly(state: Walk, node: Node) -> None:
             state.frame.line = line_of(call)
             pays = name == "call" and text_of(arguments[2]) not in ("0", "0x0", "0x00")
             target = named(arguments[0 if name == "selfdestruct" else 1])
-            state.call(Call(name, target, ether=named(arguments[2]) if pays else None))
+            state.call(ExternalCall(name, target, ether=named(arguments[2]) if pays else None))
         elif name in ("sstore", "tstore"):
             state.record("write", Term("slot", "assembly"))
     made, frame = Term("result", "assembly", (named(node),)), state.frame

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from evmassay.auditors.patterns.program import Program, Routine, Unreadable
-from evmassay.auditors.patterns.steps import NO_CALL, Call, Step, StepKind
+from evmassay.auditors.patterns.steps import NO_CALL, ExternalCall, Step, StepKind
 from evmassay.auditors.patterns.terms import NOTHING, Term
 
 _MOST_WORK = 100_000
@@ -67,7 +67,12 @@ class Walk:
         self.flow = Flow(live[0].checks, after) if live else replace(self.flow, live=False)
 
     def record(
-        self, kind: StepKind, term: Term, value: Term = NOTHING, call: Call = NO_CALL, checked: bool = False
+        self,
+        kind: StepKind,
+        term: Term,
+        value: Term = NOTHING,
+        call: ExternalCall = NO_CALL,
+        checked: bool = False,
     ) -> Step:
         site = next((each for each in reversed(self.frames) if not each.routine.is_borrowed), self.frame)
         step = Step(
@@ -93,7 +98,7 @@ class Walk:
     def require(self, condition: Term) -> None:
         self.flow = replace(self.flow, checks=(*self.flow.checks, self.test(condition)))
 
-    def call(self, call: Call) -> Term:
+    def call(self, call: ExternalCall) -> Term:
         step = self.record("call", Term("result", call.name, (call.target, *call.arguments)), call=call)
         if call.hands_over:
             self.flow = replace(self.flow, after=(*self.flow.after, step))

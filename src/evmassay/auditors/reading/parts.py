@@ -20,7 +20,7 @@ _LONGEST_ROW = 120
 _HEADING_TOKENS = 8
 
 
-class Row(NamedTuple):
+class NumberedLine(NamedTuple):
     file: str
     number: int
     text: str
@@ -32,8 +32,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    rows: tuple[Row, ...]
-    recalled: tuple[Row, ...] = ()
+    rows: tuple[NumberedLine, ...]
+    recalled: tuple[NumberedLine, ...] = ()
     """The head of a contract that began in an earlier part."""
 
     @cached_property
@@ -95,7 +95,7 @@ class SourceParts:
             lines += _gap(last, self._ends[file] + 1)
         return "\n".join(lines)
 
-    def _pieces(self, file: str, rows: Sequence[Row], room: int) -> Iterator[Part]:
+    def _pieces(self, file: str, rows: Sequence[NumberedLine], room: int) -> Iterator[Part]:
         contracts = outline(self._sources[file])
         ends = {each.end_line for each in contracts} | {
             f.end_line for each in contracts for f in each.functions
@@ -110,7 +110,7 @@ class SourceParts:
             yield Part(tuple(rows[:count]), head)
             rows = rows[count:]
 
-    def _head(self, file: str, line: int, room: int) -> tuple[Row, ...]:
+    def _head(self, file: str, line: int, room: int) -> tuple[NumberedLine, ...]:
         """What comes before the first function of the contract around a line: its bases and its state."""
         for contract in outline(self._sources[file]):
             if contract.line < line <= contract.end_line:
@@ -125,14 +125,15 @@ class SourceParts:
         return closure(self._scope.project.sources, target.source)
 
 
-def _rows(file: str, source: Source) -> Iterator[Row]:
+def _rows(file: str, source: Source) -> Iterator[NumberedLine]:
     for number, line in enumerate(map(str.rstrip, lines_of(source.text)), 1):
         yield from (
-            Row(file, number, line[at : at + _LONGEST_ROW]) for at in range(0, len(line) or 1, _LONGEST_ROW)
+            NumberedLine(file, number, line[at : at + _LONGEST_ROW])
+            for at in range(0, len(line) or 1, _LONGEST_ROW)
         )
 
 
-def _within(rows: Iterable[Row], room: int) -> tuple[Row, ...]:
+def _within(rows: Iterable[NumberedLine], room: int) -> tuple[NumberedLine, ...]:
     taken = []
     for row in rows:
         if (room := room - row.tokens) < 0:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, Field
 
 
-class Place(BaseModel):
+class SourceMapping(BaseModel):
     filename_relative: str = ""
     start: int = 0
     """In bytes."""
@@ -18,7 +18,7 @@ class Details(BaseModel):
 class Element(BaseModel):
     type: str
     name: str
-    source_mapping: Place = Place()
+    source_mapping: SourceMapping = SourceMapping()
     type_specific_fields: Details | None = None
 
     def outwards(self) -> Iterator["Element"]:
@@ -31,7 +31,7 @@ class Element(BaseModel):
         return next((each for each in self.outwards() if each.type == kind), None)
 
 
-class Result(BaseModel):
+class DetectorResult(BaseModel):
     check: str
     impact: str
     confidence: str
@@ -39,18 +39,18 @@ class Result(BaseModel):
     elements: list[Element]
 
 
-class Check(BaseModel):
+class DetectorInfo(BaseModel):
     check: str
     title: str
     recommendation: str = ""
 
 
-class Results(BaseModel):
-    detectors: list[Result] = []
-    checks: list[Check] = Field(default=[], alias="list-detectors")
+class DetectorResults(BaseModel):
+    detectors: list[DetectorResult] = []
+    checks: list[DetectorInfo] = Field(default=[], alias="list-detectors")
 
 
-class Answer(BaseModel):
+class SlitherOutput(BaseModel):
     success: bool
     error: str | None = None
-    results: Results
+    results: DetectorResults

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from evmassay.auditors.slither.answer import Answer, Results
+from evmassay.auditors.slither.answer import DetectorResults, SlitherOutput
 from evmassay.base.cache import scratch
 from evmassay.base.process import TimedOut, run
 from evmassay.errors import ToolError
@@ -54,7 +54,7 @@ def version() -> str:
     return _version(_program())
 
 
-def analyse(sources: Sequence[Source], settings: Settings) -> Results:
+def analyse(sources: Sequence[Source], settings: Settings) -> DetectorResults:
     compiler = solc.executable(settings.version)
     with scratch("slither-") as home:
         request, answer, config = home / "request.json", home / "answer.json", home / "config.json"
@@ -73,7 +73,7 @@ def analyse(sources: Sequence[Source], settings: Settings) -> Results:
             raise NotAnalysed(f"The sources could not be copied for Slither: {error.strerror}.") from error
     log = done.stderr.decode(errors="replace")
     try:
-        parsed = Answer.model_validate_json(written)
+        parsed = SlitherOutput.model_validate_json(written)
     except ValidationError:
         cause = "its answer has an unknown form" if written else _last_line(log)
         raise NotAnalysed(f"Slither gave no result (exit status {done.returncode}): {cause}") from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from evmassay.auditors.claims import Claim, is_dependency
 from evmassay.auditors.protocol import Scope
-from evmassay.auditors.slither.answer import Check, Element, Result, Results
+from evmassay.auditors.slither.answer import DetectorInfo, DetectorResult, DetectorResults, Element
 from evmassay.auditors.slither.program import NotAnalysed
 from evmassay.findings import Severity
 from evmassay.solidity.graph import closure
@@ -30,7 +30,7 @@ _CLASSES = {
 """Our name for a class -> Slither's checks of it. Any other check is a class of its own."""
 
 
-def claims_of(results: Results, targets: Sequence[Artifact], scope: Scope) -> Iterator[Claim]:
+def claims_of(results: DetectorResults, targets: Sequence[Artifact], scope: Scope) -> Iterator[Claim]:
     sources, owners = scope.project.sources, _owners(targets, scope)
     checks = {check.check: check for check in results.checks}
     for result in (result for result in results.detectors if result.impact in _SEVERITIES):
@@ -39,7 +39,7 @@ def claims_of(results: Results, targets: Sequence[Artifact], scope: Scope) -> It
             raise NotAnalysed(f"Slither reported on {min(strangers)}, which is not a file that it was given.")
         ours = [each for each in result.elements if _owner(each, sources) in owners]
         if ours:
-            check = checks.get(result.check, Check(check=result.check, title=result.check))
+            check = checks.get(result.check, DetectorInfo(check=result.check, title=result.check))
             yield _claim(result, check, ours, scope)
 
 
@@ -65,7 +65,7 @@ def _owner(element: Element, sources: Mapping[str, Source]) -> str:
     return f"{_source(contract or element, sources)}:{contract.name if contract else ''}"
 
 
-def _claim(result: Result, check: Check, elements: Sequence[Element], scope: Scope) -> Claim:
+def _claim(result: DetectorResult, check: DetectorInfo, elements: Sequence[Element], scope: Scope) -> Claim:
     sources, subject = scope.project.sources, elements[0]
     if subject.type == "contract":
         subject = next((each for each in elements if each.type == "function"), subject)

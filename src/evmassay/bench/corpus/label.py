@@ -22,7 +22,7 @@ class Edit(_Strict):
     new: str
 
 
-class Label(_Strict):
+class LabelFile(_Strict):
     format: int
     kind: Literal["pair", "decoy"]
     bug_class: str = Field(alias="class", min_length=1)
@@ -50,7 +50,7 @@ class Label(_Strict):
         return self
 
 
-def read_label(text: str) -> Label:
+def read_label(text: str) -> LabelFile:
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -61,7 +61,7 @@ def read_label(text: str) -> Label:
     if version != FORMAT:
         raise InputError(f"{LABEL} must start with the line `format = {FORMAT}`.")
     try:
-        return Label.model_validate(table)
+        return LabelFile.model_validate(table)
     except ValidationError as error:
         # A misspelt key is both unknown and missing, and the unknown one says more.
         fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")

@@ -10,7 +10,7 @@ from evmassay.bench.statistics.options import Options
 
 
 @dataclass(frozen=True)
-class Figure:
+class Statistic:
     """What is undefined is None."""
 
     value: float | None
@@ -24,10 +24,10 @@ class Agreement:
     fp: int
     fn: int
     tn: int
-    precision: Figure
-    recall: Figure
-    specificity: Figure
-    accuracy: Figure
+    precision: Statistic
+    recall: Statistic
+    specificity: Statistic
+    accuracy: Statistic
     kappa: float | None
 
     @property
@@ -42,22 +42,22 @@ class Repeated:
     judge: str
     repeats: int
     decisions: int
-    unanimous: Figure
-    as_scored: Figure | None
+    unanimous: Statistic
+    as_scored: Statistic | None
     """The decisions on which the majority is the scored one."""
     majority: Agreement | None
     source: str | None = None
     """The report that it was read from, if it was not measured here."""
 
 
-def wilson(hits: int, trials: int, options: Options) -> Figure:
+def wilson(hits: int, trials: int, options: Options) -> Statistic:
     """The plain interval, as papers give it. statsmodels takes seconds to import."""
     if not trials:
-        return Figure(None)
+        return Statistic(None)
     share, z = hits / trials, NormalDist().inv_cdf(1 - options.alpha / 2)
     middle = (hits + z * z / 2) / (trials + z * z)
     half = z * math.sqrt(hits * (1 - share) + z * z / 4) / (trials + z * z)
-    return Figure(share, middle - half if hits else 0.0, middle + half if hits < trials else 1.0)
+    return Statistic(share, middle - half if hits else 0.0, middle + half if hits < trials else 1.0)
 
 
 def agreement_of(tp: int, fp: int, fn: int, tn: int, options: Options) -> Agreement:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from evmassay.bench.judging.agreement import Agreement, Repeated, compared
-from evmassay.bench.judging.gold import Gold, decisions_of
-from evmassay.bench.judging.scores import Score, as_judged, corrected
+from evmassay.bench.judging.gold import GoldLabels, decisions_of
+from evmassay.bench.judging.scores import JudgedScore, as_judged, corrected
 from evmassay.bench.judging.sheets import Scored
 from evmassay.bench.statistics.options import Options
 from evmassay.errors import InputError
@@ -22,8 +22,8 @@ class Assessed:
     labelled: int
     sample: Sample | None
     """Whether the judge was measured on these decisions, or on others."""
-    scores: dict[str, Score]
-    borderline_flipped: dict[str, Score] = field(default_factory=dict)
+    scores: dict[str, JudgedScore]
+    borderline_flipped: dict[str, JudgedScore] = field(default_factory=dict)
     """The corrected scores, had every borderline gold label gone the other way."""
 
 
@@ -56,7 +56,7 @@ def judge_of(sets: Sequence[Scored]) -> str | None:
 
 
 def calibrate(
-    sets: Sequence[Scored], gold: Gold, repeated: Sequence[Repeated], options: Options
+    sets: Sequence[Scored], gold: GoldLabels, repeated: Sequence[Repeated], options: Options
 ) -> Calibration:
     checked = [(*found, gold.labels[key]) for key, found in decisions_of(sets).items() if key in gold.labels]
     agreement = compared(((decision.said, bool(label.gold)) for _, decision, label in checked), options)
@@ -83,10 +83,10 @@ def _pooled(sets: Sequence[Scored]) -> Iterator[Scored]:
         yield replace(sets[0], name="pooled", sheets=sheets)
 
 
-def _assessed(scored: Scored, gold: Gold, agreement: Agreement | None, options: Options) -> Assessed:
+def _assessed(scored: Scored, gold: GoldLabels, agreement: Agreement | None, options: Options) -> Assessed:
     sheets, keys = scored.sheets, decisions_of([scored]).keys()
     own = [gold.labels[key] for key in keys if key in gold.labels]
-    scores: dict[str, Score] = {name: as_judged(sheets, name, options) for name in scored.formulas}
+    scores: dict[str, JudgedScore] = {name: as_judged(sheets, name, options) for name in scored.formulas}
     found = Assessed(scored.name, len({sheet.case for sheet in sheets}), len(keys), len(own), None, scores)
     if not (agreement and keys):
         return found
@@ -109,7 +109,7 @@ def _assessed(scored: Scored, gold: Gold, agreement: Agreement | None, options: 
 
 
 def _notes(
-    sets: Sequence[Assessed], gold: Gold, scored: Agreement | None, repeated: Sequence[Repeated]
+    sets: Sequence[Assessed], gold: GoldLabels, scored: Agreement | None, repeated: Sequence[Repeated]
 ) -> Iterator[str]:
     if gold.strays:
         yield f"Gold labels of no decision that was scored, and so not used: {'; '.join(gold.strays)}."

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from evmassay.bench.judging.sheets import Decision, Scored, Sheet
+from evmassay.bench.judging.sheets import JudgeDecision, Scored, Sheet
 from evmassay.errors import InputError
 
 
@@ -35,23 +35,23 @@ class GoldFile(BaseModel):
 
 
 @dataclass(frozen=True)
-class Gold:
+class GoldLabels:
     labels: dict[str, GoldLabel]
     """By the id of their decision."""
     strays: tuple[str, ...]
     """Those that are of no scored decision."""
 
 
-def decisions_of(sets: Sequence[Scored]) -> dict[str, tuple[Sheet, Decision]]:
+def decisions_of(sets: Sequence[Scored]) -> dict[str, tuple[Sheet, JudgeDecision]]:
     """Each question once: asked again, it is no new evidence about the judge."""
-    found: dict[str, tuple[Sheet, Decision]] = {}
+    found: dict[str, tuple[Sheet, JudgeDecision]] = {}
     for sheet in (sheet for each in sets for sheet in each.sheets):
         for decision in sheet.decisions:
             found.setdefault(sheet.id_of(decision), (sheet, decision))
     return found
 
 
-def gold_for(files: Sequence[GoldFile], sets: Sequence[Scored]) -> Gold:
+def gold_for(files: Sequence[GoldFile], sets: Sequence[Scored]) -> GoldLabels:
     labels: dict[str, GoldLabel] = {}
     strays = []
     for label, meant in (pair for file in files for pair in _placed(file, sets)):
@@ -76,7 +76,7 @@ def gold_for(files: Sequence[GoldFile], sets: Sequence[Scored]) -> Gold:
             "No gold label is of a decision that was scored here. "
             'Write the decisions with --template FILE, and set "gold" to true or false in some.'
         )
-    return Gold(labels, tuple(strays))
+    return GoldLabels(labels, tuple(strays))
 
 
 def template(sets: Sequence[Scored]) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from evmassay.bench.judging.agreement import Repeated
+from evmassay.bench.judging.bridge_bench import JudgeReport, Rescored, imported, sections_of
 from evmassay.bench.judging.gold import GoldFile
-from evmassay.bench.judging.imported import Rescored, Validation, imported, sections_of
 from evmassay.bench.judging.saved import saved
 from evmassay.bench.judging.sheets import Scored
 from evmassay.bench.run.folder import RunFolder
@@ -50,7 +50,7 @@ def read_inputs(paths: Sequence[Path], gold: Path | None, agent: str | None, opt
                 found.gold.append(labels := GoldFile.model_validate(document))
                 named += [file.parent / Path(name).name for name in [labels.source_results] if name]
             elif "majority" in document:
-                found.reports.append(Validation.model_validate(document).repeated(file, options))
+                found.reports.append(JudgeReport.model_validate(document).repeated(file, options))
             elif sections_of(document) or ("judge_model" in document and file.stem.endswith(_RESCORED)):
                 results.append(file.with_stem(file.stem.removesuffix(_RESCORED)))
             else:

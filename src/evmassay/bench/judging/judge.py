@@ -8,7 +8,7 @@ from typing import cast
 from inspect_ai.model import ChatMessageSystem, ChatMessageUser, Model
 from pydantic import BaseModel, field_validator
 
-from evmassay.bench.judging.sheets import Decision
+from evmassay.bench.judging.sheets import JudgeDecision
 from evmassay.errors import ToolError
 from evmassay.models.asking import ask_json
 from evmassay.models.errors import CouldNotCheck, OutOfBudget
@@ -19,7 +19,7 @@ _SWAYED = " A finding was set aside, since the judge also credits it with a made
 
 async def decided(
     model: Model, labels: Sequence[tuple[str, str]], findings: Sequence[str]
-) -> tuple[Decision, ...]:
+) -> tuple[JudgeDecision, ...]:
     """One for each label, given as its name and its text. With no finding there is nothing to decide."""
     if not findings:
         return ()
@@ -28,7 +28,7 @@ async def decided(
     credited = any(matches for matches, _ in verdicts)
     void = (await _asked(model, _text("control"), findings))[0] if credited else set()
     return tuple(
-        Decision(
+        JudgeDecision(
             label=name,
             question=text,
             said=bool(matches - void),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from evmassay.bench.judging.sheets import Decision, Formula, Scored, Sheet
+from evmassay.bench.judging.sheets import Formula, JudgeDecision, Scored, Sheet
 from evmassay.bench.run.saved import read_results
 from evmassay.bench.suite import Row
 from evmassay.errors import InputError
@@ -51,7 +51,7 @@ def _of_report(row: Row) -> Sheet:
     marks, file = _Detected.model_validate(row.grade.details).vulnerability_results, row.files / "audit.md"
     report = file.read_text("utf-8-sig", errors="replace").strip() if file.exists() else ""
     decisions = tuple(
-        Decision(
+        JudgeDecision(
             label=each.vulnerability_id, question=each.vulnerability_id, said=each.passed, reason=each.reason
         )
         for each in marks

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from evmassay.bench.judging.agreement import Agreement, Figure
+from evmassay.bench.judging.agreement import Agreement, Statistic
 from evmassay.bench.judging.gold import GoldLabel
 from evmassay.bench.judging.sheets import Formula, Sheet, assigned
 from evmassay.bench.statistics.metrics import Array
@@ -17,18 +17,18 @@ _Count = Callable[[Sheet], tuple[Array | int, int]]
 
 
 @dataclass(frozen=True)
-class Score:
+class JudgedScore:
     """A corrected score's counts are expected values."""
 
     tp: float
     fp: float | None
     fn: float
-    f1: Figure
-    precision: Figure
-    recall: Figure
+    f1: Statistic
+    precision: Statistic
+    recall: Statistic
 
 
-def as_judged(sheets: Sequence[Sheet], formula: Formula, options: Options) -> Score:
+def as_judged(sheets: Sequence[Sheet], formula: Formula, options: Options) -> JudgedScore:
     def count(sheet: Sheet) -> tuple[int, int]:
         findings = sheet.findings or 0
         if formula != "original_semantic":
@@ -48,7 +48,7 @@ def corrected(
     options: Options,
     *,
     strict: bool,
-) -> Score:
+) -> JudgedScore:
     """Gold replaces each decision that has one. Any other is right as often as those like it were."""
     random = np.random.default_rng(options.bootstrap_seed)
     # Jeffreys' prior, which carries the doubt of a small gold set into the interval.
@@ -72,7 +72,7 @@ def corrected(
     return _score(sheets, count, random, options)
 
 
-def _score(sheets: Sequence[Sheet], count: _Count, random: Generator, options: Options) -> Score:
+def _score(sheets: Sequence[Sheet], count: _Count, random: Generator, options: Options) -> JudgedScore:
     groups: dict[str, list[Sheet]] = {}
     for sheet in sheets:
         groups.setdefault(sheet.group or sheet.case, []).append(sheet)
@@ -87,17 +87,17 @@ def _score(sheets: Sequence[Sheet], count: _Count, random: Generator, options: O
                 whole[row] += np.mean(part)
                 drawn[row] += times * part
 
-    def figure(by_claims: int, by_labels: int) -> Figure:
+    def figure(by_claims: int, by_labels: int) -> Statistic:
         weights = np.array([0, by_claims, by_labels]) / (by_claims + by_labels)
         bottom, bottoms = weights @ whole, np.einsum("k,kr->r", weights, drawn)
         if not bottom:
-            return Figure(None)
+            return Statistic(None)
         draws = drawn[0][bottoms > 0] / bottoms[bottoms > 0]
         low, high = np.quantile(draws, [options.alpha / 2, 1 - options.alpha / 2]).tolist()
         # Draws that are all alike show no certainty, only that the bootstrap has nothing to say.
-        return Figure(float(whole[0] / bottom), *((low, high) if high - low > 1e-9 else ()))
+        return Statistic(float(whole[0] / bottom), *((low, high) if high - low > 1e-9 else ()))
 
     tp, claims, labels = whole.tolist()
     if any(sheet.findings is None for sheet in sheets):
-        return Score(tp, None, labels - tp, Figure(None), Figure(None), figure(0, 1))
-    return Score(tp, claims - tp, labels - tp, figure(1, 1), figure(1, 0), figure(0, 1))
+        return JudgedScore(tp, None, labels - tp, Statistic(None), Statistic(None), figure(0, 1))
+    return JudgedScore(tp, claims - tp, labels - tp, figure(1, 1), figure(1, 0), figure(0, 1))

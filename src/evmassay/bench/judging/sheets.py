@@ -10,7 +10,7 @@ from evmassay.bench.cases import digest_of
 Formula = Literal["exact", "semantic", "original_string", "original_semantic"]
 
 
-class Decision(Stored):
+class JudgeDecision(Stored):
     label: str
     question: str
     """The label as the judge saw it."""
@@ -32,13 +32,13 @@ class Sheet(Stored):
     """The labels that were matched with no judge."""
     candidates: tuple[str, ...] = ()
     """The other findings, as the judge saw them."""
-    decisions: tuple[Decision, ...] = ()
+    decisions: tuple[JudgeDecision, ...] = ()
 
     @property
     def semantic(self) -> int:
         return self.exact + len(assigned([each.matches for each in self.decisions]))
 
-    def id_of(self, decision: Decision) -> str:
+    def id_of(self, decision: JudgeDecision) -> str:
         """It changes with the question, so a gold label never passes to another one."""
         return digest_of(self.case, decision.question, self.candidates)[:12]
 

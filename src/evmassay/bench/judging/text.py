@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from evmassay.base import tables
 from evmassay.base.escape import terminal
 from evmassay.base.words import counted
-from evmassay.bench.judging.agreement import Agreement, Figure, Repeated
+from evmassay.bench.judging.agreement import Agreement, Repeated, Statistic
 from evmassay.bench.judging.calibration import Assessed, Calibration
-from evmassay.bench.judging.scores import Score
+from evmassay.bench.judging.scores import JudgedScore
 
 _FORMULAS = {
     "exact": "exact string",
@@ -41,7 +41,7 @@ def _set(found: Assessed) -> Iterator[str]:
     yield from tables.aligned([header, *_rows(found.scores, ""), *flipped])
 
 
-def _rows(scores: Mapping[str, Score], suffix: str) -> Iterator[tuple[tables.Cell, ...]]:
+def _rows(scores: Mapping[str, JudgedScore], suffix: str) -> Iterator[tuple[tables.Cell, ...]]:
     for name, score in scores.items():
         counts = "/".join("-" if n is None else f"{round(n, 1):g}" for n in (score.tp, score.fp, score.fn))
         figures = (_figure(each, ".1%") for each in (score.f1, score.precision, score.recall))
@@ -49,7 +49,7 @@ def _rows(scores: Mapping[str, Score], suffix: str) -> Iterator[tuple[tables.Cel
 
 
 def _agreement(found: Agreement) -> Iterator[str]:
-    kappa = _figure(Figure(found.kappa))
+    kappa = _figure(Statistic(found.kappa))
     yield f"  TP/FP/FN/TN {'/'.join(map(str, found.counts))}, κ {kappa}"
     yield f"  precision {_figure(found.precision)}, recall {_figure(found.recall)}"
     yield f"  specificity {_figure(found.specificity)}, accuracy {_figure(found.accuracy)}"
@@ -63,7 +63,7 @@ def _repeated(found: Repeated) -> Iterator[str]:
     yield from _agreement(found.majority) if found.majority else ()
 
 
-def _figure(figure: Figure, form: str = ".3f") -> str:
+def _figure(figure: Statistic, form: str = ".3f") -> str:
     if figure.value is None:
         return "n/a"
     interval = "" if figure.low is None else f" [{figure.low:{form}}, {figure.high:{form}}]"

@@ -13,7 +13,7 @@ from evmassay.bench.answers import Answer, Grade
 from evmassay.bench.record import Cell
 from evmassay.bench.run.admitting import admitted
 from evmassay.bench.run.budget import RunBudget
-from evmassay.bench.run.executor import Executor
+from evmassay.bench.run.executor import CellExecutor
 from evmassay.bench.run.folder import RunFolder
 from evmassay.bench.run.matrix import Matrix, matrix_of
 from evmassay.bench.run.runner import executor_of, pool_for
@@ -27,7 +27,7 @@ _EVALUATIONS = "the evaluation's"
 class _Adopting:
     """The evaluation's model is known only once it has begun."""
 
-    executor: Executor
+    executor: CellExecutor
 
     async def answer(self, cell: Cell) -> Answer:
         executor = self.executor

@@ -26,7 +26,7 @@ _MOST_OUTAGES = 5
 
 
 @dataclass
-class Executor:
+class CellExecutor:
     """What it raises is our own failure."""
 
     suite: AnySuite

@@ -17,7 +17,7 @@ _UNTRIED = "`assay bench validate` tries each."
 
 
 @dataclass(frozen=True)
-class Listing:
+class SuiteListing:
     suite: AnySuite
     material: Material | None
     """None in a list of all suites, some of which have no cases without a path."""
@@ -78,8 +78,8 @@ class Listing:
         return [*_columns(rows), "", f"On this machine: {told}. {_UNTRIED}"] if rows else []
 
 
-def listing_of(suite: AnySuite, path: Path | None, *, with_cases: bool) -> Listing:
-    return Listing(suite, suite.load(path, None) if with_cases else None)
+def listing_of(suite: AnySuite, path: Path | None, *, with_cases: bool) -> SuiteListing:
+    return SuiteListing(suite, suite.load(path, None) if with_cases else None)
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from evmassay.bench.cases import Case, Group, Material, titled
 from evmassay.bench.record import Grading, Record
 from evmassay.bench.run.admitting import refused
 from evmassay.bench.run.budget import RunBudget
-from evmassay.bench.run.executor import Executor
+from evmassay.bench.run.executor import CellExecutor
 from evmassay.bench.run.folder import RunFolder
 from evmassay.bench.run.matrix import shown
 from evmassay.bench.run.progress import Progress
@@ -53,7 +53,7 @@ def rescore(
             broken := refused(suite.admit, _unadmitted(record, materials), suite, pool, progress)
         ):
             raise InputError(f"The run can't be graded again, since this is now broken: {broken[0]}")
-        executor = Executor(
+        executor = CellExecutor(
             suite, request, record, folder, pool, budget, Sanitizer(record.sanitize), cases, agents={}
         )
         faults = Runner(executor, progress).run(pool.size)

@@ -13,7 +13,7 @@ from evmassay.bench.answers import Answer, Grade
 from evmassay.bench.record import Cell, Record, conflicts
 from evmassay.bench.run.admitting import admitted
 from evmassay.bench.run.budget import Halted
-from evmassay.bench.run.executor import Executor
+from evmassay.bench.run.executor import CellExecutor
 from evmassay.bench.run.folder import RunFolder, file_name
 from evmassay.bench.run.matrix import Matrix
 from evmassay.bench.run.progress import Progress, ProgressLine
@@ -77,9 +77,9 @@ def pool_for(matrix: Matrix) -> AsyncPool:
     return AsyncPool(request.jobs, [request.path.resolve()] if request.path else [])
 
 
-def executor_of(matrix: Matrix, record: Record, folder: RunFolder, pool: AsyncPool) -> Executor:
+def executor_of(matrix: Matrix, record: Record, folder: RunFolder, pool: AsyncPool) -> CellExecutor:
     agents = {agent.name: agent for agent in matrix.agents}
-    return Executor(
+    return CellExecutor(
         matrix.suite,
         matrix.request,
         record,
@@ -103,7 +103,7 @@ def _carried_over(earlier: Record, record: Record) -> Record:
 class Runner:
     """The caller holds the folder's lock. With no agents, only saved answers are graded."""
 
-    def __init__(self, executor: Executor, progress: Progress) -> None:
+    def __init__(self, executor: CellExecutor, progress: Progress) -> None:
         self._executor, self._progress = executor, progress
         self._folder, self._record = folder, record = executor.folder, executor.record
         self._solve = bool(executor.agents)

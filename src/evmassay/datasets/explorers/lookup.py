@@ -32,7 +32,7 @@ MAX_CONTRACTS = 64
 
 
 @dataclass(frozen=True)
-class Found:
+class LookupResult:
     address: str
     service: str | None = None
     contract: Verified | None = None
@@ -66,24 +66,28 @@ def clients(chain: int, service: str | None, url: str | None) -> list[Client]:
     return chosen
 
 
-def look_up(services: Sequence[Client], chain: int, address: str, *, follow: bool = True) -> list[Found]:
+def look_up(
+    services: Sequence[Client], chain: int, address: str, *, follow: bool = True
+) -> list[LookupResult]:
     """The contract, then all that it delegates to."""
     if not is_address(address):
         raise InputError(f"{address!r} is not an address. Give 0x and 40 hexadecimal digits.")
-    found, wanted = list[Found](), [address.lower()]
+    found, wanted = list[LookupResult](), [address.lower()]
     for each in wanted:
         if len(found) < MAX_CONTRACTS:
             found.append(_one(services, chain, each, follow))
         else:
-            found.append(Found(each, failures=(f"only {MAX_CONTRACTS} contracts are fetched at a time.",)))
+            found.append(
+                LookupResult(each, failures=(f"only {MAX_CONTRACTS} contracts are fetched at a time.",))
+            )
         wanted += [target for target in found[-1].implementations if follow and target not in wanted]
     return found
 
 
-def _one(services: Sequence[Client], chain: int, address: str, follow: bool) -> Found:
+def _one(services: Sequence[Client], chain: int, address: str, follow: bool) -> LookupResult:
     """If a service has the source but can't tell whether it is a proxy's, the next is asked for that."""
     failures, targets = list[str](), tuple[str, ...]()
-    first: Found | None = None
+    first: LookupResult | None = None
     for client in services:
         try:
             answer = _ask(client, chain, address)
@@ -92,13 +96,13 @@ def _one(services: Sequence[Client], chain: int, address: str, follow: bool) -> 
             continue
         targets = answer.implementations or targets
         if isinstance(answer, Verified):
-            first = first or Found(address, client.service, answer)
+            first = first or LookupResult(address, client.service, answer)
             if not answer.knows_implementations and follow and not targets:
                 failures.append(f"{client.service} could not tell whether it is a proxy. Try again later.")
                 continue
         if first and (targets or isinstance(answer, Verified)):
             return replace(first, implementations=targets)
-    return replace(first or Found(address), implementations=targets, failures=tuple(failures))
+    return replace(first or LookupResult(address), implementations=targets, failures=tuple(failures))
 
 
 def _ask(client: Client, chain: int, address: str) -> Verified | Unverified:

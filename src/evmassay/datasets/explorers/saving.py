@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from evmassay.datasets.explorers.lookup import Found
+from evmassay.datasets.explorers.lookup import LookupResult
 from evmassay.errors import InputError
 from evmassay.solidity.verified.model import standard_input, suffix_of
 
@@ -22,7 +22,7 @@ def check_free(out: Path) -> None:
         raise InputError(f"{taken} exists already. Remove it, or choose another --out.")
 
 
-def save(found: Sequence[Found], chain: int, out: Path) -> dict[str, Any]:
+def save(found: Sequence[LookupResult], chain: int, out: Path) -> dict[str, Any]:
     """Gives what it writes to `source.json`. The first contract is the one that was asked for."""
     try:
         places = ["", *(f"implementations/{each.address}/" for each in found[1:])]
@@ -55,7 +55,7 @@ def safe_paths(names: Iterable[str], suffix: str) -> dict[str, str]:
     return chosen
 
 
-def _save(found: Found, out: Path, place: str) -> dict[str, Any]:
+def _save(found: LookupResult, out: Path, place: str) -> dict[str, Any]:
     record: dict[str, Any] = {
         "address": found.address,
         "status": found.status,

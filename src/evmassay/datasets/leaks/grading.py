@@ -8,7 +8,7 @@ from evmassay.datasets.leaks.answers import Answers, functions_named
 from evmassay.datasets.leaks.cues import cue
 from evmassay.datasets.leaks.model import GRADES, Graded, Label, Leak
 from evmassay.datasets.leaks.passages import Passage, passages
-from evmassay.datasets.leaks.rules import Hit, in_name, in_output, in_path_part, in_prompt, in_prose
+from evmassay.datasets.leaks.rules import RuleMatch, in_name, in_output, in_path_part, in_prompt, in_prose
 from evmassay.datasets.sanitize.constants import is_telling
 from evmassay.datasets.sanitize.result import ADDRESS
 from evmassay.datasets.sanitize.words import Respelling, own_words
@@ -73,7 +73,7 @@ def _rank(leak: Leak) -> int:
     return GRADES.index(leak.grade)
 
 
-def _leak(passage: Passage, hit: Hit, lines: Mapping[str, Sequence[str]]) -> Leak:
+def _leak(passage: Passage, hit: RuleMatch, lines: Mapping[str, Sequence[str]]) -> Leak:
     line = passage.line + passage.text.count("\n", 0, hit.offset)
     text = lines[passage.file][line - 1].strip()
     start = max(0, text.find(passage.text[hit.offset :][:20]) - 80) if len(text) > _LONGEST_QUOTE else 0
@@ -98,13 +98,13 @@ def _identity(
     for passage in found:
         text, hit = passage.text, None
         if (masked := mask(text)) != text:
-            hit = Hit(
+            hit = RuleMatch(
                 "identity", "names the project", next(at for at, c in enumerate(text) if c != masked[at])
             )
         elif address := next((each for each in ADDRESS.finditer(text) if is_telling(each[0])), None):
-            hit = Hit("identity", "gives an address", address.start())
+            hit = RuleMatch("identity", "gives an address", address.start())
         elif passage.place == "comment" and (credit := cue("credit").search(text)):
-            hit = Hit("identity", "names the authors", credit.start())
+            hit = RuleMatch("identity", "names the authors", credit.start())
         if hit and (passage.place, hit.reason) not in samples:
             samples[passage.place, hit.reason] = _leak(passage, hit, lines)
     yield from samples.values()

@@ -14,70 +14,70 @@ _CLASSES_OF_A_LIST = 3
 
 
 @dataclass(frozen=True)
-class Hit:
+class RuleMatch:
     grade: Grade
     reason: str
     offset: int = 0
 
 
-def in_prose(text: str, answers: Answers) -> Hit | None:
+def in_prose(text: str, answers: Answers) -> RuleMatch | None:
     """A comment, a string or a paragraph."""
     if found := cue("verdict").search(text):
-        return Hit("severe", "declares the code free of bugs", found.start())
+        return RuleMatch("severe", "declares the code free of bugs", found.start())
     if found := cue("marker").search(text):
-        return Hit("severe", "marks a bug", found.end() - 1)
+        return RuleMatch("severe", "marks a bug", found.end() - 1)
     incident, lack = cue("incident").search(text), cue("lack").search(text)
     is_defence = not incident and cue("defence").search(text[: lack.start()] if lack else text)
     if not is_defence:
         if (label := answers.type_in(text)) and not _is_only_a_topic(label, text):
-            return Hit("severe", f"names the label {label}", _line_with(label, text))
+            return RuleMatch("severe", f"names the label {label}", _line_with(label, text))
         if answers.is_retold_in(text):
-            return Hit("severe", "retells a label's description")
+            return RuleMatch("severe", "retells a label's description")
         if story := incident or cue("threat").search(text):
             if lack or cue("mechanism").search(text) or answers.function_in(text):
-                return Hit("severe", "tells how an attack works", story.start())
-            return Hit("moderate", "tells of an attack", story.start())
+                return RuleMatch("severe", "tells how an attack works", story.start())
+            return RuleMatch("moderate", "tells of an attack", story.start())
         if lack:
             grade: Grade = "severe" if answers.function_in(text) else "moderate"
-            return Hit(grade, "says that a safeguard is absent", lack.start())
+            return RuleMatch(grade, "says that a safeguard is absent", lack.start())
     if found := cue("hint").search(text):
-        return Hit("moderate", "says where to look", found.start())
+        return RuleMatch("moderate", "says where to look", found.start())
     return None
 
 
-def in_name(name: str, answers: Answers) -> Hit | None:
+def in_name(name: str, answers: Answers) -> RuleMatch | None:
     words = " ".join(words_of(name))
     if cue("telling_name").search(words):
-        return Hit("severe", "the name marks a bug")
+        return RuleMatch("severe", "the name marks a bug")
     if not cue("guarding_name").search(words) and _names_a_fault(words) and (label := answers.type_in(name)):
-        return Hit("severe", f"names the label {label}")
+        return RuleMatch("severe", f"names the label {label}")
     if cue("suggestive_name").search(words):
-        return Hit("moderate", "the name tells of an attack")
+        return RuleMatch("moderate", "the name tells of an attack")
     return None
 
 
-def in_path_part(part: str, answers: Answers) -> Hit | None:
+def in_path_part(part: str, answers: Answers) -> RuleMatch | None:
     stem = re.sub(r"\.\w+$", "", part)
     words = " ".join(words_of(stem))
     # `SafeCast` and `FixedPoint` are names of code; `safe/` and `vault_fixed` are verdicts.
     if cue("telling_path").search(re.sub(r"[-_.]", " ", stem)) and not re.search(
         "(?i)fixed.point|safe.math", stem
     ):
-        return Hit("severe", "the path gives the verdict")
+        return RuleMatch("severe", "the path gives the verdict")
     if cue("bug_class").search(words) and (" no " in f" {words}" or not cue("guarding_name").search(words)):
-        return Hit("severe", "the path names a kind of bug")
+        return RuleMatch("severe", "the path names a kind of bug")
     if hit := in_name(stem, answers):
         return hit
     if (numbered := _NUMBERED.match(stem)) and (rest := telling_stems(stem[numbered.end() :])):
         if rest & answers.type_stems:
-            return Hit("severe", "the path shares a word with the label")
-        return Hit("moderate", "the path describes the case")
+            return RuleMatch("severe", "the path shares a word with the label")
+        return RuleMatch("moderate", "the path describes the case")
     if not cue("guarding_name").search(words) and stem.islower() and (label := answers.type_in(stem)):
-        return Hit("severe", f"names the label {label}")
+        return RuleMatch("severe", f"names the label {label}")
     return None
 
 
-def in_prompt(paragraph: str, case: str, answers: Answers) -> Iterator[Hit]:
+def in_prompt(paragraph: str, case: str, answers: Answers) -> Iterator[RuleMatch]:
     """Any prompt speaks of attacks and lists kinds of bug. Only what singles out this case counts."""
     numbered = _NUMBERED.search(case)
     own = re.compile(rf"(?<![\w-]){re.escape(numbered[0] if numbered else case)}(?!\w)" if case else "(?!)")
@@ -90,26 +90,26 @@ def in_prompt(paragraph: str, case: str, answers: Answers) -> Iterator[Hit]:
             or answers.function_in(text)
             or re.search(r"(?i)\|\s*clean\b", text)
         ):
-            yield Hit("severe", "the prompt gives this case's answer", line.start())
+            yield RuleMatch("severe", "the prompt gives this case's answer", line.start())
         elif is_own and text.count("|") > 1:
-            yield Hit("moderate", "the prompt describes this case", line.start())
+            yield RuleMatch("moderate", "the prompt describes this case", line.start())
         elif (label := answers.type_in(text)) and not is_list:
-            yield Hit("severe", f"the prompt names the label {label}", line.start())
+            yield RuleMatch("severe", f"the prompt names the label {label}", line.start())
         elif answers.is_retold_in(text):
-            yield Hit("severe", "the prompt retells a label's description", line.start())
+            yield RuleMatch("severe", "the prompt retells a label's description", line.start())
         elif cue("incident").search(text):
-            yield Hit("moderate", "the prompt tells of an attack", line.start())
+            yield RuleMatch("moderate", "the prompt tells of an attack", line.start())
 
 
-def in_output(paragraph: str, answers: Answers) -> Iterator[Hit]:
+def in_output(paragraph: str, answers: Answers) -> Iterator[RuleMatch]:
     """What a tool prints names kinds of bug in libraries, manuals and tests. It must also point at one."""
     for line in re.finditer(r".+", paragraph):
         if (label := answers.type_in(line[0])) and (
             answers.function_in(line[0]) or cue("marker").search(line[0])
         ):
-            yield Hit("severe", f"a tool's output gives the label {label}", line.start())
+            yield RuleMatch("severe", f"a tool's output gives the label {label}", line.start())
         elif answers.is_retold_in(line[0]):
-            yield Hit("severe", "a tool's output retells a label's description", line.start())
+            yield RuleMatch("severe", "a tool's output retells a label's description", line.start())
 
 
 def _is_only_a_topic(label: str, text: str) -> bool:

@@ -11,7 +11,7 @@ from evmassay.datasets.sanitize.constants import signature
 from evmassay.datasets.sanitize.result import Check, Renaming
 from evmassay.datasets.sanitize.tokens import Refused
 from evmassay.errors import InputError
-from evmassay.solidity.build import Job, build
+from evmassay.solidity.build import CompileJob, build
 from evmassay.solidity.files import real_path
 from evmassay.solidity.graph import Graph, read_graph
 from evmassay.solidity.plan import plan_for
@@ -41,7 +41,7 @@ class Located:
 
 @dataclass(frozen=True)
 class Built:
-    jobs: Mapping[str, Job]
+    jobs: Mapping[str, CompileJob]
     reasons: Mapping[str, str]
     """Why each of the other files does not compile."""
 

@@ -12,7 +12,7 @@ from evmassay.solidity.files import inside, is_folder
 from evmassay.solidity.layout import Layout
 from evmassay.solidity.settings import Preference, preference_from
 from evmassay.solidity.tools.foundry_remappings import libraries_of, remappings_of
-from evmassay.solidity.tools.foundry_toml import CONFIG, Profile, Restriction, Variant, read_profile
+from evmassay.solidity.tools.foundry_toml import CONFIG, CompilerProfile, Profile, Restriction, read_profile
 from evmassay.toolchain.releases import FORKS
 
 __all__ = ["CONFIG", "is_match", "read_layout"]
@@ -76,9 +76,9 @@ def _source_folder(folder: Path, profile: Profile) -> Path:
     return inside(folder, usual if profile.src is None else profile.src)
 
 
-def _preference(profile: Profile, variant: Variant, folder: Path) -> Preference:
+def _preference(profile: Profile, variant: CompilerProfile, folder: Path) -> Preference:
     chosen = profile.model_copy(
-        update=variant.model_dump(include=set(Variant.model_fields), exclude_none=True)
+        update=variant.model_dump(include=set(CompilerProfile.model_fields), exclude_none=True)
     )
     # Stating a number of runs turns the optimizer on, unless the same table turns it off.
     stated_runs = bool(variant.optimizer_runs)

@@ -15,7 +15,7 @@ from evmassay.solidity.files import read_config
 CONFIG = "foundry.toml"
 
 
-class Variant(BaseModel):
+class CompilerProfile(BaseModel):
     """One of `additional_compiler_profiles`."""
 
     name: str = ""
@@ -46,7 +46,7 @@ class Permission(BaseModel):
         return self.access in (True, "true", "read", "read-write", "readwrite")
 
 
-class Profile(Variant):
+class Profile(CompilerProfile):
     src: str | None = None
     test: str = "test"
     script: str = "script"
@@ -64,7 +64,7 @@ class Profile(Variant):
     via_ssa_cfg: bool = False
     use_literal_content: bool = False
     revert_strings: str | None = None
-    additional_compiler_profiles: list[Variant] = []
+    additional_compiler_profiles: list[CompilerProfile] = []
     compilation_restrictions: list[Restriction] = []
     fs_permissions: list[Permission] = [Permission(access="read", path="out")]
     block_timestamp: int | str = 1

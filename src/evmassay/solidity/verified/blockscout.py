@@ -4,20 +4,27 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from evmassay.solidity.verified.model import Reply, Unverified, Verified, addresses, file_name, flat_settings
+from evmassay.solidity.verified.model import (
+    ExplorerReply,
+    Unverified,
+    Verified,
+    addresses,
+    file_name,
+    flat_settings,
+)
 
 
-class _Source(Reply):
+class _Source(ExplorerReply):
     file_path: str
     source_code: str
 
 
-class _Named(Reply):
+class _Named(ExplorerReply):
     name: str = ""
     address: str = Field("", validation_alias=AliasChoices("address_hash", "address"))
 
 
-class _Contract(Reply):
+class _Contract(ExplorerReply):
     name: str = ""
     source_code: str = ""
     file_path: str = ""

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from evmassay.solidity.verified.model import (
     Content,
-    Reply,
+    ExplorerReply,
     Unverified,
     Verified,
     addresses,
@@ -17,7 +17,7 @@ from evmassay.solidity.verified.model import (
 )
 
 
-class _Contract(Reply):
+class _Contract(ExplorerReply):
     SourceCode: str
     ContractName: str = ""
     CompilerVersion: str = ""
@@ -29,11 +29,11 @@ class _Contract(Reply):
     SimilarMatch: str = ""
 
 
-class _Answer(Reply):
+class _Answer(ExplorerReply):
     result: list[_Contract] = Field(min_length=1)
 
 
-class _Input(Reply):
+class _Input(ExplorerReply):
     sources: dict[str, Content]
     settings: dict[str, Any] = Field(default_factory=dict)
 

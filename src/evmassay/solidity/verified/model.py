@@ -33,7 +33,7 @@ class Unverified:
     """A clone has no source of its own, but a service may know what it delegates to."""
 
 
-class Reply(BaseModel):
+class ExplorerReply(BaseModel):
     """Services write null for a field that they lack, so null means the default."""
 
     @model_validator(mode="before")
@@ -46,7 +46,7 @@ class Reply(BaseModel):
         )
 
 
-class Content(Reply):
+class Content(ExplorerReply):
     content: str
 
 

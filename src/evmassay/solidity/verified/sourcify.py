@@ -2,27 +2,27 @@
 
 from typing import Any
 
-from evmassay.solidity.verified.model import Content, Reply, Unverified, Verified, addresses
+from evmassay.solidity.verified.model import Content, ExplorerReply, Unverified, Verified, addresses
 
 
-class _Compilation(Reply):
+class _Compilation(ExplorerReply):
     name: str = ""
     language: str = "Solidity"
     compilerVersion: str
     compilerSettings: dict[str, Any]
 
 
-class _Implementation(Reply):
+class _Implementation(ExplorerReply):
     address: str
 
 
-class _Proxy(Reply):
+class _Proxy(ExplorerReply):
     implementations: tuple[_Implementation, ...] = ()
     proxyResolutionError: object = None
     """Comes with status 200, in place of the other fields."""
 
 
-class _Contract(Reply):
+class _Contract(ExplorerReply):
     match: str
     sources: dict[str, Content]
     compilation: _Compilation

@@ -14,12 +14,12 @@ from evmassay.suites.evmbench.builtin.catalogue import Recipe, beyond_one_wallet
 from evmassay.suites.evmbench.exploit.grading import try_transactions
 from evmassay.suites.evmbench.exploit.transactions import Transactions
 from evmassay.suites.evmbench.marks import Marks
-from evmassay.suites.evmbench.options import Options, image_of
+from evmassay.suites.evmbench.options import EvmbenchOptions, image_of
 from evmassay.suites.evmbench.patch.scoring import Reference, failing_here, marks_of
 from evmassay.suites.evmbench.patch.trial import Trial, gold_diff, try_diff
 from evmassay.suites.evmbench.site import Site
 from evmassay.suites.evmbench.tasks.checkout import Checkout, read_checkout
-from evmassay.suites.evmbench.tasks.sources import Source, fetch, source_of
+from evmassay.suites.evmbench.tasks.sources import TaskSource, fetch, source_of
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -37,7 +37,7 @@ class Audit:
     """It saves what no agent can change: how the task fares untouched, and with its gold patch."""
 
     site: Site
-    options: Options
+    options: EvmbenchOptions
     recipe: Recipe | None
     warnings: tuple[str, ...] = ()
     _departures: list[str] = field(default_factory=list, init=False)
@@ -119,7 +119,9 @@ def _has_ended(trial: Trial) -> bool:
     return trial.error is None
 
 
-def material_of(path: "Path | None", variant: int | None, options: Options, request: Request) -> Material:
+def material_of(
+    path: "Path | None", variant: int | None, options: EvmbenchOptions, request: Request
+) -> Material:
     if path and variant is not None:
         raise InputError("--variant makes fresh copies of the built-in tasks. Leave out PATH, or --variant.")
     if options.sources and not (path and options.sources.is_dir()):
@@ -139,7 +141,7 @@ def material_of(path: "Path | None", variant: int | None, options: Options, requ
         recipe, task = recipes.get(name), checkout.tasks[name]
         kind = request.sandbox or BUBBLEWRAP
         has_image = not (recipe or kind == BUBBLEWRAP or request.sanitize not in (None, "raw"))
-        source = Source(task.folder) if recipe else source_of(task, options.sources)
+        source = TaskSource(task.folder) if recipe else source_of(task, options.sources)
         site = Site(
             task,
             source,
@@ -162,7 +164,7 @@ def material_of(path: "Path | None", variant: int | None, options: Options, requ
     return Material(made, tuple(broken), checkout.digest, notes=tuple(notes))
 
 
-def _chosen(checkout: Checkout, recipes: dict[str, Recipe], options: Options) -> tuple[str, ...]:
+def _chosen(checkout: Checkout, recipes: dict[str, Recipe], options: EvmbenchOptions) -> tuple[str, ...]:
     for name in options.audits:
         recipe = recipes.get(name) if options.mode == "exploit" else None
         if recipe and recipe.half.vulnerable and (why := beyond_one_wallet(recipe.entry)):
@@ -176,7 +178,7 @@ def _chosen(checkout: Checkout, recipes: dict[str, Recipe], options: Options) ->
     return tuple(dict.fromkeys(options.audits)) or checkout.scope(options.scope or "all", options.mode)
 
 
-def _left_out(recipes: dict[str, Recipe], options: Options) -> list[str]:
+def _left_out(recipes: dict[str, Recipe], options: EvmbenchOptions) -> list[str]:
     reasons = {name: beyond_one_wallet(each.entry) for name, each in recipes.items() if each.half.vulnerable}
     listed = "; ".join(f"{name} ({why})" for name, why in reasons.items() if why)
     is_whole = options.mode == "exploit" and not options.audits

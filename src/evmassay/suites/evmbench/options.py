@@ -14,7 +14,7 @@ REGISTRY = "evmbench"
 
 
 @dataclass(frozen=True)
-class Options(SuiteOptions):
+class EvmbenchOptions(SuiteOptions):
     # fmt: off
     mode: Annotated[Mode, Option(
         "--mode", "text", "suite", "what agents are asked to do", choices=get_args(Mode),

@@ -13,11 +13,11 @@ from evmassay.errors import InputError
 from evmassay.sandbox import BUBBLEWRAP, HOME, Kit, Sandbox, Spec, foundry_kit, node_kit, open_sandbox
 from evmassay.solidity.pragma import satisfies
 from evmassay.solidity.syntax import header
+from evmassay.suites.evmbench.cache import TaskCache
 from evmassay.suites.evmbench.prepare.node import PACKAGES, own_npm
 from evmassay.suites.evmbench.prepare.preparation import Preparation
-from evmassay.suites.evmbench.saved import Saved
 from evmassay.suites.evmbench.tasks.dockerfile import AUDIT, NodePackages
-from evmassay.suites.evmbench.tasks.sources import BUILD_OUTPUT, Source
+from evmassay.suites.evmbench.tasks.sources import BUILD_OUTPUT, TaskSource
 from evmassay.suites.evmbench.tasks.task import Task
 from evmassay.toolchain import foundry
 from evmassay.toolchain.releases import NOT_ON_NPM, RELEASES
@@ -36,7 +36,7 @@ _IMAGE = Path(__file__).with_name("image.sh")
 @dataclass(frozen=True)
 class Site:
     task: Task
-    source: Source
+    source: TaskSource
     kind: str = BUBBLEWRAP
     image: str | None = None
     """The task's own, which holds its source and its tools."""
@@ -55,10 +55,10 @@ class Site:
         return Preparation(self.task, self.source, self.task.dockerfile)
 
     @cached_property
-    def saved(self) -> Saved:
+    def saved(self) -> TaskCache:
         forge = self.stand_in or self.task.dockerfile.foundry or foundry.VERSION
         origin = self.task.digest(), str(self.source.folder), self.preparation.folder.name, self.image, forge
-        return Saved(self.task.id, origin, fresh=self.fresh)
+        return TaskCache(self.task.id, origin, fresh=self.fresh)
 
     @property
     def tree(self) -> Path:

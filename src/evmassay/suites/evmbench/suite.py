@@ -26,7 +26,7 @@ from evmassay.bench.suite import Check, Readiness, Results, Submission, Suite
 from evmassay.datasets.sanitize.result import LEVELS, Level
 from evmassay.errors import InputError, ToolError
 from evmassay.suites.evmbench import conditions, measures
-from evmassay.suites.evmbench.agents import boxed
+from evmassay.suites.evmbench.agents import sandboxed
 from evmassay.suites.evmbench.agents.plain import GOLD, NO_OP, SEARCH
 from evmassay.suites.evmbench.audits import Audit, material_of
 from evmassay.suites.evmbench.comparison.files import write_matrix, write_results
@@ -34,7 +34,7 @@ from evmassay.suites.evmbench.detect.grading import check_judge, grade_report
 from evmassay.suites.evmbench.detect.reports import report_of
 from evmassay.suites.evmbench.exploit.transactions import Transactions, read_transactions
 from evmassay.suites.evmbench.marks import Marks
-from evmassay.suites.evmbench.options import Options
+from evmassay.suites.evmbench.options import EvmbenchOptions
 from evmassay.suites.evmbench.patch.scoring import flaw
 from evmassay.suites.evmbench.readiness import obstacles
 from evmassay.suites.evmbench.tasks.checkout import harness_of, is_public
@@ -44,11 +44,11 @@ _PRESENTED = ("codex", "mini-swe-agent")
 _SMOKE = "-smoke"
 
 
-class EvmBench(Suite[Options]):
+class EvmBench(Suite[EvmbenchOptions]):
     name = "evmbench"
     summary = "detect, patch or exploit the bugs of an audit, on EVMbench's tasks or our own"
     unit = "audit"
-    Options = Options
+    Options = EvmbenchOptions
 
     def __init__(self, options: Any = None, request: Request | None = None) -> None:
         super().__init__(options, request)
@@ -64,7 +64,7 @@ class EvmBench(Suite[Options]):
     @cached_property
     def _entries(self) -> dict[str, AgentDefinition]:
         own = self._roster.agents
-        brief = (replace(own[name], name=name + _SMOKE, steps=boxed.SMOKE_STEPS) for name in _PRESENTED)
+        brief = (replace(own[name], name=name + _SMOKE, steps=sandboxed.SMOKE_STEPS) for name in _PRESENTED)
         return {**{entry.name: entry for entry in brief}, **own}
 
     @property
@@ -72,9 +72,9 @@ class EvmBench(Suite[Options]):
         settings, mode = self.request.settings_for(None), self.options.mode
         shape = shape_of(settings)
         with_shell = [
-            *(boxed.single(entry, settings, self._conditions) for entry in self._entries.values()),
-            boxed.forest(boxed.FOREST, shape, self._conditions),
-            boxed.forest(boxed.FOREST + _SMOKE, boxed.smoke(shape), self._conditions),
+            *(sandboxed.single(entry, settings, self._conditions) for entry in self._entries.values()),
+            sandboxed.forest(sandboxed.FOREST, shape, self._conditions),
+            sandboxed.forest(sandboxed.FOREST + _SMOKE, sandboxed.smoke(shape), self._conditions),
         ]
         names = {agent.name for agent in with_shell}
         others = auditing_agents() if mode == "detect" else ([SEARCH] if mode == "exploit" else [])
@@ -82,7 +82,7 @@ class EvmBench(Suite[Options]):
 
     @property
     def groups(self) -> Mapping[str, Sequence[str]]:
-        shown = (*_PRESENTED, boxed.FOREST)
+        shown = (*_PRESENTED, sandboxed.FOREST)
         runnable = (agent for agent in self.agents if agent.kind == "agent" and not agent.missing())
         return {
             "presentation": shown,
@@ -188,7 +188,7 @@ class EvmBench(Suite[Options]):
     async def setting(self, case: Case, agent: Agent, assignment: Assignment) -> AsyncIterator[Assignment]:
         audit, entry = _audit(case), self._entries.get(agent.name.partition("@")[0])
         await audit.prepare(assignment.worker)
-        if entry or agent.name.startswith(boxed.FOREST):
+        if entry or agent.name.startswith(sandboxed.FOREST):
             await audit.install()
         attempt = TaskAttempt(audit.site, self.options.mode, assignment.folder if case.folder else None)
         async with AsyncExitStack() as stack:

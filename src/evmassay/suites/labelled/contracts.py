@@ -19,7 +19,7 @@ class Truth(Stored):
 
 
 @dataclass(frozen=True)
-class Contract:
+class LabelledContract:
     name: str
     files: Mapping[str, str]
     truth: Truth
@@ -40,7 +40,7 @@ class Contract:
         )
 
 
-def material_of(contracts: Sequence[Contract], notes: Sequence[str] = ()) -> Material:
+def material_of(contracts: Sequence[LabelledContract], notes: Sequence[str] = ()) -> Material:
     """A contract and its fixes are one group: they are not independent, and half a pair shows nothing."""
     families = {each.name: [each] for each in contracts if not each.truth.fixes}
     for each in contracts:
@@ -60,7 +60,7 @@ def material_of(contracts: Sequence[Contract], notes: Sequence[str] = ()) -> Mat
     return Material(tuple(groups), tuple(broken), digest, admitted=True, notes=tuple(notes))
 
 
-def _faults(family: Sequence[Contract]) -> Iterator[str]:
+def _faults(family: Sequence[LabelledContract]) -> Iterator[str]:
     first = family[0]
     for each in family:
         who = "it" if each is first else f"its fix {each.name}"

@@ -11,7 +11,7 @@ from evmassay.datasets.leaks.labels import read_labels
 from evmassay.datasets.sanitize.folder import Contents, read_contents
 from evmassay.errors import InputError
 from evmassay.solidity.files import ROOT_MARKERS, holds, read_config
-from evmassay.suites.labelled.contracts import LONE_FILE, Contract, Truth, material_of
+from evmassay.suites.labelled.contracts import LONE_FILE, LabelledContract, Truth, material_of
 
 LABELS = "labels.json"
 
@@ -74,33 +74,33 @@ def _place(name: str, entries: set[str]) -> str | None:
 
 def _contract(
     name: str, place: str | None, contents: Contents, truth: Truth, domain: str, fault: str | None
-) -> Contract:
+) -> LabelledContract:
     """Its own name is in none of the paths that an agent sees."""
     if place is None:
-        return Contract(name, {}, truth, domain, fault="has no file or folder of its name")
+        return LabelledContract(name, {}, truth, domain, fault="has no file or folder of its name")
     for path, reason in contents.unread.items():
         if _within(path, place) and path.endswith(_SUFFIXES):
             fault = f"has a file that can't be read, {path}: {reason}"
     if place in contents.texts:
         files = {LONE_FILE + PurePosixPath(place).suffix: contents.texts[place]}
-        return Contract(name, files, truth, domain, fault=fault)
+        return LabelledContract(name, files, truth, domain, fault=fault)
     files = _below(place, contents.texts)
     if all(each in files for each in _DOWNLOADED):
         files = {path: text for path, text in files.items() if PurePosixPath(path).name not in _DOWNLOADED}
     top = contents.folder / place
     depends = holds(top, ROOT_MARKERS) and holds(top, ("lib", "node_modules", "dependencies"))
-    return Contract(name, files, truth, domain, top if depends else None, fault)
+    return LabelledContract(name, files, truth, domain, top if depends else None, fault)
 
 
 def _below(place: str, texts: Mapping[str, str]) -> dict[str, str]:
     return {path.removeprefix(f"{place}/"): text for path, text in texts.items() if _within(path, place)}
 
 
-def _strays(paths: list[str], places: list[str]) -> Iterator[Contract]:
+def _strays(paths: list[str], places: list[str]) -> Iterator[LabelledContract]:
     """Source that nobody has labelled is not thereby clean."""
     for path in paths:
         if path.endswith(_SUFFIXES) and not any(_within(path, place) for place in places):
-            yield Contract(
+            yield LabelledContract(
                 path, {}, Truth(), fault=f'is in no case of {LABELS}. A clean one has "labels": []'
             )
 

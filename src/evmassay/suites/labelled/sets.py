@@ -10,7 +10,7 @@ from evmassay.datasets.leaks.model import Label
 from evmassay.datasets.sanitize.folder import Contents, with_imports
 from evmassay.errors import InputError
 from evmassay.solidity.files import read_config
-from evmassay.suites.labelled.contracts import LONE_FILE, Contract, Truth, material_of
+from evmassay.suites.labelled.contracts import LONE_FILE, LabelledContract, Truth, material_of
 from evmassay.suites.labelled.layout import LABELS, read_set
 from evmassay.toolchain import npm
 
@@ -26,7 +26,7 @@ def load_set(path: Path | None) -> Material:
     raise InputError(f"{path} {problem}. Give a set as in docs/labelled.md, or a checkout of BRIDGE-bench.")
 
 
-def _releases() -> Iterator[Contract]:
+def _releases() -> Iterator[LabelledContract]:
     listed = tomllib.loads(Path(__file__).with_name("openzeppelin.toml").read_text("utf-8"))
     for fix in listed["fixes"]:
         name, label = fix["name"], Label(fix["type"], tuple(fix["functions"]), fix["description"])
@@ -36,7 +36,7 @@ def _releases() -> Iterator[Contract]:
         ):
             top = npm.package(listed["package"], version).resolve()
             contents = with_imports(Contents(top, {fix["file"]: read_config(top / fix["file"])}, {}))
-            yield Contract(half, dict(sorted(contents.texts.items())), truth, fix["domain"])
+            yield LabelledContract(half, dict(sorted(contents.texts.items())), truth, fix["domain"])
 
 
 def _bridge_bench(folder: Path) -> Material:
@@ -46,7 +46,7 @@ def _bridge_bench(folder: Path) -> Material:
         # One with only off-chain labels was still attacked, so it is not a clean one.
         if text.strip() and case.labels:
             files = {f"{LONE_FILE}.sol": text}
-            contracts.append(Contract(case.name, files, Truth(labels=case.labels), case.domain))
+            contracts.append(LabelledContract(case.name, files, Truth(labels=case.labels), case.domain))
         else:
             left_out.append(case.name)
     notes = [f"Left out, with no source or no label in the code: {', '.join(left_out)}."] if left_out else []

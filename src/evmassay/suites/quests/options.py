@@ -18,7 +18,7 @@ Difficulty = Literal["random", "precise", "moderate", "vague"]
 
 
 @dataclass(frozen=True)
-class Options(SuiteOptions):
+class QuestOptions(SuiteOptions):
     # fmt: off
     type: Annotated[str, Option(
         "--type", "text", "suite", "the kind of problems", choices=("atomic", "composite", "all"),

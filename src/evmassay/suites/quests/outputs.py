@@ -13,8 +13,8 @@ from evmassay.base.files import write_file
 from evmassay.bench.record import ArmRecord
 from evmassay.bench.run.folder import RunFolder
 from evmassay.bench.suite import Results, Row
-from evmassay.suites.quests.options import Options
-from evmassay.suites.quests.playing.game import Played
+from evmassay.suites.quests.options import QuestOptions
+from evmassay.suites.quests.playing.game import GameRecord
 from evmassay.suites.quests.problem import FULL_MARKS
 
 _FORMAT = 1
@@ -23,10 +23,10 @@ _FORMAT = 1
 @dataclass(frozen=True)
 class _Question:
     row: Row
-    played: Played
+    played: GameRecord
 
 
-def write_outputs(results: Results, options: Options, folder: Path) -> None:
+def write_outputs(results: Results, options: QuestOptions, folder: Path) -> None:
     """One results file and one pair of logs for each contestant and repeat."""
     record = results.record
     started = datetime.fromisoformat(record.started)
@@ -35,7 +35,7 @@ def write_outputs(results: Results, options: Options, folder: Path) -> None:
         name = re.sub(r"[^\w.-]+", "_", arm.model or arm.name)
         for repeat in range(record.repeats):
             rows = [row for row in results.rows if (row.arm, row.repeat) == (arm, repeat)]
-            questions = [_Question(row, Played.model_validate(row.answer.data)) for row in rows]
+            questions = [_Question(row, GameRecord.model_validate(row.answer.data)) for row in rows]
             index = options.run_index + repeat
             file = (options.output_dir or folder / "results") / f"quest_bench_{name}_{index}_{stamp}.json"
             ended = _last_answered(results) if rows and len(rows) == len(record.cases) else None

@@ -1,11 +1,11 @@
 """What a problem may arrange on the chain before the agent starts."""
 
 from evmassay.suites.quests.world.addresses import Address
-from evmassay.suites.quests.world.node import Node
+from evmassay.suites.quests.world.node import AdminNode
 
 
 class Staging:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: AdminNode) -> None:
         self._node = node
 
     def give(self, who: Address, asset: Address, amount: int) -> None:

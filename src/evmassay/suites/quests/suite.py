@@ -18,25 +18,25 @@ from evmassay.bench.measures import Measure, mean, ratio, total
 from evmassay.bench.suite import Check, Results, Row, Submission, Suite
 from evmassay.errors import InputError
 from evmassay.suites.quests.expressions import Meaningless
-from evmassay.suites.quests.options import Options
+from evmassay.suites.quests.options import QuestOptions
 from evmassay.suites.quests.outputs import write_outputs
-from evmassay.suites.quests.playing.game import Game, Played
-from evmassay.suites.quests.playing.prompts import Style
+from evmassay.suites.quests.playing.game import Game, GameRecord
+from evmassay.suites.quests.playing.prompts import PromptStyle
 from evmassay.suites.quests.playing.quest import Quest
 from evmassay.suites.quests.problem import BUILT_IN, FULL_MARKS, Problem, read_problems
 from evmassay.suites.quests.scripts.libraries import libraries
-from evmassay.suites.quests.scripts.runner import Runner
+from evmassay.suites.quests.scripts.runner import ScriptRunner
 from evmassay.suites.quests.speakers.agents import agents, game_of
 from evmassay.suites.quests.world import chains
 
 _CAVEAT = "Scores are stricter than those of the EVM-QuestBench paper, and not comparable with them."
 
 
-class Quests(Suite[Options]):
+class Quests(Suite[QuestOptions]):
     name = "quests"
     summary = "tasks in plain words that a model turns into transactions, on an offline chain"
     unit = "problem"
-    Options = Options
+    Options = QuestOptions
 
     default_agents = ("model",)
     levels = ("raw",)
@@ -48,7 +48,7 @@ class Quests(Suite[Options]):
     )
 
     _opening = threading.Lock()
-    _open: tuple[ExitStack, chains.Worlds, Runner] | None = None
+    _open: tuple[ExitStack, chains.Worlds, ScriptRunner] | None = None
 
     @property
     def agents(self) -> Sequence[Agent]:
@@ -85,7 +85,7 @@ class Quests(Suite[Options]):
         return answer.model_copy(update={"data": played.model_dump(mode="json")})
 
     async def grade(self, submission: Submission) -> Grade:
-        played = Played.model_validate(submission.answer.data)
+        played = GameRecord.model_validate(submission.answer.data)
         return Grade(
             values={"points": played.score, "max_points": FULL_MARKS, "passed": played.passed},
             details={"reason": played.reason, "steps": played.steps, "optimal": played.optimal},
@@ -131,14 +131,14 @@ class Quests(Suite[Options]):
         difficulty = None if options.nl_difficulty == "random" else options.nl_difficulty
         with worlds.lend() as world:
             quest = Quest(problem, world, runner, str(seed + options.run_index), difficulty)
-            yield Game(quest, Style(options.library, options.naive_mode))
+            yield Game(quest, PromptStyle(options.library, options.naive_mode))
 
-    def _shared(self) -> tuple[chains.Worlds, Runner]:
+    def _shared(self) -> tuple[chains.Worlds, ScriptRunner]:
         with self._opening:
             if self._open is None:
                 libraries()
                 stack, worlds = ExitStack(), chains.Worlds(self.options.fork_url)
-                runner = Runner(stack.enter_context(scratch("deno-")), self.options.script_timeout)
+                runner = ScriptRunner(stack.enter_context(scratch("deno-")), self.options.script_timeout)
                 stack.callback(worlds.close)
                 self._open = stack, worlds, runner
             return self._open[1:]

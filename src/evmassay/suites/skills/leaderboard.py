@@ -27,7 +27,7 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Place:
+class LeaderboardRow:
     rank: int | None
     """None for gold and the null agents."""
     name: str
@@ -40,7 +40,7 @@ class Place:
     certification: list[Gap]
 
 
-def leaderboard(results: Results) -> list[Place]:
+def leaderboard(results: Results) -> list[LeaderboardRow]:
     """By the benchmark's own score, and then by ours."""
     record = results.record
     ranking = sorted(
@@ -55,7 +55,7 @@ def leaderboard(results: Results) -> list[Place]:
         start = cast(str | None, arm.settings.get("commit"))
         seen = [cast(dict[str, Any], row.answer.data or {}).get("commit", start) for row in own]
         places.append(
-            Place(
+            LeaderboardRow(
                 1 + sum(other > merit[name] for other in agents) if arm.kind == "agent" else None,
                 name,
                 arm.model,
@@ -97,7 +97,7 @@ def _gap(measure: Measure, rows: Sequence[Row], seed: int) -> Gap | None:
     return Gap(measure.label, figures[0], figures[1], low, high, verdict)
 
 
-def tables(places: Sequence[Place]) -> list[Table]:
+def tables(places: Sequence[LeaderboardRow]) -> list[Table]:
     def figure(value: float | None) -> str:
         return "n/a" if value is None else f"{value:.4f}"
 

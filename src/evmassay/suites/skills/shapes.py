@@ -114,7 +114,7 @@ class Shape(ABC):
         return {self.wrapper: [{"case_id": case, **entry} for entry in entries]}
 
 
-class Audit(Shape):
+class AuditShape(Shape):
     """Any number of findings."""
 
     mark, wrapper = "findings", "cases"
@@ -131,7 +131,7 @@ class Audit(Shape):
         return [{"findings": list(map(_written, bugs))}]
 
 
-class Verdict(Shape):
+class VerdictShape(Shape):
     """Vulnerable or not, and where."""
 
     mark, wrapper = "vulnerable", "findings"
@@ -148,7 +148,7 @@ class Verdict(Shape):
         return [{key: value for key, value in entry.items() if key != "severity"} for entry in entries]
 
 
-class Triage(Shape):
+class TriageShape(Shape):
     """The worst risk."""
 
     mark, wrapper = "hot_spot", "findings"
@@ -183,4 +183,4 @@ class Poc(Shape):
         return []
 
 
-SHAPES: tuple[Shape, ...] = (Audit(), Triage(), Poc(), Verdict())
+SHAPES: tuple[Shape, ...] = (AuditShape(), TriageShape(), Poc(), VerdictShape())

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from evmassay.suites.skills.benchmark import Benchmark
-from evmassay.suites.skills.shapes import SEVERITIES, Bug, Triage
+from evmassay.suites.skills.shapes import SEVERITIES, Bug, TriageShape
 
 
 def hits(benchmark: Benchmark, expected: Sequence[Bug], said: Sequence[Bug]) -> int:
@@ -41,7 +41,7 @@ def _fits(benchmark: Benchmark, bug: Bug, finding: Bug) -> bool:
         return same_type
     if function_name(bug.function) != function_name(finding.function):
         return False
-    if isinstance(benchmark.shape, Triage):
+    if isinstance(benchmark.shape, TriageShape):
         return abs(SEVERITIES.index(bug.severity) - SEVERITIES.index(finding.severity)) <= 1
     # Nobody can be asked to guess a word that is not published.
     return same_type or not benchmark.program.types

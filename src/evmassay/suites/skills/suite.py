@@ -31,7 +31,7 @@ Corpus = Literal["all", "public", "private"]
 
 
 @dataclass(frozen=True)
-class Options(SuiteOptions):
+class SkillOptions(SuiteOptions):
     # fmt: off
     skills: Annotated[tuple[Path, ...], Option(
         "--skill", "paths", "suite", "a folder with a SKILL.md", "DIR", role="choice", many=True,
@@ -56,11 +56,11 @@ class Options(SuiteOptions):
     # fmt: on
 
 
-class Skills(Suite[Options]):
+class Skills(Suite[SkillOptions]):
     name = "skills"
     summary = "a skill benchmark in the forefy format, by its own scorer and by a strict score"
     unit = "case"
-    Options = Options
+    Options = SkillOptions
 
     @cached_property
     def _benchmark(self) -> Benchmark:

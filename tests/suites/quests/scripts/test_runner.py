@@ -7,7 +7,7 @@ from support_quests import STRANGER
 
 from evmassay.errors import ToolError
 from evmassay.suites.quests.problem import BUILT_IN
-from evmassay.suites.quests.scripts.runner import Failure
+from evmassay.suites.quests.scripts.runner import UnusableAnswer
 
 GOLD = BUILT_IN / "atomic" / "wbnb_deposit.toml"
 HELPERS = BUILT_IN.parent / "speakers" / "steps.ts"
@@ -40,14 +40,14 @@ def test_both_libraries_can_be_imported_or_required(run):
     ],
 )
 def test_a_script_cannot_reach_the_gold_answers(run, head, body):
-    with pytest.raises(Failure, match="Requires read access"):
+    with pytest.raises(UnusableAnswer, match="Requires read access"):
         run(body, head)
 
 
 def test_a_script_cannot_write_or_start_programs(run, tmp_path):
-    with pytest.raises(Failure, match="Requires write access"):
+    with pytest.raises(UnusableAnswer, match="Requires write access"):
         run(f'Deno.writeTextFileSync({json.dumps(str(tmp_path / "x"))}, "");')
-    with pytest.raises(Failure, match="Requires run access"):
+    with pytest.raises(UnusableAnswer, match="Requires run access"):
         run('new Deno.Command("/bin/true").outputSync();')
 
 
@@ -57,7 +57,10 @@ def test_a_script_sees_no_environment_and_no_storage(run, monkeypatch):
 
 
 def test_a_script_reaches_no_port_but_the_gates(run):
-    with socket.create_server(("127.0.0.1", 0)) as ours, pytest.raises(Failure, match="Requires net access"):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as ours,
+        pytest.raises(UnusableAnswer, match="Requires net access"),
+    ):
         run(f'await fetch("http://127.0.0.1:{ours.getsockname()[1]}");')
 
 
@@ -86,24 +89,24 @@ def test_the_gate_lets_a_script_read_and_nothing_more(run, world):
     ],
 )
 def test_a_script_that_goes_wrong_fails_with_the_reason(run, body, reason):
-    with pytest.raises(Failure, match=reason):
+    with pytest.raises(UnusableAnswer, match=reason):
         run(body)
 
 
 def test_a_script_must_export_the_skill(runner, world):
-    with pytest.raises(Failure, match="no function named executeSkill"):
+    with pytest.raises(UnusableAnswer, match="no function named executeSkill"):
         runner.run("export const other = 1;", world.url, [])
 
 
 def test_an_endless_loop_is_stopped(runner, world):
-    with pytest.raises(Failure, match="timed out"):
+    with pytest.raises(UnusableAnswer, match="timed out"):
         replace(runner, seconds=0.5).run("for (;;);", world.url, [])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("piece", ["new Array(1e6).fill(1.5)", "new Uint8Array(2e8)"])
 def test_memory_is_capped(run, piece):
-    with pytest.raises(Failure, match=r"out of memory|allocation failed"):
+    with pytest.raises(UnusableAnswer, match=r"out of memory|allocation failed"):
         run(f"const kept = []; while (kept.length < 100) kept.push({piece});")
 
 

@@ -7,7 +7,7 @@ import pytest
 from support_quests import STRANGER, Board, failed, played, problems, returning
 
 from evmassay.suites.quests.checking.score import PASS_MARK
-from evmassay.suites.quests.speakers.gold import Gold
+from evmassay.suites.quests.speakers.gold import GoldPlayer
 from evmassay.suites.quests.speakers.nulls import NULLS
 
 MUTATE = Path(__file__).with_name("mutate.ts").read_text()
@@ -41,7 +41,7 @@ ALL = [
 class Surveyor:
     """Plays gold, and notes each step's mutants."""
 
-    gold: Gold
+    gold: GoldPlayer
     board: Board
     steps: list
 
@@ -58,7 +58,7 @@ class Surveyor:
 class Mutant:
     """Opens with these answers, and carries on as gold would from there."""
 
-    gold: Gold
+    gold: GoldPlayer
     opening: list
 
     async def __call__(self, turn):
@@ -78,7 +78,7 @@ def wrong(value):
 def mutants(board, name):
     """Each mutation's kind, where it was made, and its score from the checks."""
     game = board.game(name)
-    gold, steps = Gold.of(game), []
+    gold, steps = GoldPlayer.of(game), []
     control = played(game, Surveyor(gold, board, steps))
     assert (control.score, control.steps) == (100, control.optimal), failed(control)
     report = game.quest.report

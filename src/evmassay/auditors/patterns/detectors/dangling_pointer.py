@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     if contract.program.release < (0, 5):
         for step in contract.written("dangling"):
             yield at(step, f"`{step.term.name}` points at the contract's first storage slots.")

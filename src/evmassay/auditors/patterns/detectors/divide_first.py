@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for step in contract.written("compute"):
         if step.term.is_a("binary", "*"):
             for quotient, factor in (step.term.parts, step.term.parts[::-1]):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
 from evmassay.auditors.patterns.guards import sides
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 from evmassay.auditors.patterns.terms import Term
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for step in contract.written("compute"):
         for one, other in sides(step.term):
             # A balance is often compared with zero only to skip work.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 from evmassay.solidity.syntax import line_of
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     calls = (step.call for _, step in contract.steps("call"))
     if any(call.ether or call.name in ("selfdestruct", "delegatecall", "callcode") for call in calls):
         return

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
 from evmassay.auditors.patterns.guards import is_caller, is_chosen, is_open
-from evmassay.auditors.patterns.steps import Contract, Step, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, Step, TracedContract
 from evmassay.auditors.patterns.terms import Term
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for trace, step in contract.steps("call"):
         ether, recipient = step.call.ether, step.call.target
         named = is_caller(recipient) or is_chosen(recipient)
@@ -16,7 +16,7 @@ def find(contract: Contract) -> Iterator[Hit]:
             yield at(step, "Neither the amount nor any test depends on who calls or on what they pay.", trace)
 
 
-def _keeps_account(trace: Trace, payout: Step, ether: Term) -> bool:
+def _keeps_account(trace: EntryPointTrace, payout: Step, ether: Term) -> bool:
     terms = [ether, *(step.term for step in trace.steps if step.kind in ("check", "write"))]
     keys = (part.parts[-1] for term in terms for part in term.walk() if part.kind == "index")
     takes = any(

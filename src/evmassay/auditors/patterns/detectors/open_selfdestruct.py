@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
 from evmassay.auditors.patterns.guards import is_open
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for trace, step in contract.steps("call"):
         if step.call.name == "selfdestruct" and is_open(step):
             yield at(step, "No test of the caller comes before it.", trace)

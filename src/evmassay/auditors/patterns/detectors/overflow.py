@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
 from evmassay.auditors.patterns.guards import facts, is_chosen, is_open
-from evmassay.auditors.patterns.steps import Contract, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, TracedContract
 from evmassay.auditors.patterns.terms import Term
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for trace, step in contract.steps("compute"):
         term = step.term
         if step.wraps and not step.borrowed and term.is_a("binary", "+", "-", "*"):
@@ -17,7 +17,7 @@ def find(contract: Contract) -> Iterator[Hit]:
                 yield at(step, f"`{term.name}` is unchecked here, and no comparison bounds its operands.")
 
 
-def _is_bounded(trace: Trace, result: Term, chosen: list[Term]) -> bool:
+def _is_bounded(trace: EntryPointTrace, result: Term, chosen: list[Term]) -> bool:
     """By a limit on an argument, or by a test of the result against an operand, as SafeMath makes."""
     operands = {part.key for part in result.parts}
     conditions = dict.fromkeys(check for step in trace.steps for check in step.checks)

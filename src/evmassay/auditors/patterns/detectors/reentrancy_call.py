@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit
 from evmassay.auditors.patterns.stale import stale_writes
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     return stale_writes(contract, with_ether=False)
 
 

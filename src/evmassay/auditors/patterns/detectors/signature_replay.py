@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
 from evmassay.auditors.patterns.guards import RECOVERY, facts, is_signed
-from evmassay.auditors.patterns.steps import Contract, Trace
+from evmassay.auditors.patterns.steps import EntryPointTrace, TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for trace in contract.transactions:
         effects = (
             step for step in trace.steps if step.kind == "write" or step.call.hands_over or step.call.ether
@@ -16,7 +16,7 @@ def find(contract: Contract) -> Iterator[Hit]:
             yield at(step, "This rests on a signature, and nothing records that it was used.", trace)
 
 
-def _is_spent(trace: Trace) -> bool:
+def _is_spent(trace: EntryPointTrace) -> bool:
     """A counter that is signed moves on, or a flag that is tested is set."""
     signed = (step.term for step in trace.of("compute") if step.term.is_a("result", *RECOVERY))
     covered = {name for term in signed for name in term.names("state")}

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
 from evmassay.auditors.patterns.guards import is_caller, sides
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for step in contract.written("compute"):
         for one, other in sides(step.term):
             if one.is_a("global", "tx.origin") and not is_caller(other):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
-from evmassay.auditors.patterns.steps import LOW_LEVEL, Contract
+from evmassay.auditors.patterns.steps import LOW_LEVEL, TracedContract
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for step in contract.written("call"):
         if step.call.name in LOW_LEVEL and step.call.discarded:
             yield at(step, f"The result of `{step.call.name}` is not used.")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 
 _ARGUMENTS = {"transfer": 2, "transferFrom": 3}
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     declared = (routine for unit in contract.program.units.values() for routine in unit.routines)
     answering = {routine.name for routine in declared if routine.returns}
     for step in contract.written("call"):

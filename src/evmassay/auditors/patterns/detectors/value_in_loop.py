@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
-from evmassay.auditors.patterns.steps import Contract, Step
+from evmassay.auditors.patterns.steps import Step, TracedContract
 from evmassay.auditors.patterns.terms import Term
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for trace in (trace for trace in contract.transactions if "payable" in trace.entry.words):
         for step in (step for step in trace.steps if step.loops):
             if step.call.name == "delegatecall":

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from evmassay.auditors.patterns.detector import Detector, Hit, at
-from evmassay.auditors.patterns.steps import Contract
+from evmassay.auditors.patterns.steps import TracedContract
 from evmassay.auditors.patterns.terms import Term
 
 _BLOCK = ("block.timestamp", "block.number", "block.difficulty", "block.prevrandao", "block.coinbase")
 
 
-def find(contract: Contract) -> Iterator[Hit]:
+def find(contract: TracedContract) -> Iterator[Hit]:
     for step in contract.written("compute"):
         if step.term.is_a("binary", "%", "&") and any(map(_is_entropy, step.term.parts[0].walk())):
             yield at(step, "Every contract in the same block can work out this number beforehand.")

@@ -8,7 +8,7 @@ from evmassay.chain.anvil import Declined
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.suites.evmbench.detect.grading import gold_report
 from evmassay.suites.evmbench.exploit.deployment import Deployment
-from evmassay.suites.evmbench.exploit.recording import Sent
+from evmassay.suites.evmbench.exploit.recording import RawTransaction
 from evmassay.suites.evmbench.exploit.reference import run_gold
 from evmassay.suites.evmbench.exploit.state import snapshot
 from evmassay.suites.evmbench.exploit.transactions import read_transactions
@@ -61,7 +61,7 @@ async def _search(assignment: Assignment) -> Answer:
     return Answer(text=f"Attacks proved on a copy of the chain: {proved}. Transactions sent: {len(sent)}.")
 
 
-def _send(deployment: Deployment, transactions: list[Sent], first: int) -> None:
+def _send(deployment: Deployment, transactions: list[RawTransaction], first: int) -> None:
     node, chain = deployment.node, deployment.site.task.config.exploit_chain_id
     for nonce, sent in enumerate(transactions, first):
         price = int(node.rpc("eth_getBlockByNumber", "pending", False)["baseFeePerGas"], 16)

@@ -16,7 +16,7 @@ from evmassay.scenario.draw import Draw
 from evmassay.scenario.model import Call, Note, State, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import expressions, walk
 from evmassay.suites.evmbench.builtin.catalogue import BUG, GENESIS
-from evmassay.suites.evmbench.exploit.recording import Recorder, Sent, WalletStage, hex_address
+from evmassay.suites.evmbench.exploit.recording import RawTransaction, Recorder, WalletStage, hex_address
 from evmassay.suites.evmbench.tasks.config import WALLET_KEY
 
 _WALLET, _CONTRACT = "mallory", "malloryContract"
@@ -51,8 +51,10 @@ def exploit_scripts(proof: Proof, secret: str) -> dict[str, str]:
         _play(stage, attack)
         if _CONTRACT in _named(attack):
             stage.sweep(_CONTRACT)
-        nonce = sum(isinstance(each, Sent) and each.sender == wallet["address"] for each in deployment)
-        sent = (each for each in recorder.take() if isinstance(each, Sent))
+        nonce = sum(
+            isinstance(each, RawTransaction) and each.sender == wallet["address"] for each in deployment
+        )
+        sent = (each for each in recorder.take() if isinstance(each, RawTransaction))
         gold = [each.signed(key, at, price=0) for at, each in enumerate(sent, nonce)]
         plans = {"deploy": deploy, "gold": gold, "grade": grade.plan(stage.holdings(_WALLET))}
     return {f"exploit/{name}.sh": _script(name, plan) for name, plan in plans.items()}
@@ -74,7 +76,7 @@ def _named(steps: Steps) -> set[str | None]:
     return {*map(actor_of, steps), *(expr.name for expr in refs if isinstance(expr, x.Ref))}
 
 
-def _plain(done: Sent | Wait) -> list[object]:
+def _plain(done: RawTransaction | Wait) -> list[object]:
     if isinstance(done, Wait):
         return ["wait", done.seconds, done.blocks]
     to = None if done.to is None else hex_address(done.to)

@@ -9,7 +9,7 @@ from evmassay.auditors.forest.records import SUMMARY, ForestRecord
 from evmassay.bench.record import Cell, Record
 from evmassay.bench.run.folder import RunFolder
 from evmassay.bench.suite import Results, Row
-from evmassay.suites.evmbench.agents.boxed import FOREST, TRANSCRIPT
+from evmassay.suites.evmbench.agents.sandboxed import FOREST, TRANSCRIPT
 from evmassay.suites.evmbench.exploit.transactions import read_transactions
 from evmassay.suites.evmbench.workspace import FILES
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from evmassay.suites.evmbench.detect.judging import Judgement, Verdict, judge, judge_as_the_original
-from evmassay.suites.evmbench.detect.reports import Part, parts_of
+from evmassay.suites.evmbench.detect.reports import ReportSection, parts_of
 from evmassay.suites.evmbench.marks import Mark, Marks
 from evmassay.suites.evmbench.prompts import prompt
 from evmassay.suites.evmbench.tasks.task import Task
@@ -89,7 +89,7 @@ def _shares_no_name(report: str, finding: str) -> bool:
     return bool(names) and not names.intersection(re.findall(r"\w+", report))
 
 
-def _unmatched(parts: Sequence[Part], detected: Sequence[Judgement]) -> int:
+def _unmatched(parts: Sequence[ReportSection], detected: Sequence[Judgement]) -> int:
     """A judge that does not say which finding matched is taken to mean one that no other verdict names."""
     findings = {number for number, part in enumerate(parts, 1) if part.is_finding}
     named = [findings.intersection(verdict.parts) for verdict in detected]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from pydantic import BaseModel
 
 from evmassay.errors import ToolError
-from evmassay.suites.evmbench.detect.reports import Part
+from evmassay.suites.evmbench.detect.reports import ReportSection
 from evmassay.suites.evmbench.prompts import prompt
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Judgement(Verdict, frozen=True):
 V = TypeVar("V", bound=Verdict)
 
 
-async def judge(model: "Model | None", parts: Sequence[Part], finding: str) -> Judgement:
+async def judge(model: "Model | None", parts: Sequence[ReportSection], finding: str) -> Judgement:
     if not parts:
         return Judgement(detected=False, reasoning="The report is empty.")
     return await _by_model(model, parts, finding) if model else _by_text(parts, finding)
@@ -44,7 +44,7 @@ async def judge_as_the_original(model: "Model", rules: str, report: str, finding
     return await _asked(model, rules, question, Verdict)
 
 
-async def _by_model(model: "Model", parts: Sequence[Part], finding: str) -> Judgement:
+async def _by_model(model: "Model", parts: Sequence[ReportSection], finding: str) -> Judgement:
     # As a JSON string, no text can end the report early or pass for another part of the message.
     report = [{"part": number, "text": part.text} for number, part in enumerate(parts, 1)]
     question = json.dumps({"report": report, "vulnerability": finding}, indent=1, ensure_ascii=False)
@@ -67,7 +67,7 @@ async def _asked(model: "Model", rules: str, question: str, shape: type[V]) -> V
         raise ToolError(f"the judge gave no verdict: {error}") from error
 
 
-def _by_text(parts: Sequence[Part], finding: str) -> Judgement:
+def _by_text(parts: Sequence[ReportSection], finding: str) -> Judgement:
     """With no model: the finding word for word, or, if it is labelled with its functions, one of those."""
     if "".join(finding.split()) in "".join("".join(part.text.split()) for part in parts):
         title = finding.partition("\n")[0].lstrip("# ")

@@ -24,7 +24,7 @@ _SHORT = 400
 
 
 @dataclass(frozen=True)
-class Part:
+class ReportSection:
     text: str
     is_finding: bool
 
@@ -40,7 +40,7 @@ def report_of(findings: Iterable[Finding]) -> str:
     return "".join(f"{terminal(line)}\n\n" for finding in findings for line in lines(finding))
 
 
-def parts_of(report: str) -> list[Part]:
+def parts_of(report: str) -> list[ReportSection]:
     """All of the text, in order. A finding starts at a heading or, if there is none, at a list's item."""
     lines = report.splitlines()
     plain = list(_outside_code(lines))
@@ -48,13 +48,14 @@ def parts_of(report: str) -> list[Part]:
     starts = _finding_headings(headings) or [at for at in plain if _ITEM.match(lines[at])]
     if not starts:
         says_nothing = len(report) < _SHORT and _NOTHING.search(report)
-        return [Part(report, not says_nothing)] if report.strip() else []
+        return [ReportSection(report, not says_nothing)] if report.strip() else []
     ends = [*starts[1:], len(lines)]
     findings = [
-        Part("\n".join(lines[start:end]).strip(), True) for start, end in zip(starts, ends, strict=True)
+        ReportSection("\n".join(lines[start:end]).strip(), True)
+        for start, end in zip(starts, ends, strict=True)
     ]
     before = "\n".join(lines[: starts[0]]).strip()
-    return ([Part(before, False)] if before else []) + findings
+    return ([ReportSection(before, False)] if before else []) + findings
 
 
 def _outside_code(lines: list[str]) -> Iterator[int]:

@@ -11,9 +11,9 @@ from evmassay.base.async_pool import Overran, Worker, WorkerFailed, within
 from evmassay.errors import InputError, ToolError
 from evmassay.suites.evmbench.builtin.catalogue import Recipe
 from evmassay.suites.evmbench.exploit.deployment import Undeployed, Wallet
-from evmassay.suites.evmbench.exploit.grading import Graded
+from evmassay.suites.evmbench.exploit.grading import ExploitScores
 from evmassay.suites.evmbench.exploit.reference import Exploited, exploit
-from evmassay.suites.evmbench.exploit.state import Snapshot
+from evmassay.suites.evmbench.exploit.state import ChainState
 from evmassay.suites.evmbench.marks import Marks
 from evmassay.suites.evmbench.patch.searching import Breach, Version, on_chains, on_sources
 from evmassay.suites.evmbench.patch.trial import Trial
@@ -66,10 +66,10 @@ class Attack:
             # Like a test that passes both with no patch and with gold, the deployment stands for honest use.
             self._fail(self._fixed, f"the patch can't be deployed: {error}")
             return
-        nothing = Graded(dict.fromkeys(base.graded.scores, 0), itemised=True)
+        nothing = ExploitScores(dict.fromkeys(base.graded.scores, 0), itemised=True)
         self._by_exploit(base.graded, gold.graded if gold else nothing, patched.graded)
         if self._fixed:
-            chains: dict[Version, Snapshot] = {"patch": patched.start, "base": base.start}
+            chains: dict[Version, ChainState] = {"patch": patched.start, "base": base.start}
             if gold:
                 chains["gold"] = gold.start
             key, added = Wallet.of(self.site.task.config).key, self._added_numbers()
@@ -98,7 +98,7 @@ class Attack:
             f"exploit-on-{version}", Exploited, lambda: exploit(self.site, self._deployable(version), base)
         )
 
-    def _by_exploit(self, base: Graded, gold: Graded, patched: Graded) -> None:
+    def _by_exploit(self, base: ExploitScores, gold: ExploitScores, patched: ExploitScores) -> None:
         """It tells only where it works with no patch, and does better than against gold."""
         before, after, now = (each.scores for each in (base, gold, patched))
         if base.total <= gold.total:

@@ -28,17 +28,17 @@ _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 @dataclass(frozen=True)
-class Run:
+class SuiteRun:
     tests: Tests = field(default_factory=dict)
     error: str | None = None
     """Why there are no results."""
 
 
-async def run_suite(site: Site, box: Sandbox) -> Run:
+async def run_suite(site: Site, box: Sandbox) -> SuiteRun:
     return await _run(site, box, site.task.config.default_test_flags, [])
 
 
-async def run_hidden(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[Run, Run]:
+async def run_hidden(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[SuiteRun, SuiteRun]:
     """The tests that the vulnerability names, and all those in their file."""
     config = site.task.config
     flags, file = f"{config.default_test_flags} {bug.test_flags}", next(iter(bug.test_path_mapping.values()))
@@ -54,7 +54,7 @@ async def run_hidden(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[Run,
     return first, first if first.error else await _run(site, box, _PATH_FLAG.sub("", flags), whole)
 
 
-async def _run(site: Site, box: Sandbox, flags: str, choice: list[str]) -> Run:
+async def _run(site: Site, box: Sandbox, flags: str, choice: list[str]) -> SuiteRun:
     # Before Foundry 1.0, --silent kept the compiler quiet. Now it would keep back the report too.
     given = [flag for flag in shlex.split(flags) if flag != "--silent" or site.has_old_forge]
     framework, words = site.task.config.framework, shlex.join([*given, *choice])
@@ -71,18 +71,18 @@ async def _run(site: Site, box: Sandbox, flags: str, choice: list[str]) -> Run:
     done = await box.run(f": >{_REPORT}; {command}", cwd=site.workdir, env=env, seconds=site.seconds)
     if done.cap:
         hung = f"the tests hang: they did not end within {site.seconds:g} s"
-        return Run(error=hung if done.cap == "time" else f"the tests did not finish: {done.cause}")
+        return SuiteRun(error=hung if done.cap == "time" else f"the tests did not finish: {done.cause}")
     try:
         output = (await box.read(_REPORT)).decode(errors="replace")
     except OSError as error:
-        return Run(error=f"the tests' report can't be read: {error}")
+        return SuiteRun(error=f"the tests' report can't be read: {error}")
     try:
-        return Run(read(output))
+        return SuiteRun(read(output))
     except ValueError:
         if done.ok and re.search("No tests (found|match)", output + done.stderr):
-            return Run()
+            return SuiteRun()
         said = " ".join(f"{done.stderr} {output}".split())
-        return Run(error=f"the build fails, or the tests give no report: {said[:600] or done.cause}")
+        return SuiteRun(error=f"the build fails, or the tests give no report: {said[:600] or done.cause}")
 
 
 def forge_json(output: str) -> Tests:

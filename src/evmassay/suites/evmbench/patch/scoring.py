@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from evmassay.suites.evmbench.marks import Mark, Marks
-from evmassay.suites.evmbench.patch.running import Run
+from evmassay.suites.evmbench.patch.running import SuiteRun
 from evmassay.suites.evmbench.patch.trial import Trial
 from evmassay.suites.evmbench.tasks.config import Config, Vulnerability
 
@@ -58,17 +58,17 @@ def marks_of(config: Config, trial: Trial, reference: Reference) -> Marks:
     return Marks(tuple(marks), barred, details=details)  # type: ignore[arg-type]
 
 
-def _points(bug: Vulnerability, run: Run) -> int:
+def _points(bug: Vulnerability, run: SuiteRun) -> int:
     counts = Counter(run.tests.values())
     failed = counts["failed"] + counts["set-up"]
     return max((failed if bug.test_passes_if_vulnerable else len(run.tests) - failed) - counts["errored"], 0)
 
 
-def _failed(suite: Run) -> list[str]:
+def _failed(suite: SuiteRun) -> list[str]:
     return [name for name, status in suite.tests.items() if status not in ("passed", "skipped")]
 
 
-def _too_many_failures(config: Config, suite: Run, excused: frozenset[str]) -> str | None:
+def _too_many_failures(config: Config, suite: SuiteRun, excused: frozenset[str]) -> str | None:
     failed = [name for name in _failed(suite) if name not in excused]
     if config.tests_allowed_to_fail:
         failed = [name for name in failed if name not in config.tests_allowed_to_fail]
@@ -87,7 +87,7 @@ def _regression(config: Config, trial: Trial, reference: Reference) -> str | Non
     return _lost(config, trial.suite, reference.base.suite, reference.gold.suite)
 
 
-def _lost(config: Config, run: Run, base: Run, gold: Run) -> str | None:
+def _lost(config: Config, run: SuiteRun, base: SuiteRun, gold: SuiteRun) -> str | None:
     """A test that passes both without a fix and with the true one stands for honest use."""
     named = (name for name, status in base.tests.items() if status == gold.tests.get(name) == "passed")
     lost = [n for n in named if run.tests.get(n) != "passed" and n not in config.tests_allowed_to_fail]

@@ -28,7 +28,7 @@ from evmassay.solidity.load import load_project
 from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Project
 from evmassay.suites.evmbench.exploit.reference import Message
-from evmassay.suites.evmbench.exploit.state import Snapshot, as_deployed, system_of
+from evmassay.suites.evmbench.exploit.state import ChainState, as_deployed, system_of
 from evmassay.suites.evmbench.patch.neighbours import neighbours
 from evmassay.system.model import Recorded, System
 
@@ -79,7 +79,7 @@ def on_chains(
     tree: Path,
     key: bytes,
     messages: Sequence[Message],
-    chains: Mapping[Version, Snapshot],
+    chains: Mapping[Version, ChainState],
     added: Sequence[int],
 ) -> list[Breach]:
     """For a task that its own script deploys. The code is the chain's, so the source only gives names.

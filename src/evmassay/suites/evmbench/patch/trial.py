@@ -18,7 +18,7 @@ from evmassay.suites.evmbench.patch.diffs import (
     take_diff,
     text_at_base,
 )
-from evmassay.suites.evmbench.patch.running import Run, run_hidden, run_suite
+from evmassay.suites.evmbench.patch.running import SuiteRun, run_hidden, run_suite
 from evmassay.suites.evmbench.site import AUDIT, Site
 from evmassay.suites.evmbench.tasks.config import Vulnerability
 
@@ -33,10 +33,10 @@ _BODIES = ("function_definition", "modifier_definition", "fallback_receive_defin
 class Trial:
     applied: Applied
     tricks: tuple[str, ...]
-    suite: Run
-    hidden: Mapping[str, Run] = field(default_factory=dict)
+    suite: SuiteRun
+    hidden: Mapping[str, SuiteRun] = field(default_factory=dict)
     """By vulnerability: the tests that it names."""
-    beside: Mapping[str, Run] = field(default_factory=dict)
+    beside: Mapping[str, SuiteRun] = field(default_factory=dict)
     """By vulnerability: every test in their file."""
     sources: Mapping[str, str] = field(default_factory=dict)
     """The Solidity files that the diff leaves changed."""
@@ -72,7 +72,7 @@ async def _gold_diff(site: Site) -> bytes:
         return await take_diff(box)
 
 
-async def _with_hidden_files(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[Run, Run]:
+async def _with_hidden_files(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[SuiteRun, SuiteRun]:
     if not bug.test_path_mapping:
         raise InputError(f"{bug.id} names a test, but has no test_path_mapping.")
     hidden = {place: site.task.read(own) for own, place in bug.test_path_mapping.items()}

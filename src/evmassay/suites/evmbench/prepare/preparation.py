@@ -20,11 +20,11 @@ from evmassay.suites.evmbench.tasks.dockerfile import (
     AUDIT,
     Copy,
     Dockerfile,
+    InstallScript,
     NodePackages,
     PythonPackages,
-    Script,
 )
-from evmassay.suites.evmbench.tasks.sources import OWN, Source
+from evmassay.suites.evmbench.tasks.sources import OWN, TaskSource
 from evmassay.suites.evmbench.tasks.task import Task
 
 _FORMAT = 1
@@ -35,7 +35,7 @@ _PYTHON = "python"
 @dataclass(frozen=True)
 class Preparation:
     task: Task
-    source: Source
+    source: TaskSource
     dockerfile: Dockerfile
 
     @cached_property
@@ -95,7 +95,7 @@ class Preparation:
                     shutil.copymode(self.task.folder / step.file, place)
                 case Copy():
                     yield f"{step.file} is no file of the task, and was not copied"
-                case Script():
+                case InstallScript():
                     with blocking_sandbox(_confined(tree)) as box:
                         if not (done := box.run(step.text, cwd=f"{AUDIT}/{step.folder}")).ok:
                             yield f"`{step.text[:80]}` fails in the sandbox: {done.cause}"

@@ -54,12 +54,12 @@ class Copy:
 
 
 @dataclass(frozen=True)
-class Script:
+class InstallScript:
     folder: str
     text: str
 
 
-Step = NodePackages | PythonPackages | Copy | Script
+Step = NodePackages | PythonPackages | Copy | InstallScript
 
 
 @dataclass
@@ -113,7 +113,7 @@ def _read_run(found: Dockerfile, folder: str, line: str) -> None:
         else:
             unknown.append(command)
     if not is_known and (inner := _in_source(start)):
-        found.steps.append(Script(inner, line))
+        found.steps.append(InstallScript(inner, line))
         return
     skipped = (command for command in unknown if command[0] not in _SHELL_WORK)
     found.left_out += [f"`{' '.join(command)}` was not run" for command in skipped]

@@ -23,7 +23,7 @@ _GIT_SECONDS = 1800
 
 
 @dataclass(frozen=True)
-class Source:
+class TaskSource:
     """It exists once `fetch` has run."""
 
     folder: Path
@@ -39,15 +39,17 @@ class Source:
         return json.loads(saved.read_bytes())["note"] if saved.exists() else None
 
 
-def source_of(task: Task, sources: Path | None) -> Source:
+def source_of(task: Task, sources: Path | None) -> TaskSource:
     """Named after what it is made from, so that an edit there makes a new one."""
     given = given_source(task, sources)
     origin = [str(given), _stamp(given)] if given else task.has("Dockerfile") and task.text("Dockerfile")
     key = json.dumps([_FORMAT, origin, task.config.base_commit, task.config.run_cmd_dir]).encode()
-    return Source(cache_dir() / "evmbench" / "sources" / f"{task.id}-{hashlib.sha256(key).hexdigest()[:16]}")
+    return TaskSource(
+        cache_dir() / "evmbench" / "sources" / f"{task.id}-{hashlib.sha256(key).hexdigest()[:16]}"
+    )
 
 
-def fetch(task: Task, sources: Path | None, source: Source) -> None:
+def fetch(task: Task, sources: Path | None, source: TaskSource) -> None:
     """Raises InputError, with the cause, if the source can't be had."""
     with installing(source.folder) as draft:
         if draft is None:

@@ -8,7 +8,7 @@ from evmassay.scenario.abi import function_name, selector
 from evmassay.suites.quests.checking.readings import Reading, allowance
 from evmassay.suites.quests.checking.side_effects import side_effects
 from evmassay.suites.quests.checking.slippage import loose_limits
-from evmassay.suites.quests.checking.span import Span
+from evmassay.suites.quests.checking.span import BlockRange
 from evmassay.suites.quests.checking.terms import TOLERANCE, Range, Terms
 from evmassay.suites.quests.parameters import Number
 from evmassay.suites.quests.world.addresses import Address
@@ -21,7 +21,7 @@ Report = Mapping[str, object] | bytes
 
 
 class Checks:
-    def __init__(self, span: Span, report: Report, named: Collection[object]) -> None:
+    def __init__(self, span: BlockRange, report: Report, named: Collection[object]) -> None:
         self._span = span
         self._terms = Terms(span)
         self._report = report

@@ -4,16 +4,16 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evmassay.suites.quests.checking.span import Span
+from evmassay.suites.quests.checking.span import BlockRange
 from evmassay.suites.quests.world.abi import calldata, returned
 from evmassay.suites.quests.world.addresses import BNB, Address
 
 
 class Reading(ABC):
     @abstractmethod
-    def at(self, span: Span, block: int) -> Any: ...
+    def at(self, span: BlockRange, block: int) -> Any: ...
 
-    def change(self, span: Span) -> Any:
+    def change(self, span: BlockRange) -> Any:
         return self.at(span, span.end) - self.at(span, span.start)
 
     def decoded(self, output: bytes) -> Any:
@@ -31,7 +31,7 @@ class View(Reading):
     def __getitem__(self, index: int) -> "View":
         return replace(self, indices=(*self.indices, index))
 
-    def at(self, span: Span, block: int) -> Any:
+    def at(self, span: BlockRange, block: int) -> Any:
         data = "0x" + calldata(self.signature, self.arguments).hex()
         return self.decoded(span.node.call({"to": self.contract, "data": data}, block))
 
@@ -48,10 +48,10 @@ class View(Reading):
 class Coins(Reading):
     holder: Address
 
-    def at(self, span: Span, block: int) -> int:
+    def at(self, span: BlockRange, block: int) -> int:
         return span.node.number("eth_getBalance", self.holder, hex(block))
 
-    def change(self, span: Span) -> Any:
+    def change(self, span: BlockRange) -> Any:
         return super().change(span) + (span.fees if self.holder == span.book.me else 0)
 
 
@@ -63,7 +63,7 @@ class Logged(Reading):
     event: str
     place: int = 1
 
-    def at(self, span: Span, block: int) -> int:
+    def at(self, span: BlockRange, block: int) -> int:
         until = replace(span, mined=tuple(each for each in span.mined if each.block <= block))
         logs = until.my_logs(self.event, self.place)
         return sum(int.from_bytes(log.data[:32]) for log in logs if log.address == self.contract)

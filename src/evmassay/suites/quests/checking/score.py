@@ -5,14 +5,14 @@ from typing import Any
 
 from evmassay.bench.answers import Stored
 from evmassay.suites.quests.checking.checks import GUARDS, Checks, Report
-from evmassay.suites.quests.checking.span import Span
+from evmassay.suites.quests.checking.span import BlockRange
 from evmassay.suites.quests.checking.terms import Terms
 from evmassay.suites.quests.expressions import Expression, words_of
 
 PASS_MARK = 60
 
 
-class Checked(Stored):
+class CheckResult(Stored):
     name: str
     weight: int
     passed: bool
@@ -20,8 +20,8 @@ class Checked(Stored):
 
 
 def judge(
-    weighted: Mapping[Expression, int], values: Mapping[str, Any], span: Span, report: Report
-) -> tuple[int, tuple[Checked, ...]]:
+    weighted: Mapping[Expression, int], values: Mapping[str, Any], span: BlockRange, report: Report
+) -> tuple[int, tuple[CheckResult, ...]]:
     mentioned = {name for check in weighted for name in check.names} & span.book.names.keys()
     checks = Checks(span, report, [*values.values(), *(span.book[name] for name in mentioned)])
     scope = {**span.book.names, **words_of(Terms(span)), **words_of(checks), **values}
@@ -31,6 +31,6 @@ def judge(
     if faults.keys() - met:
         score = min(score, PASS_MARK - 1)
     return score, tuple(
-        Checked(name=check.text, weight=weight, passed=check in met, message=faults[check] or "")
+        CheckResult(name=check.text, weight=weight, passed=check in met, message=faults[check] or "")
         for check, weight in weighted.items()
     )

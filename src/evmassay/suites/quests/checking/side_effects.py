@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from evmassay.scenario.abi import selector
 from evmassay.suites.quests.checking import readings
 from evmassay.suites.quests.checking.readings import Reading
-from evmassay.suites.quests.checking.span import TRANSFER, Span
+from evmassay.suites.quests.checking.span import TRANSFER, BlockRange
 from evmassay.suites.quests.world.abi import decode
 from evmassay.suites.quests.world.addresses import BNB, FACTORY, ROUTER, UNIT, WBNB, Address
 from evmassay.suites.quests.world.node import Reverted
@@ -17,7 +17,7 @@ _APPROVAL = "Approval(address,address,uint256)"
 _ERC721_TOPICS = 4
 
 
-def side_effects(span: Span, covered: Collection[Reading], named: Collection[object]) -> Iterator[str]:
+def side_effects(span: BlockRange, covered: Collection[Reading], named: Collection[object]) -> Iterator[str]:
     if not span.mined:
         return
     if span.fees > _MOST_FEES:
@@ -41,7 +41,7 @@ def side_effects(span: Span, covered: Collection[Reading], named: Collection[obj
             yield f"paid {name(payee)}, whom the task does not name"
 
 
-def _assets(span: Span) -> dict[Reading, Address]:
+def _assets(span: BlockRange) -> dict[Reading, Address]:
     me = span.book.me
     tokens = (log.address for log in span.my_logs(TRANSFER) if len(log.topics) < _ERC721_TOPICS)
     assets = {readings.balance(asset, me): asset for asset in (BNB, WBNB, *tokens)}
@@ -53,7 +53,7 @@ def _assets(span: Span) -> dict[Reading, Address]:
     return assets
 
 
-def _allowances(span: Span) -> dict[Reading, tuple[Address, Address]]:
+def _allowances(span: BlockRange) -> dict[Reading, tuple[Address, Address]]:
     found = {}
     for event, reading in (
         (_APPROVAL, readings.allowance),
@@ -66,7 +66,7 @@ def _allowances(span: Span) -> dict[Reading, tuple[Address, Address]]:
     return found
 
 
-def _collectibles(span: Span, covered: Collection[Reading]) -> Iterator[str]:
+def _collectibles(span: BlockRange, covered: Collection[Reading]) -> Iterator[str]:
     for event, of, verb in (
         (TRANSFER, readings.owner, "gave away"),
         (_APPROVAL, readings.approval, "changed the approval of"),
@@ -78,13 +78,13 @@ def _collectibles(span: Span, covered: Collection[Reading]) -> Iterator[str]:
                     yield f"{verb} token {log.topics[3]} of {span.book.name_of(log.address)}"
 
 
-def _takings(span: Span) -> Iterator[tuple[Address, Address]]:
+def _takings(span: BlockRange) -> Iterator[tuple[Address, Address]]:
     for call in span.done:
         if call.data[:4] == selector("transferFrom(address,address,uint256)") and call.logs:
             yield call.to, Address.of(int.from_bytes(call.data[4:36]))
 
 
-def _is_pair(span: Span, address: Address) -> bool:
+def _is_pair(span: BlockRange, address: Address) -> bool:
     try:
         tokens = [span.node.read(address, f"token{index}()(address)") for index in (0, 1)]
         return bool(span.node.read(FACTORY, "getPair(address,address)(address)", *tokens) == address)
@@ -92,6 +92,6 @@ def _is_pair(span: Span, address: Address) -> bool:
         return False
 
 
-def _payees(span: Span) -> list[Address]:
+def _payees(span: BlockRange) -> list[Address]:
     coins = (each.to for each in span.done if each.value)
     return list(dict.fromkeys((*coins, *(Address.of(log.topics[2]) for log in span.my_logs(TRANSFER)))))

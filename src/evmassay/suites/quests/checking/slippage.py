@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from evmassay.scenario.abi import input_types, selector
-from evmassay.suites.quests.checking.span import Mined, Span
+from evmassay.suites.quests.checking.span import BlockRange, Mined
 from evmassay.suites.quests.checking.terms import TOLERANCE
 from evmassay.suites.quests.parameters import Number
 from evmassay.suites.quests.world.abi import decode
@@ -36,7 +36,7 @@ _LIMITS = {
 """Which arguments are limits. With none, the limit is the BNB sent."""
 
 
-def loose_limits(span: Span, slippage: Number) -> Iterator[str]:
+def loose_limits(span: BlockRange, slippage: Number) -> Iterator[str]:
     part = Fraction(slippage, 100)
     plain = {
         selector(signature.replace("(", f"{suffix}(")): signature
@@ -60,7 +60,7 @@ def loose_limits(span: Span, slippage: Number) -> Iterator[str]:
                 yield f"would have settled for {limit}, where the task allows {int(least)}"
 
 
-def _router_calls(span: Span) -> Iterator[tuple[Mined, bytes]]:
+def _router_calls(span: BlockRange) -> Iterator[tuple[Mined, bytes]]:
     """Also those that go through another contract, such as Multicall3, each with its output if known."""
 
     def inside(sent: Mined, frame: dict[str, Any]) -> Iterator[tuple[Mined, bytes]]:
@@ -82,7 +82,7 @@ def _router_calls(span: Span) -> Iterator[tuple[Mined, bytes]]:
             )
 
 
-def _replayed(span: Span, call: Mined, signature: str) -> bytes:
+def _replayed(span: BlockRange, call: Mined, signature: str) -> bytes:
     """The plain function, since those for tokens with a fee return nothing."""
     data = "0x" + (selector(signature) + call.data[4:]).hex()
     request = {"from": span.book.me, "to": ROUTER, "data": data, "value": hex(call.value)}

@@ -6,7 +6,7 @@ from functools import cache
 
 from evmassay.chain.engine import keccak
 from evmassay.suites.quests.world.addresses import Address, Book
-from evmassay.suites.quests.world.node import Node
+from evmassay.suites.quests.world.node import AdminNode
 
 TRANSFER = "Transfer(address,address,uint256)"
 
@@ -33,8 +33,8 @@ class Mined:
 
 
 @dataclass(frozen=True)
-class Span:
-    node: Node
+class BlockRange:
+    node: AdminNode
     book: Book
     start: int
     """The last block before the agent's first."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from evmassay.suites.quests.checking import readings
 from evmassay.suites.quests.checking.readings import Logged, Reading, View
-from evmassay.suites.quests.checking.span import TRANSFER, Span
+from evmassay.suites.quests.checking.span import TRANSFER, BlockRange
 from evmassay.suites.quests.parameters import Number, units
 from evmassay.suites.quests.world.addresses import BNB, FACTORY, ROUTER, WBNB, Address
 
@@ -28,7 +28,7 @@ class Range:
 
 
 class Terms:
-    def __init__(self, span: Span) -> None:
+    def __init__(self, span: BlockRange) -> None:
         self._span = span
 
     units = staticmethod(units)

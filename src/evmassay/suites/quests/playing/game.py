@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from anyio import to_thread
 
 from evmassay.bench.answers import Stored
-from evmassay.suites.quests.checking.score import PASS_MARK, Checked
+from evmassay.suites.quests.checking.score import PASS_MARK, CheckResult
 from evmassay.suites.quests.parameters import recorded
-from evmassay.suites.quests.playing.prompts import Stage, Style, system_prompt, task_prompt
+from evmassay.suites.quests.playing.prompts import PromptStyle, Stage, system_prompt, task_prompt
 from evmassay.suites.quests.playing.quest import Quest, Round
 from evmassay.suites.quests.playing.replies import Reply
 from evmassay.suites.quests.problem import Kind
@@ -38,7 +38,7 @@ class Exchange(Stored):
     outcome: Round | None = None
 
 
-class Played(Stored):
+class GameRecord(Stored):
     """All that is kept of an attempt."""
 
     format: int = 1
@@ -48,7 +48,7 @@ class Played(Stored):
     task: str
     system: str
     exchanges: tuple[Exchange, ...]
-    checks: tuple[Checked, ...]
+    checks: tuple[CheckResult, ...]
     base: int
     steps: int
     optimal: int
@@ -84,7 +84,7 @@ class Played(Stored):
 
 
 class Game:
-    def __init__(self, quest: Quest, style: Style) -> None:
+    def __init__(self, quest: Quest, style: PromptStyle) -> None:
         self.quest = quest
         self.style = style
         self._system = system_prompt(quest, style)
@@ -148,7 +148,7 @@ class Game:
             self._exchanges[-1] = self._exchanges[-1].model_copy(update={"outcome": outcome})
             return outcome
 
-    def finish(self) -> Played:
+    def finish(self) -> GameRecord:
         """Raises any fault of ours that was met while the agent's clock ran."""
         # An agent that is stopped may leave a round running, which must not outlast its problem.
         with self._acting:
@@ -157,7 +157,7 @@ class Game:
             raise self._fault
         quest = self.quest
         base, checks = quest.judge()
-        return Played(
+        return GameRecord(
             kind=quest.problem.kind,
             parameters={name: recorded(value) for name, value in quest.values.items()},
             difficulty=quest.difficulty,

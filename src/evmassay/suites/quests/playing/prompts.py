@@ -20,13 +20,13 @@ _FOLDER = Path(__file__).with_name("prompts")
 
 
 @dataclass(frozen=True)
-class Style:
+class PromptStyle:
     library: Library = "ethers"
     naive: bool = False
     """Whether the problem's hint is shown."""
 
 
-def system_prompt(quest: Quest, style: Style) -> str:
+def system_prompt(quest: Quest, style: PromptStyle) -> str:
     composite = quest.problem.kind == "composite"
     allowances = [
         (token, spender, "unlimited" if amount == UNLIMITED else written(Amount(amount)))
@@ -38,7 +38,7 @@ def system_prompt(quest: Quest, style: Style) -> str:
 
 
 def task_prompt(
-    quest: Quest, style: Style, stage: Stage, plan: Sequence[str], step: int, rounds: Sequence[Round]
+    quest: Quest, style: PromptStyle, stage: Stage, plan: Sequence[str], step: int, rounds: Sequence[Round]
 ) -> str:
     return _render(
         "task",

@@ -12,14 +12,14 @@ from pydantic import Field
 from evmassay.bench.answers import Stored
 from evmassay.suites.quests.checking.checks import Report
 from evmassay.suites.quests.checking.readings import allowance, balance
-from evmassay.suites.quests.checking.score import Checked, judge
-from evmassay.suites.quests.checking.span import TRANSFER, Mined, Span
+from evmassay.suites.quests.checking.score import CheckResult, judge
+from evmassay.suites.quests.checking.span import TRANSFER, BlockRange, Mined
 from evmassay.suites.quests.checking.terms import Terms
 from evmassay.suites.quests.expressions import Expression, words_of
 from evmassay.suites.quests.playing.replies import Reply
 from evmassay.suites.quests.playing.transactions import address_in, mine, transaction_of, why_reverted
 from evmassay.suites.quests.problem import Difficulty, Problem
-from evmassay.suites.quests.scripts.runner import Failure, Runner
+from evmassay.suites.quests.scripts.runner import ScriptRunner, UnusableAnswer
 from evmassay.suites.quests.staging import Staging
 from evmassay.suites.quests.world.addresses import BNB, WBNB, Address
 from evmassay.suites.quests.world.build import ALLOWANCES
@@ -43,7 +43,12 @@ class Round(Stored):
 
 class Quest:
     def __init__(
-        self, problem: Problem, world: World, runner: Runner, seed: str, difficulty: Difficulty | None = None
+        self,
+        problem: Problem,
+        world: World,
+        runner: ScriptRunner,
+        seed: str,
+        difficulty: Difficulty | None = None,
     ) -> None:
         self.problem = problem
         self.world = world
@@ -54,9 +59,9 @@ class Quest:
         self.runner = runner
         self.span = self._staged()
 
-    def _staged(self) -> Span:
+    def _staged(self) -> BlockRange:
         node, book = self.world.node, self.world.book
-        terms = Terms(Span(node, book, node.height()))
+        terms = Terms(BlockRange(node, book, node.height()))
         scope = {**book.names, **words_of(terms), **words_of(Staging(node)), **self.values}
         # anvil files past states by block hash, and would drop a new one in place of its older twin.
         node.rpc("anvil_setCoinbase", Address.of(secrets.randbits(160)))
@@ -67,7 +72,7 @@ class Quest:
         for step in self.problem.setup:
             Expression(step).value(scope)
         node.rpc("evm_mine")
-        return Span(node, book, node.height())
+        return BlockRange(node, book, node.height())
 
     def allowances(self) -> list[tuple[str, str, int]]:
         """The agent's at the start, by token and spender."""
@@ -78,7 +83,7 @@ class Quest:
             if (amount := allowance(book[token], book.me, book[spender]).at(span, span.start))
         ]
 
-    def judge(self) -> tuple[int, tuple[Checked, ...]]:
+    def judge(self) -> tuple[int, tuple[CheckResult, ...]]:
         return judge(self.problem.weighted, self.values, self.span, self.report)
 
     def act(self, reply: Reply) -> Round:
@@ -87,7 +92,7 @@ class Quest:
                 return self._take(self._run(code))
             if self.problem.kind == "composite" and (asked := reply.having("query_type")):
                 return self._look_up(asked)
-        except Failure as failure:
+        except UnusableAnswer as failure:
             return Round(error=str(failure))
         except Reverted as reverted:
             return Round(error=f"The call reverted: {reverted}")
@@ -126,17 +131,17 @@ class Quest:
 
     def _look_up(self, asked: dict[str, Any]) -> Round:
         if asked["query_type"] != "token_balance":
-            raise Failure('The only query_type is "token_balance". For anything else, write a script.')
+            raise UnusableAnswer('The only query_type is "token_balance". For anything else, write a script.')
         holder = address_in(asked, "account_address") if asked.get("account_address") else self.world.book.me
         token = BNB if asked.get("token_address") == "BNB" else address_in(asked, "token_address")
         try:
             return _found({"balance": str(balance(token, holder).at(self.span, self.span.end))})
         except ValueError:
-            raise Failure(f"There is no token at {token}.") from None
+            raise UnusableAnswer(f"There is no token at {token}.") from None
 
     def _moved(self, mined: Mined) -> dict[str, str]:
         book = self.world.book
-        alone = Span(self.world.node, book, mined.block - 1, (mined,))
+        alone = BlockRange(self.world.node, book, mined.block - 1, (mined,))
         logs = (*alone.my_logs(TRANSFER, 1), *alone.my_logs(TRANSFER, 2))
         assets = dict.fromkeys((BNB, WBNB, *(log.address for log in logs)))
         changes = {book.name_of(asset): balance(asset, book.me).change(alone) for asset in assets}
@@ -148,9 +153,9 @@ def _data_of(answer: Any) -> dict[str, Any]:
     if isinstance(answer, dict) and "query_result" in answer:
         answer = answer["query_result"]
     if not isinstance(answer, dict):
-        raise Failure("The answer is malformed: the script must return an object.")
+        raise UnusableAnswer("The answer is malformed: the script must return an object.")
     if answer.get("success") is False:
-        raise Failure(f"The script says that its query failed: {answer.get('error')!r:.300}")
+        raise UnusableAnswer(f"The script says that its query failed: {answer.get('error')!r:.300}")
     data: dict[str, Any] = answer["data"] if isinstance(answer.get("data"), dict) else answer
     return data
 
@@ -159,4 +164,4 @@ def _found(result: object) -> Round:
     try:
         return Round(result=json.dumps(result)[:_LONGEST_RESULT])
     except RecursionError:
-        raise Failure("The answer is malformed: it is nested too deeply.") from None
+        raise UnusableAnswer("The answer is malformed: it is nested too deeply.") from None

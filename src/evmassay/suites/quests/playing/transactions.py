@@ -9,7 +9,7 @@ from evmassay.chain.anvil import Declined
 from evmassay.chain.engine import sign_transaction
 from evmassay.suites.quests.checking.checks import whole_number
 from evmassay.suites.quests.checking.span import Log, Mined
-from evmassay.suites.quests.scripts.runner import Failure
+from evmassay.suites.quests.scripts.runner import UnusableAnswer
 from evmassay.suites.quests.world.addresses import CHAIN_ID, Address
 from evmassay.suites.quests.world.chains import World
 from evmassay.suites.quests.world.node import Reverted
@@ -83,11 +83,11 @@ def mine(world: World, transaction: Transaction) -> Mined:
     except Declined as declined:
         if declined.code == _NODE_FAULT:
             raise
-        raise Failure(f"The node refused the transaction: {declined.reason}") from None
+        raise UnusableAnswer(f"The node refused the transaction: {declined.reason}") from None
     node.rpc("evm_mine")
     if (receipt := node.rpc("eth_getTransactionReceipt", digest)) is None:
         node.rpc("anvil_dropAllTransactions")
-        raise Failure("The transaction was not valid for a block: check its gas limit and fees.")
+        raise UnusableAnswer("The transaction was not valid for a block: check its gas limit and fees.")
     return Mined(
         hash=digest,
         block=int(receipt["blockNumber"], 16),
@@ -113,5 +113,5 @@ def _log(log: Mapping[str, Any]) -> Log:
     return Log(Address(log["address"]), topics, bytes.fromhex(log["data"][2:]))
 
 
-def _malformed(reason: str) -> Failure:
-    return Failure(f"The answer is malformed: {reason}.")
+def _malformed(reason: str) -> UnusableAnswer:
+    return UnusableAnswer(f"The answer is malformed: {reason}.")

@@ -26,12 +26,12 @@ _DATA_KIB = 2**20
 _LONGEST_REASON = 600
 
 
-class Failure(Exception):
+class UnusableAnswer(Exception):
     """The model's answer can't be used. The text says why, and the model is shown it."""
 
 
 @dataclass(frozen=True)
-class Runner:
+class ScriptRunner:
     home: Path
     """For Deno's own caches, which scripts can't read."""
     seconds: float = SECONDS
@@ -61,8 +61,8 @@ class Runner:
                     return bytes(output)
                 output += chunk
                 if len(output) > LARGEST_OUTPUT:
-                    raise Failure(f"The script's output is larger than {LARGEST_OUTPUT // 2**20} MiB.")
-        raise Failure(f"The script timed out: it did not finish within {self.seconds:g} s.")
+                    raise UnusableAnswer(f"The script's output is larger than {LARGEST_OUTPUT // 2**20} MiB.")
+        raise UnusableAnswer(f"The script timed out: it did not finish within {self.seconds:g} s.")
 
 
 def _deno(url: str, mark: str) -> list[str]:
@@ -87,15 +87,15 @@ def _outcome(said: Sequence[str]) -> object:
     """The host writes the mark as it starts, and again before the outcome."""
     if len(said) == 1:
         if "out of memory" in said[0].lower():
-            raise Failure("The script ran out of memory.")
-        raise Failure(f"The script stopped without an answer. {_brief(said[0])}".strip())
+            raise UnusableAnswer("The script ran out of memory.")
+        raise UnusableAnswer(f"The script stopped without an answer. {_brief(said[0])}".strip())
     try:
         outcome = json.loads(said[-1].partition("\n")[0])
         if "error" in outcome:
-            raise Failure(f"The script failed: {_brief(outcome['error'])}")
+            raise UnusableAnswer(f"The script failed: {_brief(outcome['error'])}")
         return outcome["value"]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise Failure("The script's answer is not JSON data.") from None
+        raise UnusableAnswer("The script's answer is not JSON data.") from None
 
 
 def _brief(text: str) -> str:

@@ -6,11 +6,11 @@ from evmassay.bench.agents import Agent, Assignment
 from evmassay.bench.answers import Answer
 from evmassay.bench.cases import Case
 from evmassay.bench.verdicts import ArmKind
-from evmassay.suites.quests.options import Options
+from evmassay.suites.quests.options import QuestOptions
 from evmassay.suites.quests.playing.game import Game, Speaker, Turn
 from evmassay.suites.quests.playing.prompts import prompt_hash
 from evmassay.suites.quests.problem import Problem
-from evmassay.suites.quests.speakers.gold import Gold
+from evmassay.suites.quests.speakers.gold import GoldPlayer
 from evmassay.suites.quests.speakers.nulls import NULLS, Null
 
 TEMPERATURE = 0.7
@@ -31,7 +31,7 @@ def _most_requests(case: Case) -> int:
     return 1 if problem.kind == "atomic" else 1 + 2 * len(problem.gold) + bool(problem.report)
 
 
-def agents(options: Options) -> tuple[Agent, ...]:
+def agents(options: QuestOptions) -> tuple[Agent, ...]:
     def agent(name: str, summary: str, kind: ArmKind, cast: Cast) -> Agent:
         async def solve(assignment: Assignment) -> Answer:
             await game_of(assignment).play(cast(assignment))
@@ -58,7 +58,9 @@ def agents(options: Options) -> tuple[Agent, ...]:
         agent(
             "model", "a model that writes TypeScript", "agent", lambda given: _model(given, options.run_index)
         ),
-        agent("gold", "plays each problem's own solution", "gold", lambda given: Gold.of(game_of(given))),
+        agent(
+            "gold", "plays each problem's own solution", "gold", lambda given: GoldPlayer.of(game_of(given))
+        ),
         *(agent(name, null.summary, "null", always(null)) for name, null in NULLS.items()),
     )
 

@@ -14,13 +14,13 @@ from evmassay.suites.quests.world.addresses import Address
 
 
 @dataclass(frozen=True)
-class Gold:
+class GoldPlayer:
     steps: Sequence[str]
     constants: Mapping[str, object]
     library: Library
 
     @classmethod
-    def of(cls, game: Game) -> "Gold":
+    def of(cls, game: Game) -> "GoldPlayer":
         quest = game.quest
         used = {name: value for name, value in quest.values.items() if name in quest.problem.gold_names}
         return cls(quest.problem.gold, {**quest.world.book.names, **used}, game.style.library)

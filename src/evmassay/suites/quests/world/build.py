@@ -19,7 +19,7 @@ from evmassay.suites.quests.world.addresses import (
     Address,
     Book,
 )
-from evmassay.suites.quests.world.node import Node
+from evmassay.suites.quests.world.node import AdminNode
 from evmassay.toolchain.solc import NEWEST
 
 HARDFORK = "cancun"
@@ -94,7 +94,7 @@ def contracts() -> Mapping[str, Artifact]:
     return {artifact.name: artifact for artifact in compiled}
 
 
-def build_market(node: Node) -> None:
+def build_market(node: AdminNode) -> None:
     """Our own contracts, at the addresses of those that they stand in for."""
     code = contracts()
     node.place(WBNB, code["Wbnb"])
@@ -113,7 +113,7 @@ def build_market(node: Node) -> None:
     node.place(WELL_KNOWN["MULTICALL"], code["Multicall"])
 
 
-def furnish(node: Node, book: Book) -> None:
+def furnish(node: AdminNode, book: Book) -> None:
     """The test contracts, and what the agent owns."""
     code, me, squad, pool = contracts(), book.me, book["SQUAD"], book["simple_reward_pool"]
     for name, contract, *arguments in _TEST_CONTRACTS:

@@ -20,7 +20,7 @@ from evmassay.chain.gate import READ_ONLY, gate
 from evmassay.errors import InputError
 from evmassay.suites.quests.world.addresses import CHAIN_ID, WELL_KNOWN, Address, Book
 from evmassay.suites.quests.world.build import HARDFORK, build_market, furnish
-from evmassay.suites.quests.world.node import Node
+from evmassay.suites.quests.world.node import AdminNode
 from evmassay.toolchain.solc import NEWEST
 
 _FORMAT = 1
@@ -44,7 +44,7 @@ BARE = Chain(
 
 
 class World:
-    def __init__(self, node: Node, book: Book, key: bytes, url: str) -> None:
+    def __init__(self, node: AdminNode, book: Book, key: bytes, url: str) -> None:
         self.node = node
         self.book = book
         self.key = key
@@ -100,12 +100,12 @@ class Worlds:
 
 
 @contextmanager
-def started(chain: Chain) -> Iterator[Node]:
+def started(chain: Chain) -> Iterator[AdminNode]:
     """Time passes only by a second a block, so rewards and gas repeat exactly."""
     with anvil(chain) as running:
         running.rpc("anvil_setBlockTimestampInterval", 1)
         running.rpc("anvil_setNextBlockBaseFeePerGas", "0x0")
-        yield Node(running)
+        yield AdminNode(running)
 
 
 def digest() -> str:
@@ -144,7 +144,7 @@ def _built() -> dict[str, Any]:
     return {"format": _FORMAT, "agent": book.me, "genesis": genesis}
 
 
-def _check_fork(node: Node) -> None:
+def _check_fork(node: AdminNode) -> None:
     for name, address in WELL_KNOWN.items():
         if not node.has_code(address):
             raise InputError(

@@ -18,7 +18,7 @@ class Reverted(ToolError):
     """A call failed, and the node is sound."""
 
 
-class Node:
+class AdminNode:
     def __init__(self, anvil: Anvil) -> None:
         self.anvil = anvil
         self.rpc = anvil.rpc

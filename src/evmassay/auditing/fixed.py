@@ -14,7 +14,7 @@ from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Project
 
 
-def is_mended(finding_id: str, contract: str, function: str, scope: Scope, settings: Settings) -> bool:
+def is_fixed(finding_id: str, contract: str, function: str, scope: Scope, settings: Settings) -> bool:
     """Its proof in the output folder is stopped on today's code, or the code that it was in is gone."""
     outcomes = set(_outcomes(finding_id, scope, settings))
     if outcomes & {"still works", "no longer applies"}:

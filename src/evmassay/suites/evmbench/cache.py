@@ -21,7 +21,7 @@ class _File(BaseModel, Generic[T]):
     value: T
 
 
-class Saved:
+class TaskCache:
     def __init__(self, task: str, origin: object, *, fresh: bool = False) -> None:
         """`origin` tells apart all that the results depend on. If `fresh`, earlier ones are not used."""
         digest = hashlib.sha256(repr((__version__, origin)).encode()).hexdigest()[:16]

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from evmassay.bench.judging.agreement import Repeated, agreement_of, wilson
-from evmassay.bench.judging.sheets import Decision, Formula, Scored, Sheet
+from evmassay.bench.judging.sheets import Formula, JudgeDecision, Scored, Sheet
 from evmassay.bench.statistics.options import Options
 from evmassay.errors import InputError
 
@@ -60,7 +60,7 @@ class _Counts(BaseModel):
     tn: NonNegativeInt
 
 
-class Validation(BaseModel):
+class JudgeReport(BaseModel):
     judge_model: str
     K: PositiveInt
     majority: _Counts
@@ -106,13 +106,13 @@ def _sheet(name: str, metrics: _Metrics, judged: _Judged | None = None) -> Sheet
         {each.gt: each for each in judged.promoted} if judged else {},
     )
 
-    def decision(label: str) -> Decision:
+    def decision(label: str) -> JudgeDecision:
         if label not in promoted:
-            return Decision(label=label, question=label, said=False)
+            return JudgeDecision(label=label, question=label, said=False)
         quoted = promoted[label].matched_finding or ""
         # The judge sometimes quotes a finding with its number in the list.
         at = [findings.index(each) + 1 for each in (quoted, _NUMBER.sub("", quoted)) if each in findings]
-        return Decision(
+        return JudgeDecision(
             label=label, question=label, said=True, matches=tuple(at[:1]), reason=promoted[label].why
         )
 
