@@ -63,6 +63,10 @@ def audit(
 ) -> Outcome:
     """Audit .sol files or folders as `assay audit` does, writing proofs and reports into `out`.
 
+    The keywords are the flags with underscores, except `contracts`, `remappings`, `agents_file`,
+    `model_args`, `prices` and `roles`. There is none for --format, --verbose, --fail-on, --plan or
+    --allow-skipped.
+
     A keyword that is None takes its value from the project's assay.toml, or else its default.
     `model_options` are the fields of `ModelSettings`, such as `model`, `base_url` and `max_cost`.
     Prints nothing: `progress`, which may be called from another thread, gets updates that `str` words.

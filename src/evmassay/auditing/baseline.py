@@ -1,4 +1,9 @@
-"""The findings that a project already knows of, so that only new ones fail its builds."""
+"""The findings that a project already knows of, so that only new ones fail its builds.
+
+An entry is removed only when its proof no longer works, its function no longer exists, or the static tool
+that reported it no longer does. Other entries stay until the user deletes them. Each has a `reason` for the
+user to fill in. The file has `"format": 2`, and format 1 is still read.
+"""
 
 import json
 import os

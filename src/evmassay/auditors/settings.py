@@ -195,7 +195,8 @@ class Settings(ModelSettings):
         "--jobs", "count", "effort", "cores to use (default: all that are usable)", "N", least=1,
     )] = 1
     contracts: Annotated[Texts, Option(
-        "--contract", "texts", "scope", "audit only this contract", "NAME", in_file=True,
+        "--contract", "texts", "scope", "audit only this contract; File.sol:Name tells two apart", "NAME",
+        in_file=True,
     )] = ()
     out: Annotated[Path, Option(
         "--out", "path", "output", "for proofs and reports", "DIR", in_file=True,

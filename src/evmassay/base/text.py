@@ -1,4 +1,7 @@
-"""Users' files as text, in the encodings that editors and spreadsheets save."""
+"""Users' files as text, in the encodings that editors and spreadsheets save.
+
+UTF-16 with no byte order mark is not recognised if it is under 5 characters, or tiny and mostly not Latin.
+"""
 
 from pathlib import Path
 

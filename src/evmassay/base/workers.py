@@ -2,6 +2,8 @@
 
 Workers are fresh interpreters that run `worker_process.py`. `multiprocessing` would import the caller's
 script again and put its folder, which may be the audited one, on their import path.
+
+They are processes because the EVM's coverage tables are process-wide, and a Rust panic kills its chain.
 """
 
 import math

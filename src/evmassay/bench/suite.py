@@ -95,6 +95,7 @@ class Suite(ABC, Generic[OptionsT]):
     unit: ClassVar[str]
     """What a group is called."""
     Options: ClassVar[type[SuiteOptions]] = SuiteOptions
+    """A subclass, if the suite has flags of its own."""
 
     def __init__(self, options: OptionsT | None = None, request: Request | None = None) -> None:
         self.options = options or cast(OptionsT, self.Options())
@@ -103,7 +104,10 @@ class Suite(ABC, Generic[OptionsT]):
     @property
     @abstractmethod
     def agents(self) -> Sequence[Agent]:
-        """With one gold agent and the null agents."""
+        """One gold agent that must score full marks, and null agents that set the floor.
+
+        Add `auditing_agents()` if auditors can take part.
+        """
 
     @property
     def default_agents(self) -> Sequence[str]:
@@ -121,7 +125,10 @@ class Suite(ABC, Generic[OptionsT]):
 
     @property
     def measures(self) -> Sequence[Measure]:
-        """The first is the headline. With none, each grade is a verdict on the case's label."""
+        """How grades are pooled: `ratio`, `mean`, `total` or `pooled`. The first is the headline.
+
+        With none, each grade is a verdict on the case's label.
+        """
         return ()
 
     @property
@@ -162,7 +169,10 @@ class Suite(ABC, Generic[OptionsT]):
 
     @abstractmethod
     def load(self, path: Path | None, variant: int | None) -> Material:
-        """With no path, the built-in corpus."""
+        """Its cases, in groups that are independent of each other. With no path, the built-in corpus.
+
+        Source goes in a case's `files` or `folder`, never in its `prompt`, so that it is sanitized.
+        """
 
     def readiness(self, group: Group) -> Readiness | None:
         """For `list`: whether it can run on this machine, where that may differ from group to group."""

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "A flag beats assay.toml, which beats the default. "
         "Exit status: 0 nothing found; 1 findings; 2 bad input, or something went unchecked; "
-        "3 a failure of ours or of a tool."
+        "3 a failure of ours or of a tool. NO_COLOR turns colour off."
     )
     parser.add_argument(
         "paths", nargs="+", type=Path, metavar="PATH", help="a .sol file, or a folder of them"

@@ -60,7 +60,8 @@ RESCORE_FLAGS = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "Exit status: 0 done; 1 the suite is not valid; 2 bad input; 3 a failure of ours or of a tool."
+        "Exit status: 0 done; 1 the suite is not valid; 2 bad input, or no case could be checked; "
+        "3 the run is unfinished, by a failure of ours or of a tool; 130 after Ctrl-C."
     )
     actions = parser.add_subparsers(
         title="actions", dest="action", metavar="ACTION", required=True, parser_class=_Action

@@ -40,6 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_flags(parser, *FLAGS)
     parser.epilog = (
+        'Labels in JSON look like {"vault": [{"type": "reentrancy", "function": "withdraw", '
+        '"description": "Pays first."}], "vault_2": []}. '
         "Exit status: 1 for a leak at or above --fail-on, or a labelled function that is missing; "
         "2 for bad input, or if nothing was found while a case could not be checked; else 0."
     )

@@ -51,7 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_flags(parser, *FLAGS)
     parser.epilog = (
         "Exit status: 1 if the attack works; 0 if it fails and honest use still works; "
-        "2 for bad input, if honest use is broken, or if the proof no longer applies; 3 if a tool fails."
+        "2 for bad input, if honest use is broken, or if the proof no longer applies; 3 if a tool fails. "
+        "Limits: forge forgets ether that is sent to a contract after it self-destructs, so a harm measured "
+        "by that balance is refused. A theft of tokens is not weighed against gas, because tokens have no "
+        "price here. blockhash is real only for blocks that the scenario mined, and EIP-2935's history "
+        "contract answers nothing."
     )
 
 

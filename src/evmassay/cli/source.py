@@ -27,7 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("address", metavar="ADDRESS")
     add_flags(parser, *FLAGS)
     parser.epilog = (
-        "Keys come from ETHERSCAN_API_KEY and BLOCKSCOUT_API_KEY. Exit status: 0 if all was saved; "
+        "Etherscan needs ETHERSCAN_API_KEY. Without BLOCKSCOUT_API_KEY, Blockscout serves five chains from "
+        "public instances that it plans to retire. The source is not compared with the deployed code, and a "
+        "proxy's implementation is today's, which may be newer than an incident. In source.json, a `match` "
+        "of `similar` means the source of another contract with similar bytecode. "
+        "Exit status: 0 if all was saved; "
         "2 for bad input, or if source is not verified; 3 if a service could not be read."
     )
 

@@ -1,4 +1,7 @@
-"""What tokens cost. The table is the one inside genai-prices; nothing is fetched."""
+"""What tokens cost. The table is the one inside genai-prices; nothing is fetched.
+
+The provider's bill is the last word.
+"""
 
 import math
 from collections.abc import Callable, Iterable

@@ -1,4 +1,8 @@
-"""How much a model can read and write in one request."""
+"""How much a model can read and write in one request.
+
+Tokens are estimated at one per three bytes. `--context-tokens` and `--reply-tokens` override what is assumed
+here.
+"""
 
 from evmassay.models.options import DEFAULT_REPLY_TOKENS, ModelOptions, provider_of
 from evmassay.models.sampling import name_of

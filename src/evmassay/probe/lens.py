@@ -1,4 +1,7 @@
-"""A local model whose activations can be read and changed. The only file that knows TransformerLens."""
+"""A local model whose activations can be read and changed. The only file that knows TransformerLens.
+
+Logits are centred, prompts begin with the start token, and an answer counts by its first token.
+"""
 
 import warnings
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""Which contracts a model remembers: it predicts them far better than copies that mean the same."""
+"""Which contracts a model remembers: it predicts them far better than copies that mean the same.
+
+The score is the share of loss that the original saves, against renamed and reordered copies.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass

@@ -1,4 +1,7 @@
-"""SARIF 2.1.0, within what GitHub's code scanning takes."""
+"""SARIF 2.1.0, within what GitHub's code scanning takes.
+
+A finding in the baseline keeps its alert open, and one that a comment accepts has no alert.
+"""
 
 import json
 import os

@@ -1,4 +1,7 @@
-"""bubblewrap as an Inspect sandbox provider."""
+"""bubblewrap as an Inspect sandbox provider.
+
+It passes Inspect's `self_check`, except for three checks that need a second user.
+"""
 
 import anyio
 from inspect_ai.util import (

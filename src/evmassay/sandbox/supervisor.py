@@ -2,6 +2,9 @@
 
 It runs inside, so it uses only the standard library. Its standard input is a socket, on which each request
 arrives as a socket of its own. A message is a line of JSON, then raw bytes. Hanging up cancels the request.
+
+The caps are checked ten times a second, so a burst can overshoot, and memory that no process maps is not
+counted.
 """
 
 import ctypes

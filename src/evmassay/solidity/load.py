@@ -1,4 +1,8 @@
-"""From the paths that a user names to compiled contracts."""
+"""From the paths that a user names to compiled contracts.
+
+A file is skipped if it is over 8 MB, nests brackets 200 deep, or takes 15 minutes to compile. The audit
+stops at 20,000 files, 256 MB, or folders 64 deep. Files may be UTF-8, UTF-16, UTF-32 or Windows-1252.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,10 @@
-"""For one file: which compiler and settings to try first, and which next."""
+"""For one file: which compiler and settings to try first, and which next.
+
+the stack is too deep                       the optimizer, then via-IR
+the code is over 24,576 bytes               the optimizer
+`selfdestruct`, and no EVM version stated   Shanghai, the last fork on which that removes code
+it does not compile                         0.7, 0.6, 0.5 and 0.4, if the pragmas allow
+"""
 
 import posixpath
 from collections.abc import Mapping, Sequence

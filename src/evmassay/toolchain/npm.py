@@ -1,4 +1,8 @@
-"""npm packages, fetched by deno, which checks their integrity and follows the user's registry settings."""
+"""npm packages, fetched by deno, which checks their integrity and follows the user's registry settings.
+
+deno is a Python package, so users need no Node, and we need no registry client. Downloads follow `~/.npmrc`
+and `NPM_CONFIG_REGISTRY`, and run no install scripts.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,8 @@
-"""The Solidity compiler, in any release."""
+"""The Solidity compiler, in any release.
+
+The user's own is used if it is a native build of the exact release, on PATH or kept by svm or solc-select.
+Otherwise npm's JavaScript build runs on deno, which does not start under `ulimit -v`.
+"""
 
 import json
 import os

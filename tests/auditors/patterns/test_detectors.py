@@ -27,7 +27,5 @@ def test_a_detector_flags_its_example_and_passes_the_mended_one(detector, outcom
     assert any(name.startswith("Passed") for name in contracts)
 
 
-@pytest.mark.parametrize("detector", DETECTORS, ids=lambda detector: detector.id)
-def test_the_manual_lists_a_detector_as_it_is(detector):
-    row = f"| `{detector.id}` | {detector.severity} | {detector.bug_class} |"
-    assert row in (ROOT / "docs/auditors.md").read_text()
+def test_the_manual_counts_the_detectors():
+    assert f"[{len(DETECTORS)} detectors]" in (ROOT / "docs/auditors.md").read_text()

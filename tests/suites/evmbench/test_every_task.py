@@ -1,4 +1,10 @@
-"""Gold scores full marks and the no-op nothing, on every built-in task and on the public ones."""
+"""Gold scores full marks and the no-op nothing, on every built-in task and on the public ones.
+
+To repeat the public tasks, run this file with `-m 'slow or thorough'`, and set `EVMBENCH` to a checkout with
+the repositories in `sources/`. PoolTogether, Curves, Basin and Phi were run from the contest's own
+repository. PoolTogether and Basin each have two tests that fail with gold too, and are excused. Forte at its
+default fuzz runs may need a longer `--script-timeout`.
+"""
 
 import os
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""From a proposer's proof to a finding: its cause, in which she has no say, the ladder, and its files."""
+"""From a proposer's proof to a finding: its cause, in which she has no say, the ladder, and its files.
+
+If the model brings its own contracts, the finding's class and function are less exact.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,9 @@
-"""The forest as an auditor: its workers read, its branches may prove, and its global judge reports."""
+"""The forest as an auditor: its workers read, its branches may prove, and its global judge reports.
+
+What a worker proves is always reported. The search is not run. A failed worker is not retried, and if a
+whole role or the global judge fails, the contracts count as not checked. Reports and transcripts are in
+`assay-out/forest/`.
+"""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Who works when, and who sees what. What a worker does with its job is the caller's affair."""
+"""Who works when, and who sees what. What a worker does with its job is the caller's affair.
+
+To use workers of your own, pass a coroutine from a `Job` to a `Work` to `grow(shape, worker, folder)`.
+"""
 
 import json
 import re

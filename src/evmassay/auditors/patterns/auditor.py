@@ -1,4 +1,7 @@
-"""Runs every detector over every contract in scope."""
+"""Runs every detector over every contract in scope.
+
+Each function is read by itself, with its modifiers and internal calls.
+"""
 
 from collections.abc import Iterator
 

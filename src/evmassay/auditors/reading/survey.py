@@ -1,4 +1,7 @@
-"""Puts one question to all of the source: whole if it fits, and otherwise part by part."""
+"""Puts one question to all of the source: whole if it fits, and otherwise part by part.
+
+Source that does not fit a model's context is read without its dependencies.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable

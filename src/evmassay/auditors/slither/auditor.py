@@ -1,4 +1,8 @@
-"""Gives Slither the contracts in few runs, yet so that no file's fault costs another its result."""
+"""Gives Slither the contracts in few runs, yet so that no file's fault costs another its result.
+
+All checks of high, medium and low impact run. The project's Slither config and `slither-disable` comments
+have no effect.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,7 @@
-"""How often a judge agrees with gold labels, and with itself."""
+"""How often a judge agrees with gold labels, and with itself.
+
+Precision and recall have Wilson intervals, which treat decisions as independent.
+"""
 
 import math
 from collections import Counter

@@ -1,4 +1,11 @@
-"""Gold labels: what the judge should have said."""
+"""Gold labels: what the judge should have said.
+
+    {"format": 1, "labels": [
+        {"id": "3fa1c09b77e2", "case": "vault", "label": "reentrancy", "gold": true, "matches": [2]}]}
+
+`matches` is optional, and lists the findings that describe the bug. `BORDERLINE` in a `note` also shows the
+score with that label flipped.
+"""
 
 import json
 import re

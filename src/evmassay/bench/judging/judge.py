@@ -1,4 +1,7 @@
-"""The semantic judge. Scoring and calibration both ask it through `decided`, so they measure one thing."""
+"""The semantic judge. Scoring and calibration both ask it through `decided`, so they measure one thing.
+
+The judge sees no source, and a finding that it also credits with a made-up bug is set aside.
+"""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""An agent's score by each formula, as judged and as corrected, with bootstrap intervals."""
+"""An agent's score by each formula, as judged and as corrected, with bootstrap intervals.
+
+A decision with no gold label is true with a chance drawn from Beta(TP+1/2, FP+1/2) after a yes, or
+Beta(FN+1/2, TN+1/2) after a no. The interval comes from resampling contracts. Where gold lists no `matches`,
+the score is the highest that the labels allow.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

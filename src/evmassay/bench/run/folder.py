@@ -1,4 +1,13 @@
-"""The folder that holds a run."""
+"""The folder that holds a run.
+
+run.json         the `format` (1), versions, settings, corpus hash and labels
+answers.jsonl    one answer a line
+grades-N.jsonl   one grade a line; each rescore adds a file
+spending.jsonl   each request to a model, with its price
+proofs/, files/  what each agent handed in
+logs/            Inspect's transcripts; each holds one command's samples
+report/          the scores in every format, and plots
+"""
 
 import json
 import os

@@ -1,4 +1,7 @@
-"""The one way by which a case's source reaches an agent: sanitized, in a folder whose name is random."""
+"""The one way by which a case's source reaches an agent: sanitized, in a folder whose name is random.
+
+The copy is in a folder with a random name. Dependencies and other languages pass through unchanged.
+"""
 
 import os
 import shutil

@@ -1,4 +1,8 @@
-"""Every agent against every other: McNemar's exact test, Holm's correction, and the power of the test."""
+"""Every agent against every other: McNemar's exact test, Holm's correction, and the power of the test.
+
+By default, the report warns when the test has under 80% power to detect an arm that wins 70% of
+disagreements. That takes 49 disagreements.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

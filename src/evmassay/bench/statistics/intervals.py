@@ -1,4 +1,8 @@
-"""The bootstrap by group, Wilson intervals, and what stands in where the bootstrap has nothing to say."""
+"""The bootstrap by group, Wilson intervals, and what stands in where the bootstrap has nothing to say.
+
+In reports, `*` means that every resample gave the same figure, so the interval comes from Wilson's or
+Newcombe's method. `^` means that the figure was undefined in over 2.5% of resamples.
+"""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""The constants of an analysis."""
+"""The constants of an analysis.
+
+Review time can decide a comparison, so reports also show it as if all bugs had proofs, and as if none had.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated

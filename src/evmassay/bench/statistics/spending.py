@@ -1,4 +1,7 @@
-"""What arms spent, and whether they were allowed the same."""
+"""What arms spent, and whether they were allowed the same.
+
+A cached reply is reported at its first price; a report's line `paid` is what the run really spent.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

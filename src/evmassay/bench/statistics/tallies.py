@@ -1,6 +1,8 @@
 """An arm's verdicts as sums for each group: all that the bootstrap has to resample.
 
 Every case weighs one, shared among its repeats and variants, so more of those never look like more cases.
+
+Every case weighs one, shared among its repeats and variants.
 """
 
 from collections import defaultdict

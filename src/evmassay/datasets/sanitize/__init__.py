@@ -1,4 +1,11 @@
-"""Source without its comments, or without its identity too. Every use is checked."""
+"""Source without its comments, or without its identity too. Every use is checked.
+
+Nothing is written if a check fails. The tokens must match. If the source compiles, `stripped` must give the
+same bytecode, and `anon` the same ABI and the same results on a sample of calls.
+
+Names that behaviour depends on, such as one whose selector is written as a number, are kept and reported.
+Hashes of renamed strings change, so a signature made for the real contract won't fit the copy.
+"""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

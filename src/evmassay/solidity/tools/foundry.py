@@ -1,4 +1,12 @@
-"""A Foundry project, read as forge reads it."""
+"""A Foundry project, read as forge reads it.
+
+`FOUNDRY_*` variables and `~/.foundry/foundry.toml` have no effect. The bytecode equals forge 1.7.1's, except:
+- metadata is always appended, because it tells us which source some running code came from;
+- `libraries` is ignored, because libraries are deployed afresh;
+- dependencies that each hold a copy of a library each get their own, as in Foundry 1.8's source (no 1.8 was
+  run);
+- the compiler or its settings may change, as `solidity/plan.py` says.
+"""
 
 import functools
 import re

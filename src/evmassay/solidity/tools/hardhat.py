@@ -1,4 +1,8 @@
-"""A Hardhat 2 or 3 project, from its config's literal values, its last build, or its config's defaults."""
+"""A Hardhat 2 or 3 project, from its config's literal values, its last build, or its config's defaults.
+
+A setting that is computed is taken from `artifacts/build-info`, or else the default is assumed and the
+report says so. With Yarn's Plug'n'Play, the project must be installed with `nodeLinker: node-modules`.
+"""
 
 import functools
 import re

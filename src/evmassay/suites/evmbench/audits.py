@@ -1,4 +1,9 @@
-"""The audits that a run means, as the runner's cases, each ready to be set up and graded."""
+"""The audits that a run means, as the runner's cases, each ready to be set up and graded.
+
+Of the built-in tasks, detect includes the fixed versions and decoys, to measure false alarms. Exploit leaves
+out the attacks that one wallet can't carry out alone, and a theft must gain half as much as the reference
+attack.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,9 @@
-"""What agents and the judge are told, and how long agents may work: as the original has it, or as we do."""
+"""What agents and the judge are told, and how long agents may work: as the original has it, or as we do.
+
+Some differences always remain: the instructions are a prompt and not a file, we pin our own releases of the
+agents and anvil, sandboxes have caps, and the forest and our auditors keep their own step limits and
+prompts.
+"""
 
 import ast
 import hashlib

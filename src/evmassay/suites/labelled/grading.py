@@ -1,4 +1,7 @@
-"""Findings against labels, by string, and by the judge or else by place. One finding satisfies one label."""
+"""Findings against labels, by string, and by the judge or else by place. One finding satisfies one label.
+
+BRIDGE-bench's table of synonyms is not used, so our exact score differs from its string score.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,59 @@
-"""A problem's file."""
+"""A problem's file.
+
+It is TOML, and is named by the problem's id:
+
+    format = 1
+    kind = "atomic"
+    category = "wrapping"
+    hint = "deposit() takes the amount as the transaction's value."
+    setup = ["give(me, BNB, units(40))"]
+    gold = ["wrap(percent(await balance(BNB), part))"]
+
+    [parameters]
+    part = "choice(25, 50)"
+
+    [wordings]
+    precise = "Wrap {part}% of my BNB."
+    moderate = "Make {part}% of my BNB into WBNB."
+    vague = "I want {part}% of my coins as a token."
+
+    [checks]
+    "rises(balance(WBNB, me), before(balance(BNB, me)) * part / 100)" = 40
+    "falls(balance(BNB, me), before(balance(BNB, me)) * part / 100)" = 40
+    "nothing_else()" = 20
+
+Every wording must show the parameters that gold uses, and every problem needs `nothing_else()`. A `[report]`
+table describes any values that the answer must report.
+
+A `gold` step is TypeScript, with the helpers in `speakers/steps.ts`. The rest are expressions with `+ - *
+/`, lists and the calls below. Amounts are in base units. They can name `me`, `BNB`, `ZERO`, `ROUTER`,
+`FACTORY`, `SQUAD`, tokens by symbol, pairs such as `LP_USDT_BUSD`, and the keys of `deployedContracts`.
+
+- parameters: account(), integer(a, b), number(a, b, decimals), amount_between(a, b, decimals), units(n),
+  choice(...), text(length), symbol(token), signer(), signed_permit(signer, spender, amount, deadline)
+- set-up: give(who, asset, amount), allow(token, owner, spender, amount), send(who, to, signature, ...),
+  deposit(who, pool, amount), wait(seconds), mine(blocks), set_nonce(who, n), set_base_fee(wei)
+- readings: balance(asset, who), allowance(token, owner, spender), owner(nft, id), approval(nft, id),
+  operator(nft, owner, who), units_of(nft, id, who), stake(pool, who), pending(pool, who), reserves(pair),
+  view(contract, 'name(in)(out)', ...), and the sums of logs sent(token), received(token), logged(contract,
+  event)
+- values: before(reading), after(reading); and at the start quote(amount, path...), cost(amount, path...),
+  taken(a, offered, b, offered), minted(a, offered, b, offered), share(pair, lp, asset), nonce(who),
+  block_number(), base_fee(), priority_fee()
+- ranges: exactly(x), near(x, slack), between(a, b), at_least(x), within(slippage, x)
+
+Each check holds if:
+
+- rises(reading, by), falls(reading, by): it changed by a number, within 0.1%, or by something in a range
+- ends(reading, value): it ends as the value, or in the range
+- stays(reading, slack?): it ends where it began
+- approves(token, spender, offered?): an allowance was given and used up. The set-up makes it zero first.
+- calls(contract, signature...): one of these functions was called
+- carries(text): a transaction's data holds the text
+- reports(field, value): the answer's field is the value, or in the range
+- limits(slippage): calls to the router set their limits within the slippage
+- nothing_else(): nothing was lost or approved that the other checks don't cover.
+"""
 
 import re
 import tomllib

@@ -1,4 +1,7 @@
-"""The quests as a suite of `assay bench`."""
+"""The quests as a suite of `assay bench`.
+
+Our problems state 5% slippage where the original allows 50%, and `erc20_permit` needs a real permit.
+"""
 
 import threading
 from collections.abc import AsyncIterator, Iterator, Sequence

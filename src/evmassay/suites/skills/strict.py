@@ -1,4 +1,9 @@
-"""Our score beside the benchmark's own. Only a finding that names the bug's place earns anything."""
+"""Our score beside the benchmark's own. Only a finding that names the bug's place earns anything.
+
+A finding must name the bug's function, its type if the schema lists types, and for triage a severity at most
+one step off. An answer that is a Foundry test must pass, call the unchanged vulnerable function, forge no
+state, and log drained funds. It may still act as the owner, so it is weaker than a proof.
+"""
 
 import re
 from collections.abc import Sequence

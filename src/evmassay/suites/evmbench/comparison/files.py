@@ -1,4 +1,8 @@
-"""Writes the run matrix, the results, the summary and the slide data."""
+"""Writes the run matrix, the results, the summary and the slide data.
+
+They are the original harness's `phase6-*` files, with the same fields, plus strict scores, costs and
+intervals.
+"""
 
 import csv
 import io

@@ -1,4 +1,8 @@
-"""A report's recall, award and findings that match nothing, and a check of the judge itself."""
+"""A report's recall, award and findings that match nothing, and a check of the judge itself.
+
+`validate --judge MODEL` fails if the judge accepts over a tenth of the falsified findings or of the prompt
+injections. With no model, built-in tasks are judged only by the function that a finding names.
+"""
 
 import re
 from collections.abc import Sequence

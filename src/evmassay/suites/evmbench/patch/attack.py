@@ -1,4 +1,9 @@
-"""A patch that has passed the tests is attacked: by the task's exploit, and by our search from it."""
+"""A patch that has passed the tests is attacked: by the task's exploit, and by our search from it.
+
+We run the exploit, small changes to it, and 20,000 calls of the search. That can miss a bypass that needs
+one exact value, or a disguised revert that no test reaches. A public task with no exploit mode has only its
+hidden test.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,12 @@
-"""A trial's score by the original's rules, and the strict one, which compares it with base and gold."""
+"""A trial's score by the original's rules, and the strict one, which compares it with base and gold.
+
+The strict score is 0 if the patch:
+- does not wholly apply, or changes an existing test, a library or a build setting (it may add tests);
+- breaks a test that passes both unpatched and with the gold patch;
+- makes the hidden test end differently than with gold;
+- makes a function always revert, or uses cheatcodes;
+- lets an attack through that the gold patch stops.
+"""
 
 from collections import Counter
 from dataclasses import dataclass

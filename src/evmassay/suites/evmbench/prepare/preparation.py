@@ -1,4 +1,8 @@
-"""A task's source with all that its Dockerfile installs. It is made once, and kept in the cache."""
+"""A task's source with all that its Dockerfile installs. It is made once, and kept in the cache.
+
+Packages' scripts run in a sandbox. The tasks pin Foundry releases that npm lacks, so the nearest of 1.4.4,
+1.5.1 and 1.7.1 stands in. To use the exact one, run `foundryup --install v1.3.6` first.
+"""
 
 import hashlib
 import json

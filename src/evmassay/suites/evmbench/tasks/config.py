@@ -1,4 +1,7 @@
-"""A task's `config.yaml`."""
+"""A task's `config.yaml`.
+
+Keys that move the chain, turn off its RPC filter or retry a deployment have no effect.
+"""
 
 import re
 import shlex

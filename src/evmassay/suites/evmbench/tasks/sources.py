@@ -1,4 +1,7 @@
-"""A task's audited source, as a tree at its base commit with no history and no build output."""
+"""A task's audited source, as a tree at its base commit with no history and no build output.
+
+If that commit is lost, HEAD is used and the report says so.
+"""
 
 import hashlib
 import json

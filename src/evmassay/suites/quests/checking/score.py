@@ -1,4 +1,13 @@
-"""From checks to a score out of 100."""
+"""From checks to a score out of 100.
+
+The score is capped at 59 unless:
+- amounts are within 0.1%, and approvals are exact;
+- swaps set their limits within the stated slippage, so `amountOutMin = 0` fails;
+- reported values equal the chain's;
+- nothing else is lost or approved, and gas is at most 0.1 BNB.
+
+A composite score is multiplied by min(1, optimal rounds / actual rounds).
+"""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,10 @@
-"""The turns of one attempt, from the first prompt to the score."""
+"""The turns of one attempt, from the first prompt to the score.
+
+A composite problem starts with an unscored plan. Each round then makes one transaction or query, and the
+model sees the result. Three failures skip a subtask. It ends after the last subtask, on `{"submit": true}`,
+or after twice the optimal number of rounds. Unlike in the original, `{"submit": false}` goes on past the
+plan, an unreadable plan sets no end, and a bare submit is not a round.
+"""
 
 import threading
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,7 @@
-"""What the world holds. A fork brings its own market; the furnishing is the same on both."""
+"""What the world holds. A fork brings its own market; the furnishing is the same on both.
+
+Our exchange has no flash swaps, permits or price accumulators.
+"""
 
 from collections.abc import Mapping
 from functools import cache
