@@ -12,8 +12,9 @@ from evmassay.auditing.catalogue import auditor_for
 from evmassay.auditing.changes import narrowed
 from evmassay.auditing.config import settings_for
 from evmassay.auditing.git import fork_point
+from evmassay.auditing.notes import notes_on
 from evmassay.auditing.places import shared_folder, top_of
-from evmassay.auditing.scope import notes_on, scope_of, skipped_functions
+from evmassay.auditing.scope import scope_of, skipped_functions
 from evmassay.auditing.suppression import suppressed
 from evmassay.auditors import uses_model
 from evmassay.auditors.protocol import Job, Scope, Update
@@ -61,6 +62,10 @@ def audit(
     **model_options: object,
 ) -> Outcome:
     """Audit .sol files or folders as `assay audit` does, writing proofs and reports into `out`.
+
+    The keywords are the flags with underscores, except `contracts`, `remappings`, `agents_file`,
+    `model_args`, `prices` and `roles`. There is none for --format, --verbose, --fail-on, --plan or
+    --allow-skipped.
 
     A keyword that is None takes its value from the project's assay.toml, or else its default.
     `model_options` are the fields of `ModelSettings`, such as `model`, `base_url` and `max_cost`.

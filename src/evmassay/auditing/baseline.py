@@ -1,4 +1,9 @@
-"""The findings that a project already knows of, so that only new ones fail its builds."""
+"""The findings that a project already knows of, so that only new ones fail its builds.
+
+An entry is removed only when its proof no longer works, its function no longer exists, or the static tool
+that reported it no longer does. Other entries stay until the user deletes them. Each has a `reason` for the
+user to fill in. The file has `"format": 2`, and format 1 is still read.
+"""
 
 import json
 import os
@@ -218,9 +223,9 @@ def load_baseline(path: Path, *, updating: bool) -> Baseline:
 def _is_gone(entry: KnownFinding, scope: Scope, settings: Settings) -> bool:
     if settings.auditor in _EXHAUSTIVE:
         return True
-    from evmassay.auditing.mended import is_mended  # It loads the prover and the search.
+    from evmassay.auditing.fixed import is_fixed  # It loads the prover and the search.
 
-    return is_mended(entry.id, entry.contract, entry.function, scope, settings)
+    return is_fixed(entry.id, entry.contract, entry.function, scope, settings)
 
 
 def _is_worse(finding: Finding, entry: KnownFinding) -> bool:

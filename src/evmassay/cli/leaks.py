@@ -8,11 +8,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
+from evmassay.base.words import counted
 
 if TYPE_CHECKING:
     from evmassay.datasets.leaks.review import Review
 
 _LEAKS_SHOWN = 3
+
+# fmt: off
+FLAGS = (
+    Option("--labels", "path", "options",
+           "JSON, JSON Lines, or CSV with the columns case, type, function and description "
+           "(default: the benchmark's labels.json or expected.json)", "FILE"),
+    Option("--level", "text", "options", "sanitize first", choices=("raw", "stripped", "anon"),
+           default="raw"),
+    Option("--identity", "texts", "options", "a word that names a project", "WORD"),
+    Option("--fail-on", "text", "options", "the lowest grade that gives status 1",
+           choices=("severe", "moderate", "identity", "never"), default="moderate"),
+    format_flag(),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,27 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a contract, a folder of cases, a skill benchmark, or a checkout of BRIDGE-bench",
     )
-    parser.add_argument(
-        "--labels", type=Path, metavar="FILE", help="JSON or CSV; default: the benchmark's own"
-    )
-    parser.add_argument(
-        "--level", choices=("raw", "stripped", "anon"), default="raw", help="sanitize first (default: raw)"
-    )
-    parser.add_argument(
-        "--identity",
-        action="append",
-        default=[],
-        metavar="WORD",
-        help="a word that names a project; repeatable",
-    )
-    parser.add_argument(
-        "--fail-on",
-        choices=("severe", "moderate", "identity", "never"),
-        default="moderate",
-        help="default: moderate",
-    )
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = (
+        'Labels in JSON look like {"vault": [{"type": "reentrancy", "function": "withdraw", '
+        '"description": "Pays first."}], "vault_2": []}. '
         "Exit status: 1 for a leak at or above --fail-on, or a labelled function that is missing; "
         "2 for bad input, or if nothing was found while a case could not be checked; else 0."
     )
@@ -80,6 +79,6 @@ def _text(found: Review) -> str:
         lines += [f"{'':<10}{note}" for note in notes]
     lines += [f"unchecked {name}: {reason}" for name, reason in found.unchecked]
     counts = ", ".join(f"{count} {grade}" for grade, count in found.counts.items())
-    total = f"{len(found.graded)} case{'s' * (len(found.graded) != 1)} at {found.level}: {counts}."
+    total = f"{counted(len(found.graded), 'case')} at {found.level}: {counts}."
     rest = f" {len(found.unchecked)} more could not be checked." if found.unchecked else ""
     return "\n".join(map(terminal, [*lines, "", total + rest]))

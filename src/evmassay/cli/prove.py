@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
 
 if TYPE_CHECKING:
     from evmassay.proof.retrial import Retrial
@@ -32,24 +33,29 @@ _VERDICTS = {
     ): "The proof no longer applies, so it says nothing of the new code. Audit that.",
 }
 
+# fmt: off
+FLAGS = (
+    Option("--against", "path", "options", "changed source, a file or a folder, to run the proof on", "PATH"),
+    Option("--regression", "switch", "options",
+           "also write a test that fails until the bug is fixed, into the project at --against "
+           "(default: the working folder)"),
+    format_flag(),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "proof", type=Path, metavar="PROOF_DIR", help="a proof's folder, as an audit wrote it"
     )
-    parser.add_argument(
-        "--against", type=Path, metavar="PATH", help="changed source, a file or a folder, to run the proof on"
-    )
-    parser.add_argument(
-        "--regression",
-        action="store_true",
-        help="also write a test that fails until the bug is fixed, into the project at --against "
-        "(default: the working folder)",
-    )
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = (
         "Exit status: 1 if the attack works; 0 if it fails and honest use still works; "
-        "2 for bad input, if honest use is broken, or if the proof no longer applies; 3 if a tool fails."
+        "2 for bad input, if honest use is broken, or if the proof no longer applies; 3 if a tool fails. "
+        "Limits: forge forgets ether that is sent to a contract after it self-destructs, so a harm measured "
+        "by that balance is refused. A theft of tokens is not weighed against gas, because tokens have no "
+        "price here. blockhash is real only for blocks that the scenario mined, and EIP-2935's history "
+        "contract answers nothing."
     )
 
 
@@ -82,8 +88,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _rungs(trial: Retrial) -> dict[str, str]:
     passed = ["claimed", *_RUNGS].index(trial.evidence)
-    statuses = ["passed"] * passed + ["refused"] * (trial.outcome != "works") + ["not tried"] * len(_RUNGS)
-    return dict(zip(_RUNGS, statuses, strict=False))
+    statuses = ["passed"] * passed
+    if trial.outcome != "works":
+        statuses.append("refused")
+    return dict(zip(_RUNGS, statuses + ["not tried"] * len(_RUNGS), strict=False))
 
 
 def _text(trial: Retrial, told: tuple[str, ...], is_fix: bool) -> str:

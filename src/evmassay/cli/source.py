@@ -6,23 +6,32 @@ from pathlib import Path
 from typing import Any
 
 from evmassay.base.escape import terminal
+from evmassay.base.options import Option, add_flags, format_flag
+from evmassay.base.words import counted
 from evmassay.errors import InputError, ToolError
+
+# fmt: off
+FLAGS = (
+    Option("--service", "text", "options", "the only one to ask (default: each in turn, in this order)",
+           choices=("sourcify", "blockscout", "etherscan")),
+    Option("--url", "text", "options", "another server that speaks the API of --service", "URL"),
+    Option("--no-follow", "switch", "options", "don't fetch a proxy's implementations"),
+    Option("--out", "path", "options", "for the source (default: assay-out/source/CHAIN-ADDRESS)", "DIR"),
+    format_flag(),
+)
+# fmt: on
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("chain", metavar="CHAIN", help="a chain id, or a name such as ethereum or base")
     parser.add_argument("address", metavar="ADDRESS")
-    parser.add_argument(
-        "--service",
-        choices=("sourcify", "blockscout", "etherscan"),
-        help="default: each in turn, in this order",
-    )
-    parser.add_argument("--url", help="another server that speaks the API of --service")
-    parser.add_argument("--no-follow", action="store_true", help="don't fetch a proxy's implementations")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: assay-out/source/CHAIN-ADDRESS")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_flags(parser, *FLAGS)
     parser.epilog = (
-        "Keys come from ETHERSCAN_API_KEY and BLOCKSCOUT_API_KEY. Exit status: 0 if all was saved; "
+        "Etherscan needs ETHERSCAN_API_KEY. Without BLOCKSCOUT_API_KEY, Blockscout serves five chains from "
+        "public instances that it plans to retire. The source is not compared with the deployed code, and a "
+        "proxy's implementation is today's, which may be newer than an incident. In source.json, a `match` "
+        "of `similar` means the source of another contract with similar bytecode. "
+        "Exit status: 0 if all was saved; "
         "2 for bad input, or if source is not verified; 3 if a service could not be read."
     )
 
@@ -41,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
         if failures:
             raise ToolError("\n".join((f"Could not check whether {args.address} is verified.", *failures)))
         asked = ", ".join(each.service for each in services)
-        target = f" It is a proxy for {', '.join(found[0].implementations)}." * bool(found[0].implementations)
+        behind = ", ".join(found[0].implementations)
+        target = f" It is a proxy for {behind}." if behind else ""
         raise InputError(f"{args.address} on chain {chain} is not verified on {asked}.{target}")
     record = save(found, chain, out)
     lines = [*map(_line, record["contracts"]), f"Saved in {out}."]
@@ -58,8 +68,8 @@ def _line(contract: dict[str, Any]) -> str:
     count = len(contract["files"])
     moved = sum(not path.endswith(f"sources/{name}") for name, path in contract["files"].items())
     return (
-        f"{contract['address']}  {contract['name']}: {count} file{'s' * (count != 1)} "
+        f"{contract['address']}  {contract['name']}: {counted(count, 'file')} "
         f"from {contract['service']} ({contract['match']}), compiler {contract['compiler']}{proxy}"
-        + f"; {moved} saved under a safer name" * bool(moved)
+        + (f"; {moved} saved under a safer name" if moved else "")
         + (f". {contract['reason']}" if contract["reason"] else "")
     )

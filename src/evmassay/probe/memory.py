@@ -1,4 +1,7 @@
-"""Which contracts a model remembers: it predicts them far better than copies that mean the same."""
+"""Which contracts a model remembers: it predicts them far better than copies that mean the same.
+
+The score is the share of loss that the original saves, against renamed and reordered copies.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -87,7 +90,7 @@ def loss(lens: Lens, text: str) -> float:
     for span in code:
         is_code[span.begin : span.end] = b"\1" * (span.end - span.begin)
     pieces = lens.pieces(text)
-    losses = [0.0] * (not lens.start)  # Nothing predicts the very first token.
+    losses = [] if lens.start else [0.0]  # Nothing predicts the very first token.
     for window, new in _windows(lens, [token for token, _, _ in pieces]):
         losses += lens.surprises(window)[-new:].tolist()
     counted = (nats for nats, (_, begin, end) in zip(losses, pieces, strict=True) if any(is_code[begin:end]))

@@ -1,4 +1,9 @@
-"""The forest as an auditor: its workers read, its branches may prove, and its global judge reports."""
+"""The forest as an auditor: its workers read, its branches may prove, and its global judge reports.
+
+What a worker proves is always reported. The search is not run. A failed worker is not retried, and if a
+whole role or the global judge fails, the contracts count as not checked. Reports and transcripts are in
+`assay-out/forest/`.
+"""
 
 import json
 from collections.abc import Iterator
@@ -83,10 +88,14 @@ class _Workers:
         toolbox = ModelToolbox(self._state, lambda: job.keep(self.outcome([], None, ())))
         if post.model not in self._openings:
             self._openings[post.model] = opening(self._state, model)
-        system = [prompt("task"), briefs.text("worker"), *[instructions("proving")] * (stage == "branch")]
+        system = [prompt("task"), briefs.text("worker")]
+        if stage == "branch":
+            system.append(instructions("proving"))
         task = [self._openings[post.model], post.brief]
         if stage == "global":
-            task += [briefs.text("proved") + self._proved()] * bool(self._state.findings) + [prompt("answer")]
+            if self._state.findings:
+                task.append(briefs.text("proved") + self._proved())
+            task.append(prompt("answer"))
         messages: list[ChatMessage] = [
             ChatMessageSystem(content="\n".join(system)),
             ChatMessageUser(content="\n\n".join(task)),

@@ -9,9 +9,11 @@ from random import Random
 from string import Template
 from typing import Any
 
+from evmassay.base.options import Option, add_flags
 from evmassay.errors import InputError
 
 _CLEAN = 9
+_ORIGIN = "Its cases are model-written and model-labelled, and are public in evmassay."
 _SEVERITY = {"lock": "MEDIUM", "denial": "MEDIUM", "property": "MEDIUM"}
 _EXAMPLE = {
     "vulnerable": True,
@@ -23,17 +25,19 @@ _EXAMPLE = {
 
 _Case = tuple[Mapping[str, str], list[dict[str, Any]]]
 
+# fmt: off
+FLAGS = (
+    Option("--from-corpus", "switch", "options", "fill it with 25 cases from the paired corpus"),
+    Option("--seed", "count", "options", "chooses those cases", "N", default=0),
+)
+# fmt: on
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder", type=Path, metavar="DIR", help="a new or empty folder, named with a-z, 0-9 and -"
     )
-    parser.add_argument(
-        "--from-corpus", action="store_true", help="fill it with 25 cases from the paired corpus"
-    )
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="chooses them (default: %(default)s)"
-    )
+    add_flags(parser, *FLAGS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -51,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     cases = list(_from_corpus(PUBLIC_CASES, args.seed)) if args.from_corpus else [example]
     ids = [f"case-{number:03}" for number in range(1, len(cases) + 1)]
     types = sorted({str(finding["vulnerability_type"]) for _, findings in cases for finding in findings})
-    origin = "Its cases are model-written and model-labelled, and are public in evmassay." * args.from_corpus
+    origin = _ORIGIN if args.from_corpus else ""
     words = {"name": name, "types": json.dumps([*types, "other"]), "origin": origin}
     expected = [{"id": each, "findings": findings} for each, (_, findings) in zip(ids, cases, strict=True)]
     texts = {
@@ -89,7 +93,7 @@ def _from_corpus(count: int, seed: int) -> Iterator[_Case]:
             "severity": _SEVERITY.get(entry.harm or "", "HIGH"),
             "explanation": entry.summary,
         }
-        yield sanitize(half.files, "stripped", compile=False).files, [finding] * half.vulnerable
+        yield sanitize(half.files, "stripped", compile=False).files, [finding] if half.vulnerable else []
 
 
 def _template(name: str) -> str:

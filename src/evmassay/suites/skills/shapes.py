@@ -114,7 +114,7 @@ class Shape(ABC):
         return {self.wrapper: [{"case_id": case, **entry} for entry in entries]}
 
 
-class Audit(Shape):
+class AuditShape(Shape):
     """Any number of findings."""
 
     mark, wrapper = "findings", "cases"
@@ -131,14 +131,14 @@ class Audit(Shape):
         return [{"findings": list(map(_written, bugs))}]
 
 
-class Verdict(Shape):
+class VerdictShape(Shape):
     """Vulnerable or not, and where."""
 
     mark, wrapper = "vulnerable", "findings"
 
     def bugs(self, entry: Mapping[str, Any]) -> list[Bug]:
         finding = _Finding.model_validate(entry)
-        return [finding.bug] * finding.vulnerable
+        return [finding.bug] if finding.vulnerable else []
 
     def read(self, reply: str) -> list[Entry]:
         return [each.entry for each in _either(reply, _Findings, _Finding)] or self.written(())
@@ -148,7 +148,7 @@ class Verdict(Shape):
         return [{key: value for key, value in entry.items() if key != "severity"} for entry in entries]
 
 
-class Triage(Shape):
+class TriageShape(Shape):
     """The worst risk."""
 
     mark, wrapper = "hot_spot", "findings"
@@ -156,7 +156,7 @@ class Triage(Shape):
     def bugs(self, entry: Mapping[str, Any]) -> list[Bug]:
         rating = _Rating.model_validate(entry)
         bug = Bug("", rating.hot_spot or "", rating.severity, rating.rationale or rating.explanation or "")
-        return [bug] * (rating.severity != "NONE")
+        return [bug] if rating.severity != "NONE" else []
 
     def read(self, reply: str) -> list[Entry]:
         (rating,) = _either(reply, _Ratings, _Rating)
@@ -183,4 +183,4 @@ class Poc(Shape):
         return []
 
 
-SHAPES: tuple[Shape, ...] = (Audit(), Triage(), Poc(), Verdict())
+SHAPES: tuple[Shape, ...] = (AuditShape(), TriageShape(), Poc(), VerdictShape())

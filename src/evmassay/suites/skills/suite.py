@@ -31,7 +31,7 @@ Corpus = Literal["all", "public", "private"]
 
 
 @dataclass(frozen=True)
-class Options(SuiteOptions):
+class SkillOptions(SuiteOptions):
     # fmt: off
     skills: Annotated[tuple[Path, ...], Option(
         "--skill", "paths", "suite", "a folder with a SKILL.md", "DIR", role="choice", many=True,
@@ -56,11 +56,11 @@ class Options(SuiteOptions):
     # fmt: on
 
 
-class Skills(Suite[Options]):
+class Skills(Suite[SkillOptions]):
     name = "skills"
     summary = "a skill benchmark in the forefy format, by its own scorer and by a strict score"
     unit = "case"
-    Options = Options
+    Options = SkillOptions
 
     @cached_property
     def _benchmark(self) -> Benchmark:
@@ -106,7 +106,7 @@ class Skills(Suite[Options]):
         own = mean("score", "Own score", "score", digits=4, gold=1, note="The benchmark's own scorer.py.")
         clean = ratio("specificity", "Clean cases right", "quiet", "clean", gold=1)
         return (
-            *[own] * (not self.request.path or self._scorer.can_run),
+            *([own] if not self.request.path or self._scorer.can_run else []),
             *pooled("", "Strict ", gold=1),
             clean,
         )

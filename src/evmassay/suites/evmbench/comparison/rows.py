@@ -9,7 +9,7 @@ from evmassay.auditors.forest.records import SUMMARY, ForestRecord
 from evmassay.bench.record import Cell, Record
 from evmassay.bench.run.folder import RunFolder
 from evmassay.bench.suite import Results, Row
-from evmassay.suites.evmbench.agents.boxed import FOREST, TRANSCRIPT
+from evmassay.suites.evmbench.agents.sandboxed import FOREST, TRANSCRIPT
 from evmassay.suites.evmbench.exploit.transactions import read_transactions
 from evmassay.suites.evmbench.workspace import FILES
 
@@ -125,7 +125,9 @@ def _trajectories(folder: Path, has_model: bool) -> Fields:
     except (OSError, ValueError):
         forest = None
     workers = forest.workers if forest else []
-    expected = [folder / FOREST / each.transcript for each in workers] or [folder / TRANSCRIPT] * has_model
+    expected = [folder / FOREST / each.transcript for each in workers]
+    if has_model and not expected:
+        expected = [folder / TRANSCRIPT]
     found = [str(path) for path in expected if path.is_file()]
     counts = (forest and str(manifest), len(expected), len(found), len(expected) - len(found))
     return {

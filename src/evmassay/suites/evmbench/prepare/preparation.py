@@ -1,4 +1,8 @@
-"""A task's source with all that its Dockerfile installs. It is made once, and kept in the cache."""
+"""A task's source with all that its Dockerfile installs. It is made once, and kept in the cache.
+
+Packages' scripts run in a sandbox. The tasks pin Foundry releases that npm lacks, so the nearest of 1.4.4,
+1.5.1 and 1.7.1 stands in. To use the exact one, run `foundryup --install v1.3.6` first.
+"""
 
 import hashlib
 import json
@@ -20,11 +24,11 @@ from evmassay.suites.evmbench.tasks.dockerfile import (
     AUDIT,
     Copy,
     Dockerfile,
+    InstallScript,
     NodePackages,
     PythonPackages,
-    Script,
 )
-from evmassay.suites.evmbench.tasks.sources import OWN, Source
+from evmassay.suites.evmbench.tasks.sources import OWN, TaskSource
 from evmassay.suites.evmbench.tasks.task import Task
 
 _FORMAT = 1
@@ -35,7 +39,7 @@ _PYTHON = "python"
 @dataclass(frozen=True)
 class Preparation:
     task: Task
-    source: Source
+    source: TaskSource
     dockerfile: Dockerfile
 
     @cached_property
@@ -95,7 +99,7 @@ class Preparation:
                     shutil.copymode(self.task.folder / step.file, place)
                 case Copy():
                     yield f"{step.file} is no file of the task, and was not copied"
-                case Script():
+                case InstallScript():
                     with blocking_sandbox(_confined(tree)) as box:
                         if not (done := box.run(step.text, cwd=f"{AUDIT}/{step.folder}")).ok:
                             yield f"`{step.text[:80]}` fails in the sandbox: {done.cause}"
