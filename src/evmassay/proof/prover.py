@@ -43,9 +43,9 @@ from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import abi, words
-from evmassay.scenario.assumptions import OUTSIDE_ANSWERS, SHALLOW_POOL
+from evmassay.scenario.assumptions import HOOK_TOKEN, OUTSIDE_ANSWERS, SHALLOW_POOL
 from evmassay.scenario.bets import is_bet
-from evmassay.scenario.codes import STAND_IN_OUTSIDE
+from evmassay.scenario.codes import STAND_IN_HOOK_TOKEN, STAND_IN_OUTSIDE
 from evmassay.scenario.model import Call, Scenario, Wait
 from evmassay.scenario.rewrite import (
     blames_a_fee,
@@ -260,7 +260,10 @@ def _proof(case: Case, harm: Harm) -> Proof:
 
 def _taken_for_granted(scenario: Scenario) -> Iterator[str]:
     """The assumptions that come with a stand-in. The prover states them, whoever has brought it in."""
-    if any(code.stand_in and code.contract == STAND_IN_OUTSIDE for code in scenario.contracts.values()):
+    stand_ins = {code.contract for code in scenario.contracts.values() if code.stand_in}
+    if STAND_IN_OUTSIDE in stand_ins:
         yield OUTSIDE_ANSWERS
+    if STAND_IN_HOOK_TOKEN in stand_ins:
+        yield HOOK_TOKEN
     if any(pushes_a_price(scenario, step) for step in scenario.steps):
         yield SHALLOW_POOL

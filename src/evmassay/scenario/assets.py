@@ -32,8 +32,9 @@ TOKEN_PLUMBING = frozenset(
 
 
 WRAPPING = ("deposit()", "withdraw(uint256)")
-OPEN_TO_ALL = TOKEN_PLUMBING | {"", *WRAPPING}
-"""What anybody may call on a mock: those, and the functions of wrapped ether."""
+LISTEN = "listenToTransfers(bool)"
+OPEN_TO_ALL = TOKEN_PLUMBING | {"", *WRAPPING, LISTEN}
+"""What anybody may call on a mock: those, the functions of wrapped ether, and that for our token's hooks."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ MOVING_MARKET = "moving-market"
 REFUSING_RECIPIENT = "refusing-recipient"
 SHALLOW_POOL = "shallow-pool"
 OUTSIDE_ANSWERS = "outside-answers"
+HOOK_TOKEN = "hook-token"
 
 ASSUMPTIONS = {
     FEE_TOKEN: "a token that takes a fee of 1% on each transfer",
@@ -22,6 +23,7 @@ ASSUMPTIONS = {
     REFUSING_RECIPIENT: "a user whose contract refuses one payment of ether",
     SHALLOW_POOL: "a pool so shallow that moving its price and back costs next to nothing",
     OUTSIDE_ANSWERS: "an outside contract, whose code is unknown, that gives everybody the same answers",
+    HOOK_TOKEN: "a token that calls its holders in a transfer, as ERC-777 does",
 }
 
 START_FEE = "startFee()"

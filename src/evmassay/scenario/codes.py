@@ -21,6 +21,7 @@ STAND_IN_TOKEN = "StandInToken"
 STAND_IN_NFT = "StandInNft"
 STAND_IN_FEE_TOKEN = "StandInFeeToken"
 STAND_IN_QUIET_TOKEN = "StandInQuietToken"
+STAND_IN_HOOK_TOKEN = "StandInHookToken"
 STAND_IN_FEED = "StandInFeed"
 STAND_IN_ORACLE = "StandInOracle"
 STAND_IN_OUTSIDE = "StandInOutside"
@@ -48,6 +49,7 @@ BUILT_IN = (
         STAND_IN_OUTSIDE,
         STAND_IN_SIX_DECIMALS,
         STAND_IN_ISSUED,
+        STAND_IN_HOOK_TOKEN,
     ),
 )
 """The contracts that have a source file of their name. A pair is in its factory's."""

@@ -20,6 +20,7 @@ _FILES = {
     "test/StandInToken.sol": "a plain ERC-20, in place of an outside token",
     "test/StandInFeeToken.sol": "the same, taking a fee on transfers",
     "test/StandInQuietToken.sol": "the same, returning false instead of reverting",
+    "test/StandInHookToken.sol": "the same, calling a holder who has asked to hear of her transfers",
     "test/StandInSixDecimals.sol": "the same, with six decimals",
     "test/StandInIssued.sol": "the same, issued and burnt by the audited contracts",
     "test/StandInNft.sol": "a plain ERC-721, in place of an outside collection",
