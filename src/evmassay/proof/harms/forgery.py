@@ -11,7 +11,7 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates import purchase
 from evmassay.proof.gates.counterparty import may_be_a_role
 from evmassay.proof.gates.dealings import dealings
-from evmassay.proof.harms import limits, unbacked
+from evmassay.proof.harms import borrowed, limits, unbacked
 from evmassay.proof.twins import once_each
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views
@@ -91,7 +91,8 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
                 yield purchase.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
-    yield from () if dealings(case.scenario) else chain(limits.forgeries(case), unbacked.forgeries(case))
+    if not dealings(case.scenario):
+        yield from chain(limits.forgeries(case), unbacked.forgeries(case), borrowed.forgeries(case))
 
 
 def _is_credited_again(case: Case, asset: Asset, gain: int) -> bool:
