@@ -11,7 +11,7 @@ from functools import cached_property
 
 from evmassay.chain.engine import address_of
 from evmassay.errors import InputError
-from evmassay.scenario.assets import BALANCE_OF, MINT, TOKEN_PLUMBING, TRANSFER
+from evmassay.scenario.assets import APPROVE, BALANCE_OF, MINT, TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.properties import CHEATCODES
 from evmassay.scenario.validate import is_key
 from evmassay.solidity.outline import lineage
@@ -152,10 +152,21 @@ class Company:
             return
         acting = (d.sender for d in self.deeds[::-1] if not d.in_set_up and self._reaches_the_audited(d))
         senders = [a for a in dict.fromkeys(acting) if a is not None and a not in self.artifacts]
+        guesses: list[Casting] = []
         for address in senders[:_MOST_GUESSES]:
-            guesses = self._as_the_test() if address == self.test else [self._cast([address], is_told=False)]
-            yield from (each for each in guesses if replace(each, is_told=True) != first)
+            guesses += self._as_the_test() if address == self.test else [self._cast([address], is_told=False)]
+        yield from (each for each in guesses if replace(each, is_told=True) != first)
+        yield from filter(None, map(self._with_accomplices, guesses))
         yield Casting((), (), is_told=False)
+
+    def _with_accomplices(self, casting: Casting) -> Casting | None:
+        """One who does nothing but approve her may be a second account of hers, and no victim."""
+        sent = [deed.frame for deed in self.deeds if deed.frame]
+        approvals = [frame for frame in sent if frame.calls(APPROVE) and frame.word(0) in casting.people]
+        others = {*casting.people, self.test, self.owner, *self.artifacts}
+        others.update(frame.caller for frame in sent if frame not in approvals)
+        helpers = dict.fromkeys(frame.caller for frame in approvals if frame.caller not in others)
+        return replace(casting, people=(*casting.people, *helpers)) if helpers else None
 
     def _as_the_test(self) -> Iterator[Casting]:
         """It may set the scene first. So it attacks from its first call of a function, or with its last."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evmassay.chain.engine import Engine
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, TRANSFER, TRANSFER_FROM
-from evmassay.scenario.codes import STAND_IN_SIX_DECIMALS, STAND_IN_TOKEN, built_in
+from evmassay.scenario.codes import STAND_IN_HOOK_TOKEN, STAND_IN_SIX_DECIMALS, STAND_IN_TOKEN, built_in
 from evmassay.scenario.expressions import ETHER, ZERO, Num, Recalled, View
 from evmassay.scenario.model import Adopt, Code, Deploy, LibrarySlot, Scenario, Steps
 from evmassay.scenario.rewrite import walk
@@ -17,6 +17,7 @@ from evmassay.system.deploy.needs import Needs
 from evmassay.system.model import System
 from evmassay.system.poc.actors import ActorMap
 from evmassay.system.poc.casting import Company
+from evmassay.system.poc.hooks import Hooks
 from evmassay.system.poc.inventory import Inventory
 from evmassay.system.poc.performer import Performer
 from evmassay.system.poc.shell import in_a_shell
@@ -52,6 +53,7 @@ class Premises:
         known = {*contracts, *inventory.creations}
         self._habits = habits_of([each for each in actions if isinstance(each, Sent | Dealt)], known)
         self._is_funded = False
+        self.hooks = Hooks(company.run.frames, inventory, actor_map.puppets)
 
     def fund(self) -> None:
         """Everyone gets plenty of each outside token that the test uses, and approves what its users do."""
@@ -88,7 +90,9 @@ class Premises:
             if arguments is None:
                 break
             step = Deploy(self.stage.operators.get(actor, actor), name, code.name, arguments, value)
-            step = step if by_her else self._with_a_mint(step, frame.address)
+            if not by_her:
+                is_hooked = frame.address in self.hooks.tokens
+                step = self._with_our_hooks(step) if is_hooked else self._with_a_mint(step, frame.address)
             if self.stage.works((step,)):
                 self.stage.do(step)
                 self._introduce(frame.address, step, by_her=by_her)
@@ -184,10 +188,7 @@ class Premises:
             or {MINT, "deposit()"} & offered.keys()
         ):
             return step
-        with self.stage.trial():
-            self.stage.do(step)
-            decimals = self.stage.maybe(View(step.name, "decimals()")) or 18
-        if decimals not in _STAND_INS:
+        if (decimals := self._decimals(step)) not in _STAND_INS:
             return step
         ours = built_in(_STAND_INS[decimals])
         called = {f.data[:4] for f in self._company.run.frames if f.address == address and not f.creates}
@@ -195,6 +196,16 @@ class Premises:
             return step
         self.stage.codes[ours.name] = ours
         return Deploy(self.stage.scenario.deployer, step.name, ours.name)
+
+    def _with_our_hooks(self, step: Deploy) -> Deploy:
+        ours = built_in(STAND_IN_HOOK_TOKEN)
+        self.stage.codes[ours.name] = ours
+        return Deploy(self.stage.scenario.deployer, step.name, ours.name, (Num(self._decimals(step)),))
+
+    def _decimals(self, token: Deploy) -> int:
+        with self.stage.trial():
+            self.stage.do(token)
+            return self.stage.maybe(View(token.name, "decimals()")) or 18
 
     def _moves_plainly(self, token: int) -> bool:
         """Whether each transfer in the test has only logged that very amount, as a standard token's does."""

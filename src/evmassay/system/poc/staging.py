@@ -10,8 +10,9 @@ from itertools import groupby
 from evmassay.chain.engine import engine
 from evmassay.errors import InputError
 from evmassay.scenario import abi
-from evmassay.scenario.assets import minus
+from evmassay.scenario.assets import LISTEN, minus
 from evmassay.scenario.codes import latest_hardfork
+from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Reject, Step
 from evmassay.scenario.validate import MOST_TIMES
 from evmassay.system.poc import puppetry
@@ -63,9 +64,8 @@ class _Staging:
         self._reverted: list[tuple[int, str]] = []
         self._attempts: list[tuple[Call, Failed, int]] = []
         self._diverges_at: int | None = None
-        self._parts = Parts(
-            company, casting, inventory, deeds_of(company.run, company.audited, self._is_opened)
-        )
+        deeds = premises.hooks.plainly(deeds_of(company.run, company.audited, self._is_opened))
+        self._parts = Parts(company, casting, inventory, list(deeds))
 
     def reading(self, manner: Manner) -> Reading:
         company, draft = self._company, self._draft
@@ -206,7 +206,12 @@ class _Staging:
             if not by_her:
                 premises.hostile.binder.made(sent, last.label or "")
             is_in_doubt = (by_her or prepared) and times == 1 and self._diverges_at is None
-            if is_in_doubt and not performer.takes_the_same_course((frame, *deed.inner), last):
+            is_ours = any(map(deed.touches, premises.hooks.tokens))
+            if (
+                is_in_doubt
+                and not is_ours
+                and not performer.takes_the_same_course((frame, *deed.inner), last)
+            ):
                 self._diverges_at = deed.line
         self._draft.add((*prepared, *steps), deed.line)
         if frame.creates and (version := self._inventory.own_version(frame.address)):
@@ -223,6 +228,12 @@ class _Staging:
         for address in puppetry.refusers((deed.frame, *deed.inner), self._puppets):
             if (refusal := Reject(hostile.binder.names[address])) not in self._draft.lines:
                 yield refusal
+        names, heard = hostile.binder.names, self._premises.hooks.heard_in((deed.frame, *deed.inner))
+        for token, holder, is_payer in dict.fromkeys(each for each in heard if each[0] in names):
+            if (
+                asking := Call(names[holder], names[token], LISTEN, (Num(int(is_payer)),))
+            ) not in self._draft.lines:
+                yield asking
         for address, each_time in self._reactions(deed).items():
             calls, times = puppetry.program(each_time)
             if calls and isinstance(deed.action, Sent):
