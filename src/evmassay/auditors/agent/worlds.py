@@ -8,6 +8,7 @@ from itertools import islice
 
 from evmassay.auditors.agent.trace import holdings
 from evmassay.auditors.settings import Settings
+from evmassay.auditors.verify.takers import has_a_taker
 from evmassay.errors import InputError, ToolError
 from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
@@ -29,7 +30,7 @@ from evmassay.system.setup.named import named
 
 _MOST_STORIES = 3
 _AN_ATTACK = re.compile(r"(?i:attack|exploit|drain|steal)|Hack|_hack|Po[Cc]|POC|_poc(?![a-z])")
-"""In the name of a test or of its contract. A recording does not say who in it is honest."""
+"""In the name of a test or of its contract. Only a theft can be told by an experiment."""
 _NO_SEED = -1
 """The search plans under other draws, and must not be handed these guesses."""
 
@@ -89,8 +90,9 @@ def _description(stage: Stage, deployment: System) -> Iterator[str]:
         yield f"    {name} is a {code.contract}{' (a stand-in)' * code.stand_in}: {functions}"
     yield from ("The set-up, which has already run:", *told(scenario.setup))
     yield from ("Holdings after it:", *holdings(stage, since_the_start=False))
-    stories = [story for story in deployment.stories if not _AN_ATTACK.search(story.test)]
-    for story in stories[:_MOST_STORIES]:
+    unnamed = (story for story in deployment.stories if not _AN_ATTACK.search(story.test))
+    stories = list(islice((each for each in unnamed if not has_a_taker(stage, each.steps)), _MOST_STORIES))
+    for story in stories:
         yield from (f"Calls that work, from the project's test {story.test}:", *told(story.steps))
     guessed = () if stories else filter(None, each_plot(stage, origin, deployment.numbers))
     for acts in islice(guessed, _MOST_STORIES):
