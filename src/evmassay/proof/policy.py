@@ -128,6 +128,9 @@ ONE_CALL = replace(INFORMED, transactions=0, for_takers=0, longest_wait=0, proce
 """For what can be had now, with no more ado."""
 ONE_LOOK = replace(QUICK, procedure=0, longest_wait=PATIENCE)
 """For a what-if run, in which the victim's way out may no longer fit."""
+LONGEST_GLANCE = 6_000
+"""Transactions, after which a guess at a test's attacker gets only the simplest ways out. That is enough
+for a few parties, and a test may name dozens."""
 FILLINGS = 24
 """Sets of arguments for each function, when a remedy is looked for."""
 RIGHT_FILLINGS = 10

@@ -9,7 +9,10 @@ from support_poc import PROJECT, verdicts
 from support_prover import told
 
 from evmassay.auditors.verify import stakes
+from evmassay.auditors.verify.takers import has_a_taker
 from evmassay.proof.prover import judge
+from evmassay.scenario.scratch import DRAW
+from evmassay.scenario.stage import staged
 
 pytestmark = pytest.mark.usefixtures("no_ladder")
 
@@ -36,6 +39,26 @@ def test_the_design_is_refused(name, verdict_on):
     verdict = verdict_on(name)
     assert not (verdict.finding or verdict.is_fault)
     assert verdict.attackers, verdict.reason
+
+
+def test_a_finding_states_that_it_needs_a_token_with_hooks(verdict_on):
+    assert verdict_on("test_re_entering_through_a_tokens_hook").finding.assumes == ("hook-token",)
+
+
+@pytest.mark.parametrize(
+    ("contract", "call", "is_a_theft"), [("Jar", "sweep()", True), ("Fees", "collect(bob)", False)]
+)
+def test_a_user_who_robs_another_is_told_from_one_who_collects_a_fee(contract, call, is_a_theft):
+    story = f"""
+        setup:
+            bank = new {contract}()
+        attack:
+            alice: bank.save{{value: 5 ether}}()
+            bob: bank.{call}
+    """
+    scenario = told(story, KINDS.parents[1] / "src")
+    with staged(scenario, DRAW) as stage:
+        assert has_a_taker(stage, scenario.steps) == is_a_theft
 
 
 def test_a_script_names_a_contract_that_is_to_be_or_that_the_attacker_has_had_made():

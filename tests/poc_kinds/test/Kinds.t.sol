@@ -4,6 +4,7 @@ pragma solidity ^0.8.20;
 
 import "../src/Markets.sol";
 import "../src/Offices.sol";
+import "../src/Stocks.sol";
 
 interface Vm {
     function addr(uint256 key) external pure returns (address);
@@ -35,7 +36,7 @@ contract MockToken is Token {
         return true;
     }
 
-    function transfer(address to, uint256 amount) external returns (bool) {
+    function transfer(address to, uint256 amount) public virtual returns (bool) {
         balanceOf[msg.sender] -= amount;
         balanceOf[to] += amount;
         return true;
@@ -46,6 +47,68 @@ contract MockToken is Token {
         balanceOf[from] -= amount;
         balanceOf[to] += amount;
         return true;
+    }
+}
+
+contract CallingToken is MockToken(6) {
+    bool armed;
+
+    function arm() external {
+        armed = true;
+    }
+
+    function transfer(address to, uint256 amount) public virtual override returns (bool) {
+        super.transfer(to, amount);
+        if (armed && to.code.length > 0) Listener(to).paid();
+        return true;
+    }
+}
+
+/// The fault is its own: it pays a contract twice.
+contract DoublingToken is CallingToken {
+    function transfer(address to, uint256 amount) public override returns (bool) {
+        if (to.code.length > 0) MockToken.transfer(to, amount);
+        return super.transfer(to, amount);
+    }
+}
+
+contract Listener {
+    Purse purse;
+    uint256 again = 2;
+
+    function run(Purse purse_, MockToken token) external {
+        purse = purse_;
+        token.approve(address(purse), 500e6);
+        purse.put(500e6);
+        purse.take();
+    }
+
+    function paid() external {
+        if (again == 0) return;
+        again--;
+        purse.take();
+    }
+}
+
+contract Shopper {
+    Shop shop;
+    MockToken cash;
+
+    function run(Reserve reserve, Shop shop_, MockToken cash_) external {
+        (shop, cash) = (shop_, cash_);
+        reserve.lend(500e18);
+    }
+
+    function onLoan() external {
+        cash.approve(address(shop), 100e18);
+        shop.buy(100e18);
+        cash.transfer(msg.sender, 500e18);
+    }
+}
+
+contract Bomb {
+    function burst(address payable target) external payable {
+        selfdestruct(target);
     }
 }
 
@@ -231,6 +294,107 @@ contract Kinds {
 
     function test_a_record_that_the_owner_may_correct() public { // refused
         offer(new BestOffer());
+    }
+
+    function test_re_entering_through_a_tokens_hook() public { // theft
+        CallingToken token = new CallingToken();
+        listen(new HastyPurse(token), token);
+    }
+
+    function test_a_hook_that_finds_the_books_in_order() public { // refused
+        CallingToken token = new CallingToken();
+        listen(new Purse(token), token);
+    }
+
+    function test_a_token_with_hooks_that_itself_pays_twice() public { // refused
+        CallingToken token = new DoublingToken();
+        listen(new Purse(token), token);
+    }
+
+    function test_a_ration_of_a_stock_that_is_passed_by_re_entering() public { // forgery
+        draw(Tickets(address(new Ration{value: 10 ether}())));
+    }
+
+    function test_re_entering_for_a_stock_with_no_ration() public { // refused
+        draw(Tickets(address(new EndlessRation{value: 10 ether}())));
+    }
+
+    function test_a_price_that_a_loan_moves() public { // forgery
+        (MockToken cash, MockToken goods) = (new MockToken(18), new MockToken(18));
+        Reserve reserve = new Reserve(cash);
+        shopOnLoan(reserve, new Shop(reserve, goods), cash, goods);
+    }
+
+    function test_a_price_that_is_offered_to_borrowers() public { // refused
+        (MockToken cash, MockToken goods) = (new MockToken(18), new MockToken(18));
+        Reserve reserve = new Reserve(cash);
+        shopOnLoan(reserve, new PartnerShop(reserve, goods), cash, goods);
+    }
+
+    function test_forced_ether_that_keeps_a_pot_from_being_won() public { // lock
+        overfill(new Pot());
+    }
+
+    function test_forced_ether_that_only_fills_a_cap() public { // refused
+        overfill(Pot(address(new CappedPot())));
+    }
+
+    function test_a_forgery_that_takes_two_accounts() public { // forgery
+        passOn(new LooseScrip());
+    }
+
+    function test_an_allowance_that_is_only_spent() public { // refused
+        passOn(new Scrip());
+    }
+
+    function listen(Purse purse, CallingToken token) internal {
+        token.mint(alice, 1_000e6);
+        vm.startPrank(alice);
+        token.approve(address(purse), 1_000e6);
+        purse.put(1_000e6);
+        vm.stopPrank();
+        vm.prank(attacker);
+        Listener listener = new Listener();
+        token.mint(address(listener), 500e6);
+        token.arm();
+        vm.prank(attacker);
+        listener.run(purse, token);
+    }
+
+    function shopOnLoan(Reserve reserve, Shop shop, MockToken cash, MockToken goods) internal {
+        cash.mint(address(reserve), 1_000e18);
+        goods.mint(address(shop), 1_000e18);
+        vm.prank(attacker);
+        Shopper shopper = new Shopper();
+        cash.mint(address(shopper), 100e18);
+        vm.prank(attacker);
+        shopper.run(reserve, shop, cash);
+    }
+
+    function overfill(Pot pot) internal {
+        vm.deal(alice, 1 ether);
+        vm.deal(bob, 1 ether);
+        vm.deal(attacker, 4 ether);
+        vm.prank(alice);
+        pot.enter{value: 1 ether}();
+        vm.startPrank(attacker);
+        new Bomb().burst{value: 4 ether}(payable(address(pot)));
+        vm.stopPrank();
+        vm.prank(bob);
+        try pot.enter{value: 1 ether}() {} catch {}
+    }
+
+    function passOn(Scrip scrip) internal {
+        address carol = vm.addr(4);
+        vm.deal(bob, 1 ether);
+        vm.startPrank(bob);
+        scrip.buy{value: 1 ether}();
+        scrip.transfer(carol, 1 ether);
+        vm.stopPrank();
+        vm.prank(carol);
+        scrip.approve(bob, 1 ether);
+        vm.prank(bob);
+        scrip.transferFrom(carol, bob, 1 ether);
     }
 
     function offer(Tariff tariff) internal {

@@ -8,14 +8,17 @@ from evmassay.auditors.verify.objections import Objection, objection_to, without
 from evmassay.errors import InputError
 from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.dealings import lure
+from evmassay.proof.harms import shortfall
 from evmassay.proof.prover import KINDS, examine, judge
 from evmassay.proof.refusals import NO_HARM
 from evmassay.proof.usage import Sources
-from evmassay.proof.verdict import Proof, Refusal
+from evmassay.proof.verdict import Harm, Proof, Refusal
+from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import assumptions as assumed
-from evmassay.scenario.model import Scenario
+from evmassay.scenario.model import Scenario, actor_of
 from evmassay.scenario.rewrite import names_in
 from evmassay.scenario.scratch import DRAW
 from evmassay.scenario.stage import staged
@@ -73,13 +76,16 @@ def _with(company: Company, casting: Casting, seed: int) -> Heard:
                 return Heard(verdict, reading)
             tried.append((reading, verdict))
             is_idle = verdict.reason == NO_HARM or verdict.gate == "ordinary path"
+            is_idle |= verdict.gate == "conservation" and any(
+                s.kind == "force" for s in reading.scenario.attack
+            )
             is_plain = reading.scenario.attack and not (reading.lost or reading.cheats)
             for scenario, told in stakes.retold(reading.scenario) if is_idle and is_plain else ():
                 system = replace(reading.system, scenario=replace(scenario, steps=(), way_out=()))
                 other = replace(reading, scenario=scenario, system=system)
-                if isinstance(
-                    verdict := _judged(other, company, seed, is_a_guess=not casting.is_told), Proof
-                ):
+                proof = _assumed_theft(other, company, seed)
+                verdict = proof or _judged(other, company, seed, is_a_guess=not casting.is_told)
+                if isinstance(verdict, Proof):
                     return Heard(verdict, other, told)
     except InputError as error:
         return Heard(
@@ -101,19 +107,22 @@ def _readings(company: Company, casting: Casting) -> Iterator[Reading]:
     ]
     if company.start.register.contracts and not company.run.compiled.is_in_the_project:
         manners = [*(replace(each, with_its_set_up=True) for each in manners[:-1]), *manners]
-    errors, count = [], 0
+    errors, seen = [], set[object]()
     for manner in manners:
         try:
             reading = read(company, casting, manner)
         except InputError as error:
             errors.append(error)
             continue
-        count += 1
-        yield reading
+        faults = manner.with_its_set_up, reading.lost, reading.diverges_at
+        # Its own addresses are kept only for the sake of a step that needs them.
+        if not (manner.at_its_addresses and reading.lost and faults in seen):
+            yield reading
+        seen.add(faults)
         is_explained = reading.lost and reading.lost[0].cause != "unknown"
         if reading.is_whole or (is_explained and (manner.with_her_code or not casting.contracts)):
             return
-    if not count:
+    if not seen:
         raise errors[0]
 
 
@@ -127,10 +136,29 @@ def _judged(reading: Reading, company: Company, seed: int, *, is_a_guess: bool) 
     if is_a_guess and (refusal := _at_a_glance(scenario)):
         return refusal
     verdict = judge(scenario, seed, sources=sources)
-    for assumption in () if isinstance(verdict, Proof) else _assumptions(scenario, verdict):
+    is_settled = isinstance(verdict, Proof) or verdict.reason == NO_HARM
+    for assumption in () if is_settled else _assumptions(scenario):
         if isinstance(other := judge(replace(scenario, assumes=(assumption,)), seed, sources=sources), Proof):
             return other
     return verdict
+
+
+def _assumed_theft(reading: Reading, company: Company, seed: int) -> Proof | None:
+    """A plain story is refused only after a long search, which a theft that shows at a glance can spare."""
+    plain = reading.scenario
+    for scenario in (replace(plain, assumes=(each,)) for each in _assumptions(plain)):
+        if _seems_a_theft(scenario) and not _seems_a_theft(plain):
+            verdict = judge(scenario, seed, sources=Sources(company.run.project, reading.system))
+            return verdict if isinstance(verdict, Proof) else None
+    return None
+
+
+def _seems_a_theft(scenario: Scenario) -> bool:
+    check_scenario(scenario)
+    with staged(scenario, DRAW) as stage:
+        stage.is_hurried = lambda: True
+        case, _ = with_best_way_out(Case(stage, stage.mark(), scenario), _GLANCE)
+        return any(isinstance(each, Harm) for each in shortfall.thefts(case))
 
 
 def _at_a_glance(scenario: Scenario) -> Refusal | None:
@@ -139,15 +167,19 @@ def _at_a_glance(scenario: Scenario) -> Refusal | None:
     with staged(scenario, DRAW) as stage:
         case, told = Case(stage, stage.mark(), scenario), (*scenario.steps, *scenario.way_out)
         # Each other route would need the same search, and a lock is shown only by one that ends.
-        if not scenario.attack and find_way_out(case.at(told), told, QUICK, prefix="glance").unfinished:
+        users = [name for name in scenario.honest[:-1] if name in map(actor_of, told)]
+        if not scenario.attack and find_way_out(case.at(told), told, QUICK, users, "glance").unfinished:
             return Refusal("negation", NO_HARM)
+        if scenario.attack:
+            limit = stage.chain.sent + policy.LONGEST_GLANCE
+            stage.is_hurried = lambda: stage.chain.sent > limit
         verdict = examine(case, KINDS, _GLANCE)
     is_final = isinstance(verdict, Refusal) and (verdict.reason == NO_HARM or not scenario.attack)
     return verdict if is_final and isinstance(verdict, Refusal) else None
 
 
-def _assumptions(scenario: Scenario, refusal: Refusal) -> Iterator[str]:
-    if refusal.reason == NO_HARM or not scenario.attack:
+def _assumptions(scenario: Scenario) -> Iterator[str]:
+    if not scenario.attack:
         return
     honest = [step for step in scenario.steps if not scenario.is_attack(step) and step.kind != "wait"]
     if lure(replace(scenario, assumes=(assumed.LURED_OWNER,))):

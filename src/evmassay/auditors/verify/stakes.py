@@ -6,13 +6,16 @@ They only propose: the prover hears each as it hears any story that it does not 
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 
+from evmassay.plan.effort import QUICK
 from evmassay.plan.examples import renamed
+from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.price import for_the_most
 from evmassay.scenario.assets import TOKEN_PLUMBING, is_approval, is_bare_transfer
 from evmassay.scenario.expressions import ETHER, ZERO, Expr, Num
-from evmassay.scenario.model import Call, Force, Scenario, Step, Steps, actor_of, door_of
+from evmassay.scenario.model import Call, Callback, Force, Scenario, Step, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, names_in, recast, rewrite, scaled
 from evmassay.scenario.scratch import DRAW, is_playable
 from evmassay.scenario.stage import staged
@@ -21,6 +24,7 @@ _CRUMB = 1_000
 """A stake of less than one in so many of a whole token is too small for a loss of it to count."""
 _BOUNDLESS = 10**30
 """More than any faucet gives, at 18 decimals."""
+_LEAVERS = " Users who came in as the attacker did then leave as she does."
 
 
 def retold(scenario: Scenario) -> Iterator[tuple[Scenario, str]]:
@@ -37,7 +41,15 @@ def retold(scenario: Scenario) -> Iterator[tuple[Scenario, str]]:
     if (owed := _with_a_payee(scenario)) and is_playable(owed):
         yield owed, f"{told} The account that the owner has named then asks as the attacker does.".strip()
     if (left := _with_leavers(scenario)) and is_playable(left):
-        yield left, f"{told} Users who came in as the attacker did then leave as she does.".strip()
+        yield left, f"{told}{_LEAVERS}".strip()
+    if pressed := _pressed(left or scenario):
+        so_far = told + _LEAVERS if left else told
+        yield pressed, f"{so_far} The attacker repeats her last call for as long as it pays.".strip()
+    if late := _at_the_last_moment(scenario):
+        yield (
+            late,
+            "A user first pays in as often as she can but once, and the attacker only forces in a little.",
+        )
     if (staked := _with_a_depositor(scenario)) and is_playable(staked):
         yield staked, f"{told} The test has nobody else pay in, so a user does as the attacker does.".strip()
 
@@ -87,6 +99,42 @@ def _with_leavers(scenario: Scenario) -> Scenario | None:
                 assert isinstance(sized, Call)
                 way_out.append(for_the_most(case, (*case.control_steps, *way_out), sized, asset))
     return replace(scenario, way_out=tuple(way_out)) if way_out else None
+
+
+def _pressed(scenario: Scenario) -> Scenario | None:
+    """A test may stop as soon as a callback has broken the books, before that has paid."""
+    if not any(isinstance(step, Callback) for step in scenario.attack):
+        return None
+    if not (isinstance(last := scenario.steps[-1], Call) and scenario.is_attack(last)):
+        return None
+    again = replace(last, label=None, times=1)
+    with staged(scenario, DRAW) as stage:
+        run = Case(stage, stage.mark(), scenario).run((*scenario.steps, *(again,) * policy.REPEATS), ())
+    paying = list(takewhile(lambda flow: min(flow) >= 0 < max(flow), run.flows[len(scenario.steps) :]))
+    return replace(scenario, steps=(*scenario.steps, replace(again, times=len(paying)))) if paying else None
+
+
+def _at_the_last_moment(scenario: Scenario) -> Scenario | None:
+    """Where only the last payment lets anything out, forced ether locks most just before it."""
+    forced = next((step for step in scenario.attack if isinstance(step, Force)), None)
+    payment = next(iter(scenario.way_out), None)
+    if forced is None or not isinstance(payment, Call) or not isinstance(payment.value, Num):
+        return None
+    usual = tuple(step for step in scenario.steps if not scenario.is_attack(step))
+    again = replace(payment, label=None, times=1)
+    with staged(scenario, DRAW) as stage:
+        case = Case(stage, stage.mark(), scenario)
+        stage.play(usual)
+        times = sum(stage.do(again).ok for _ in range(policy.REPEATS))
+        crumb = Num(payment.value.value // _CRUMB, ETHER)
+        if not (crumb.value and 1 < times < policy.REPEATS):
+            return None
+        usual += (replace(again, actor=scenario.honest[0], times=times - 1),)
+        pot = case.at(usual).total(stage.audited)[0]
+        before, after = (case.claim(s, case.honest, QUICK, 0, afresh=True) for s in (usual, (*usual, again)))
+    if after.net[0] - before.net[0] < policy.MOST * pot:
+        return None
+    return replace(scenario, steps=(*usual, replace(forced, value=crumb)), way_out=(again, *after.steps))
 
 
 def _boundless(scenario: Scenario) -> Steps:
