@@ -155,7 +155,7 @@ class Campaign:
             self._prices.setdefault(assets, rate)
         if plot is None:
             return
-        with self._learning.turn(stage):
+        with self._learning.turn(stage, is_recorded=bool(recorded)):
             if recorded:
                 story = recall(stage, self.origin, recorded[0])
             elif is_planned:

@@ -49,6 +49,12 @@ class Copies:
 
         return tuple(relabelled(rewrite(step, change)) for step in steps)
 
+    def parts(self, first: str, second: str) -> dict[str, str]:
+        """Two attackers in the two users' parts. The first also takes every role."""
+        one, other, *_, owner = self.stage.scenario.honest
+        roles = (call.actor for calls in self.usage.calls.values() for call in calls)
+        return dict.fromkeys((one, other, owner, *roles), first) | {other: second}
+
     def _with_her_nft(self, step: Step, old: str, new: str) -> Step:
         theirs, hers = self._nfts.get(old), self._nfts.get(new)
         for place, kind, given in self.holes(step) if theirs and hers and isinstance(step, Call) else ():

@@ -49,7 +49,7 @@ class Departure:
     def steps(self, parties: Sequence[str], ids: list[Expr]) -> Iterator[Step]:
         """What they would try. Whoever asks must play each step before she asks for the next."""
         stage, copies, ids = self._stage, self._copies, ids[:_MOST_IDS]
-        owner, issued = stage.scenario.deployer, 0
+        users, issued = stage.scenario.honest[:-1][:2], 0
         has_help = parties[0] in stage.scenario.honest
         for at, example in enumerate(self._routine):
             if not isinstance(example, Call):
@@ -60,8 +60,8 @@ class Departure:
             if at < len(self._unpaid) if has_help else 0 <= at - len(self._unpaid) < len(self._due):
                 continue
             door = example.target, example.function
-            is_a_duty = example.actor == owner and door not in copies.usage.exits and has_help
-            for party in [owner] if is_a_duty else parties:
+            is_a_duty = example.actor not in users and door not in copies.usage.exits and has_help
+            for party in [example.actor] if is_a_duty else parties:
                 for key in list(ids or FIRST_IDS) if self._takes_an_id[door] else (None,):
                     if (at, party, key) not in self._bound:
                         person = None if door in copies.usage.exits else copies.other_party(example)

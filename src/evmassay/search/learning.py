@@ -18,7 +18,7 @@ class Learning:
         self._seconds = SHARE * (seconds or math.inf)
         self._least = self._calls / 20 if calls else 0, self._seconds / 20 if seconds else 0
         self._most = self._calls / (2 + recorded), self._seconds / (2 + recorded)
-        """For one turn, so that the last recorded story has its turn too."""
+        """For one recorded story, so that the last has its turn too."""
         self.usages: dict[object, Usage] = {}
         """What the planner has found in guessed systems. It mostly holds in another guess too."""
 
@@ -27,12 +27,12 @@ class Learning:
         return self._calls <= self._least[0] or self._seconds <= self._least[1]
 
     @contextmanager
-    def turn(self, stage: Stage) -> Iterator[None]:
+    def turn(self, stage: Stage, *, is_recorded: bool = False) -> Iterator[None]:
         """Once it has used half of what is left, the work inside is finished in a hurry."""
         chain = stage.chain
         sent, began = chain.sent, time.monotonic()
-        most = sent + min(self._calls / 2, self._most[0])
-        deadline = began + min(self._seconds / 2, self._most[1])
+        calls, seconds = self._most if is_recorded else (math.inf, math.inf)
+        most, deadline = sent + min(self._calls / 2, calls), began + min(self._seconds / 2, seconds)
         before, stage.is_hurried = stage.is_hurried, lambda: chain.sent > most or time.monotonic() > deadline
         try:
             yield

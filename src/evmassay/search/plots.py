@@ -18,8 +18,6 @@ from evmassay.search.stories import Story, each_plot
 from evmassay.search.twists import in_turn, longest
 from evmassay.system.model import System
 
-_BESIDE_TESTS = 4
-"""How many stories are made up for a system that has recorded ones."""
 _PLANNING = 12_000
 """The transactions that the planner may spend on a system."""
 _ALIKE = 10**16
@@ -39,12 +37,9 @@ class Plots:
         self._outcomes: set[object] = set()
 
     def __iter__(self) -> Iterator[tuple[tuple[Steps, ...], bool]]:
-        """The simplest come first, since most bugs show in them. Tests take the planner's place."""
+        """The simplest come first, since most bugs show in them."""
         stage, origin, copies = self._copies.stage, self._origin, self._copies
         simple = ((plot, False) for plot in each_plot(stage, origin, self._system.numbers))
-        if self._system.stories:
-            yield from islice(simple, _BESIDE_TESTS)
-            return
         yield from islice(simple, 2)
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, copies.usage))

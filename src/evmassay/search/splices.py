@@ -115,11 +115,10 @@ class Splices:
 
     def _retold(self, steps: Steps, actor: str, size: Fraction, *, alone: bool, tag: str = "own") -> Steps:
         """What the outside world does is left out."""
-        first, second, *_, owner = self._stage.scenario.honest
         other = actor if alone else self._words.accomplices[actor].name
         audited = self._stage.audited
         own = tuple(s for s in steps if not isinstance(s, Call) or is_approval(s) or s.target in audited)
-        return scaled(self._copies.retold(own, {first: actor, second: other, owner: actor}, tag), size)
+        return scaled(self._copies.retold(own, self._copies.parts(actor, other), tag), size)
 
     def _takes_an_id(self, step: Step) -> bool:
         return isinstance(step, Call) and self._copies.takes_an_id(step)

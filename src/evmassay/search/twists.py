@@ -10,10 +10,10 @@ from evmassay.plan.guesses import from_now
 from evmassay.plan.pool import Kind
 from evmassay.plan.timing import YEAR
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref, Sign
+from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref, Sign
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.scenario.rewrite import expressions, names_in, placed, scaled
+from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
 from evmassay.scenario.stage import Stage
 from evmassay.search.copies import in_full
 from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end, filled
@@ -119,8 +119,8 @@ def _as_a_party(mutators: Mutators) -> Iterator[Twist]:
 
 def _procedures(mutators: Mutators) -> Iterator[Plan]:
     """She plays every part, with her contract for the second user."""
-    first, second, *_, deployer = mutators.stage.scenario.honest
-    parts = {first: mutators.account, second: mutators.puppet, deployer: mutators.account}
+    first, second, *_ = mutators.stage.scenario.honest
+    parts = mutators.copies.parts(mutators.account, mutators.puppet)
     swapped = parts | {first: mutators.puppet, second: mutators.account}
     for steps in longest(mutators.copies.usage.procedures)[:_MOST_PROCEDURES]:
         # Her contract has no key.
@@ -187,7 +187,29 @@ def _repeated(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         yield Twist(_with(plan, at, call, *(again,) * times), again)
     if at + 1 < len(plan):
         yield Twist([*plan, (plan[-1][0], again)], again)
-    yield from (Twist(_with(plan, at, each), each) for each in _crowded(call))
+    for each in (*_crowded(call), *_wrapping(mutators, call)):
+        yield Twist(_with(plan, at, each), each)
+
+
+def _wrapping(mutators: Mutators, call: Call) -> Iterator[Call]:
+    """A list's amount, and a second item that makes their sum wrap to nothing."""
+    types = abi.input_types(call.function)
+    widths = {
+        place: abi.word_mask(kind) + 1
+        for place, kind, _ in leaves(types, call.arguments)
+        if abi.is_uint(kind)
+    }
+    for (at, *inner), kind, old in mutators.copies.holes(call):
+        if kind != "amount" or not isinstance(old, Num) or not types[at].endswith("[]") or inner[0]:
+            continue
+        given = zip(types, call.arguments, strict=True)
+        doubled = tuple(
+            Items((*e.items, *e.items)[:2]) if isinstance(e, Items) and t.endswith("[]") else e
+            for t, e in given
+        )
+        for width, left in product(dict.fromkeys((widths[at, *inner], 2**128, 2**96)), (0, 1)):
+            arguments = placed(doubled, (at, 1, *inner[1:]), Num((width - old.value + left) & MAX_WORD))
+            yield replace(call, arguments=arguments, value=Num(left, ETHER) if call.value != ZERO else ZERO)
 
 
 def _crowded(call: Call) -> Iterator[Call]:
