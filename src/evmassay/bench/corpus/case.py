@@ -49,6 +49,7 @@ class CorpusCase:
     summary: str = ""
     constants: Mapping[str, tuple[int, int]] = field(default_factory=dict, hash=False)
     keep: tuple[str, ...] = ()
+    origin: str = ""
 
 
 @contextmanager
@@ -99,6 +100,7 @@ def read_case(folder: Path, name: str) -> CorpusCase:
         label.summary,
         label.constants,
         label.keep,
+        label.origin,
     )
 
 

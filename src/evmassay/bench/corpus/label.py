@@ -25,6 +25,8 @@ class Edit(_Strict):
 class Label(_Strict):
     format: int
     kind: Literal["pair", "decoy"]
+    origin: str = ""
+    """The batch that the case came with. It is a tag for `--only`."""
     bug_class: str = Field(alias="class", min_length=1)
     """For a decoy, the class that it resembles."""
     summary: str = ""

@@ -13,6 +13,8 @@ from evmassay.bench.corpus.variants import variant_of
 from evmassay.errors import InputError
 
 BUILT_IN = Path(__file__).parents[2] / "suites/pairs/data"
+CORE = "core"
+"""The origin of the built-in corpus's first 48 cases: one pair for each class of bug, and the decoys."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,16 @@ class Corpus:
     @property
     def digest(self) -> str:
         """SHA-256 of every source, label and script. It does not depend on where the corpus lies."""
-        content = [list(map(asdict, self.entries)), [name for name, _ in self.broken]]
+        # An origin only picks cases, so a run may resume after one has been added.
+        cases = [
+            {key: part for key, part in asdict(each).items() if key != "origin"} for each in self.entries
+        ]
+        content = [cases, [name for name, _ in self.broken]]
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def load_corpus(path: Path | None = None, variant: int | None = None) -> Corpus:
-    """Every case at or below `path`, in the order of their names. Nothing is compiled."""
+def load_corpus(path: Path | None = None, variant: int | None = None, *, origin: str | None = None) -> Corpus:
+    """Every case at or below `path`, or those of one `origin`, in the order of names. Nothing is compiled."""
     top = BUILT_IN if path is None else path
     if not top.is_dir():
         cause = "is not a folder" if top.exists() else "does not exist"
@@ -39,7 +45,8 @@ def load_corpus(path: Path | None = None, variant: int | None = None) -> Corpus:
         name = top.resolve().name if folder == top else folder.relative_to(top).as_posix()
         try:
             entry = read_case(folder, name)
-            entries.append(entry if variant is None else variant_of(entry, variant))
+            if origin in (None, entry.origin):
+                entries.append(entry if variant is None else variant_of(entry, variant))
         except InputError as error:
             broken.append((name, str(error)))
     if not entries and not broken:

@@ -10,7 +10,7 @@ from evmassay.bench.corpus.case import SCRIPT, CorpusCase, Half, laid_out
 from evmassay.bench.corpus.label import LABEL
 from evmassay.bench.corpus.names import Dice, Role, new_names, vocabulary
 from evmassay.errors import InputError
-from evmassay.scenario.codes import EVERYDAY, built_in_source
+from evmassay.scenario.codes import BUILT_IN, EVERYDAY, built_in_source
 from evmassay.scenario.script.tokens import tokens
 from evmassay.solidity.graph import read_graph
 from evmassay.solidity.syntax import header
@@ -78,8 +78,10 @@ def _outside(entry: CorpusCase) -> _Outside:
     with laid_out(entry) as folders:
         sources = read_graph(folders).sources
     theirs = {name for name in sources if name.startswith("node_modules/")}
+    named = {token.text for token in tokens(entry.script, SCRIPT)}
+    stand_ins = (name for name in BUILT_IN if name in EVERYDAY or name in named)
     return _Outside(
-        (*(sources[name].text for name in sorted(theirs)), *map(built_in_source, EVERYDAY)),
+        (*(sources[name].text for name in sorted(theirs)), *map(built_in_source, stand_ins)),
         frozenset(path for s in sources.values() for path, target in s.imports.items() if target in theirs),
     )
 

@@ -70,7 +70,7 @@ def _group(entry: CorpusCase, variant: int | None) -> Group:
         )
         for half in entry.halves
     )
-    tags = tuple(filter(None, (entry.kind, entry.bug_class)))
+    tags = tuple(filter(None, (entry.kind, entry.bug_class, entry.origin)))
     return Group(entry.name, variant, tuple(cases), tags, reference=entry)
 
 

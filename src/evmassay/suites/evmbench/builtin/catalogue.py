@@ -1,4 +1,4 @@
-"""Which tasks the corpus gives. Nothing here compiles, so listing and planning are quick."""
+"""Which tasks the corpus's core gives. Nothing here compiles, so listing and planning are quick."""
 
 import functools
 import hashlib
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evmassay.base.cache import cache_dir
 from evmassay.bench.corpus.case import SCRIPT, CorpusCase, Half
-from evmassay.bench.corpus.load import load_corpus
+from evmassay.bench.corpus.load import CORE, load_corpus
 from evmassay.scenario.script.tokens import lines
 from evmassay.suites.evmbench.tasks.checkout import Checkout
 from evmassay.suites.evmbench.tasks.config import MODES, Config, Mode, Vulnerability
@@ -80,7 +80,8 @@ def beyond_one_wallet(entry: CorpusCase) -> str | None:
 
 
 def recipes(variant: int | None) -> dict[str, Recipe]:
-    made = (Recipe(entry, half) for entry in load_corpus(None, variant).entries for half in entry.halves)
+    entries = load_corpus(None, variant, origin=CORE).entries
+    made = (Recipe(entry, half) for entry in entries for half in entry.halves)
     return {recipe.id: recipe for recipe in made}
 
 
