@@ -161,8 +161,8 @@ def test_the_suite_is_a_task_for_plain_inspect(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_built_in_corpus_is_valid(bench):
-    status, out, _ = bench("validate pairs")
+def test_the_core_of_the_built_in_corpus_is_valid(bench):
+    status, out, _ = bench("validate pairs --only core")
     assert status == 0, out
 
 

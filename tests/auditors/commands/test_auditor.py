@@ -221,6 +221,7 @@ def test_a_users_own_program_reaches_the_model_through_the_bridge(audit, server)
 def test_a_group_of_the_users_agents_runs_under_bench(audit, server, tmp_path, capsys):
     server.script = turns(bash(submit(FINDING)), "Done.")
     options = ["--agents", tmp_path / "agents.yaml", "--group", "ours", "--out", tmp_path / "run"]
+    options += ["--only", "core"]
     argv = ["bench", "run", "pairs", "--limit", "1", "--jobs", "1", *map(str, options), *server.options]
     assert main(argv) == 0
     results = read_results(tmp_path / "run")

@@ -73,11 +73,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _from_corpus(count: int, seed: int) -> Iterator[_Case]:
     """Never both halves of a pair, whose difference would show the bug."""
-    from evmassay.bench.corpus.load import load_corpus
+    from evmassay.bench.corpus.load import CORE, load_corpus
     from evmassay.datasets.sanitize import sanitize
 
     dice = Random(seed)
-    entries = dice.sample(load_corpus(variant=seed).entries, k=len(load_corpus().entries))
+    core = load_corpus(variant=seed, origin=CORE).entries
+    entries = dice.sample(core, k=len(core))
     flawed = [entry for entry in entries if entry.kind == "pair"][: count - _CLEAN]
     clean = [entry for entry in entries if entry not in flawed][:_CLEAN]
     for entry in dice.sample([*flawed, *clean], k=count):
