@@ -3,11 +3,12 @@ import re
 import pytest
 from support_pairs import changed_lines, copied, edit, only_entry
 
-from evmassay.bench.corpus.load import load_corpus
+from evmassay.bench.corpus.load import CORE, load_corpus
 from evmassay.errors import InputError
 from evmassay.solidity.syntax import header
 
-CORPUS = load_corpus()
+WHOLE = load_corpus()
+CORPUS = load_corpus(origin=CORE)
 PAIRS = [entry for entry in CORPUS.entries if entry.kind == "pair"]
 HINTS = re.compile(
     r"\b(bugs?|vulnerab\w*|fix|fixme|patched|exploit\w*|attack\w*|unsafe|insecure|decoy)\b", re.I
@@ -18,7 +19,7 @@ def sources(half):
     return [text for path, text in half.files.items() if path.endswith(".sol")]
 
 
-def test_the_built_in_corpus_has_thirty_classes_and_fifteen_decoys():
+def test_the_core_has_thirty_classes_and_fifteen_decoys():
     assert CORPUS.broken == ()
     assert len({entry.bug_class for entry in PAIRS}) == len(PAIRS) >= 30
     assert len(CORPUS.entries) - len(PAIRS) >= 15
@@ -27,8 +28,31 @@ def test_the_built_in_corpus_has_thirty_classes_and_fifteen_decoys():
     assert sum("package.json" in entry.halves[0].files for entry in PAIRS) >= 3
 
 
+def test_the_core_is_the_corpus_of_the_first_release():
+    assert len(CORPUS.entries) == 48
+    assert CORPUS.digest == "4d849731e27fd6d141692fe5f68c9e242f2fb26cbeb0bd35cb557fcee2572e51"
+
+
+def test_the_rounds_bring_the_corpus_to_150_pairs_with_small_fixes_and_no_hint():
+    assert sum(entry.kind == "pair" for entry in WHOLE.entries) >= 150
+    for entry in (each for each in WHOLE.entries if each.origin != CORE):
+        assert re.fullmatch(r"round-\d+", entry.origin) and entry.summary, entry.name
+        assert 1 <= changed_lines(entry) <= 10, entry.name
+        for half in entry.halves:
+            assert 60 <= sum(text.count("\n") for text in sources(half)) <= 250, entry.name
+            assert not HINTS.findall(" ".join((*half.files, *half.files.values()))), entry.name
+
+
+def test_an_origin_is_optional_and_no_part_of_the_digest(tmp_path):
+    label = copied(tmp_path) / "label.toml"
+    usual = load_corpus(tmp_path).digest
+    label.write_text(label.read_text().replace('origin = "core"\n', ""))
+    assert load_corpus(tmp_path).entries[0].origin == ""
+    assert load_corpus(tmp_path).digest == usual
+
+
 @pytest.mark.parametrize("entry", CORPUS.entries, ids=lambda entry: entry.name)
-def test_a_built_in_case_has_a_real_size_a_small_fix_and_no_hint(entry):
+def test_a_core_case_has_a_real_size_a_small_fix_and_no_hint(entry):
     assert entry.summary and entry.constants
     assert 1 <= changed_lines(entry) <= 4 or entry.kind == "decoy"
     for half in entry.halves:

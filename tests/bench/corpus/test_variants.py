@@ -10,12 +10,12 @@ from support_pairs import changed_lines, copied, edit, only_entry
 
 from evmassay.bench.corpus import reshaping
 from evmassay.bench.corpus.admission import admit
-from evmassay.bench.corpus.load import BUILT_IN, load_corpus
+from evmassay.bench.corpus.load import BUILT_IN, CORE, load_corpus
 from evmassay.bench.corpus.names import Dice, new_names
 from evmassay.bench.corpus.variants import variant_of
 from evmassay.solidity.syntax import parse, text_of, walk
 
-ENTRIES = load_corpus().entries
+ENTRIES = load_corpus(origin=CORE).entries
 OWN_CASE = Path(__file__).parent / "own_case"
 
 
@@ -108,8 +108,13 @@ def test_a_new_name_is_never_one_that_is_in_use():
         for at, entry in enumerate(ENTRIES)
     ],
 )
-def test_every_built_in_case_is_admitted_as_a_variant_at_an_end_of_its_ranges(entry):
+def test_every_core_case_is_admitted_as_a_variant_at_an_end_of_its_ranges(entry):
     end = 1 - ENTRIES.index(entry) % 2
     pinned = {name: (span[end], span[end]) for name, span in entry.constants.items()}
     admission = admit(variant_of(replace(entry, constants=pinned), end + 1))
     assert admission.admitted, admission.reason
+
+
+def test_a_variant_keeps_the_names_that_it_shares_with_a_stand_in_of_its_script():
+    variant = only_entry(BUILT_IN / "bonding-curve-launch-6", 1)
+    assert {"createPair", "getPair", "deposit"} <= declared(variant.halves[0])
