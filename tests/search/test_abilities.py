@@ -1,22 +1,20 @@
 """For each general ability of the search, a bug of the rounds that it did not find without it."""
 
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
+from support_pairs import only_entry
 from support_search import search
 
+from evmassay.bench.corpus.admission import projects_of
+from evmassay.bench.corpus.load import BUILT_IN
 from evmassay.search.events import Discovery, Task
 from evmassay.search.groups import guessed_group
 from evmassay.search.searcher import Shard
-from evmassay.solidity.load import load_project
-
-ROUNDS = Path(__file__).parents[2] / "benchmarks" / "rounds"
 
 
 def first_found(pair, half, contract, calls):
-    number, name = pair.split("/")
-    project = load_project([ROUNDS / number / "pairs" / name / f"{half}.sol"])
+    project = projects_of(only_entry(BUILT_IN / pair))[half]
     [target] = (each for each in project.artifacts if each.name == contract)
     with ExitStack() as chains:
         shard = Shard(
@@ -34,16 +32,16 @@ def called(found):
 @pytest.mark.parametrize(
     ("pair", "contract", "harm", "function"),
     [
-        pytest.param("3/flash-liquidity-pool", "FlashPool", "theft", "flashLoan", id="a hook is answered"),
+        pytest.param("flash-liquidity-pool-3", "FlashPool", "theft", "flashLoan", id="a hook is answered"),
         pytest.param(
-            "1/payroll-streams", "PayrollStreams", "theft", "createBatch", id="a batch has many ids"
+            "payroll-streams-1", "PayrollStreams", "theft", "createBatch", id="a batch has many ids"
         ),
-        pytest.param("6/nft-auction-house", "AuctionHouse", "theft", "list", id="a second life"),
-        pytest.param("6/parimutuel-predictions", "PredictionPools", "lock", "sweepFees", id="both sides"),
-        pytest.param("6/payroll-streams", "Payroll", "theft", "open", id="a product wraps"),
-        pytest.param("6/lp-backed-credit", "LpCredit", "forgery", "borrow", id="unbacked minting"),
-        pytest.param("1/vote-escrow-locks", "LockManager", "theft", "transferLock", id="a sale is undone"),
-        pytest.param("6/rfq-settlement", "RfqSettlement", "theft", "fill", id="a changed order"),
+        pytest.param("nft-auction-house-6", "AuctionHouse", "theft", "list", id="a second life"),
+        pytest.param("parimutuel-predictions", "PredictionPools", "lock", "sweepFees", id="both sides"),
+        pytest.param("payroll-streams-6", "Payroll", "theft", "open", id="a product wraps"),
+        pytest.param("lp-backed-credit", "LpCredit", "forgery", "borrow", id="unbacked minting"),
+        pytest.param("vote-escrow-locks", "LockManager", "theft", "transferLock", id="a sale is undone"),
+        pytest.param("rfq-settlement", "RfqSettlement", "theft", "fill", id="a changed order"),
     ],
 )
 def test_the_bug_is_proved(pair, contract, harm, function):
@@ -55,7 +53,7 @@ def test_the_bug_is_proved(pair, contract, harm, function):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("pair", "contract", "calls"),
-    [("1/vote-escrow-locks", "LockManager", 60_000), ("6/lp-backed-credit", "LpCredit", 40_000)],
+    [("vote-escrow-locks", "LockManager", 60_000), ("lp-backed-credit", "LpCredit", 40_000)],
 )
 def test_the_same_attempts_leave_the_fix_unaccused(pair, contract, calls):
     assert first_found(pair, "fixed", contract, calls) is None
