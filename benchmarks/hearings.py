@@ -1,13 +1,14 @@
 """What the prover makes of each case's attack as it is written, and how long a hearing takes.
 
-    python benchmarks/hearings.py [CORPUS] [--only NAME]... [--untrusted] [--peer SRC]
+    python benchmarks/hearings.py [CORPUS] [--only NAME|ORIGIN]... [--untrusted] [--peer SRC]
 
 CORPUS is a folder of pairs and decoys (docs/pairs.md); the default is the built-in one. It counts the attacks
 that are accepted, those whose finding names a labelled function and the labelled class, and the false proofs
 on fixes and decoys, which make the exit status 1. There the attacker's failing steps are also left out.
 
 With --untrusted each set-up is judged as a model's would be. With --peer, the `src` folder of another
-checkout hears the same attacks in the same run, and the median times are compared.
+checkout hears the same attacks in the same run, and the median times are compared. Add `--only core` if
+its built-in corpus has only those cases.
 """
 
 import argparse
@@ -28,8 +29,12 @@ from evmassay.proof.verdict import Proof
 
 
 def entries(options):
+    cases = load_corpus(options.corpus).entries
+    if not options.only:
+        return cases
+    # A peer's cases may have no origin.
     return [
-        each for each in load_corpus(options.corpus).entries if not options.only or each.name in options.only
+        each for each in cases if each.name in options.only or getattr(each, "origin", "") in options.only
     ]
 
 
@@ -56,6 +61,7 @@ def median_seconds(options):
 
 def compare(options):
     command = [sys.executable, __file__, "--time", *([str(options.corpus)] if options.corpus else [])]
+    command += [f"--only={each.name}" for each in entries(options)]
     environment = {**os.environ, "PYTHONPATH": str(options.peer)}
     theirs = float(subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout)
     ours = median_seconds(options)

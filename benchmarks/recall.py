@@ -2,12 +2,15 @@
 
     python benchmarks/recall.py FOLDER [--calls N | --budget SECONDS] [--out DIR] [--part I/N]
                                 [--left-out CSV] [--contracts CSV] [--safe] [--only KIND]
-                                [--at-first SECONDS] [--corpus [--variant SEED]]
+                                [--at-first SECONDS] [--case NAME]... [--corpus] [--variant SEED]
 
 FOLDER holds `pairs/<name>/vulnerable.sol`, `pairs/<name>/fixed.sol` and `safe/*.sol`. Any `.sol` file
 directly in it counts as vulnerable. A file is "proved" if it gets any finding: whether that is the bug
 that its author meant is for a reader to say. Run the same command again to resume. Parts with the same
 --out share their results, so a last run without --part only adds them up.
+
+FOLDER may instead be a corpus (docs/pairs.md), such as src/evmassay/suites/pairs/data. --case picks cases by
+name, by a pattern such as 'nft-*', or by a label's origin, such as round-3.
 
 With neither limit, each audit has the default budget.
 With --corpus, our own pairs and decoys are first written to FOLDER. With --at-first, a vulnerable case
@@ -28,7 +31,8 @@ from typing import Literal, get_args
 from pydantic import BaseModel, ValidationError
 
 import evmassay
-from evmassay.bench.corpus.load import load_corpus
+from evmassay.bench.corpus.label import LABEL
+from evmassay.bench.corpus.load import Corpus, load_corpus
 from evmassay.errors import AssayError, InputError
 
 Kind = Literal["vulnerable", "fixed", "safe"]
@@ -38,9 +42,6 @@ _LAYOUT: dict[str, Kind] = {
     "pairs/*/vulnerable.sol": "vulnerable",
     "pairs/*/fixed.sol": "fixed",
     "safe/*.sol": "safe",
-    "corpus/*/vulnerable": "vulnerable",
-    "corpus/*/fixed": "fixed",
-    "corpus/*/safe": "safe",
 }
 
 
@@ -63,16 +64,27 @@ class Result(BaseModel):
         return "missed" if kind == "vulnerable" else "no finding"
 
 
-def cases(folder: Path, *, safe: bool) -> Iterator[tuple[Path, Kind]]:
-    for pattern, kind in _LAYOUT.items():
-        found = (path for path in sorted(folder.glob(pattern)) if path.is_file() == pattern.endswith(".sol"))
-        yield from ((path, "safe" if safe else kind) for path in found)
+def is_picked(patterns: list[str], *names: str) -> bool:
+    return not patterns or any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
 
 
-def write_corpus(folder: Path, variant: int | None) -> None:
-    for case in load_corpus(None, variant).entries:
-        for half in case.halves:
-            half.write(folder / "corpus" / case.name / half.name)
+def loose_cases(folder: Path, patterns: list[str]) -> Iterator[tuple[Path, Kind]]:
+    for layout, kind in _LAYOUT.items():
+        for path in sorted(folder.glob(layout)):
+            name = path.parent.name if layout.startswith("pairs/") else path.stem
+            if path.is_file() and is_picked(patterns, name):
+                yield path, kind
+
+
+def written_cases(corpus: Corpus, folder: Path, patterns: list[str]) -> Iterator[tuple[Path, Kind]]:
+    """Each half gets a folder of its own, so that an audit meets no label, script or fix."""
+    for name, reason in corpus.broken:
+        say(f"{'broken':<25}{name}: {reason}")
+    for case in corpus.entries:
+        for half in case.halves if is_picked(patterns, case.name, case.origin) else ():
+            home = folder / "corpus" / case.name / half.name
+            half.write(home)
+            yield home, half.name
 
 
 def table(file: str) -> dict[str, str]:
@@ -191,17 +203,30 @@ def main() -> int:
     parser.add_argument("--safe", action="store_true", help="every file is sound")
     parser.add_argument("--only", action="append", choices=get_args(Kind))
     parser.add_argument("--at-first", type=positive, metavar="SECONDS")
+    parser.add_argument(
+        "--case", action="append", default=[], metavar="NAME", help="or an origin or a pattern"
+    )
     parser.add_argument("--corpus", action="store_true")
     parser.add_argument("--variant", type=int, metavar="SEED")
     options = parser.parse_args()
-    if (options.at_first and not options.budget) or (options.variant is not None and not options.corpus):
-        parser.error("--at-first needs --budget, and --variant needs --corpus")
-    if options.corpus:
-        write_corpus(options.folder, options.variant)
-    kinds = options.only or get_args(Kind)
-    found = [(path, kind) for path, kind in cases(options.folder, safe=options.safe) if kind in kinds]
+    is_corpus = not options.corpus and any(options.folder.rglob(LABEL))
+    if options.at_first and not options.budget:
+        parser.error("--at-first needs --budget")
+    if options.variant is not None and not (options.corpus or is_corpus):
+        parser.error("--variant needs --corpus, or a corpus as FOLDER")
+    cases = [] if is_corpus else list(loose_cases(options.folder, options.case))
+    if options.corpus or is_corpus:
+        corpus = load_corpus(options.folder if is_corpus else None, options.variant)
+        if is_corpus:
+            options.folder = options.out / "sources" / corpus.digest[:12]
+        cases += written_cases(corpus, options.folder, options.case)
+    if options.safe:
+        cases = [(path, "safe") for path, _ in cases]
+    found = [(path, kind) for path, kind in cases if kind in (options.only or get_args(Kind))]
     if not found:
-        parser.error(f"{options.folder} holds none of {', '.join(_LAYOUT)}")
+        parser.error(
+            f"no case is left. FOLDER must hold {', '.join(_LAYOUT)} or a corpus; check --case and --only"
+        )
     left_out = {path: reason for path, _ in found if (reason := entry(options.left_out, path))}
     for path, reason in left_out.items():
         say(f"{'left out':<25}{path.relative_to(options.folder)}: {reason}")
