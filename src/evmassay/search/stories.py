@@ -17,7 +17,7 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings, is_bare_transfer, is_open_to_all, minus
 from evmassay.scenario.codes import STAND_IN_REGISTRY
 from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Deploy, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, names_in, recast, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
@@ -192,7 +192,9 @@ def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Rig
 def planned_way_out(copies: Copies, steps: Steps) -> Steps:
     """The way out after these steps. Before the owner collects, users ask for all that is left to them."""
     stage, (*users, owner) = copies.stage, copies.stage.scenario.honest
-    involved = {name for step in steps for name in (actor_of(step), *names_in(step))}
+    # A constructor may have named users, as it does payees.
+    deployments = (step for step in stage.scenario.setup if isinstance(step, Deploy))
+    involved = {name for step in (*deployments, *steps) for name in (actor_of(step), *names_in(step))}
     inside = [user for user in users if user in involved]
     with stage.trial():
         found = _departed(copies, inside, steps) if inside else ()
