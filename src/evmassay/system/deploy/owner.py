@@ -11,17 +11,18 @@ from evmassay.plan.filling import diagonal
 from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
 from evmassay.scenario.abi import Function
-from evmassay.scenario.assets import minus
+from evmassay.scenario.assets import is_approval, minus
 from evmassay.scenario.codes import STAND_IN_ISSUED
 from evmassay.scenario.expressions import Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step
-from evmassay.scenario.rewrite import expressions, recast
+from evmassay.scenario.rewrite import expressions, names_in, recast
 from evmassay.scenario.stage import Stage
 from evmassay.system.deploy.builder import Builder
 from evmassay.system.deploy.needs import INITIALISER_NAMES
 
 _APPOINTING = "set owner ownership admin governor governance manager operator authority constructor"
 _LOW_SLOTS = 24
+_ADDRESS = 2**160 - 1
 _ROUNDS = 4
 _MOST_CANDIDATES = 40
 _MOST_PAIRS = 15
@@ -108,6 +109,8 @@ def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
         once_only = _is_privileged(stage, call)
         if holdings() != held or not stage.chain.code(address):
             return False
+    if _replaces_a_dead_address(stage, call, before, after):
+        return True
     filled = {new for old, new in zip(before, after, strict=True) if old == 0 and new}
     if (
         any(old and old != new for old, new in zip(before[: len(getters)], after, strict=False))
@@ -123,6 +126,43 @@ def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
     if not (once_only or function.name[0].isupper() or guesses.says(function.name, _APPOINTING)):
         return False
     return bool(addresses & {*named, stage.addresses[call.actor]}) or (once_only and bool(filled & given))
+
+
+def _replaces_a_dead_address(
+    stage: Stage, call: Call, before: list[int | None], after: list[int | None]
+) -> bool:
+    """The source may name a contract of another chain, which has no code here."""
+    given = {stage.addresses[name] for name in names_in(call) - {call.target} if name in stage.contracts}
+    changes = (
+        (old & _ADDRESS, new & _ADDRESS) for old, new in zip(before, after, strict=True) if old and new
+    )
+    known = set(stage.addresses.values())
+    return any(new in given and old not in known and not stage.chain.code(old) for old, new in changes)
+
+
+def seal(builder: Builder) -> None:
+    """Where anybody may connect a contract until the set-up is declared over, the deployer declares it."""
+    stage = builder.stage
+    calls = [step for step in builder.setup if isinstance(step, Call) and step.target in stage.audited]
+    for call in calls:
+        if is_approval(call) or (names_in(call) - {call.target}).isdisjoint(stage.contracts):
+            continue
+        plain = (f for name, f in stage.services() if name == call.target and f.name and not f.inputs)
+        for function in () if _is_privileged(stage, call) else plain:
+            closing = Call(builder.deployer, call.target, function.signature)
+            with stage.trial():
+                is_shut = stage.do(closing).ok and not stage.works((call,))
+            if is_shut and _changes_nothing_for_users(builder, closing):
+                builder.add(closing)
+                break
+
+
+def _changes_nothing_for_users(builder: Builder, call: Call) -> bool:
+    stage, user, numbers = builder.stage, builder.stage.scenario.honest[0], sorted(builder.numbers)
+    before = doors(stage, user, numbers)
+    with stage.trial():
+        stage.do(call)
+        return not any(len(door) > 2 for door in before - doors(stage, user, numbers))
 
 
 def doors(

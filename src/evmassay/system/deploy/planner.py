@@ -86,6 +86,7 @@ def _plan_on(
         tokens.list_another(builder)
         granted = _approve(builder, granted)
         owner.initialise(builder, appointments=True)
+        owner.seal(builder)
         # A token that could not move before may move now.
         funding.fund_actors(builder)
         before_stock = stage.mark()
