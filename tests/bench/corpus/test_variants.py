@@ -51,6 +51,18 @@ def test_a_seed_gives_the_same_copy_in_every_process():
     assert other.decode().strip() == digests[0] and len(set(digests)) == 3
 
 
+@pytest.mark.parametrize(
+    ("seed", "digest"),
+    [
+        (1, "784d834ed9e2775385ab6c5d293d04ee0159aadbe56b6fade87b358897b78f3c"),
+        (3, "e73a9288ad46d1ee54fa4a3bd604991f8b1237a002ef96d75149d07db10142ae"),
+        (7, "61836b03015c42ba48392cf91f5345c713900e522908018926ac58f57c89d978"),
+    ],
+)
+def test_a_seed_gives_the_copy_of_the_core_that_it_gave_in_the_first_release(seed, digest):
+    assert load_corpus(variant=seed, origin=CORE).digest == digest
+
+
 def test_inherited_and_standard_names_are_kept():
     variant = only_entry(BUILT_IN / "access-control", 1)
     [text] = (text for path, text in variant.halves[0].files.items() if path.endswith(".sol"))

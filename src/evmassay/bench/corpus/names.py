@@ -34,6 +34,8 @@ class Dice:
 class Vocabulary:
     kept: frozenset[str]
     vault: frozenset[str]
+    stand_ins_declare: frozenset[str]
+    stand_ins_use: frozenset[str]
     synonyms: Mapping[str, Sequence[str]]
     affixes: Mapping[str, Sequence[str]]
 
@@ -43,8 +45,10 @@ def vocabulary() -> Vocabulary:
     table = tomllib.loads(files("evmassay.bench.corpus").joinpath("vocabulary.toml").read_text("utf-8"))
     groups = [line.split() for line in table["synonyms"].splitlines()]
     synonyms = {word: [other for other in group if other != word] for group in groups for word in group}
-    kept, vault = (frozenset(table[key].split()) for key in ("kept", "vault"))
-    return Vocabulary(kept, vault, synonyms, table["affixes"])
+    lists = {
+        key: frozenset(table[key].split()) for key in ("kept", "vault", "stand_ins_declare", "stand_ins_use")
+    }
+    return Vocabulary(**lists, synonyms=synonyms, affixes=table["affixes"])
 
 
 def new_names(roles: Mapping[str, Role], taken: set[str], dice: Dice) -> dict[str, str]:

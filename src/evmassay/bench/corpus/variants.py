@@ -18,7 +18,7 @@ from evmassay.solidity.syntax import header
 
 @dataclass(frozen=True)
 class _Outside:
-    """What the case meets and can't change: its packages, the stand-ins and the attacker's contract."""
+    """What the case meets and can't change: its packages, and the rarer stand-ins that its script names."""
 
     texts: tuple[str, ...]
     imports: frozenset[str]
@@ -32,6 +32,7 @@ def variant_of(entry: CorpusCase, seed: int) -> CorpusCase:
     outside = _outside(entry)
     roles = _renamable(entry, own, outside)
     taken = {name for text in (*own, *outside.texts) for name in reshaping.identifiers(text)}
+    taken |= vocabulary().stand_ins_declare | vocabulary().stand_ins_use
     taken |= {token.text for token in tokens(entry.script, SCRIPT)}
     stems: dict[str, Role] = {
         PurePosixPath(path).stem: "type" for half in entry.halves for path in half.files if _is_source(path)
@@ -79,7 +80,7 @@ def _outside(entry: CorpusCase) -> _Outside:
         sources = read_graph(folders).sources
     theirs = {name for name in sources if name.startswith("node_modules/")}
     named = {token.text for token in tokens(entry.script, SCRIPT)}
-    stand_ins = (name for name in BUILT_IN if name in EVERYDAY or name in named)
+    stand_ins = (name for name in BUILT_IN if name in named and name not in EVERYDAY)
     return _Outside(
         (*(sources[name].text for name in sorted(theirs)), *map(built_in_source, stand_ins)),
         frozenset(path for s in sources.values() for path, target in s.imports.items() if target in theirs),
@@ -92,10 +93,11 @@ def _renamable(entry: CorpusCase, own: list[str], outside: _Outside) -> dict[str
         for name, role in reshaping.declared(text):
             if roles.get(name, "variable") == "variable":
                 roles[name] = role
-    kept = {*vocabulary().kept, *entry.keep}
+    kept = {*vocabulary().kept, *vocabulary().stand_ins_declare, *entry.keep}
     if {"convertToShares", "totalAssets"} & {name for t in own for name in reshaping.identifiers(t)}:
         kept |= vocabulary().vault
     by_name = {name for text in own for name in reshaping.argument_names(text)}
+    kept |= by_name & vocabulary().stand_ins_use
     for text in outside.texts:
         kept.update(name for name, _ in reshaping.declared(text, local=False))
         kept.update(by_name & reshaping.identifiers(text))
