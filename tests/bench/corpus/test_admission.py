@@ -64,6 +64,22 @@ def test_a_fix_that_stops_the_victim_from_entering_is_refused():
     assert "does not run even without the attack. story.assay:5: `alice: escrow.topUp" in reason
 
 
+@pytest.mark.parametrize("name", ["covered-call-desk-3", "english-auction-house"])
+def test_a_victim_may_need_the_attackers_offer(name):
+    admission = admit(only_entry(BUILT_IN / name))
+    assert admission.admitted, admission.reason
+
+
+def test_a_fix_that_stops_the_victim_from_taking_an_honest_offer_is_refused():
+    entry = only_entry(BUILT_IN / "english-auction-house")
+    vulnerable, fixed = entry.halves
+    files = {
+        path: text.replace("!a.closed && block", "id < 2 && block") for path, text in fixed.files.items()
+    }
+    reason = refusal(replace(entry, halves=(vulnerable, Half("fixed", files))))
+    assert "does not run even without the attack. story.assay:13: `bob: house.bid" in reason
+
+
 def test_a_fix_that_renames_the_function_is_refused():
     assert "the script does not compile" in refusal(with_fix("function cashOut", "function leave"))
 

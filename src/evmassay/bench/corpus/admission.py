@@ -1,6 +1,6 @@
 """Admission: a case counts only once it has been compiled, attacked and used honestly, by machine."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from evmassay.bench.corpus.case import SCRIPT, CorpusCase, Half, laid_out
@@ -9,7 +9,7 @@ from evmassay.errors import InputError
 from evmassay.proof.prover import KINDS, judge
 from evmassay.proof.verdict import Proof, Refusal
 from evmassay.scenario.draw import Draw
-from evmassay.scenario.model import Scenario, Step
+from evmassay.scenario.model import Call, Scenario, Step
 from evmassay.scenario.rewrite import control_of
 from evmassay.scenario.script import Script, compile_script, first_failure
 from evmassay.scenario.script.honest import Written
@@ -34,7 +34,7 @@ def admit(entry: CorpusCase) -> Admission:
     try:
         projects = projects_of(entry)
         _check_functions(entry, projects[entry.halves[0].name])
-        shown = [_check_half(entry, half, projects[half.name]) for half in entry.halves]
+        shown = list(_check_halves(entry, projects))
     except InputError as error:
         return Admission(False, str(error))
     return Admission(True, " ".join(shown))
@@ -113,8 +113,23 @@ def _check_functions(entry: CorpusCase, project: Project) -> None:
             )
 
 
-def _check_half(entry: CorpusCase, half: Half, project: Project) -> str:
-    where = f"On the {half.name} half" if entry.kind == "pair" else "On the decoy"
+def _check_halves(entry: CorpusCase, projects: Mapping[str, Project]) -> Iterator[str]:
+    """What each half shows. The vulnerable one comes first, and its proof tells the attacker's offer."""
+    offer: Collection[int] = ()
+    for half in entry.halves:
+        where = f"On the {half.name} half" if entry.kind == "pair" else "On the decoy"
+        script = _checked_script(entry, projects[half.name], where)
+        if not script.scenario.steps:
+            yield "Honest use passes."
+        elif half.vulnerable:
+            proof = _check_proved(entry, script)
+            offer = _offer_in(script.scenario, proof)
+            yield proof.harm.summary
+        else:
+            yield _check_stopped(entry, script, offer, where)
+
+
+def _checked_script(entry: CorpusCase, project: Project, where: str) -> Script:
     try:
         script = compile_script(entry.script, project, SCRIPT)
     except InputError as error:
@@ -124,14 +139,12 @@ def _check_half(entry: CorpusCase, half: Half, project: Project) -> str:
     for draw in _DRAWS:
         if failure := first_failure(script.honest_use, draw):
             raise InputError(f"{where}, honest use fails. {failure}.")
-    if not script.scenario.steps:
-        if entry.kind == "pair":
-            raise InputError(f"{SCRIPT} has no attack. Add an `attack:` section.")
-        return "Honest use passes."
-    return _check_proved(entry, script) if half.vulnerable else _check_stopped(entry, script, where)
+    if entry.kind == "pair" and not script.scenario.steps:
+        raise InputError(f"{SCRIPT} has no attack. Add an `attack:` section.")
+    return script
 
 
-def _check_proved(entry: CorpusCase, script: Script) -> str:
+def _check_proved(entry: CorpusCase, script: Script) -> Proof:
     verdict = _judged(entry, script.scenario)
     if isinstance(verdict, Refusal):
         line = _first_failure(script, script.scenario.steps)
@@ -143,13 +156,27 @@ def _check_proved(entry: CorpusCase, script: Script) -> str:
         raise InputError(
             f"The attack proves {verdict.harm.kind}, but {LABEL} says {entry.harm}. {verdict.harm.summary}"
         )
-    return verdict.harm.summary
+    return verdict
 
 
-def _check_stopped(entry: CorpusCase, script: Script, where: str) -> str:
+def _offer_in(scenario: Scenario, proof: Proof) -> set[int]:
+    """The places of the attacker's calls that the prover's control keeps, such as her listing of a lot."""
+    written = (at for at, step in enumerate(scenario.steps) if scenario.is_attack(step))
+    heard = filter(proof.scenario.is_attack, proof.scenario.steps)
+    # The prover may cut a story short, or add to its end.
+    return {
+        at for at, step in zip(written, heard, strict=False) if isinstance(step, Call) and step.in_control
+    }
+
+
+def _check_stopped(entry: CorpusCase, script: Script, offer: Collection[int], where: str) -> str:
     """An attack that fails only because the story no longer runs shows nothing about the fix."""
     scenario = script.scenario
-    if failure := _first_failure(script, control_of(scenario).steps):
+    failure = _first_failure(script, control_of(scenario).steps)
+    if failure and offer:
+        kept = (step for at, step in enumerate(scenario.steps) if at in offer or scenario.is_in_control(step))
+        failure = _first_failure(script, tuple(kept))
+    if failure:
         raise InputError(f"{where}, the story does not run even without the attack. {failure}.")
     verdict = _judged(entry, scenario)
     rest = what_still_runs(scenario)
@@ -177,6 +204,7 @@ def _first_failure(script: Script, steps: tuple[Step, ...]) -> str | None:
     """Plays the attack's steps, or its control's, and names the line of the first that fails."""
     lines = script.attack_lines
     if len(steps) != len(lines):
-        lines = tuple(each for each, step in zip(lines, script.scenario.steps, strict=True) if step in steps)
+        rest = zip(lines, script.scenario.steps, strict=True)
+        lines = tuple(next(line for line, written in rest if written == step) for step in steps)
     story = tuple(Written(step, line.line, line.text) for step, line in zip(steps, lines, strict=True))
     return first_failure(replace(script.honest_use, story=story), _DRAWS[0])
