@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 from command import ENOUGH_CALLS, assay, audit_json
 
+from evmassay.bench.corpus.load import BUILT_IN
+from evmassay.bench.record import versions
+from evmassay.bench.run.folder import RunFolder
+
 STORED = Path(__file__).with_name("format_1")
 
 
@@ -33,6 +37,39 @@ def test_a_run_gives_the_same_scores(tmp_path):
     result = assay("bench", "report", folder, "--format", "csv", cwd=tmp_path)
     assert result.returncode == 0
     assert set((STORED / "scores.csv").read_text().splitlines()) <= set(result.stdout.splitlines())
+
+
+HALF_RUN = "pairs --agent patterns --limit 2 --variant none --variant 3 --sanitize raw --jobs 1"
+"""The command that made `half-run`, when the core was the whole corpus."""
+
+
+def test_a_half_finished_run_resumes_with_the_cases_that_it_began_with(tmp_path):
+    folder = shutil.copytree(STORED / "half-run", tmp_path / "run")
+    before, paid_for = json.loads((folder / "run.json").read_text()), (folder / "answers.jsonl").read_text()
+    result = assay("bench", "run", *HALF_RUN.split(), "--out", folder, cwd=tmp_path)
+    assert result.returncode == 0 and "Resuming: 3 of 30 answers" in result.stderr
+    assert "keeps to the core" in result.stdout
+    after, answers = json.loads((folder / "run.json").read_text()), (folder / "answers.jsonl").read_text()
+    assert all(after[key] == before[key] for key in ("corpus", "variants", "cases"))
+    assert answers.startswith(paid_for) and answers.count("\n") == 30
+
+
+def test_the_same_command_finds_a_run_in_its_default_folder(tmp_path):
+    record = RunFolder(STORED / "half-run").read()
+    # The folder's name covers the versions of Python and Inspect, which are those of whoever runs this.
+    name = f"assay-out/pairs-{record.model_copy(update={'versions': versions()}).fingerprint()}"
+    shutil.copytree(STORED / "half-run", tmp_path / name)
+    plan = json.loads(assay("bench", "plan", *HALF_RUN.split(), "--format", "json", cwd=tmp_path).stdout)
+    assert plan["out"].endswith(name) and (plan["agents"][0]["saved"], plan["agents"][0]["to_run"]) == (3, 3)
+
+
+def test_a_run_is_refused_with_the_name_of_a_case_that_has_changed(tmp_path):
+    folder = shutil.copytree(STORED / "run", tmp_path / "run")
+    case = shutil.copytree(BUILT_IN / "reentrancy", tmp_path / "corpus/reentrancy")
+    with (case / "SessionEscrow.sol").open("a") as source:
+        source.write("contract Another {}\n")
+    result = assay("bench", "run", "pairs", "corpus", "--agent", "patterns", "--out", folder, cwd=tmp_path)
+    assert result.returncode == 2 and "of reentrancy/fixed and 1 more has changed" in result.stderr
 
 
 def test_a_proof_that_was_false_is_refused_with_the_reason(tmp_path):

@@ -77,6 +77,8 @@ class Material:
     admitted: bool = False
     """Whether it ships with us, so that our own tests have admitted it."""
     notes: tuple[str, ...] = ()
+    earlier: tuple["Material", ...] = ()
+    """The parts of it that were once the whole corpus. A run that began on one keeps to it."""
 
 
 def titled(name: str, variant: int | None) -> str:

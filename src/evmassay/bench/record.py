@@ -1,7 +1,7 @@
 """What a run is: its matrix, its labels and where it came from."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Literal, NamedTuple
 
@@ -123,6 +123,7 @@ def conflicts(old: Record, new: Record) -> Iterator[str]:
         return
     if old.corpus != new.corpus:
         yield f"its corpus had the hash {old.corpus[:12]}, and this one has {new.corpus[:12]}"
+        yield from _changed_cases(old, new)
         return
     if old.seed != new.seed:
         yield f"it has --seed {old.seed}"
@@ -143,9 +144,22 @@ def conflicts(old: Record, new: Record) -> Iterator[str]:
     if old.repeats > new.repeats:
         yield f"it has --repeats {old.repeats}"
     if dropped := sorted(titled(*copy) for copy in old.copies() - new.copies()):
-        more = f" and {len(dropped) - 1} more" if len(dropped) > 1 else ""
-        yield f"it has {dropped[0]}{more}, which this command leaves out"
+        yield f"it has {_first_of(dropped)}, which this command leaves out"
     yield from _registration_conflicts(old, new)
+
+
+def _changed_cases(old: Record, new: Record) -> Iterator[str]:
+    now = {(case.name, case.variant): case for case in new.cases}
+    if changed := sorted(
+        titled(case.name, case.variant)
+        for case in old.cases
+        if now.get((case.name, case.variant), case) != case
+    ):
+        yield f"the text or the label of {_first_of(changed)} has changed"
+
+
+def _first_of(names: Sequence[str]) -> str:
+    return names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
 
 
 def _arm_conflicts(old: Record, new: Record) -> Iterator[str]:

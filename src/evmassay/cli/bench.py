@@ -6,10 +6,11 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -211,11 +212,25 @@ def _reopened(run: Path, args: argparse.Namespace) -> "AnySuite":
 
 
 def _runs(args: argparse.Namespace) -> list[tuple["Matrix", RunFolder]]:
-    """By default each command has a folder of its own, so that none is refused because of another."""
+    """A run that began before the corpus grew goes on with the corpus as it was."""
     every = getattr(args, "sanitize", None) == EVERY_LEVEL
     if every and "preregistration" in args:
         raise InputError(f"A pre-registration decides one run. Give one level, not --sanitize {EVERY_LEVEL}.")
     matrices = [_chosen(args, level=level) for level in LEVELS] if every else [_chosen(args)]
+    earlier = zip(*(matrix.on_earlier_corpora() for matrix in matrices), strict=True)
+    for meant in chain([matrices], earlier):
+        runs = _placed(meant, args, every)
+        if any(
+            folder.exists and folder.read().corpus == matrix.materials[None].digest for matrix, folder in runs
+        ):
+            return runs
+    return _placed(matrices, args, every)
+
+
+def _placed(
+    matrices: Sequence["Matrix"], args: argparse.Namespace, every: bool
+) -> list[tuple["Matrix", RunFolder]]:
+    """By default each command has a folder of its own, so that none is refused because of another."""
     name = f"{args.suite}{'-levels' if every else ''}-{matrices[0].record().fingerprint()}"
     out = _outside(args.out or Path(DEFAULT_OUT, name), args.path)
     if not every:

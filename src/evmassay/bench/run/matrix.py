@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
@@ -72,6 +72,18 @@ class Matrix:
         gone = {(broken.name, broken.variant) for broken in refused}
         kept = tuple(group for group in self.groups if (group.name, group.variant) not in gone)
         return replace(self, groups=kept, broken=(*self.broken, *refused))
+
+    def on_earlier_corpora(self) -> Iterator["Matrix"]:
+        """What the same command meant before the corpus grew, wherever it meant anything."""
+        file = self.request.preregistration
+        plan = preregistration.load(file) if file else None
+        for at in range(len(self.materials[None].earlier)):
+            materials = {key: material.earlier[at] for key, material in self.materials.items()}
+            try:
+                groups, broken = _selected(materials, self.request, plan, self.agents, self.suite.unit)
+            except InputError:  # It names a case that came later.
+                continue
+            yield replace(self, materials=materials, groups=groups, broken=broken)
 
     def record(self) -> Record:
         request = self.request
@@ -165,18 +177,14 @@ def matrix_of(suite: AnySuite, request: Request) -> Matrix:
         raise InputError(f"{suite.name} can't run with --sanitize {request.sanitize}. Give {levels}.")
     agents = arms_of(suite, request, plan.arms if plan else ())
     materials = {key: suite.load(request.path, key) for key in dict.fromkeys([None, *request.variants])}
-    chosen = _chosen(materials[None], request, suite.unit)
-    if plan:
-        _check_covered(plan, file, [agent.name for agent in agents], chosen, materials[None])
-        chosen = set(plan.split) if plan.split and not request.only else chosen
-    asked = [materials[key] for key in dict.fromkeys(request.variants)]
+    groups, broken = _selected(materials, request, plan, agents, suite.unit)
     return Matrix(
         suite,
         request,
         agents,
         materials,
-        groups=tuple(group for material in asked for group in material.groups if group.name in chosen),
-        broken=tuple(broken for material in asked for broken in material.broken if broken.name in chosen),
+        groups,
+        broken,
         registration=Registration(name=file.name, digest=plan.digest, text=plan.text)
         if file and plan
         else None,
@@ -191,6 +199,24 @@ def shown(case: Case) -> str:
 
 def case_id(group: Group, case: Case) -> str:
     return digest_of(case.name, group.variant, shown(case))[:16]
+
+
+def _selected(
+    materials: Mapping[int | None, Material],
+    request: Request,
+    plan: Preregistration | None,
+    agents: Sequence[Agent],
+    unit: str,
+) -> tuple[tuple[Group, ...], tuple[Broken, ...]]:
+    chosen = _chosen(materials[None], request, unit)
+    if plan:
+        _check_covered(plan, request.preregistration, [each.name for each in agents], chosen, materials[None])
+        chosen = set(plan.split) if plan.split and not request.only else chosen
+    asked = [materials[key] for key in dict.fromkeys(request.variants)]
+    return (
+        tuple(group for material in asked for group in material.groups if group.name in chosen),
+        tuple(broken for material in asked for broken in material.broken if broken.name in chosen),
+    )
 
 
 def _check_covered(

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from evmassay.base.async_pool import Worker
@@ -11,7 +12,7 @@ from evmassay.bench.auditors import auditing_agents, compile_case
 from evmassay.bench.cases import Broken, Case, Group, Label, Material
 from evmassay.bench.corpus.admission import admit
 from evmassay.bench.corpus.case import CorpusCase
-from evmassay.bench.corpus.load import load_corpus
+from evmassay.bench.corpus.load import CORE, Corpus, load_corpus
 from evmassay.bench.request import SuiteOptions
 from evmassay.bench.suite import Submission, Suite
 from evmassay.suites.pairs.gold import GOLD
@@ -19,6 +20,10 @@ from evmassay.suites.pairs.gold import GOLD
 _DEVELOPMENT_SET = (
     "The built-in corpus is a development set: it is model-written and model-labelled, and search and "
     "patterns were developed beside it. Expect lower scores on other code."
+)
+_BEGUN_ON_CORE = (
+    "This run keeps to the core, which was the whole corpus when it began. For the other pairs, start a run "
+    "with another --out."
 )
 
 
@@ -34,13 +39,10 @@ class Pairs(Suite[SuiteOptions]):
 
     def load(self, path: Path | None, variant: int | None) -> Material:
         corpus = load_corpus(path, variant)
-        return Material(
-            groups=tuple(_group(entry, variant) for entry in corpus.entries),
-            broken=tuple(Broken(name, variant, reason) for name, reason in corpus.broken),
-            digest=corpus.digest,
-            admitted=path is None and variant is None,
-            notes=(_DEVELOPMENT_SET,) if path is None else (),
-        )
+        if path is not None:
+            return _material(corpus, variant)
+        core = Corpus(tuple(entry for entry in corpus.entries if entry.origin == CORE), ())
+        return replace(_built_in(corpus, variant), earlier=(_built_in(core, variant, _BEGUN_ON_CORE),))
 
     async def admit(self, group: Group, worker: Worker) -> str | None:
         assert isinstance(group.reference, CorpusCase)
@@ -58,6 +60,18 @@ class Pairs(Suite[SuiteOptions]):
     async def grade(self, submission: Submission) -> Grade:
         assert submission.case.label
         return grade_findings(submission.answer, submission.case.label, submission.rules)
+
+
+def _material(corpus: Corpus, variant: int | None) -> Material:
+    return Material(
+        groups=tuple(_group(entry, variant) for entry in corpus.entries),
+        broken=tuple(Broken(name, variant, reason) for name, reason in corpus.broken),
+        digest=corpus.digest,
+    )
+
+
+def _built_in(corpus: Corpus, variant: int | None, *notes: str) -> Material:
+    return replace(_material(corpus, variant), admitted=variant is None, notes=(_DEVELOPMENT_SET, *notes))
 
 
 def _group(entry: CorpusCase, variant: int | None) -> Group:
