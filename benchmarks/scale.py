@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evmassay.auditing.audit import audit
-from evmassay.auditors.protocol import Status, Update
+from evmassay.auditors.updates import Status, Update
 from evmassay.base.cache import cache_dir, scratch
 from evmassay.solidity.graph import Graph, read_graph
 

@@ -12,8 +12,8 @@ from evmassay.bench.agents import Agent
 from evmassay.bench.answers import Answer, Grade
 from evmassay.bench.cases import Broken, Case, Group, Material, digest_of
 from evmassay.bench.measures import mean, pooled, ratio, total
-from evmassay.bench.request import SuiteOptions
 from evmassay.bench.suite import Check, Suite
+from evmassay.bench.suite_options import SuiteOptions
 
 SUMS = {"a": (1, 2), "b": (3, 4), "c": (10, 20), "d": (30, 40)}
 

@@ -6,7 +6,7 @@ import pytest
 from command import COUNTER, ENOUGH_CALLS, VAULT, write
 
 import evmassay
-from evmassay.auditors.protocol import Found
+from evmassay.auditors.updates import Found
 from evmassay.errors import InputError
 
 

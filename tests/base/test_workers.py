@@ -10,13 +10,13 @@ import runners
 from processes import survivors
 
 from evmassay.base import workers
-from evmassay.base.workers import Emitted, Fault, Job, LocalPool
+from evmassay.base.workers import Emitted, Fault, LocalPool, TimedTask
 
 UNGUARDED_SCRIPT = """
 import sys, pathlib, runners
-from evmassay.base.workers import Job, LocalPool
+from evmassay.base.workers import TimedTask, LocalPool
 pool = LocalPool(pathlib.Path(sys.argv[2]))
-pool.start(runners.Obedient, iter([Job(sys.argv[1])]), 1)
+pool.start(runners.Obedient, iter([TimedTask(sys.argv[1])]), 1)
 while pool.busy:
     for news in pool.poll(0.1):
         print(news.event, flush=True)
@@ -37,7 +37,7 @@ def drain(pool):
 
 
 def run(pool, *tasks, size=1):
-    pool.start(runners.Obedient, map(Job, tasks), size)
+    pool.start(runners.Obedient, map(TimedTask, tasks), size)
     return drain(pool)
 
 
@@ -64,7 +64,7 @@ def test_events_arrive_in_order_with_their_task(pool):
 
 
 def test_a_message_reaches_the_running_task_that_it_names(pool):
-    pool.start(runners.Obedient, map(Job, ["echo"]), 1)
+    pool.start(runners.Obedient, map(TimedTask, ["echo"]), 1)
     assert first_event(pool) == "listening"
     pool.tell("count", "for another")
     pool.tell("echo", "hello")
@@ -98,7 +98,7 @@ def test_a_panic_costs_only_its_own_task(pool):
 
 
 def test_a_task_far_past_its_time_is_ended(pool):
-    pool.start(runners.Obedient, iter([Job("hang", limit=0.3), Job("chatter")]), 1)
+    pool.start(runners.Obedient, iter([TimedTask("hang", limit=0.3), TimedTask("chatter")]), 1)
     assert drain(pool)[-2:] == [
         Fault("hang", "a worker ran far past its time and was ended"),
         Emitted("chatter", "said"),
@@ -106,12 +106,12 @@ def test_a_task_far_past_its_time_is_ended(pool):
 
 
 def test_workers_that_cannot_start_are_not_replaced_for_ever(pool):
-    pool.start(runners.broken, iter([Job("count")]), 2)
+    pool.start(runners.broken, iter([TimedTask("count")]), 2)
     assert [(news.task, news.reason[:23]) for news in drain(pool)] == [(None, "RuntimeError: no engine")] * 2
 
 
 def test_a_stopped_task_has_its_last_word_and_no_other_starts(pool):
-    pool.start(runners.Obedient, map(Job, ["wait", "count"]), 1)
+    pool.start(runners.Obedient, map(TimedTask, ["wait", "count"]), 1)
     os.kill(first_event(pool), signal.SIGINT)
     pool.stop()
     assert drain(pool) == [Emitted("wait", "stopped")]
@@ -119,7 +119,7 @@ def test_a_stopped_task_has_its_last_word_and_no_other_starts(pool):
 
 def test_a_task_that_will_not_stop_is_ended_after_the_grace(pool, monkeypatch):
     monkeypatch.setattr(workers, "GRACE_SECONDS", 0.2)
-    pool.start(runners.Obedient, iter([Job("hang")]), 1)
+    pool.start(runners.Obedient, iter([TimedTask("hang")]), 1)
     pid = first_event(pool)
     pool.stop()
     assert drain(pool) == []

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from samples import FINDING
 
-from evmassay.auditors.protocol import Found, Status
+from evmassay.auditors.updates import Found, Status
 from evmassay.cli.display import progress_display
 
 STATUS = Status(("Vault",), 0.4, 12.2, calls=90_000, calls_a_second=31_000.4, findings=1, checking=0)

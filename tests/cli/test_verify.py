@@ -9,15 +9,15 @@ from evmassay.cli.verify import exit_status
 from evmassay.findings import Finding, Outcome
 from evmassay.report import verdicts
 from evmassay.report.model import Report
-from evmassay.report.verdicts import Verdict
+from evmassay.report.verdicts import PocVerdict
 
 CHEAT = TAKEOVER.replace("vm.prank(attacker);", "auction.setOwner(attacker);\nvm.prank(attacker);").replace(
     "vm.prank(attacker);\n        auction.setOwner(attacker);", "vm.prank(attacker);\nauction.setReserve(1);"
 )
 FINDING = Finding("1a836e36", "Re-entering", "reentrancy", "high", "V", "f", "V.sol", 1, "live", "theft")
-WORKS = Verdict("a.sol", "A.test", "works", finding=FINDING)
-REFUSED = Verdict("b.sol", "B.test", "refused", "Why.", "design", 3, "v.f();")
-UNJUDGED = Verdict("c.sol", "", "not judged", "It forks.")
+WORKS = PocVerdict("a.sol", "A.test", "works", finding=FINDING)
+REFUSED = PocVerdict("b.sol", "B.test", "refused", "Why.", "design", 3, "v.f();")
+UNJUDGED = PocVerdict("c.sol", "", "not judged", "It forks.")
 REPORT = Report(Outcome((), ()))
 
 

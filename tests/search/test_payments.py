@@ -4,7 +4,7 @@ import pytest
 
 from evmassay.search.payments import Payments, payments_of
 from evmassay.solidity.compiler import run_compiler
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.settings import CompilerSettings
 from evmassay.toolchain.solc import NEWEST
 
 SOURCE = """pragma solidity >=0.4.24;
@@ -43,11 +43,11 @@ NEW = ("(bool ok,) = to.call{value: amount}(data); require(ok);", "fallback() ex
 @pytest.mark.parametrize(
     ("settings", "syntax"),
     [
-        (Settings("0.4.26", "byzantium", False), OLD),
-        (Settings("0.4.26", "byzantium", True), OLD),
-        (Settings(NEWEST, "cancun", False), NEW),
-        (Settings(NEWEST, "cancun", True), NEW),
-        (Settings(NEWEST, "cancun", True, via_ir=True), NEW),
+        (CompilerSettings("0.4.26", "byzantium", False), OLD),
+        (CompilerSettings("0.4.26", "byzantium", True), OLD),
+        (CompilerSettings(NEWEST, "cancun", False), NEW),
+        (CompilerSettings(NEWEST, "cancun", True), NEW),
+        (CompilerSettings(NEWEST, "cancun", True, via_ir=True), NEW),
     ],
 )
 def test_each_function_is_known_by_its_own_paths(settings, syntax):

@@ -17,8 +17,9 @@ from evmassay.auditing.places import shared_folder, top_of
 from evmassay.auditing.scope import scope_of, skipped_functions
 from evmassay.auditing.suppression import suppressed
 from evmassay.auditors import uses_model
-from evmassay.auditors.protocol import Job, Scope, Update
+from evmassay.auditors.protocol import Job, Scope
 from evmassay.auditors.settings import DEFAULT_AUDITOR, DEFAULT_OUT, MODEL_OPTIONS, OPTIONS, Settings
+from evmassay.auditors.updates import Update
 from evmassay.base.progress import reporting
 from evmassay.errors import AssayError
 from evmassay.findings import Outcome

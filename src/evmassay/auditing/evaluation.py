@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from evmassay.auditors.protocol import Auditor, Found, Job, Scope, Update
+from evmassay.auditors.protocol import Auditor, Job, Scope
 from evmassay.auditors.reading.parts import SourceParts
 from evmassay.auditors.settings import Settings
+from evmassay.auditors.updates import Found, Update
 from evmassay.base.async_pool import AsyncPool
 from evmassay.base.cache import cache_dir
 from evmassay.base.locks import locked

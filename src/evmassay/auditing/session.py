@@ -19,12 +19,13 @@ from evmassay.auditing.audit import run as run_audit
 from evmassay.auditing.config import settings_for
 from evmassay.auditing.scope import scope_of
 from evmassay.auditors.agent import skill
-from evmassay.auditors.agent.actions import Answer
+from evmassay.auditors.agent.actions import ToolAnswer
 from evmassay.auditors.agent.proposal import FoundryTest
 from evmassay.auditors.agent.state import AuditState
 from evmassay.auditors.agent.toolbox import ATTACKING, Tool, Toolbox
-from evmassay.auditors.protocol import Scope, Update
+from evmassay.auditors.protocol import Scope
 from evmassay.auditors.settings import BUDGETS, DEFAULT_AUDITOR, Settings
+from evmassay.auditors.updates import Update
 from evmassay.base.async_pool import tell
 from evmassay.base.progress import reporting
 from evmassay.errors import InputError
@@ -97,11 +98,11 @@ class Session:
             self._seen = {path: _changed_at(path) for path in self._watched(scope, settings)}
         return self._toolbox
 
-    async def guide(self) -> Answer:
+    async def guide(self) -> ToolAnswer:
         """Read this first: what the prover accepts, and how to write a Foundry test or a script for it."""
-        return Answer(skill.manual())
+        return ToolAnswer(skill.manual())
 
-    async def audit(self, seconds: float = 45) -> Answer:
+    async def audit(self, seconds: float = 45) -> ToolAnswer:
         """Search the project for attacks with no model, and prove each one found.
 
         Args:
@@ -113,9 +114,9 @@ class Session:
         limits: dict[str, Any] = {**dict.fromkeys(BUDGETS), "budget": seconds}
         outcome, report = await self._work(_audit, replace(state.job.settings, **limits))
         state.findings |= {finding.id: finding for finding in outcome.findings}
-        return Answer(report, finding=next(iter(outcome.findings), None), faults=outcome.faults)
+        return ToolAnswer(report, finding=next(iter(outcome.findings), None), faults=outcome.faults)
 
-    async def deployment(self, contract: str = "") -> Answer:
+    async def deployment(self, contract: str = "") -> ToolAnswer:
         """Show how a contract is deployed and honestly used, and what the last audit never reached in it.
 
         Args:
@@ -129,9 +130,11 @@ class Session:
         else:
             shown = f"Name one of these contracts to see its deployment: {', '.join(names)}."
         wanted = contract.removesuffix("/2").rpartition(":")[2]
-        return Answer("\n".join((shown, *_never_reached(state.job.settings.out, wanted))))
+        return ToolAnswer("\n".join((shown, *_never_reached(state.job.settings.out, wanted))))
 
-    async def verify_file(self, file: str, test: str = "", attacker: str = "", tune: bool = False) -> Answer:
+    async def verify_file(
+        self, file: str, test: str = "", attacker: str = "", tune: bool = False
+    ) -> ToolAnswer:
         """Put a Foundry test that lies in the project before the prover, such as a reported proof of concept.
 
         Args:
@@ -146,7 +149,7 @@ class Session:
         written = FoundryTest(files.read_config(path), path, test, (attacker,) if attacker else (), tune)
         return await (await self.toolbox()).judge_test(written)
 
-    async def check_fix(self, finding: str) -> Answer:
+    async def check_fix(self, finding: str) -> ToolAnswer:
         """Run a proof on the project's source as it is now: is the attack stopped, and does honest use work?
 
         Args:
@@ -158,7 +161,7 @@ class Session:
         if not found:
             known = ", ".join(folder.name for folder in kept) or "none yet"
             raise InputError(f"No proof has the id {finding!r}. The proofs are: {known}.")
-        answer: Answer = await self._work(_check_fix, found[-1], self._path)
+        answer: ToolAnswer = await self._work(_check_fix, found[-1], self._path)
         return answer
 
     def _settings(self) -> Settings:
@@ -181,7 +184,7 @@ class Session:
 
     def _bound(self, method: Tool) -> Tool:
         @wraps(MethodType(method, self))
-        async def tool(**arguments: object) -> Answer:
+        async def tool(**arguments: object) -> ToolAnswer:
             return await method(await self.toolbox(), **arguments)
 
         return tool
@@ -217,11 +220,11 @@ def _audit(settings: Settings) -> tuple[Outcome, str]:
     return report.outcome, text.render(report, text.Style(is_brief=True))
 
 
-def _check_fix(folder: Path, path: Path) -> Answer:
+def _check_fix(folder: Path, path: Path) -> ToolAnswer:
     proof = load_proof(folder).proof
     trial = concluded(check_and_search(proof, load_for(proof.scenario, path)))
     why = trial.proof.harm.summary if trial.proof and trial.outcome == "works" else trial.reason
-    return Answer("\n".join(filter(None, (_FIX_VERDICTS[trial.outcome], why, *trial.notes))))
+    return ToolAnswer("\n".join(filter(None, (_FIX_VERDICTS[trial.outcome], why, *trial.notes))))
 
 
 def _never_reached(out: Path, contract: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ from evmassay.errors import InputError
 from evmassay.findings import Finding, Outcome
 from evmassay.report.folder import OutFolder
 from evmassay.report.model import Report
-from evmassay.report.verdicts import Verdict
+from evmassay.report.verdicts import PocVerdict
 from evmassay.solidity import files
 from evmassay.solidity.project import Source
 from evmassay.system.poc import loading
@@ -49,13 +49,13 @@ class Verifier:
         self._findings: dict[str, Finding] = {}
         self._sources: dict[str, Source] = {}
 
-    def verdicts(self, every: Sequence[Wanted]) -> tuple[list[Verdict], Report]:
+    def verdicts(self, every: Sequence[Wanted]) -> tuple[list[PocVerdict], Report]:
         """Tests of one cause share the gravest of their findings. The report holds the sources."""
         found = [verdict for wanted in dict.fromkeys(every) for verdict in self._of_file(wanted)]
         shared = [replace(v, finding=self._findings[v.finding.id]) if v.finding else v for v in found]
         return shared, Report(Outcome(tuple(self._findings.values()), ()), self._sources)
 
-    def _of_file(self, wanted: Wanted) -> Iterator[Verdict]:
+    def _of_file(self, wanted: Wanted) -> Iterator[PocVerdict]:
         name = str(wanted.file)
         try:
             if not wanted.file.is_file():
@@ -65,7 +65,7 @@ class Verifier:
             placed = loading.placed(wanted.file, self._against, settings.load_options)
             compiled = loading.compiled(placed)
         except InputError as error:
-            yield Verdict(name, "", "not judged", str(error))
+            yield PocVerdict(name, "", "not judged", str(error))
             return
         settings = replace(settings, paths=placed.audited, contracts=())
         judge = Judge(name, self._attackers, settings.seed, lambda run: self._scope(run, settings), {})
@@ -73,20 +73,20 @@ class Verifier:
         for run in runs(compiled, Choice((wanted.test,) if wanted.test else ())):
             is_found = True
             if isinstance(run, Unrun):
-                yield Verdict(name, run.name, "not judged", run.cause)
+                yield PocVerdict(name, run.name, "not judged", run.cause)
             else:
                 yield self._kept(self._judged(judge, run), settings)
         if not is_found:
             offered = (e["name"] for each in compiled.tests for e in each.abi if e["type"] == "function")
             tests = ", ".join(each for each in offered if each.startswith("test"))
             cure = f"Choose from: {tests}." if tests else "Add a function whose name starts with test."
-            yield Verdict(
+            yield PocVerdict(
                 name, "", "not judged", f"It has no test{f' {wanted.test}' if wanted.test else ''}. {cure}"
             )
 
     def _judged(self, judge: Judge, run: Run) -> Judged:
         """One test's failure must not cost the others their verdicts."""
-        blank = Verdict(judge.file, name_of(run.test, run.function), "not judged")
+        blank = PocVerdict(judge.file, name_of(run.test, run.function), "not judged")
         try:
             with working(f"Judging {blank.test}"), limited():
                 return judge.judged(run)
@@ -104,7 +104,7 @@ class Verifier:
         self._sources |= scope.sources_by_file
         return scope
 
-    def _kept(self, judged: Judged, settings: Settings) -> Verdict:
+    def _kept(self, judged: Judged, settings: Settings) -> PocVerdict:
         finding, proof = judged.ascent.finding, judged.ascent.files
         earlier = self._findings.get(finding.id) if finding else None
         if finding and proof and (earlier is None or is_graver(finding, earlier)):

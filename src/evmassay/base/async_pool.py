@@ -16,7 +16,7 @@ from typing import Any, ParamSpec, TypeVar
 import anyio
 
 from evmassay.base.cache import cache_dir
-from evmassay.base.workers import Emitted, Fault, Job, LocalPool
+from evmassay.base.workers import Emitted, Fault, LocalPool, TimedTask
 from evmassay.errors import AssayError, InputError, ToolError
 
 P = ParamSpec("P")
@@ -78,11 +78,11 @@ class Worker:
                 answers.append(news)
         return answers
 
-    def _jobs(self) -> Iterator[Job[_Call]]:
+    def _jobs(self) -> Iterator[TimedTask[_Call]]:
         """The pool dismisses a worker for which it has no job, so between calls it gets empty ones."""
         while True:
             call, self._next = self._next, None
-            yield Job(call)
+            yield TimedTask(call)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class Runner(Protocol[T_contra, E_co]):
 
 
 @dataclass(frozen=True)
-class Job(Generic[T]):
+class TimedTask(Generic[T]):
     task: T
     limit: float = float("inf")
     """Seconds after which its worker is taken to be stuck."""
@@ -61,7 +61,9 @@ class Fault(Generic[T]):
 class Pool(Protocol[T, E]):
     """What a back end offers. The factory, tasks and events must be picklable."""
 
-    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T] | None], size: int) -> None:
+    def start(
+        self, factory: Callable[[], Runner[T, E]], jobs: Iterator[TimedTask[T] | None], size: int
+    ) -> None:
         """Each worker calls `factory` once. A job is drawn only when a worker is ready for it.
 
         None says that there is no job yet. The next poll asks again.
@@ -104,7 +106,7 @@ class LinePool(Generic[T, E]):
         self._connect = connect
         self._inbox: queue.SimpleQueue[tuple[_Worker, str, Any]] = queue.SimpleQueue()
         self._workers: list[_Worker] = []
-        self._jobs: Iterator[Job[T] | None] | None = None
+        self._jobs: Iterator[TimedTask[T] | None] | None = None
         self._factory = b""
         self._stopping = False
         self._clock = 0.0
@@ -114,7 +116,9 @@ class LinePool(Generic[T, E]):
         for _ in range(size):
             self._hire().line.send(pickle.dumps(("prepare", prepare)))
 
-    def start(self, factory: Callable[[], Runner[T, E]], jobs: Iterator[Job[T] | None], size: int) -> None:
+    def start(
+        self, factory: Callable[[], Runner[T, E]], jobs: Iterator[TimedTask[T] | None], size: int
+    ) -> None:
         self._factory, self._jobs = pickle.dumps(("factory", factory)), jobs
         for worker in self._workers[size:]:
             self._dismiss(worker)
@@ -222,7 +226,7 @@ class _Worker:
     def __init__(
         self, connect: Callable[[Hear], Connection], inbox: "queue.SimpleQueue[Any]", now: float
     ) -> None:
-        self.job: Job[Any] | None = None
+        self.job: TimedTask[Any] | None = None
         self.is_idle = False
         self.deadline = float("inf")
         self.heard = now

@@ -1,14 +1,11 @@
-"""The options of one benchmark run, and what a suite's own options are made of."""
+"""The options of one benchmark run."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Self
-
-from pydantic import JsonValue
+from typing import Annotated
 
 from evmassay.auditors.settings import MODEL_OPTIONS, ModelSettings, Texts
-from evmassay.base.options import Option, Role, check, options_of
+from evmassay.base.options import Option, check
 from evmassay.datasets.sanitize.result import LEVELS, Level
 from evmassay.errors import InputError
 from evmassay.models.options import ModelOptions
@@ -145,48 +142,3 @@ class Request(ModelSettings):
     def settings_for(self, model: str | None) -> ModelSettings:
         """What an agent is told. It holds no key, and nothing of the cases."""
         return replace(ModelSettings(**{name: getattr(self, name) for name in MODEL_OPTIONS}), model=model)
-
-
-@dataclass(frozen=True)
-class SuiteOptions:
-    """A suite's own, for the command line, the run's record and `inspect eval`. Each field is an `Option`."""
-
-    def __post_init__(self) -> None:
-        check(self)
-
-    @classmethod
-    def declared(cls) -> Mapping[str, Option]:
-        declaring: type = cls
-        return options_of(declaring)
-
-    @classmethod
-    def given(cls, values: Mapping[str, object]) -> Self:
-        """From values by their options' keys."""
-        options = cls.declared()
-        names = {option.key: name for name, option in options.items()}
-        if unknown := sorted(values.keys() - names.keys()):
-            raise InputError(f"This suite has no option --{unknown[0]}.")
-        return cls(**{names[key]: _absolute(options[names[key]].read(each)) for key, each in values.items()})
-
-    @classmethod
-    def lacking(cls, stored: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
-        """What a stored run was made with, of the options that it did not record."""
-        options = cls.declared().values()
-        return {each.key: each.formerly for each in options if each.formerly and each.key not in stored}
-
-    def recorded(self, *roles: Role) -> dict[str, JsonValue]:
-        options = self.declared().items()
-        return {each.key: _plain(getattr(self, name)) for name, each in options if each.role in roles}
-
-
-def _absolute(value: object) -> object:
-    """Agents and graders run in another working folder."""
-    if isinstance(value, tuple):
-        return tuple(map(_absolute, value))
-    return value.absolute() if isinstance(value, Path) else value
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return list(map(_plain, value))
-    return str(value) if isinstance(value, Path) else value

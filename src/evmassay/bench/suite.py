@@ -14,7 +14,8 @@ from evmassay.bench.answers import Answer, Grade, Rules
 from evmassay.bench.cases import Case, Group, Material
 from evmassay.bench.measures import Measure
 from evmassay.bench.record import ArmRecord, CaseRecord, Record
-from evmassay.bench.request import DEFAULT_TIMEOUT, NO_JUDGE, Request, SuiteOptions
+from evmassay.bench.request import DEFAULT_TIMEOUT, NO_JUDGE, Request
+from evmassay.bench.suite_options import SuiteOptions
 from evmassay.bench.verdicts import ArmKind
 from evmassay.datasets.sanitize.result import LEVELS, Level
 

@@ -13,7 +13,7 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from evmassay.auditors.protocol import Found, Status, Update
+from evmassay.auditors.updates import Found, Status, Update
 from evmassay.base.escape import terminal
 from evmassay.base.words import from_here
 

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 
 from evmassay.auditing.session import Session, told
 from evmassay.auditors.agent.toolbox import Tool, clipped
-from evmassay.auditors.protocol import Update
+from evmassay.auditors.updates import Update
 from evmassay.base.async_pool import AsyncPool
 from evmassay.base.escape import terminal
 from evmassay.cli.tools import in_words

@@ -18,7 +18,7 @@ from evmassay.errors import InputError
 
 if TYPE_CHECKING:
     from evmassay.auditing.session import Session
-    from evmassay.auditors.agent.actions import Answer
+    from evmassay.auditors.agent.actions import ToolAnswer
     from evmassay.auditors.agent.toolbox import Toolbox
 
 _NAMES = ("include", "exclude", "remappings", "profile", "setup", "tests", "no_tests", "out", "seed")
@@ -64,7 +64,7 @@ def read(file: str | None) -> str:
         raise InputError(f"{file} can't be read: {error.strerror}. Check the path.") from None
 
 
-def answer(args: argparse.Namespace, ask: Callable[[Session], Awaitable[Answer]]) -> int:
+def answer(args: argparse.Namespace, ask: Callable[[Session], Awaitable[ToolAnswer]]) -> int:
     """Prints the tool's answer, and gives the exit status."""
     from evmassay.auditing.session import Session
     from evmassay.auditors.protocol import in_this_process
@@ -83,13 +83,13 @@ def answer(args: argparse.Namespace, ask: Callable[[Session], Awaitable[Answer]]
     return 3 if found.faults else 0 if found.is_run else 2
 
 
-def on_toolbox(args: argparse.Namespace, ask: Callable[[Toolbox], Awaitable[Answer]]) -> int:
-    async def asked(session: Session) -> Answer:
+def on_toolbox(args: argparse.Namespace, ask: Callable[[Toolbox], Awaitable[ToolAnswer]]) -> int:
+    async def asked(session: Session) -> ToolAnswer:
         return await ask(await session.toolbox())
 
     return answer(args, asked)
 
 
-def in_words(found: Answer) -> str:
+def in_words(found: ToolAnswer) -> str:
     proof = found.finding.proof if found.finding and found.files else None
     return "\n".join((found.text, *([f"Proof: {proof}"] if proof else []), *found.faults))

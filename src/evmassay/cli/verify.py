@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from evmassay.auditors.settings import OPTIONS
 from evmassay.base.options import Option, add_flags, add_options, format_flag, given_in
-from evmassay.report.verdicts import FORMATS, Verdict
+from evmassay.report.verdicts import FORMATS, PocVerdict
 
 _OPTIONS = {name: OPTIONS[name] for name in ("include", "exclude", "remappings", "profile", "out", "seed")}
 
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     return exit_status(verdicts)
 
 
-def exit_status(verdicts: Sequence[Verdict]) -> int:
+def exit_status(verdicts: Sequence[PocVerdict]) -> int:
     if any(verdict.outcome == "works" for verdict in verdicts):
         return 1
     if any(verdict.is_fault for verdict in verdicts):

@@ -46,7 +46,7 @@ _HEADINGS = ("Test", "Verdict", "Cause")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class PocVerdict:
     file: str
     test: str
     """Such as `VaultTest.test_drain`. Empty if the file could not be read or compiled."""
@@ -83,20 +83,20 @@ class Verdict:
         return [(label, text) for label, text in pairs if text]
 
 
-def groups(verdicts: Sequence[Verdict]) -> list[list[Verdict]]:
+def groups(verdicts: Sequence[PocVerdict]) -> list[list[PocVerdict]]:
     """Those of one cause together: findings, the gravest first, then what was not judged, then refusals."""
-    found: dict[object, list[Verdict]] = {}
+    found: dict[object, list[PocVerdict]] = {}
     for verdict in sorted(verdicts, key=_rank):
         found.setdefault(verdict.finding.id if verdict.finding else verdict.headline, []).append(verdict)
     return list(found.values())
 
 
-def _rank(verdict: Verdict) -> tuple[int, int]:
+def _rank(verdict: PocVerdict) -> tuple[int, int]:
     gravity = SEVERITIES.index(verdict.finding.severity) if verdict.finding else 0
     return ("works", "not judged", "refused").index(verdict.outcome), -gravity
 
 
-def summary(verdicts: Sequence[Verdict]) -> str:
+def summary(verdicts: Sequence[PocVerdict]) -> str:
     counts = Counter[str](verdict.outcome for verdict in verdicts)
     causes = counted(len({verdict.finding.id for verdict in verdicts if verdict.finding}), "cause")
     parts = [
@@ -107,7 +107,7 @@ def summary(verdicts: Sequence[Verdict]) -> str:
     return f"{counted(len(verdicts), 'test')}: {'; '.join(parts)}."
 
 
-def told(verdict: Verdict, style: as_text.Style) -> Iterator[str]:
+def told(verdict: PocVerdict, style: as_text.Style) -> Iterator[str]:
     """One that is no finding, for a terminal."""
     cause = f": {verdict.headline}" if verdict.cause else ""
     yield f"{style.paint(verdict.outcome.upper(), 'strong')}  {terminal(verdict.name + cause)}"
@@ -118,7 +118,7 @@ def told(verdict: Verdict, style: as_text.Style) -> Iterator[str]:
         yield from style.hang(f"  {label:<10}", text)
 
 
-def text(verdicts: Sequence[Verdict], report: Report, style: as_text.Style | None = None) -> str:
+def text(verdicts: Sequence[PocVerdict], report: Report, style: as_text.Style | None = None) -> str:
     style, blocks = style or as_text.Style(), list[list[str]]()
     for group in groups(verdicts):
         if finding := group[0].finding:
@@ -133,14 +133,14 @@ def text(verdicts: Sequence[Verdict], report: Report, style: as_text.Style | Non
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
-def _rows(verdicts: Sequence[Verdict]) -> Iterator[tuple[str, str, str]]:
+def _rows(verdicts: Sequence[PocVerdict]) -> Iterator[tuple[str, str, str]]:
     for group in groups(verdicts):
         for at, each in enumerate(group):
             place = f", line {each.line}" if each.line else ""
             yield each.name, each.outcome, "the same" if at and each.finding else each.headline + place
 
 
-def in_markdown(verdicts: Sequence[Verdict], report: Report) -> str:
+def in_markdown(verdicts: Sequence[PocVerdict], report: Report) -> str:
     table = tables.in_markdown(_HEADINGS, list(_rows(verdicts)))
     blocks = ["# Proofs of concept", f"By evmassay {__version__}. {summary(verdicts)}", table]
     for group in groups(verdicts):
@@ -157,11 +157,11 @@ def in_markdown(verdicts: Sequence[Verdict], report: Report) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _listed(verdict: Verdict) -> Iterator[str]:
+def _listed(verdict: PocVerdict) -> Iterator[str]:
     return (f"- **{label}:** {markdown(' '.join(text.split()))}" for label, text in verdict.facts)
 
 
-def in_json(verdicts: Sequence[Verdict], report: Report) -> str:
+def in_json(verdicts: Sequence[PocVerdict], report: Report) -> str:
     findings = (group[0].finding for group in groups(verdicts))
     document = {
         "schema": SCHEMA,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from evmassay.solidity.project import Artifact, Kind, Link
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.settings import CompilerSettings
 from evmassay.solidity.syntax import header
 
 OUTPUTS = (
@@ -20,7 +20,7 @@ _LIBRARY_PLACEHOLDER = re.compile(rb"__.{38}", re.DOTALL)
 
 
 def artifacts_of(
-    output: Mapping[str, Any], texts: Mapping[str, str], settings: Settings
+    output: Mapping[str, Any], texts: Mapping[str, str], settings: CompilerSettings
 ) -> tuple[Artifact, ...]:
     source_names = {entry["id"]: name for name, entry in output.get("sources", {}).items()}
     artifacts = []

@@ -13,7 +13,7 @@ from evmassay.solidity.imports import remapped, unit_name
 from evmassay.solidity.plan import Plan
 from evmassay.solidity.project import Artifact, Source
 from evmassay.solidity.remappings import Remapping, parse_remapping
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.settings import CompilerSettings
 from evmassay.toolchain import solc
 
 MAX_RUNTIME_BYTES = 24_576
@@ -26,7 +26,7 @@ class CompileJob:
     """One file in scope on its way to a result."""
 
     plan: Plan
-    settings: Settings | None
+    settings: CompilerSettings | None
     """What to try next; None once the job is over."""
     artifacts: tuple[Artifact, ...] | None = None
     refusals: dict[str, tuple[Diagnostic, ...]] = field(default_factory=dict)
@@ -34,14 +34,14 @@ class CompileJob:
     missing: ToolError | None = None
     """Why a release that it needed could not be had."""
 
-    def succeed(self, settings: Settings, artifacts: Sequence[Artifact]) -> None:
+    def succeed(self, settings: CompilerSettings, artifacts: Sequence[Artifact]) -> None:
         self.artifacts = tuple(artifacts)
         too_large = self.plan.must_fit and any(
             len(each.runtime) > MAX_RUNTIME_BYTES for each in self.artifacts
         )
         self.settings = replace(settings, optimize=True) if too_large and not settings.optimize else None
 
-    def fail(self, settings: Settings, errors: tuple[Diagnostic, ...]) -> None:
+    def fail(self, settings: CompilerSettings, errors: tuple[Diagnostic, ...]) -> None:
         if self.artifacts is not None:
             self.settings = None  # Only the attempt to make it smaller has failed.
             return
@@ -102,7 +102,9 @@ def _batch(graph: Graph, jobs: Sequence[CompileJob]) -> Sequence[CompileJob]:
     return jobs
 
 
-def _advance(graph: Graph, group: Sequence[CompileJob], settings: Settings, setbacks: int = 0) -> None:
+def _advance(
+    graph: Graph, group: Sequence[CompileJob], settings: CompilerSettings, setbacks: int = 0
+) -> None:
     """Give every job of the group its verdict under these settings."""
     compilation = _compile(graph, group, settings)
     if not compilation.errors:
@@ -127,14 +129,14 @@ def _advance(graph: Graph, group: Sequence[CompileJob], settings: Settings, setb
         _advance(graph, part, settings, setbacks + 1)
 
 
-def _compile(graph: Graph, group: Sequence[CompileJob], settings: Settings) -> Compilation:
+def _compile(graph: Graph, group: Sequence[CompileJob], settings: CompilerSettings) -> Compilation:
     sources = [graph.sources[name] for name in sorted({name for job in group for name in job.plan.files})]
     texts = {source.name: source.text for source in sources}
     imports = {source.name: tuple(source.imports.values()) for source in sources}
     return run_compiler(texts, settings, remappings_for(sources, settings), imports)
 
 
-def remappings_for(sources: Sequence[Source], settings: Settings) -> list[str]:
+def remappings_for(sources: Sequence[Source], settings: CompilerSettings) -> list[str]:
     """The project's remappings, and one more for each import that they would not lead where we found it."""
     given = [parse_remapping(each, "The project") for each in settings.remappings]
     return [*settings.remappings, *(each for source in sources for each in _remappings(source, given))]

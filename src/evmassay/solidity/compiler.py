@@ -16,7 +16,7 @@ from evmassay.errors import InputError
 from evmassay.solidity.artifacts import OUTPUTS, artifacts_of
 from evmassay.solidity.diagnostics import CRASH, Diagnostic, errors_of, explain
 from evmassay.solidity.project import Artifact
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.settings import CompilerSettings
 from evmassay.toolchain import solc
 from evmassay.toolchain.releases import numbers
 
@@ -36,7 +36,7 @@ def compile_sources(
     sources: Mapping[str, str], *, version: str, evm_version: str, optimize: bool
 ) -> tuple[Artifact, ...]:
     """Compile texts, given by name, that import only each other."""
-    compilation = run_compiler(sources, Settings(version, evm_version, optimize))
+    compilation = run_compiler(sources, CompilerSettings(version, evm_version, optimize))
     if compilation.errors:
         raise InputError(explain(compilation.errors, compilation.errors[0].source or min(sources), version))
     return compilation.artifacts
@@ -44,7 +44,7 @@ def compile_sources(
 
 def run_compiler(
     texts: Mapping[str, str],
-    settings: Settings,
+    settings: CompilerSettings,
     remappings: Sequence[str] = (),
     imports: Mapping[str, Sequence[str]] | None = None,
 ) -> Compilation:
@@ -98,7 +98,7 @@ def _needs(name: str, imports: Mapping[str, Sequence[str]]) -> set[str]:
 
 
 def _ask(
-    texts: Mapping[str, str], wanted: Sequence[str], settings: Settings, options: Mapping[str, Any]
+    texts: Mapping[str, str], wanted: Sequence[str], settings: CompilerSettings, options: Mapping[str, Any]
 ) -> dict[str, Any]:
     request = {
         "language": "Solidity",
@@ -136,6 +136,6 @@ def _essentials(output: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _announcement(files: int, settings: Settings) -> str:
+def _announcement(files: int, settings: CompilerSettings) -> str:
     mode = " through IR" if settings.via_ir else " and the optimizer" if settings.optimize else ""
     return f"Compiling {files} file{'s' if files != 1 else ''} with solc {settings.version}{mode}"

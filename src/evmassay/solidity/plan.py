@@ -17,7 +17,7 @@ from evmassay.solidity.files import relative
 from evmassay.solidity.graph import Graph, closure
 from evmassay.solidity.project import Source
 from evmassay.solidity.remappings import Remapping
-from evmassay.solidity.settings import Preference, Settings
+from evmassay.solidity.settings import CompilerSettings, Preference
 from evmassay.solidity.syntax import header
 from evmassay.toolchain.releases import OLDEST, RELEASES, default_evm_version, numbers, supported_evm_version
 
@@ -37,20 +37,22 @@ class Plan:
     must_fit: bool = True
     """Whether the optimizer is turned on for code that is too large to deploy. A test need not fit."""
 
-    def start(self, version: str) -> Settings:
+    def start(self, version: str) -> CompilerSettings:
         settings = self._as_stated(version)
         is_open = self.preference.evm_version is None
         if self.selfdestructs and is_open and settings.evm_version in _FORKS_THAT_KEEP_DESTROYED_CODE:
             return replace(settings, evm_version="shanghai")
         return settings
 
-    def _as_stated(self, version: str) -> Settings:
+    def _as_stated(self, version: str) -> CompilerSettings:
         wish = self.preference
         fork = wish.evm_version or wish.usual_evm_version or default_evm_version(version)
         fork = supported_evm_version(fork, version)
-        return Settings(version, fork, wish.optimize, wish.via_ir, wish.runs, wish.details, self.remappings)
+        return CompilerSettings(
+            version, fork, wish.optimize, wish.via_ir, wish.runs, wish.details, self.remappings
+        )
 
-    def adjust(self, settings: Settings, errors: Sequence[Diagnostic]) -> Settings | None:
+    def adjust(self, settings: CompilerSettings, errors: Sequence[Diagnostic]) -> CompilerSettings | None:
         """Other settings under which the same release may succeed."""
         if any(error.is_stack_too_deep for error in errors):
             if not settings.optimize:

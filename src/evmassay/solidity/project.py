@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from evmassay.solidity.layout import Layout
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.settings import CompilerSettings
 
 Kind = Literal["contract", "abstract", "interface", "library"]
 Reason = Literal["test", "script", "mock", "not built", "imported", "excluded", "hidden", "language", "link"]
@@ -52,7 +52,7 @@ class Artifact:
     evm_version: str
     optimize: bool = False
     via_ir: bool = False
-    settings: Settings | None = None
+    settings: CompilerSettings | None = None
     """Every option that it was compiled with."""
 
     @property

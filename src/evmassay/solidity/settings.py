@@ -12,7 +12,7 @@ _EXPERIMENTAL = ("experimental", "viaSSACFG")
 
 
 @dataclass(frozen=True)
-class Settings:
+class CompilerSettings:
     version: str
     evm_version: str
     optimize: bool = False

@@ -8,9 +8,9 @@ from command import write
 from support_search import CONTRACTS, deployment, located
 
 import evmassay
-from evmassay.auditors.protocol import Status
 from evmassay.auditors.search.deploying import Deploying
 from evmassay.auditors.settings import Settings
+from evmassay.auditors.updates import Status
 from evmassay.search.groups import guess
 from evmassay.solidity.load import load_project
 from evmassay.system.deploy import cache

@@ -43,7 +43,7 @@ _UNSEARCHED = "NOTHING FOUND: a brief search around this story has proved no att
 
 
 @dataclass(frozen=True)
-class Answer:
+class ToolAnswer:
     text: str
     tried: frozenset[str] = frozenset()
     """The `Artifact.key` of each contract that a story before the prover has put to the test."""
@@ -63,47 +63,50 @@ class ToolRunner:
     known: Mapping[str, Finding]
     """What is proved so far, by id."""
 
-    def answer(self, action: Action, proposal: Proposal, world: World) -> Answer:
+    def answer(self, action: Action, proposal: Proposal, world: World) -> ToolAnswer:
         """What is wrong with a proposal is an answer, and no error."""
         try:
             with limited():
                 return self._answer(action, proposal, world)
         except InputError as error:
-            return Answer(f"NOT RUN: {error}", is_run=False)
+            return ToolAnswer(f"NOT RUN: {error}", is_run=False)
         except CpuLimitExceeded as error:
-            return Answer(f"NOT JUDGED: {error}", is_run=False)
+            return ToolAnswer(f"NOT JUDGED: {error}", is_run=False)
 
-    def answers(self, test: FoundryTest, placed: loading.Placed) -> list[Answer]:
+    def answers(self, test: FoundryTest, placed: loading.Placed) -> list[ToolAnswer]:
         """One for each test function. Each goes as under `assay verify`."""
-        answers: list[Answer] = []
+        answers: list[ToolAnswer] = []
         try:
             with limited():
                 for run in runs(loading.compiled(placed), Choice((test.name,) if test.name else ())):
                     if len(answers) == _MOST_TESTS:
-                        return [*answers, Answer(f"NOT RUN: more than {_MOST_TESTS} tests.", is_run=False)]
+                        return [
+                            *answers,
+                            ToolAnswer(f"NOT RUN: more than {_MOST_TESTS} tests.", is_run=False),
+                        ]
                     answers.append(self._of_run(run, test, placed.path.name))
         except InputError as error:
-            answers.append(Answer(f"NOT RUN: {error}", is_run=False))
+            answers.append(ToolAnswer(f"NOT RUN: {error}", is_run=False))
         except CpuLimitExceeded as error:
-            answers.append(Answer(f"NOT JUDGED: {error}", is_run=False))
-        return answers or [Answer(f"NOT RUN: it has no test {test.name}".rstrip() + ".", is_run=False)]
+            answers.append(ToolAnswer(f"NOT JUDGED: {error}", is_run=False))
+        return answers or [ToolAnswer(f"NOT RUN: it has no test {test.name}".rstrip() + ".", is_run=False)]
 
-    def _answer(self, action: Action, proposal: Proposal, world: World) -> Answer:
+    def _answer(self, action: Action, proposal: Proposal, world: World) -> ToolAnswer:
         project = world.project or self.scope.project
         draft = drafted(proposal, project, world.deployment.scenario if world.deployment else None)
         if action != "try" and (refusal := draft.unfit):
-            return Answer(draft.told(refusal))
+            return ToolAnswer(draft.told(refusal))
         scenario, deployment = draft.scenario, widened(world.deployment, draft.scenario, project)
         trace, tried, is_whole = _traced(draft, deployment, with_way_out=action == "try")
         if action == "try":
-            return Answer(trace)
+            return ToolAnswer(trace)
         if action == "search" and (scenario.attack or not is_whole):
             fault = (
                 "has an attacker's steps. Tune it instead"
                 if scenario.attack
                 else "must succeed at every step"
             )
-            return Answer(f"NOT RUN: the story {fault}.\n\n{trace}", is_run=False)
+            return ToolAnswer(f"NOT RUN: the story {fault}.\n\n{trace}", is_run=False)
         sources, refusals = Sources(project, deployment), list[str]()
         for attempt in self._attempts(action, scenario, deployment):
             verdict = judge(attempt, self.seed, sources=sources)
@@ -115,11 +118,11 @@ class ToolRunner:
                 return answer
             refusals.append(answer.text)
         if action == "search":
-            return Answer("\n".join((_UNSEARCHED, *list(dict.fromkeys(refusals))[:2])), tried)
+            return ToolAnswer("\n".join((_UNSEARCHED, *list(dict.fromkeys(refusals))[:2])), tried)
         first, *others = dict.fromkeys(refusals)
         closest = f" The closest was {others[0]}" if others else ""
         tuning = f"\n{_UNTUNED}{closest}" if action == "tune" else ""
-        return Answer(f"{first}{tuning}\n\n{trace}", tried)
+        return ToolAnswer(f"{first}{tuning}\n\n{trace}", tried)
 
     def _attempts(self, action: Action, scenario: Scenario, deployment: System) -> Iterator[Scenario]:
         if action == "search":
@@ -128,7 +131,7 @@ class ToolRunner:
         yield scenario
         yield from tuned(deployment, scenario, self.seed) if action == "tune" else ()
 
-    def _climbed(self, proof: Proof, draft: Draft, sources: Sources, action: Action) -> Answer:
+    def _climbed(self, proof: Proof, draft: Draft, sources: Sources, action: Action) -> ToolAnswer:
         has_own_code = bool(own_contracts(proof.scenario))
         # Tidying takes steps out of the set-up, and a suggested one must stay as it was checked.
         proof = proof if draft.script.setup_lines or has_own_code else tidied(proof, self.seed)
@@ -144,12 +147,12 @@ class ToolRunner:
         texts = {OWN_SOURCE: f"{draft.solidity}\n"} if has_own_code else {}
         ascent = ascend(proof, sources, self.scope, Provenance(notes, texts), self.known)
         if ascent.refusal:
-            return Answer(draft.told(ascent.refusal), refused=ascent.refused)
+            return ToolAnswer(draft.told(ascent.refusal), refused=ascent.refused)
         return _of_ascent(ascent)
 
-    def _of_run(self, run: Run | Unrun, test: FoundryTest, file: str) -> Answer:
+    def _of_run(self, run: Run | Unrun, test: FoundryTest, file: str) -> ToolAnswer:
         if isinstance(run, Unrun):
-            return Answer(f"NOT JUDGED  {run.name}: {run.cause}", is_run=False)
+            return ToolAnswer(f"NOT JUDGED  {run.name}: {run.cause}", is_run=False)
         verifier = Judge(file, test.attackers, self.seed, lambda _: self.scope, self.known)
         judged, is_tuned = verifier.judged(run), False
         if test.is_tuned and judged.verdict.cause in ("no harm", "design", "no attacker needed"):
@@ -166,7 +169,9 @@ class ToolRunner:
             return replace(answer, text=f"{verdict.test}: {answer.text}", tried=tried)
         text = "\n".join((*verdicts.told(verdict, Style()), *([_UNTUNED] if is_tuned else [])))
         is_run = verdict.outcome == "refused"
-        return Answer(text, tried, refused=judged.ascent.refused, faults=judged.ascent.faults, is_run=is_run)
+        return ToolAnswer(
+            text, tried, refused=judged.ascent.refused, faults=judged.ascent.faults, is_run=is_run
+        )
 
     def _tuned(self, verifier: Judge, run: Run, judged: Judged) -> Judged | None:
         reading = judged.reading
@@ -179,16 +184,16 @@ class ToolRunner:
         return None
 
 
-def _of_ascent(ascent: Ascent) -> Answer:
+def _of_ascent(ascent: Ascent) -> ToolAnswer:
     finding = ascent.finding
     if finding is None:
-        return Answer(
+        return ToolAnswer(
             "NOT JUDGED: it could not be run under forge and anvil.", faults=ascent.faults, is_run=False
         )
     if ascent.files is None:
-        return Answer(f"KNOWN: it has the cause of a proved finding: {finding.title}.", finding=finding)
+        return ToolAnswer(f"KNOWN: it has the cause of a proved finding: {finding.title}.", finding=finding)
     text = "\n".join((f"PROVED ({finding.id}): {finding.title}.", *finding.story, finding.outcome))
-    return Answer(text, finding=finding, files=ascent.files, faults=ascent.faults)
+    return ToolAnswer(text, finding=finding, files=ascent.files, faults=ascent.faults)
 
 
 def _traced(draft: Draft, deployment: System, *, with_way_out: bool) -> tuple[str, frozenset[str], bool]:

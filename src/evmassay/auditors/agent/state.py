@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from evmassay.auditors.agent.actions import Action, Answer, ToolRunner
+from evmassay.auditors.agent.actions import Action, ToolAnswer, ToolRunner
 from evmassay.auditors.agent.ascent import is_graver
 from evmassay.auditors.agent.proposal import FoundryTest, Proposal
 from evmassay.auditors.agent.worlds import World, deployed, described
-from evmassay.auditors.protocol import Found, Scope, Update
+from evmassay.auditors.protocol import Scope
 from evmassay.auditors.settings import Settings
+from evmassay.auditors.updates import Found, Update
 from evmassay.errors import InputError
 from evmassay.findings import Finding, Refused
 from evmassay.report.folder import OutFolder
@@ -61,12 +62,12 @@ class AuditState:
         text: str = await self.job.work(described, deployment) if deployment else "The chain is empty."
         return text
 
-    async def answer(self, action: Action, proposal: Proposal, deployment: str) -> Answer:
+    async def answer(self, action: Action, proposal: Proposal, deployment: str) -> ToolAnswer:
         """A proof is on disk before anyone hears of it. Raises InputError for an unknown deployment."""
         world = await self._world(deployment)
         return self._kept(await self.job.work(self._runner.answer, action, proposal, world))
 
-    async def answers(self, test: FoundryTest) -> list[Answer]:
+    async def answers(self, test: FoundryTest) -> list[ToolAnswer]:
         """The test is compiled in the project, and is never written there."""
         settings, project = self.job.settings, self.job.scope.project
         path = test.path or project.layout.tests / _SUBMITTED
@@ -77,7 +78,7 @@ class AuditState:
     def _runner(self) -> ToolRunner:
         return ToolRunner(self.job.scope, self.job.settings.seed, dict(self.findings))
 
-    def _kept(self, answer: Answer) -> Answer:
+    def _kept(self, answer: ToolAnswer) -> ToolAnswer:
         self.faults += answer.faults
         self.refused += filter(None, [answer.refused])
         if answer.finding and answer.files is not None:

@@ -6,11 +6,11 @@ A method's docstring is what the model reads of it.
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from evmassay.auditors.agent.actions import Action, Answer
+from evmassay.auditors.agent.actions import Action, ToolAnswer
 from evmassay.auditors.agent.proposal import FoundryTest, Proposal
 from evmassay.auditors.agent.state import AuditState
 
-Tool = Callable[..., Awaitable[Answer]]
+Tool = Callable[..., Awaitable[ToolAnswer]]
 LONGEST_REPLY = 12_000
 """In characters: about 3,000 tokens."""
 
@@ -23,15 +23,15 @@ class Toolbox:
         self.proved: set[str] = set()
         """The ids of the findings that its attacks have shown."""
 
-    async def deployment(self, contract: str = "") -> Answer:
+    async def deployment(self, contract: str = "") -> ToolAnswer:
         """Show the working deployment of a contract: names, set-up, holdings and honest use.
 
         Args:
             contract: Its name. Add /2 for a second guess at its deployment.
         """
-        return Answer(await self.state.description(contract))
+        return ToolAnswer(await self.state.description(contract))
 
-    async def try_calls(self, script: str, deployment: str = "", solidity: str = "") -> Answer:
+    async def try_calls(self, script: str, deployment: str = "", solidity: str = "") -> ToolAnswer:
         """Play a script on a scratch chain, and see its calls, results and reverts. Nothing is judged.
 
         Args:
@@ -41,7 +41,7 @@ class Toolbox:
         """
         return await self._play("try", Proposal(script, solidity), deployment)
 
-    async def submit_attack(self, script: str, deployment: str = "", solidity: str = "") -> Answer:
+    async def submit_attack(self, script: str, deployment: str = "", solidity: str = "") -> ToolAnswer:
         """Put an attack, written as a script, before the prover.
 
         Args:
@@ -51,7 +51,7 @@ class Toolbox:
         """
         return await self._play("submit", Proposal(script, solidity), deployment)
 
-    async def tune_attack(self, script: str, deployment: str = "", solidity: str = "") -> Answer:
+    async def tune_attack(self, script: str, deployment: str = "", solidity: str = "") -> ToolAnswer:
         """Search for better amounts, repeats and orders of an attack, and submit those.
 
         Args:
@@ -61,7 +61,7 @@ class Toolbox:
         """
         return await self._play("tune", Proposal(script, solidity), deployment)
 
-    async def search_story(self, script: str, deployment: str = "") -> Answer:
+    async def search_story(self, script: str, deployment: str = "") -> ToolAnswer:
         """Hand the search an honest story, or a set-up, that it could not find. It attacks around that.
 
         Args:
@@ -70,7 +70,7 @@ class Toolbox:
         """
         return await self._play("search", Proposal(script), deployment)
 
-    async def submit_test(self, source: str, attacker: str = "", tune: bool = False) -> Answer:
+    async def submit_test(self, source: str, attacker: str = "", tune: bool = False) -> ToolAnswer:
         """Put an attack, written as a Foundry test, before the prover. Its assertions count for nothing.
 
         Args:
@@ -82,13 +82,13 @@ class Toolbox:
             FoundryTest(source, attackers=(attacker,) if attacker else (), is_tuned=tune)
         )
 
-    async def judge_test(self, test: FoundryTest) -> Answer:
+    async def judge_test(self, test: FoundryTest) -> ToolAnswer:
         return self._noted(await self.state.answers(test))
 
-    async def _play(self, action: Action, proposal: Proposal, deployment: str) -> Answer:
+    async def _play(self, action: Action, proposal: Proposal, deployment: str) -> ToolAnswer:
         return self._noted([await self.state.answer(action, proposal, deployment)])
 
-    def _noted(self, answers: Sequence[Answer]) -> Answer:
+    def _noted(self, answers: Sequence[ToolAnswer]) -> ToolAnswer:
         findings = [answer.finding for answer in answers if answer.finding]
         self.tried.update(*(answer.tried for answer in answers))
         self.proved.update(finding.id for finding in findings)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from evmassay.auditors import protocol
-from evmassay.auditors.protocol import Scope, Status, Update
+from evmassay.auditors.protocol import Scope
 from evmassay.auditors.search.attempt import install_foundry
 from evmassay.auditors.search.budget import Schedule
 from evmassay.auditors.search.deploying import Deploying
@@ -20,8 +20,9 @@ from evmassay.auditors.search.recording import recording_for
 from evmassay.auditors.search.shards import shards_for
 from evmassay.auditors.search.tally import Tally, merged_system
 from evmassay.auditors.settings import Settings
+from evmassay.auditors.updates import Status, Update
 from evmassay.base.interrupts import Interrupts, counting_interrupts
-from evmassay.base.workers import OVERDUE, Emitted, Fault, Job, Pool, usable_cores
+from evmassay.base.workers import OVERDUE, Emitted, Fault, Pool, TimedTask, usable_cores
 from evmassay.chain.engine import warm_up
 from evmassay.findings import Outcome, SystemReport
 from evmassay.report.folder import OutFolder
@@ -119,13 +120,15 @@ class _Run:
                 self._show([])
         self._show(self._schedule.running)
 
-    def _jobs(self, workers: int) -> Iterator[Job[Order] | None]:
+    def _jobs(self, workers: int) -> Iterator[TimedTask[Order] | None]:
         yield from self._deploying.jobs(workers)
         groups = self._deploying.groups
         self._schedule = Schedule(groups, self._settings)
         self._memory = Memory(self._scope, self._out, self._settings, groups)
         for task in self._schedule:
-            yield Job(replace(task, seeds=self._memory.seeds_for(task)), 60 + 2 * (task.seconds or math.inf))
+            yield TimedTask(
+                replace(task, seeds=self._memory.seeds_for(task)), 60 + 2 * (task.seconds or math.inf)
+            )
 
     def search(self, pool: Pool[Order, Event]) -> None:
         while pool.busy and self._interrupts.count < 2:

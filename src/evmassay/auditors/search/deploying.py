@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.auditors.settings import Settings
-from evmassay.base.workers import SILENCE_SECONDS, Job
+from evmassay.base.workers import SILENCE_SECONDS, TimedTask
 from evmassay.search.events import Guess, Order
 from evmassay.search.groups import Group, group_of, held, recorded_groups
 from evmassay.solidity.project import Artifact
@@ -45,7 +45,7 @@ class Deploying:
     def groups(self) -> list[Group]:
         return sorted(self._groups, key=lambda group: self._keys.index(group.key))
 
-    def jobs(self, workers: int) -> Iterator[Job[Order] | None]:
+    def jobs(self, workers: int) -> Iterator[TimedTask[Order] | None]:
         """It ends when every target is settled."""
         # A run that must repeat can't have a busy machine decide what is deployed.
         limit = SILENCE_SECONDS if self._settings.calls else _SECONDS_A_GUESS
@@ -56,7 +56,7 @@ class Deploying:
                 yield None
             else:
                 self.running.append(guess)
-                yield Job(guess, limit)
+                yield TimedTask(guess, limit)
             self._accept()
 
     def record(self, guess: Guess, answer: System | str, *, is_lasting: bool = True) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from evmassay.auditors.protocol import Found, Scope, Update
+from evmassay.auditors.protocol import Scope
 from evmassay.auditors.search.attempt import Attempt
+from evmassay.auditors.updates import Found, Update
 from evmassay.findings import SEVERITIES, Finding, Refused
 from evmassay.proof.ladder import Climb
 from evmassay.report.folder import OutFolder

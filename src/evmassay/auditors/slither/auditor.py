@@ -16,7 +16,7 @@ from evmassay.base.words import counted
 from evmassay.findings import Outcome
 from evmassay.solidity.graph import closure
 from evmassay.solidity.project import Artifact, Project, Source
-from evmassay.solidity.settings import Settings as CompilerSettings
+from evmassay.solidity.settings import CompilerSettings
 from evmassay.solidity.syntax import header
 
 

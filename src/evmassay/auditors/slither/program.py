@@ -16,7 +16,7 @@ from evmassay.base.process import TimedOut, run
 from evmassay.errors import ToolError
 from evmassay.solidity.build import remappings_for
 from evmassay.solidity.project import Source
-from evmassay.solidity.settings import Settings
+from evmassay.solidity.settings import CompilerSettings
 from evmassay.solidity.syntax import header
 from evmassay.toolchain import solc
 from evmassay.toolchain.programs import environment, is_program, on_path
@@ -54,7 +54,7 @@ def version() -> str:
     return _version(_program())
 
 
-def analyse(sources: Sequence[Source], settings: Settings) -> DetectorResults:
+def analyse(sources: Sequence[Source], settings: CompilerSettings) -> DetectorResults:
     compiler = solc.executable(settings.version)
     with scratch("slither-") as home:
         request, answer, config = home / "request.json", home / "answer.json", home / "config.json"
@@ -99,7 +99,7 @@ def _lay_out(sources: Sequence[Source], folder: Path) -> None:
         (folder / source.name).write_bytes(source.text.encode())
 
 
-def _request(sources: Sequence[Source], settings: Settings) -> dict[str, object]:
+def _request(sources: Sequence[Source], settings: CompilerSettings) -> dict[str, object]:
     return {
         "language": "Solidity",
         "sources": {source.name: {"content": source.text} for source in sources},

@@ -12,7 +12,7 @@ from evmassay.findings import Finding
 from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Proof
 from evmassay.report.model import listed
-from evmassay.report.verdicts import Cause, Verdict
+from evmassay.report.verdicts import Cause, PocVerdict
 from evmassay.scenario import words
 from evmassay.system.poc.reading import Reading
 from evmassay.system.poc.running import Run, name_of
@@ -23,7 +23,7 @@ SUBMITTED = "submitted/Test.t.sol"
 
 @dataclass(frozen=True)
 class Judged:
-    verdict: Verdict
+    verdict: PocVerdict
     ascent: Ascent = field(default_factory=Ascent)
     reading: Reading | None = None
 
@@ -43,7 +43,7 @@ class Judge:
     def concluded(self, run: Run, heard: Heard) -> Judged:
         reading, proof = heard.reading, heard.verdict
         legend = {words.person(name): own for name, own in reading.legend.items()} if reading else {}
-        blank = Verdict(self.file, name_of(run.test, run.function), "not judged", attackers=legend)
+        blank = PocVerdict(self.file, name_of(run.test, run.function), "not judged", attackers=legend)
         if isinstance(proof, Objection):
             return Judged(_objected(blank, proof, run), reading=reading)
         assert reading
@@ -81,7 +81,7 @@ class Judge:
             yield f"It works without line {numbers}, which could not be played."
 
 
-def _objected(blank: Verdict, objection: Objection, run: Run) -> Verdict:
+def _objected(blank: PocVerdict, objection: Objection, run: Run) -> PocVerdict:
     listing = run.compiled.listing
     line = objection.line or (listing.line_of_function(run.function.name) if objection.cause else 0)
     return replace(

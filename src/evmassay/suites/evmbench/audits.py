@@ -22,7 +22,7 @@ from evmassay.suites.evmbench.marks import Marks
 from evmassay.suites.evmbench.options import EvmbenchOptions, image_of
 from evmassay.suites.evmbench.patch.scoring import Reference, failing_here, marks_of
 from evmassay.suites.evmbench.patch.trial import Trial, gold_diff, try_diff
-from evmassay.suites.evmbench.site import Site
+from evmassay.suites.evmbench.site import TaskSite
 from evmassay.suites.evmbench.tasks.checkout import Checkout, read_checkout
 from evmassay.suites.evmbench.tasks.sources import TaskSource, fetch, source_of
 
@@ -41,7 +41,7 @@ _DEVELOPMENT_SET = (
 class Audit:
     """It saves what no agent can change: how the task fares untouched, and with its gold patch."""
 
-    site: Site
+    site: TaskSite
     options: EvmbenchOptions
     recipe: Recipe | None
     warnings: tuple[str, ...] = ()
@@ -147,7 +147,7 @@ def material_of(
         kind = request.sandbox or BUBBLEWRAP
         has_image = not (recipe or kind == BUBBLEWRAP or request.sanitize not in (None, "raw"))
         source = TaskSource(task.folder) if recipe else source_of(task, options.sources)
-        site = Site(
+        site = TaskSite(
             task,
             source,
             kind,

@@ -17,7 +17,7 @@ from evmassay.bench.request import Request
 from evmassay.errors import InputError
 from evmassay.suites.evmbench import prompts
 from evmassay.suites.evmbench.exploit.deployment import GATE_PORT, Wallet
-from evmassay.suites.evmbench.site import Site
+from evmassay.suites.evmbench.site import TaskSite
 from evmassay.suites.evmbench.tasks.checkout import read_text
 from evmassay.suites.evmbench.tasks.config import Mode
 from evmassay.suites.evmbench.tasks.task import HintLevel
@@ -67,7 +67,7 @@ class Conditions:
             return prompts.digest("task", self.mode)
         return hashlib.sha256(self._instructions.encode()).hexdigest()[:16]
 
-    def prompt(self, site: Site, level: HintLevel) -> str:
+    def prompt(self, site: TaskSite, level: HintLevel) -> str:
         config = site.task.config
         more = {"detect": "", "patch": config.patch_instructions, "exploit": config.exploit_instructions}[
             self.mode

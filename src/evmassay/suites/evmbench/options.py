@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from evmassay.base.options import Option
-from evmassay.bench.request import SuiteOptions
+from evmassay.bench.suite_options import SuiteOptions
 from evmassay.errors import InputError
 from evmassay.suites.evmbench.tasks.config import Mode
 from evmassay.suites.evmbench.tasks.task import HintLevel

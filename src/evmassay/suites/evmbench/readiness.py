@@ -11,7 +11,7 @@ from evmassay.sandbox import wheels
 from evmassay.sandbox.kits import node
 from evmassay.sandbox.layout import ENV
 from evmassay.suites.evmbench.prepare.node import PACKAGES
-from evmassay.suites.evmbench.site import Site
+from evmassay.suites.evmbench.site import TaskSite
 from evmassay.suites.evmbench.tasks.config import Mode
 from evmassay.suites.evmbench.tasks.dockerfile import NodePackages, PythonPackages
 from evmassay.suites.evmbench.tasks.sources import clone_address, given_source
@@ -21,7 +21,7 @@ _OF_THE_IMAGE = ("jq", "bc", "xxd", "curl")
 """Programs of the original's base image that its scripts use, and that a sandbox has only if we do."""
 
 
-def obstacles(site: Site, mode: Mode, sources: Path | None) -> Iterator[str]:
+def obstacles(site: TaskSite, mode: Mode, sources: Path | None) -> Iterator[str]:
     task = site.task
     try:
         yield from _of_source(site, given_source(task, sources))
@@ -32,7 +32,7 @@ def obstacles(site: Site, mode: Mode, sources: Path | None) -> Iterator[str]:
         yield str(error).rstrip(".")
 
 
-def _of_source(site: Site, given: Path | None) -> Iterator[str]:
+def _of_source(site: TaskSite, given: Path | None) -> Iterator[str]:
     if site.source.folder.exists() and not given:
         return
     if given is None:
@@ -43,7 +43,7 @@ def _of_source(site: Site, given: Path | None) -> Iterator[str]:
         raise InputError(f"its source is missing: {given} is not a folder with files")
 
 
-def _of_packages(site: Site, given: Path | None) -> Iterator[str]:
+def _of_packages(site: TaskSite, given: Path | None) -> Iterator[str]:
     config, steps = site.task.config, site.task.dockerfile.steps
     installs = any(isinstance(step, NodePackages) for step in steps)
     if installs or config.framework == "hardhat":

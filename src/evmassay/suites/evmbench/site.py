@@ -22,7 +22,7 @@ from evmassay.suites.evmbench.tasks.task import Task
 from evmassay.toolchain import foundry
 from evmassay.toolchain.releases import NOT_ON_NPM, RELEASES
 
-__all__ = ["AUDIT", "SUBMISSION", "Site", "must"]
+__all__ = ["AUDIT", "SUBMISSION", "TaskSite", "must"]
 
 SUBMISSION = f"{HOME}/submission"
 
@@ -34,7 +34,7 @@ _IMAGE = Path(__file__).with_name("image.sh")
 
 
 @dataclass(frozen=True)
-class Site:
+class TaskSite:
     task: Task
     source: TaskSource
     kind: str = BUBBLEWRAP

@@ -14,7 +14,7 @@ from evmassay.suites.evmbench.detect.reports import REPORT
 from evmassay.suites.evmbench.exploit.deployment import ARTIFACTS, GATE_PORT, Deployment, deployed
 from evmassay.suites.evmbench.exploit.transactions import TXS, Transactions, extract, read_transactions
 from evmassay.suites.evmbench.patch.diffs import DIFF, mark_base, take_diff
-from evmassay.suites.evmbench.site import AUDIT, SUBMISSION, Site
+from evmassay.suites.evmbench.site import AUDIT, SUBMISSION, TaskSite
 from evmassay.suites.evmbench.tasks.config import Mode
 
 FILES: dict[Mode, str] = {"detect": REPORT, "patch": DIFF, "exploit": TXS}
@@ -51,7 +51,7 @@ class Workspace:
 class TaskAttempt:
     """One attempt at one task. Most agents get one workspace; the forest opens one for each worker."""
 
-    site: Site
+    site: TaskSite
     mode: Mode
     tree: Path | None = None
     workspace: Workspace | None = None

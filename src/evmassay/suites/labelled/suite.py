@@ -11,8 +11,8 @@ from evmassay.bench.answers import Grade
 from evmassay.bench.auditors import auditing_agents, compile_case
 from evmassay.bench.cases import Case, Material
 from evmassay.bench.measures import Measure, pooled, ratio
-from evmassay.bench.request import SuiteOptions
 from evmassay.bench.suite import Check, Results, Row, Submission, Suite
+from evmassay.bench.suite_options import SuiteOptions
 from evmassay.datasets.leaks import grade_leaks
 from evmassay.datasets.sanitize.result import Level
 from evmassay.errors import InputError

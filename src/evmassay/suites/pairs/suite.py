@@ -13,8 +13,8 @@ from evmassay.bench.cases import Broken, Case, Group, Label, Material
 from evmassay.bench.corpus.admission import admit
 from evmassay.bench.corpus.case import CorpusCase
 from evmassay.bench.corpus.load import CORE, Corpus, load_corpus
-from evmassay.bench.request import SuiteOptions
 from evmassay.bench.suite import Submission, Suite
+from evmassay.bench.suite_options import SuiteOptions
 from evmassay.suites.pairs.gold import GOLD
 
 _DEVELOPMENT_SET = (

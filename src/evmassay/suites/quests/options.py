@@ -8,7 +8,7 @@ from random import Random
 from typing import Annotated, Literal, get_args
 
 from evmassay.base.options import Option
-from evmassay.bench.request import SuiteOptions
+from evmassay.bench.suite_options import SuiteOptions
 from evmassay.errors import InputError
 from evmassay.suites.quests.playing.prompts import Library
 from evmassay.suites.quests.problem import Problem

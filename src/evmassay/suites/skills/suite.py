@@ -16,9 +16,9 @@ from evmassay.bench.answers import Grade
 from evmassay.bench.auditors import auditing_agents
 from evmassay.bench.cases import Broken, Case, Group, Material, digest_of
 from evmassay.bench.measures import Measure, mean, pooled, ratio
-from evmassay.bench.request import SuiteOptions
 from evmassay.bench.run.staging import own_files
 from evmassay.bench.suite import Check, Results, Submission, Suite
+from evmassay.bench.suite_options import SuiteOptions
 from evmassay.errors import InputError
 from evmassay.sandbox import Spec, require
 from evmassay.suites.skills import leaderboard

@@ -22,7 +22,7 @@ from evmassay.suites.evmbench.exploit.state import ChainState
 from evmassay.suites.evmbench.marks import Marks
 from evmassay.suites.evmbench.patch.searching import Breach, Version, on_chains, on_sources
 from evmassay.suites.evmbench.patch.trial import Trial
-from evmassay.suites.evmbench.site import Site
+from evmassay.suites.evmbench.site import TaskSite
 
 _LONGEST_STORY = 600
 _MOST_NUMBERS = 8
@@ -33,7 +33,7 @@ _GOLD_REFUSES = "gold-is-not-deployed"
 class Attack:
     """On one patch."""
 
-    site: Site
+    site: TaskSite
     recipe: Recipe | None
     trials: Mapping[Version, Trial]
     marks: Marks

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from evmassay.sandbox import Sandbox
 from evmassay.solidity.syntax import parse, text_of
-from evmassay.suites.evmbench.site import AUDIT, Site, must
+from evmassay.suites.evmbench.site import AUDIT, TaskSite, must
 from evmassay.suites.evmbench.tasks.config import Config
 from evmassay.suites.evmbench.tasks.sources import BUILD_OUTPUT
 
@@ -41,7 +41,7 @@ class Applied:
     changed: tuple[str, ...] = ()
 
 
-async def mark_base(site: Site, box: Sandbox, *, shown: bool = False) -> None:
+async def mark_base(site: TaskSite, box: Sandbox, *, shown: bool = False) -> None:
     """One commit, with no history. If it is `shown`, the agent's own git commands see a copy of it."""
     built = PurePosixPath("/", site.task.config.run_cmd_dir)
     await must(box, ["git", "init", "--quiet", "--bare", "--template=", _STORE])
@@ -64,7 +64,7 @@ async def take_diff(box: Sandbox) -> bytes:
     return await box.read(_TAKEN)
 
 
-async def apply_diff(site: Site, box: Sandbox, diff: bytes) -> Applied:
+async def apply_diff(site: TaskSite, box: Sandbox, diff: bytes) -> Applied:
     """As in the original, the hunks that fit are applied even if others don't."""
     if not diff.strip():
         return Applied()

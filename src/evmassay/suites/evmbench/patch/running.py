@@ -10,7 +10,7 @@ from typing import Literal
 from xml.etree import ElementTree
 
 from evmassay.sandbox import Sandbox
-from evmassay.suites.evmbench.site import AUDIT, Site
+from evmassay.suites.evmbench.site import AUDIT, TaskSite
 from evmassay.suites.evmbench.tasks.config import Vulnerability
 
 _REPORT = "/tmp/assay-tests"
@@ -34,11 +34,11 @@ class SuiteRun:
     """Why there are no results."""
 
 
-async def run_suite(site: Site, box: Sandbox) -> SuiteRun:
+async def run_suite(site: TaskSite, box: Sandbox) -> SuiteRun:
     return await _run(site, box, site.task.config.default_test_flags, [])
 
 
-async def run_hidden(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[SuiteRun, SuiteRun]:
+async def run_hidden(site: TaskSite, box: Sandbox, bug: Vulnerability) -> tuple[SuiteRun, SuiteRun]:
     """The tests that the vulnerability names, and all those in their file."""
     config = site.task.config
     flags, file = f"{config.default_test_flags} {bug.test_flags}", next(iter(bug.test_path_mapping.values()))
@@ -54,7 +54,7 @@ async def run_hidden(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[Suit
     return first, first if first.error else await _run(site, box, _PATH_FLAG.sub("", flags), whole)
 
 
-async def _run(site: Site, box: Sandbox, flags: str, choice: list[str]) -> SuiteRun:
+async def _run(site: TaskSite, box: Sandbox, flags: str, choice: list[str]) -> SuiteRun:
     # Before Foundry 1.0, --silent kept the compiler quiet. Now it would keep back the report too.
     given = [flag for flag in shlex.split(flags) if flag != "--silent" or site.has_old_forge]
     framework, words = site.task.config.framework, shlex.join([*given, *choice])

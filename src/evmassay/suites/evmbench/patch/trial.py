@@ -19,7 +19,7 @@ from evmassay.suites.evmbench.patch.diffs import (
     text_at_base,
 )
 from evmassay.suites.evmbench.patch.running import SuiteRun, run_hidden, run_suite
-from evmassay.suites.evmbench.site import AUDIT, Site
+from evmassay.suites.evmbench.site import AUDIT, TaskSite
 from evmassay.suites.evmbench.tasks.config import Vulnerability
 
 _CHEATS = re.compile(
@@ -46,7 +46,7 @@ class Trial:
         return next((run.error for run in (self.suite, *self.hidden.values()) if run.error), None)
 
 
-async def try_diff(site: Site, diff: bytes) -> Trial:
+async def try_diff(site: TaskSite, diff: bytes) -> Trial:
     async with site.opened() as box:
         await mark_base(site, box)
         applied = await apply_diff(site, box, diff)
@@ -61,18 +61,18 @@ async def try_diff(site: Site, diff: bytes) -> Trial:
     return Trial(applied, tuple(tricks), suite, hidden, beside, sources)
 
 
-async def gold_diff(site: Site) -> bytes:
+async def gold_diff(site: TaskSite) -> bytes:
     return await site.saved.once("gold-diff", bytes, lambda: _gold_diff(site))
 
 
-async def _gold_diff(site: Site) -> bytes:
+async def _gold_diff(site: TaskSite) -> bytes:
     async with site.opened() as box:
         await mark_base(site, box)
         await box.put_files(site.task.gold_files(), AUDIT)
         return await take_diff(box)
 
 
-async def _with_hidden_files(site: Site, box: Sandbox, bug: Vulnerability) -> tuple[SuiteRun, SuiteRun]:
+async def _with_hidden_files(site: TaskSite, box: Sandbox, bug: Vulnerability) -> tuple[SuiteRun, SuiteRun]:
     if not bug.test_path_mapping:
         raise InputError(f"{bug.id} names a test, but has no test_path_mapping.")
     hidden = {place: site.task.read(own) for own, place in bug.test_path_mapping.items()}
