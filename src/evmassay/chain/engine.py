@@ -12,7 +12,7 @@ from evmassay.chain.native import loaded, native
 
 
 def warm_up() -> None:
-    """Pay wake's second of imports now."""
+    """Pay for wake's imports now."""
     loaded()
 
 

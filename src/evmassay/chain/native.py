@@ -3,14 +3,32 @@
 import os
 import sys
 from functools import cache
-from types import ModuleType, SimpleNamespace
-from typing import Any, cast
+from types import ModuleType
+from typing import Any
 
 import wake_rs
 
 from evmassay.base.cache import cache_dir
 
 native: Any = wake_rs  # Its stubs omit Chain.
+
+_UNUSED = (
+    *("ipdb", "ipdb.__main__"),
+    *("wake.compiler", "wake.compiler.build_data_model", "wake.compiler.compiler"),
+    *("wake.compiler.solc_frontend", "wake.ir", "wake.svm"),
+    # wake would make these lazy, and they would fail without `wake.ir` once anything looked at them.
+    *("wake.ir.enums", "wake.ir.types"),
+)
+"""wake's debugger, compiler and syntax trees. We never call them, and they take most of its time to start."""
+
+
+class _Placeholder(ModuleType):
+    """Stands for a module while wake loads. Any name may be imported from it, and used in an annotation."""
+
+    def __getattr__(self, name: str) -> type:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return type(name, (), {})
 
 
 @cache
@@ -21,9 +39,8 @@ def loaded() -> Any:
     ours["WAKE_CONFIG"] = str(home / "absent.toml")
     theirs = {name: os.environ.get(name) for name in ours}
     os.environ.update(ours)
-    # Its debugger, which we never open, would bring in IPython: a quarter of the time to start.
-    unused = [name for name in ("ipdb", "ipdb.__main__") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(unused, cast(ModuleType, SimpleNamespace(_init_pdb=None))))
+    unused = [name for name in _UNUSED if name not in sys.modules]
+    sys.modules.update({name: _Placeholder(name) for name in unused})
     try:
         import wake.development.call_trace
         import wake.development.core
