@@ -139,7 +139,7 @@ class Attempts:
                     form, picks, works = other, better, still_works
             if works:
                 stage, call = self._stage, self._sized(pool, form, picks)
-                amounts = [form.places[at] for at in form.holes("amount")[:-1]]
+                amounts = [form.places[at] for at in form.holes("amount")[:-1] or form.holes("setting")[:1]]
                 return with_bounded_terms(stage, in_its_unit(stage, of_a_usual_size(stage, call, amounts)))
             self.nearest = self.nearest or form.filled(picks)
         return None if for_others else self._as_in_a_test(actor, target, function, label)

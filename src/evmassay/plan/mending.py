@@ -9,7 +9,7 @@ from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key
 from evmassay.scenario.expressions import Expr, Math, Num, Stored
 from evmassay.scenario.model import Call, Step, Steps
-from evmassay.scenario.rewrite import expressions, roots, walk
+from evmassay.scenario.rewrite import expressions, moves_a_price, roots, walk
 from evmassay.scenario.stage import Stage
 
 _MENDS = 6
@@ -31,6 +31,8 @@ def mended(stage: Stage, steps: Steps) -> Steps | None:
         found = found and _plainly(stage, found, steps)
     # An honest party does not read private storage.
     is_honest = not any(isinstance(expr, Stored) for step in found or () for expr in expressions(step))
+    # Nor is a market's price anybody's to choose.
+    is_honest &= all(step in steps for step in found or () if moves_a_price(stage.scenario, step))
     return found if is_honest else None
 
 

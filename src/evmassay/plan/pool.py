@@ -165,12 +165,10 @@ class Pool:
         week = 7 * guesses.DAY
         match kind:
             case "nft":
-                return [
-                    *knowledge.owned_ids(self._stage, actor)[:2],
-                    *self._echoes(parameter),
-                    *self.ids,
-                    Num(1),
-                ]
+                users = dict.fromkeys((actor, *self._stage.scenario.honest[:2]))
+                hers, *theirs = (knowledge.owned_ids(self._stage, user) for user in users)
+                others = (each for owned in theirs for each in owned[:1])
+                return [*hers[:2], *self._echoes(parameter), *self.ids, *others, Num(1)]
             case "span":
                 return [Num(n) for n in (week, guesses.DAY, 30 * guesses.DAY, YEAR, 3_600, 7)]
             case "moment":

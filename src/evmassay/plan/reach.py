@@ -51,6 +51,11 @@ _A_PROXY = 1_000
 _SETTLED = 3
 """A function that has shown nothing new in so many states is tried only by those who have used it."""
 _STALEST = 4
+_DRAWING = (
+    TRANSFER_FROM,
+    "safeTransferFrom(address,address,uint256)",
+    "safeTransferFrom(address,address,uint256,bytes)",
+)
 _MOST_AWAITED = 2
 _LARGER = (Fraction(10), Fraction(1_000))
 _PRICE = "latestAnswer()"
@@ -129,6 +134,7 @@ class _Planner:
             life = shorter if self._go(shorter := tuple(each for each in life if each is not step)) else life
         self._usage.life = life
         stage.back(self._origin)
+        self._usage.lengthen_waits(stage)
         self._usage.note_requests(stage)
         return self._usage
 
@@ -144,7 +150,8 @@ class _Planner:
             call = Call(party, asset.name, function, (Ref(spender), limit))
             code = stage.chain.code(stage.addresses[spender])
             is_new = spender != asset.name and call not in stage.scenario.setup
-            if is_new and (len(code) < _A_PROXY or selector(TRANSFER_FROM) in code) and stage.works((call,)):
+            draws = len(code) < _A_PROXY or any(selector(each) in code for each in _DRAWING)
+            if is_new and draws and stage.works((call,)):
                 yield call
 
     def _expand(self, state: _State) -> None:

@@ -1,20 +1,24 @@
 """How a system is honestly used: its procedures, and what each function turns out to be for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from operator import ge
 
 from evmassay.plan.attempts import Kinds, holes
 from evmassay.plan.effects import Effect
-from evmassay.plan.pool import ids_from
+from evmassay.plan.knowledge import owned_ids
+from evmassay.plan.pool import ids_from, slots
+from evmassay.plan.timing import waits
 from evmassay.scenario.assets import Holdings, is_approval, minus, usual_amount
-from evmassay.scenario.expressions import ZERO, Logged, Math, Recalled, Returned, View
-from evmassay.scenario.model import Call, Door, Step, Steps, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, moves_a_price, names_in, recast
+from evmassay.scenario.expressions import ZERO, Logged, Math, Num, Recalled, Returned, View
+from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import Place, expressions, moves_a_price, names_in, placed, recast
 from evmassay.scenario.stage import Stage
 
 _CRUMB = 100
 """Less than one in so many of a usual amount may be a second's earnings."""
+
+_GROWN = 1.1
 
 _Flows = list[tuple[Step, Holdings]]
 """Steps, and what each changes in one party's holdings."""
@@ -44,6 +48,8 @@ class Usage:
     """For each payout that takes no payment, the fewest steps from the last payment in up to its call."""
     loans: dict[Door, Steps] = field(default_factory=dict)
     """Steps that put up one asset, and last a call that takes out an amount of another."""
+    lent_at: dict[Door, Place] = field(default_factory=dict)
+    """Where that call takes the pledge too, the place of the amount that it lends."""
     rates: dict[tuple[int, int], float] = field(default_factory=dict)
     """For an asset that a user gets and one that she pays, the most whole units of one for the other."""
     _stakes: set[Door] = field(default_factory=set)
@@ -52,7 +58,10 @@ class Usage:
     def add(self, stage: Stage, before: Steps, effect: Effect) -> None:
         """The stage must stand before the steps, and is left after the call."""
         call, door = effect.call, effect.door
-        flows = _played(stage, (*before, call), call.actor)
+        flows = _played(stage, before, call.actor)
+        self._note_an_nft(stage, call)
+        lent_at = self._lent_at(stage, call)
+        flows += _played(stage, (call,), call.actor)
         self.procedures.append((*before, call))
         self.calls.setdefault(door, []).append(call)
         given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Returned | Logged)}
@@ -62,7 +71,12 @@ class Usage:
             self.payments.add(door)
         if any(n < 0 < held for n, held in zip(flows[-1][1], stage.start[call.actor], strict=True)):
             self._stakes.add(door)
-        if effect.pays_out:
+        if lent_at and door not in self.exits:
+            self.lent_at[door] = lent_at
+        if door in self.lent_at and effect.pays_in:
+            self.loans.setdefault(door, tuple(s for s, _ in flows if actor_of(s) == call.actor))
+            self.deposits.setdefault(door, self.procedures[-1])
+        elif effect.pays_out:
             self.payouts.add(door)
             if door not in self.exits and (pledge := self._pledge(stage, call, flows)):
                 flows = [*pledge, flows[-1]]
@@ -86,10 +100,47 @@ class Usage:
         elif effect.pays_in and not is_a_part:
             self.deposits.setdefault(door, self.procedures[-1])
 
+    def _note_an_nft(self, stage: Stage, call: Call) -> None:
+        """A number that names the NFT which the call takes from her is no entry's id."""
+        function, hers = stage.function(call), owned_ids(stage, call.actor)
+        given = slots(function.inputs, call.arguments) if function and hers else ()
+        named = [(parameter, expr) for _, parameter, expr in given if expr in hers]
+        if named:
+            with stage.trial():
+                stage.do(call)
+                kept = owned_ids(stage, call.actor)
+            for parameter in [parameter for parameter, expr in named if expr not in kept][-1:]:
+                self.kinds[(call.target, call.function), parameter] = "nft"
+
+    def _lent_at(self, stage: Stage, call: Call) -> Place | None:
+        """If the call takes a pledge and lends at once, the number that sets only what she gets."""
+        flow = stage.flow((call,), call.actor)
+        amounts = [
+            (place, given) for place, kind, given in holes(stage, self.kinds, call) if kind == "amount"
+        ]
+        for place, given in amounts if min(flow) < 0 < max(flow) else ():
+            halved = replace(call, arguments=placed(call.arguments, place, Math("div", given, Num(2))))
+            less = minus(flow, stage.flow((halved,), call.actor))
+            if min(less) == 0 < max(less) and all(n > 0 for n, by in zip(flow, less, strict=True) if by):
+                return place
+        return None
+
     def _pays_what_she_has_borrowed(self, flows: _Flows) -> bool:
         *before, (_, paid) = flows
         lent = (flow for step, flow in before if door_of(step) in self.loans)
         return any(n < 0 < m for flow in lent for n, m in zip(paid, flow, strict=True))
+
+    def lengthen_waits(self, stage: Stage) -> None:
+        """A payout that opens after a while may go on growing, as a stream does. She then waits for it all."""
+        for *before, call in self.procedures:
+            door = door_of(call)
+            if door in self.exits and any(isinstance(step, Wait) for step in self.exits[door]):
+                with stage.trial():
+                    stage.play(before)
+                    long_wait = waits(stage)[-2:-1]
+                    now, later = (stage.flow((*each, call), actor_of(call) or "") for each in ((), long_wait))
+                if max(later) > _GROWN * max(now) > 0 and self.exits[door][-2:-1] != tuple(long_wait):
+                    self.exits[door] = (*self.exits[door][:-1], *long_wait, self.exits[door][-1])
 
     def note_requests(self, stage: Stage) -> None:
         """A payout's path may be the same whatever has credited her, so no procedure shows each way to it."""

@@ -191,10 +191,9 @@ class Executor:
 
     def _stretched(self, call: Call) -> Call:
         """The call with one of its numbers raised to the largest round one that works."""
-        numbers = [at for at, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
-        if not numbers:
-            return call
-        return self._largest(call, (self.mutators.random.choice(numbers),))
+        numbers = [(at,) for at, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
+        lent_at = self.mutators.copies.usage.lent_at.get((call.target, call.function))
+        return self._largest(call, lent_at or self.mutators.random.choice(numbers)) if numbers else call
 
     def _largest(self, call: Call, place: Place) -> Call:
         stage, old = self.stage, call.arguments[place[0]]
@@ -285,9 +284,10 @@ class Executor:
         copies = self.mutators.copies
         for example in (copies.usage.calls[door][0] for door in copies.usage.loans):
             call = replace(copies.bound(example, actor, None), label=None)
-            for place in [place for place, kind, _ in copies.holes(call) if kind == "amount"][:1]:
-                if self.stage.do(most := self._largest(call, place)).ok:
-                    yield most
+            amounts = (place for place, kind, _ in copies.holes(call) if kind == "amount")
+            place = copies.usage.lent_at.get((call.target, call.function)) or next(amounts, None)
+            if place and self.stage.do(most := self._largest(call, place)).ok:
+                yield most
 
     def is_added(self, step: Step) -> bool:
         """Whether the step is the attack's, and not the story's."""

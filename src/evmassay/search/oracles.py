@@ -155,6 +155,8 @@ class Oracles:
             bargain = (
                 self.bargain(gains, asset, costs[0]) if len(costs) == 1 and not stage.examples.calls else None
             )
+            if loss < self.dust[asset] and not costs:
+                found = found or self._misdirected(asset, theirs, ends, gain)
             if loss < self.dust[asset] or (costs and not bargain):
                 continue
             enough = min(least[asset] for least, short in zip(self._least, theirs, strict=True) if short > 0)
@@ -173,6 +175,16 @@ class Oracles:
             elif loss >= enough and -gain < policy.SAME * loss:
                 found = found or Signal("lock", loss)
         return found
+
+    def _misdirected(
+        self, asset: int, shorts: tuple[int, ...], ends: tuple[Holdings, ...], gain: int
+    ) -> Signal | None:
+        """A user's deposit has gone to another honest party, as when a fee is paid out again and again."""
+        for user, least, short, end in zip(self.honest[:-1], self._least, shorts, ends, strict=False):
+            lost = minus(self.stage.start[user], end)
+            if min(short, lost[asset]) >= least[asset] and min(lost) >= 0 and -gain < self.dust[asset]:
+                return Signal("lock", short)
+        return None
 
 
 def minted_by(stage: Stage, loans: Iterable[Steps]) -> list[int]:

@@ -5,6 +5,7 @@ from itertools import product
 
 from evmassay.plan import guesses
 from evmassay.plan.entries import Newcomer, WayIn
+from evmassay.plan.knowledge import own_views
 from evmassay.plan.reach import reach
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
@@ -26,6 +27,8 @@ from evmassay.system.deploy.builder import Builder
 from evmassay.system.deploy.tokens import draws_tokens
 
 _PLANNING = 2_500
+_COMPARED = 2
+_SKEWED = 1_000
 _STOCK = 1_000
 """Whole tokens; a tenth as much in ether."""
 
@@ -163,7 +166,8 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
         # A call that pays him out of the stock, as closing down does, is no way to add to it.
         flows = zip(stage.assets, entry.paid, strict=True)
         draws_down = any(paid < 0 and asset.name not in stage.audited for asset, paid in flows)
-        if (entry.key not in open_to_users or meant_for_owner) and not draws_down:
+        is_wanted = (entry.key not in open_to_users or meant_for_owner) and not draws_down
+        if is_wanted and (generous or not any(_skews(stage, entry, other) for other in theirs[:_COMPARED])):
             builder.add(
                 *(
                     Call(c.actor, c.target, c.function, c.arguments, c.value, None, c.joined)
@@ -182,6 +186,17 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
         if generous or not (paid_in or is_other_token or (at and _is_paid_in_later(builder, contract, at))):
             builder.add(*next(([gift] for gift in _gifts(builder, contract, asset)), []))
     stage.survey(builder.contracts)
+
+
+def _skews(stage: Stage, stock: WayIn, entry: WayIn) -> bool:
+    """Whether a user is then credited with next to nothing, as after a gift to a vault with no shares."""
+    credits = []
+    for before in ((), stock.calls):
+        with stage.trial():
+            if not stage.succeeds((*before, *entry.calls)):
+                return False
+            credits.append([stage.maybe(view) or 0 for view in own_views(stage, entry.calls[0].actor)])
+    return any(now * _SKEWED < usual for usual, now in zip(*credits, strict=False))
 
 
 def _is_paid_in_later(builder: Builder, contract: str, asset: int) -> bool:
