@@ -131,15 +131,17 @@ class Usage:
         return any(n < 0 < m for flow in lent for n, m in zip(paid, flow, strict=True))
 
     def lengthen_waits(self, stage: Stage) -> None:
-        """A payout that opens after a while may go on growing, as a stream does. She then waits for it all."""
+        """A payout that opens after a while may go on growing, as a stream does. She waits for it all."""
         for *before, call in self.procedures:
             door = door_of(call)
-            if door in self.exits and any(isinstance(step, Wait) for step in self.exits[door]):
+            if door in self.exits:
                 with stage.trial():
                     stage.play(before)
                     long_wait = waits(stage)[-2:-1]
                     now, later = (stage.flow((*each, call), actor_of(call) or "") for each in ((), long_wait))
-                if max(later) > _GROWN * max(now) > 0 and self.exits[door][-2:-1] != tuple(long_wait):
+                has_waited = any(isinstance(step, Wait) for step in self.exits[door])
+                growth = _GROWN if has_waited else _CRUMB
+                if max(later) > growth * max(now) > 0 and self.exits[door][-2:-1] != tuple(long_wait):
                     self.exits[door] = (*self.exits[door][:-1], *long_wait, self.exits[door][-1])
 
     def note_requests(self, stage: Stage) -> None:

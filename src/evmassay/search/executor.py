@@ -9,6 +9,7 @@ from random import Random
 
 from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
+from evmassay.plan.pool import LARGEST_ID
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.proof.case import Case
@@ -21,7 +22,7 @@ from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import Place, moves_a_price, placed
+from evmassay.scenario.rewrite import Place, expressions, moves_a_price, placed
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
 from evmassay.search.departure import Departure
@@ -323,6 +324,10 @@ class Executor:
         stage.play((*story.steps, *story.way_out, *more))
         is_general = not any(
             uses(step, {s.label for s in steps if isinstance(s, Call) and not story.has(s)}) for step in more
+        )
+        # An amount that was found by trial fits only this run.
+        is_general &= not any(
+            isinstance(e, Num) and e.value > LARGEST_ID for s in more for e in expressions(s)
         )
         if (
             is_general

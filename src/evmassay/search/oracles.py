@@ -89,7 +89,11 @@ class Oracles:
         stage, worth = self.stage, self._valuation.of
         start = stage.start[party]
         paid, due = worth(minus(start, stage.holdings(party))), worth(minus(end, start))
-        return map(least_loss, stage.assets, (max(each, 0) for each in paid), due)
+        # A borrower has paid nothing in, and a few more seconds of interest are still nothing to her.
+        return (
+            max(least_loss(asset, max(n, 0), more), int(-n * policy.GAP))
+            for asset, n, more in zip(stage.assets, paid, due, strict=True)
+        )
 
     def before_leaving(self, actors: set[str]) -> list[Signal]:
         stage, found = self.stage, []
