@@ -13,9 +13,9 @@ from evmassay.plan.worth import Valuation, at_par
 from evmassay.proof.verdict import Gauge, Harm
 from evmassay.scenario import words
 from evmassay.scenario.assets import Asset, Holdings, minus
-from evmassay.scenario.expressions import Expr
+from evmassay.scenario.expressions import Expr, Num, Recalled
 from evmassay.scenario.model import Call, Scenario, Step, Steps, Wait, times_of
-from evmassay.scenario.rewrite import control_of
+from evmassay.scenario.rewrite import control_of, rewrite
 from evmassay.scenario.stage import Mark, SetupFailed, Stage, staged
 
 
@@ -213,7 +213,23 @@ class Case:
         """The story without the attacker's other steps."""
         run, is_attack = self.attacked, self.scenario.is_attack
         flows = zip(run.steps, run.flows, strict=True)
-        return tuple(step for step, flow in flows if not is_attack(step) or min(flow) < 0)
+        return self.self_contained(
+            tuple(step for step, flow in flows if not is_attack(step) or min(flow) < 0)
+        )
+
+    def self_contained(self, steps: Steps) -> Steps:
+        """Some of the story's steps. Where she uses the result of one that is left out, she names the number.
+
+        They would else fail for want of an id, and so seem to need the step that happened to log it.
+        """
+        kept, stage = {step.label for step in steps if isinstance(step, Call)}, self.at(self.scenario.steps)
+
+        def stated(expr: Expr) -> Expr:
+            return (
+                Num(stage.maybe(expr) or 0) if isinstance(expr, Recalled) and expr.step not in kept else expr
+            )
+
+        return tuple(rewrite(step, stated) if self.scenario.is_attack(step) else step for step in steps)
 
     @property
     def honest_results(self) -> list[int]:

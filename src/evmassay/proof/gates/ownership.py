@@ -147,7 +147,10 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
         return None
     # The proper way in may be the owner's alone, or closed by now.
     owner_pays_in = any(_may_credit(case, setup[at]) for at in funded)
-    if owner_pays_in or has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
+    told = zip(case.attacked.steps, case.attacked.flows, strict=True)
+    # Or it is only for the invited, and the story shows it.
+    is_entered = any(flow[loss.asset] < 0 and _may_credit(case, step) for step, flow in told)
+    if owner_pays_in or is_entered or has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
 
