@@ -15,7 +15,7 @@ from evmassay.scenario import words
 from evmassay.scenario.assets import Asset, Holdings, minus
 from evmassay.scenario.expressions import Expr, Num, Recalled
 from evmassay.scenario.model import Call, Scenario, Step, Steps, Wait, times_of
-from evmassay.scenario.rewrite import control_of, rewrite
+from evmassay.scenario.rewrite import control_of, rewrite_call
 from evmassay.scenario.stage import Mark, SetupFailed, Stage, staged
 
 
@@ -211,25 +211,24 @@ class Case:
     @property
     def only_payments(self) -> Steps:
         """The story without the attacker's other steps."""
-        run, is_attack = self.attacked, self.scenario.is_attack
-        flows = zip(run.steps, run.flows, strict=True)
-        return self.self_contained(
-            tuple(step for step, flow in flows if not is_attack(step) or min(flow) < 0)
-        )
+        flows = zip(self.with_stated_results, self.attacked.flows, strict=True)
+        return tuple(step for step, flow in flows if not self.scenario.is_attack(step) or min(flow) < 0)
 
-    def self_contained(self, steps: Steps) -> Steps:
-        """Some of the story's steps. Where she uses the result of one that is left out, she names the number.
+    @cached_property
+    def with_stated_results(self) -> Steps:
+        """The story, in which she names the numbers that earlier steps have returned or logged.
 
-        They would else fail for want of an id, and so seem to need the step that happened to log it.
+        Else a call would fail for want of an id, and so seem to need the step that happened to log it.
         """
-        kept, stage = {step.label for step in steps if isinstance(step, Call)}, self.at(self.scenario.steps)
+        stage = self.at(())
 
         def stated(expr: Expr) -> Expr:
-            return (
-                Num(stage.maybe(expr) or 0) if isinstance(expr, Recalled) and expr.step not in kept else expr
-            )
+            return Num(stage.maybe(expr) or 0) if isinstance(expr, Recalled) else expr
 
-        return tuple(rewrite(step, stated) if self.scenario.is_attack(step) else step for step in steps)
+        def hers(call: Call) -> Call:
+            return rewrite_call(call, stated) if self.scenario.is_attack(call) else call
+
+        return stage.restated(self.scenario.steps, hers)
 
     @property
     def honest_results(self) -> list[int]:

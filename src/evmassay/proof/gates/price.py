@@ -45,6 +45,10 @@ def _with_a_real_price(case: Case, loss: Loss) -> Iterator[Case]:
     prices = {int(asset.whole * policy.SLACK) for at, asset in enumerate(case.assets) if at != loss.asset}
     for at, call in enumerate(case.scenario.steps):
         if isinstance(call, Call) and case.scenario.is_attack(call) and call.function not in TOKEN_PLUMBING:
+            # What she pays in a call that the gain can do without is no price of it.
+            others = (*case.with_stated_results[:at], *case.with_stated_results[at + 1 :])
+            if case.gain(case.run(others), loss.asset) >= policy.SAME * case.gain(case.attacked, loss.asset):
+                continue
             for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
                 for price in sorted(prices) if abi.is_uint(abi_type) and isinstance(given, Num) else ():
                     if isinstance(given, Num) and given.value < policy.CRUMB * price:
