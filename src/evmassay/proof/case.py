@@ -1,6 +1,6 @@
 """A scenario before the prover: its runs, and the what-if runs that the gates ask for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -39,12 +39,16 @@ class Case:
         self.stage, self.origin, self.scenario = stage, origin, scenario
         self.assets = stage.assets
         self.attackers, self.honest = scenario.attackers, scenario.honest
+        self._claims: dict[Hashable, Claim] = {}
+        """Shared with its variations, which mostly ask about the same beginnings."""
 
     def varied(self, steps: Steps | None = None, way_out: Steps | None = None) -> "Case":
         scenario = self.scenario
         steps = scenario.steps if steps is None else steps
         way_out = scenario.way_out if way_out is None else way_out
-        return Case(self.stage, self.origin, replace(scenario, steps=steps, way_out=way_out), self.valuation)
+        other = Case(self.stage, self.origin, replace(scenario, steps=steps, way_out=way_out), self.valuation)
+        other._claims = self._claims
+        return other
 
     def with_step(self, at: int, *steps: Step) -> "Case":
         """With these in the place of one step."""
@@ -68,16 +72,19 @@ class Case:
         """What they could get out after these steps. Unless `afresh`, the way out is known to them."""
         known = () if afresh else self.scenario.way_out
         prefix = self.unused_label("claim", steps)
-        return claim(
-            self.at(steps),
-            steps,
-            parties,
-            effort,
-            known=known,
-            asset=asset,
-            valuation=self.valuation,
-            prefix=prefix,
-        )
+        stage, key = self.at(steps), (steps, tuple(parties), effort, asset, known, prefix)
+        if key not in self._claims:
+            self._claims[key] = claim(
+                stage,
+                steps,
+                parties,
+                effort,
+                known=known,
+                asset=asset,
+                valuation=self.valuation,
+                prefix=prefix,
+            )
+        return self._claims[key]
 
     def unused_label(self, word: str, steps: Steps = ()) -> str:
         told = (*self.scenario.steps, *self.scenario.way_out, *steps)

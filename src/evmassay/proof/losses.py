@@ -102,7 +102,7 @@ def losses(case: Case, is_cheated: Callable[[Case, Loss], bool] = lambda *_: Fal
             yield replace(loss, due=due, short=owed, together=together, is_owed=True)
             continue
         if loss.together >= dust(kind) and _is_contested(case, loss):
-            due = min(loss.due, _earned(case, loss))
+            due = _earned(case, loss)
             loss = replace(loss, due=due, short=loss.short - (loss.due - due))
         if min(loss.short, loss.together) >= max(
             least_loss(kind, loss.paid, loss.due), policy.MATERIAL * loss.short
@@ -164,11 +164,14 @@ def _is_a_receipt(case: Case, victim: str, asset: int) -> bool:
 
 
 def _earned(case: Case, loss: Loss) -> int:
-    """The most that she could have had, net, just before any of the attacker's turns."""
+    """Of what she is due, the most that she could have had just before any of the attacker's turns."""
     steps, is_attack = case.scenario.steps, case.scenario.is_attack
     turns = [at for at, step in enumerate(steps) if is_attack(step) and not (at and is_attack(steps[at - 1]))]
-    floor = case.seeded(loss.asset) if loss.victim == case.scenario.deployer else 0
-    return max([floor, *(could_have(case, steps[:at], loss) for at in turns)])
+    earned = case.seeded(loss.asset) if loss.victim == case.scenario.deployer else 0
+    for at in turns:
+        if earned < loss.due:
+            earned = max(earned, could_have(case, steps[:at], loss))
+    return min(earned, loss.due)
 
 
 def could_have(case: Case, steps: Steps, loss: Loss) -> int:

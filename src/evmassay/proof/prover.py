@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from evmassay.chain.deadline import working_on
-from evmassay.plan.effort import Effort
+from evmassay.plan.effort import QUICK, Effort
 from evmassay.proof import policy
 from evmassay.proof.anonymity import without_names
 from evmassay.proof.case import Case, Run
@@ -173,7 +173,7 @@ def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator
             if kind == "lock" and unfinished and effort is policy.THOROUGH and any(losses(leaving)):
                 yield leaving, NOT_RULED_OUT
                 continue
-            for told in (leaving, *(_retold(leaving) if kind == "theft" else ())):
+            for told in (leaving, *(_retold(leaving, effort) if kind == "theft" else ())):
                 yield from (
                     (told, each) for each in HARMS[kind](told) if told is leaving or isinstance(each, Harm)
                 )
@@ -181,12 +181,13 @@ def _verdicts(case: Case, kinds: Sequence[HarmKind], effort: Effort) -> Iterator
         yield leaving, no_harm(leaving)
 
 
-def _retold(case: Case) -> Iterator[Case]:
+def _retold(case: Case, effort: Effort) -> Iterator[Case]:
     """A thief may have left her gain or her pledge lying, or have paid more than she had to."""
+    brief = QUICK if effort is policy.THOROUGH else effort
     for asset in dict.fromkeys(loss.asset for loss in losses(case) if conservation.of_theft(case, loss)):
         for told in (
-            shortfall.cashed_out(case, asset),
-            shortfall.repaid(case, asset),
+            shortfall.cashed_out(case, asset, brief),
+            shortfall.repaid(case, asset, brief),
             price.cheapest(case, asset),
         ):
             if told.scenario != case.scenario and not (told.attacked.failure or told.control.failure):

@@ -9,6 +9,7 @@ from evmassay.chain.deadline import working_on
 from evmassay.errors import InputError
 from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
+from evmassay.proof import policy
 from evmassay.proof.gates.conduct import FAVOUR
 from evmassay.proof.prover import KINDS, NOT_RULED_OUT, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
@@ -66,7 +67,9 @@ class Triage:
         # An opening or a short lead of a new shape is often right, so it may overdraw the share.
         is_likely = (is_opening or len(shape) <= 4) and key not in self._met
         if self._spent > _allowance(executor, signal, searched, is_likely=is_likely):
-            if is_opening and is_likely and not signal.faint and len(self._waiting) < _MOST_WAITING:
+            # A small gain from a walk is mostly one that larger stakes make material.
+            is_clear = not signal.faint or (signal.kind == "theft" and _is_sizeable(executor, signal))
+            if is_opening and is_likely and is_clear and len(self._waiting) < _MOST_WAITING:
                 self._waiting.setdefault(key, (executor, signal, steps))
             return None
         if self._favours[id(executor)] >= _MOST_FAVOURS or not is_due(self._met, key):
@@ -209,6 +212,10 @@ class Triage:
             if isinstance(verdict, Proof) or verdict.gate == "negation" or verdict == NOT_RULED_OUT:
                 return verdict
         return verdict
+
+
+def _is_sizeable(executor: Executor, signal: Signal) -> bool:
+    return signal.size >= policy.GAP * min(filter(None, executor.story.at_stake), default=0)
 
 
 def _allowance(executor: Executor, signal: Signal, searched: int, *, is_likely: bool) -> float:

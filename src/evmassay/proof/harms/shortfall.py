@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evmassay.plan.effort import QUICK
+from evmassay.plan.effort import QUICK, Effort
 from evmassay.plan.knowledge import own_views
 from evmassay.plan.timing import CENTURY
 from evmassay.proof import policy
@@ -53,18 +53,18 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
             yield conservation.of_lock(case, loss) or _uncollected(case, loss) or _judged(case, loss, "lock")
 
 
-def cashed_out(case: Case, asset: int) -> Case:
+def cashed_out(case: Case, asset: int, effort: Effort = QUICK) -> Case:
     """The attack, after which she takes all that the books let her."""
     steps = case.scenario.steps
-    effort = replace(QUICK, is_greedy=True)
+    effort = replace(effort, is_greedy=True)
     return case.varied((*steps, *case.claim(steps, case.attackers, effort, asset, afresh=True).steps))
 
 
-def repaid(case: Case, asset: int) -> Case:
+def repaid(case: Case, asset: int, effort: Effort) -> Case:
     """The attack, after which she wins back what she has left of any other asset."""
     steps, run = case.scenario.steps, case.attacked
     for other in (at for at in range(len(case.assets)) if at != asset and case.gain(run, at) < 0):
-        steps += case.claim(steps, case.attackers, QUICK, other, afresh=True).steps
+        steps += case.claim(steps, case.attackers, effort, other, afresh=True).steps
     return case.varied(steps)
 
 
