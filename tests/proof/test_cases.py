@@ -176,6 +176,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("spent-on-the-way-out", "explains the difference"),
         ("bought-from-an-empty-pool", "sells for nothing"),
         ("trade-there-and-back", "nobody is worse off"),
+        ("traded-through-her-own-liquidity", "nobody is worse off"),
         ("filled-by-a-logged-id", "at the going price"),
         ("first-member-takes-a-gift", "sent without being credited"),
     ],

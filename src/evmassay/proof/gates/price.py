@@ -88,7 +88,8 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
     if once.failure or flows[0][loss.asset] <= 0:
         return False
     # Where each trade moves the price, the plain way pays best at her own size.
-    alike = map(case.run, ((*before, replace(call, times=1)), *_for_her_net_price(case, taking, loss.asset)))
+    others = (*_for_her_net_price(case, taking, loss.asset), *_in_one_trade(case, loss.asset))
+    alike = map(case.run, ((*before, replace(call, times=1)), *others))
     plain = [often, *(each for each in alike if each.failure is None and case.gain(each, loss.asset) > 0)]
     return _gains_at_the_feeds_price(case, once) or all(
         case.gain(run, loss.asset) * -case.gain(each, at)
@@ -157,6 +158,17 @@ def _for_her_net_price(case: Case, taking: int, asset: int) -> Iterator[Steps]:
                 steps.append(step)
         if steps and isinstance(last := steps.pop(), Call):
             yield from ((*steps, each) for each in (last, for_the_most(case, tuple(steps), last, asset)))
+
+
+def _in_one_trade(case: Case, asset: int) -> Iterator[Steps]:
+    """Each of her trades for the asset by itself, for what she is down in the end."""
+    run, is_attack = case.attacked, case.scenario.is_attack
+    for at, (call, flow) in enumerate(zip(case.with_stated_results, run.flows, strict=True)):
+        paid = flow.index(min(flow))
+        if isinstance(call, Call) and is_attack(call) and flow[paid] < 0 < flow[asset]:
+            past = tuple(step for step in run.steps[:at] if not is_attack(step) or is_approval(step))
+            price = Num(max(-case.gain(run, paid), 0))
+            yield *past, _paying(case.at(run.steps[:at]), call, -flow[paid], price)
 
 
 def _paying(stage: Stage, call: Call, old: int, new: Num) -> Call:
