@@ -5,6 +5,7 @@ HANDOUT = (
     "ordinary path",
     "the amount is fixed by the contract, not by what others have paid in: it is a handout",
 )
+FIXED_LOSS = ("ordinary path", "the loss does not grow with the stakes, so it is taken for a fixed charge")
 ALL_FIVE = ("theft", "Alice gets back 0 ETH; without Mallory, 5 ETH. Mallory gains 5 ETH.")
 
 MAJORITY = """
@@ -120,9 +121,10 @@ def test_a_prize_of_fixed_size_is_a_handout():
     assert refused(BOUNTY, stock="5 ether", claim="mallory: bounty.claim()") == HANDOUT
 
 
-@pytest.mark.parametrize("recipient", ["mallory", "coin"])
-def test_a_handout_is_no_lock_for_being_thrown_away(recipient):
-    assert refused(f"setup:\n coin = new AirdropCoin()\nattack:\n mallory: coin.drop({recipient})") == HANDOUT
+@pytest.mark.parametrize(("recipient", "expected"), [("mallory", HANDOUT), ("coin", FIXED_LOSS)])
+def test_a_handout_is_no_lock_for_being_thrown_away(recipient, expected):
+    story = f"setup:\n coin = new AirdropCoin()\nattack:\n mallory: coin.drop({recipient})"
+    assert refused(story) == expected
 
 
 def test_many_small_payouts_are_no_theft():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from evmassay.plan.effort import AT_ONCE
 from evmassay.proof import policy
@@ -11,6 +12,9 @@ from evmassay.proof.solvency import still_owed
 from evmassay.scenario.assets import Asset, dust
 from evmassay.scenario.model import Steps
 from evmassay.scenario.rewrite import offers
+
+Excuse = Literal["small", "exchanged", "unearned", "passed on"]
+"""Why a shortfall breaks no law."""
 
 
 def least_loss(asset: Asset, paid: int, due: int) -> int:
@@ -86,28 +90,34 @@ def losses(case: Case, is_cheated: Callable[[Case, Loss], bool] = lambda *_: Fal
 
     More of another asset makes up for one, unless she `is_cheated` in that trade.
     """
-    for loss in shortfalls(case, case.attacked):
-        kind = case.assets[loss.asset]
-        if loss.short < policy.SLIVER * loss.together:
-            continue
-        least = least_loss(kind, loss.paid, loss.due)
-        if loss.short < least * policy.GAP / policy.MATERIAL:
-            continue
-        if _is_compensated(case, loss.victim) and not (
-            has_lost_a_right(case, loss) or is_cheated(case, loss)
-        ):
-            continue
-        if owed := still_owed(case, loss.victim, loss.asset, loss.short):
-            due, together = loss.due - loss.short + owed, max(loss.together, owed)
-            yield replace(loss, due=due, short=owed, together=together, is_owed=True)
-            continue
-        if loss.together >= dust(kind) and _is_contested(case, loss):
-            due = min(loss.due, _earned(case, loss))
-            loss = replace(loss, due=due, short=loss.short - (loss.due - due))
-        if min(loss.short, loss.together) >= max(
-            least_loss(kind, loss.paid, loss.due), policy.MATERIAL * loss.short
-        ):
+    for shortfall in shortfalls(case, case.attacked):
+        if isinstance(loss := weighed(case, shortfall, is_cheated), Loss):
             yield loss
+
+
+def weighed(
+    case: Case, loss: Loss, is_cheated: Callable[[Case, Loss], bool] = lambda *_: False
+) -> Loss | Excuse:
+    """The part of a shortfall that breaks a law, or why none does."""
+    kind = case.assets[loss.asset]
+    least = least_loss(kind, loss.paid, loss.due)
+    if loss.short < max(policy.SLIVER * loss.together, least * policy.GAP / policy.MATERIAL):
+        return "small"
+    if _is_compensated(case, loss.victim) and not (has_lost_a_right(case, loss) or is_cheated(case, loss)):
+        return "exchanged"
+    if owed := still_owed(case, loss.victim, loss.asset, loss.short):
+        due, together = loss.due - loss.short + owed, max(loss.together, owed)
+        return replace(loss, due=due, short=owed, together=together, is_owed=True)
+    whole = loss.short
+    if loss.together >= dust(kind) and _is_contested(case, loss):
+        due = min(loss.due, _earned(case, loss))
+        loss = replace(loss, due=due, short=loss.short - (loss.due - due))
+    enough = max(least_loss(kind, loss.paid, loss.due), policy.MATERIAL * loss.short)
+    if min(loss.short, loss.together) >= enough:
+        return loss
+    if whole < least:
+        return "small"
+    return "unearned" if loss.short < enough else "passed on"
 
 
 def _is_contested(case: Case, loss: Loss) -> bool:

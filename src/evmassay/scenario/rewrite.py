@@ -266,6 +266,12 @@ def control_in_words(scenario: Scenario) -> str:
     return "with a token that takes no fee" if blames_a_fee(scenario) else "with every amount halved"
 
 
+def is_halved(scenario: Scenario) -> bool:
+    """Whether the control is the story at half its size, for want of any other."""
+    others = (scenario.attack, detours(scenario), overpayment(scenario), refuser(scenario))
+    return not (any(others) or blames_a_fee(scenario))
+
+
 def blames_a_fee(scenario: Scenario) -> bool:
     """Whether the story has no attacker, and a stand-in token starts to take a fee in it."""
     if scenario.attack or FEE_TOKEN not in scenario.assumes:

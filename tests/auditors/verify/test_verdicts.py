@@ -1,6 +1,7 @@
 """Tests by a stranger before the prover."""
 
 import re
+import shutil
 from functools import cache
 
 import pytest
@@ -288,3 +289,27 @@ def test_merely_naming_the_code_that_a_proxy_already_runs_is_no_takeover(tmp_pat
     )
     [verdict] = verdicts(tmp_path / "out", project / "test/T.t.sol")
     assert (verdict.outcome, verdict.cause) == ("refused", "no harm")
+
+
+def test_a_deal_that_only_funds_her_is_not_blamed_where_the_prover_names_the_cause(tmp_path):
+    project = copied(tmp_path)
+    shutil.copy(PROJECT.with_name("refusal_contracts") / "Shortfalls.sol", project / "src")
+    test = project / "test/T.t.sol"
+    test.write_text(
+        HEAD
+        + """import {Estate} from "../src/Shortfalls.sol";
+        contract T is People {
+            function test_choose() public {
+                vm.deal(address(this), 10 ether);
+                Estate estate = new Estate{value: 10 ether}(alice, address(0xB0B));
+                vm.deal(attacker, 1 ether);
+                vm.prank(attacker);
+                estate.choose(1);
+                vm.prank(alice);
+                estate.pay();
+            }
+        }"""
+    )
+    [verdict] = verdicts(tmp_path / "out", test)
+    assert (verdict.outcome, verdict.cause) == ("refused", "no harm"), verdict.reason
+    assert "other honest parties end with it" in verdict.reason

@@ -13,7 +13,7 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.dealings import lure
 from evmassay.proof.harms import shortfall
 from evmassay.proof.prover import KINDS, examine, judge
-from evmassay.proof.refusals import NO_HARM
+from evmassay.proof.refusals import NO_HARM, finds_no_harm
 from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Harm, Proof, Refusal
 from evmassay.proof.way_out import with_best_way_out
@@ -75,7 +75,7 @@ def _with(company: Company, casting: Casting, seed: int) -> Heard:
             if isinstance(verdict, Proof):
                 return Heard(verdict, reading)
             tried.append((reading, verdict))
-            is_idle = verdict.reason == NO_HARM or verdict.gate == "ordinary path"
+            is_idle = finds_no_harm(verdict) or verdict.gate == "ordinary path"
             is_idle |= verdict.gate == "conservation" and any(
                 s.kind == "force" for s in reading.scenario.attack
             )
@@ -136,7 +136,7 @@ def _judged(reading: Reading, company: Company, seed: int, *, is_a_guess: bool) 
     if is_a_guess and (refusal := _at_a_glance(scenario)):
         return refusal
     verdict = judge(scenario, seed, sources=sources)
-    is_settled = isinstance(verdict, Proof) or verdict.reason == NO_HARM
+    is_settled = isinstance(verdict, Proof) or finds_no_harm(verdict)
     for assumption in () if is_settled else _assumptions(scenario):
         if isinstance(other := judge(replace(scenario, assumes=(assumption,)), seed, sources=sources), Proof):
             return other
@@ -174,7 +174,7 @@ def _at_a_glance(scenario: Scenario) -> Refusal | None:
             limit = stage.chain.sent + policy.LONGEST_GLANCE
             stage.is_hurried = lambda: stage.chain.sent > limit
         verdict = examine(case, KINDS, _GLANCE)
-    is_final = isinstance(verdict, Refusal) and (verdict.reason == NO_HARM or not scenario.attack)
+    is_final = isinstance(verdict, Refusal) and (finds_no_harm(verdict) or not scenario.attack)
     return verdict if is_final and isinstance(verdict, Refusal) else None
 
 

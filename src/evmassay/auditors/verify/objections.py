@@ -7,7 +7,7 @@ from evmassay.auditors.verify.experiments import Experiments, experiments
 from evmassay.proof.gates.conduct import FAVOUR
 from evmassay.proof.gates.untrusted import RIGGED
 from evmassay.proof.mocks import ONLY_A_MOCK
-from evmassay.proof.refusals import NO_HARM
+from evmassay.proof.refusals import finds_no_harm, names_a_cause
 from evmassay.proof.verdict import Refusal
 from evmassay.report.verdicts import Cause
 from evmassay.scenario import words
@@ -121,7 +121,7 @@ def _stopped(reading: Reading, company: Company) -> Objection | None:
 def _objections(reading: Reading, refusal: Refusal, tried: Experiments) -> Iterator[Objection]:
     """The first is the one."""
     scenario = reading.scenario
-    is_harmless = refusal.reason == NO_HARM or not scenario.attack
+    is_harmless = finds_no_harm(refusal) or not scenario.attack
     if refusal.step is None or FAVOUR in refusal.reason:
         yield from _favours(reading, refusal, tried)
     for cheat in (each for each in reading.cheats if each.is_code and ONLY_A_MOCK in refusal.reason):
@@ -171,7 +171,8 @@ def _harmless(reading: Reading, refusal: Refusal, tried: Experiments) -> Iterato
         yield _cheated(cheat, "nobody is harmed", refusal.details)
     for line, why in reading.reverted[-1:]:
         yield Objection("fails", f"The attacker's call reverts: {why}. Nobody is harmed.", line)
-    for gift in reading.gifts[:1]:
+    # A gift that only funds her is not the cause where the prover has named another.
+    for gift in () if names_a_cause(refusal) else reading.gifts[:1]:
         reason = (
             f"Nobody is harmed. The balance that changes is set by {gift.name}, and not by the contracts."
         )
@@ -185,7 +186,7 @@ def _harmless(reading: Reading, refusal: Refusal, tried: Experiments) -> Iterato
     if not reading.scenario.attack:
         reason = "The attacker takes no step, and honest use alone loses nothing that the prover accepts"
         yield Objection("no harm", f"{reason}: {refusal.reason}.", None, refusal.details)
-    if refusal.reason == NO_HARM and (gain := tried.gain()):
+    if finds_no_harm(refusal) and (gain := tried.gain()):
         if found := tried.cannot_leave():
             step, who = found
             reason = (
@@ -197,7 +198,7 @@ def _harmless(reading: Reading, refusal: Refusal, tried: Experiments) -> Iterato
         for stock in reading.stocked[:1]:
             reason = f"The attacker gains {gain}, but of what this `deal` has put there, which is nobody's."
             yield Objection("cheatcode", f"{reason} Have a user pay it in.", stock.line, refusal.details)
-    if refusal.reason == NO_HARM and (found := tried.lost_anyway()):
+    if finds_no_harm(refusal) and not names_a_cause(refusal) and (found := tried.lost_anyway()):
         step, loss = found
         reason = f"{loss}, with the attacker's steps or without them."
         yield Objection("no attacker needed", reason, reading.line_of(step), refusal.details)

@@ -37,6 +37,13 @@ _HANDOUT = Refusal(
     "her gain would have to grow when the stakes are raised",
     "With every stake and stock many times larger, she gains little more.",
 )
+_FIXED_LOSS = Refusal(
+    _GATE,
+    "the loss does not grow with the stakes, so it is taken for a fixed charge",
+    "the loss would have to grow when the stakes are raised",
+    "With every payment and stock many times larger, the victim loses little more. A number that is not "
+    "itself paid, such as the size of a promise, is raised only if it has a unit.",
+)
 
 
 def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
@@ -130,7 +137,12 @@ def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
         yield _as_costly(case, loss, twin, remedy)
     is_a_debt = loss.is_owed and (not loss.is_of_earnings or is_oversold(case, loss))
     if not (is_yield or is_a_debt or _takes_a_share(case, loss)) and is_a_handout(case, loss):
-        yield _HANDOUT
+        yield _of_a_fixed_size(case, loss)
+
+
+def _of_a_fixed_size(case: Case, loss: Loss) -> Refusal:
+    is_kept = case.gain(case.attacked, loss.asset) >= policy.THIEFS_SHARE * loss.together
+    return _HANDOUT if is_kept else _FIXED_LOSS
 
 
 def _only_stays_in(case: Case, loss: Loss) -> bool:
@@ -258,7 +270,7 @@ def _for_free(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:
         tried = f"Made {policy.REPEATS} times in one moment, her best call still takes less than half."
         yield Refusal(_GATE, reason, "one account would have to be able to take half of the claim", tried)
     if not _is_made_out_to_her(case, loss) and is_a_handout(case, loss):
-        yield _HANDOUT
+        yield _of_a_fixed_size(case, loss)
 
 
 def _is_made_out_to_her(case: Case, loss: Loss) -> bool:
