@@ -1,6 +1,7 @@
 """Kinds of true attack that a sound design can resemble, each beside that design."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -88,3 +89,21 @@ def test_a_user_who_came_in_as_the_attacker_did_is_also_led_out_as_she_is():
     """
     [(retold, _)] = stakes.retold(told(story, KINDS.parents[1] / "src"))
     assert [(call.actor, call.name) for call in retold.way_out] == [("alice", "registry.leave")]
+
+
+@pytest.mark.parametrize(
+    ("callback", "repeats"), [("malloryContract: on callback 1 times: bounty.claim()", [3]), ("", [])]
+)
+def test_after_a_re_entry_her_last_call_is_repeated_for_as_long_as_it_pays(callback, repeats):
+    story = f"""
+        setup:
+            bounty = new Bounty{{value: 20 ether}}()
+        attack:
+            {callback}
+            malloryContract: bounty.claim()
+    """
+    scenario = told(story)
+    pressed = [each for each, how in stakes.retold(scenario) if "repeats her last call" in how]
+    assert [each.steps for each in pressed] == [
+        (*scenario.steps, replace(scenario.steps[-1], label=None, times=times)) for times in repeats
+    ]
