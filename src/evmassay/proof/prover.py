@@ -89,10 +89,9 @@ def judge(
 
     With the `sources`, a set-up that is not trusted is also compared with what a real deployer would do.
     """
-    check_scenario(scenario)
-    heard = without_favours(without_names(unmarked(scenario)))
-    if refusal := untrusted.unplayed(heard, sources) or conduct(heard) or misused(heard):
-        return explained(refusal)
+    if refusal := refused_on_form(scenario, sources):
+        return refusal
+    heard = _as_heard(scenario)
     draws = late_binding.draws(heard, seed)
     try:
         with staged(heard, next(draws)) as stage:
@@ -104,6 +103,18 @@ def judge(
     if refusal := late_binding.holds(verdict.scenario, verdict.harm, draws):
         return explained(refusal)
     return replace(verdict, scenario=replace(verdict.scenario, codes=scenario.codes))
+
+
+def refused_on_form(scenario: Scenario, sources: Sources | None = None) -> Refusal | None:
+    """What its steps show without a run."""
+    check_scenario(scenario)
+    heard = _as_heard(scenario)
+    refusal = untrusted.unplayed(heard, sources) or conduct(heard) or misused(heard)
+    return explained(refusal) if refusal else None
+
+
+def _as_heard(scenario: Scenario) -> Scenario:
+    return without_favours(without_names(unmarked(scenario)))
 
 
 def examine(

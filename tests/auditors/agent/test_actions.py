@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from support_poc import PROJECT as POC_PROJECT
 from support_setup import PROJECT
 
 from evmassay.auditing.scope import scope_of
-from evmassay.auditors.agent import limit
+from evmassay.auditors.agent import limit, skill
 from evmassay.auditors.agent.actions import ToolRunner
 from evmassay.auditors.agent.proposal import Proposal, drafted
 from evmassay.auditors.agent.tuning import tuned
@@ -61,6 +62,37 @@ def test_a_try_shows_nested_calls_values_reverts_and_holdings_and_judges_nothing
     assert "6: mallory: escrow.settle(malloryContract)  => REVERTS" in tried.text
     assert tried.text.endswith("alice: -5 ETH\n    mallory: +5 ETH")
     assert (tried.finding, tried.tried) == (None, frozenset())
+
+
+@pytest.mark.parametrize(
+    ("script", "advice"),
+    [
+        ("setup:\n agent = new FalseAgent(alice)\nattack:\n mallory: escrow.withdraw()", "use a stand-in"),
+        ("alice: note n = escrow.credit(bob)\n mallory: send n to bob", "she can note herself"),
+        ('mallory: note n = keccak256(abi.encode("hevm cheat code"))', "cheatcode address"),
+    ],
+    ids=["her contract in the set-up", "a user's note", "cheatcodes"],
+)
+def test_a_try_warns_of_what_a_submission_is_refused_for_on_form(script, advice):
+    warning, trace = on_escrow("try", script).text.split("\n\n", 1)
+    refusal = on_escrow("submit", script).text.split("\n\n")[0]
+    assert warning == f"As a submission it would be {refusal}"
+    assert advice in warning and "  => " in trace
+
+
+def test_a_try_of_a_fit_script_has_no_warning():
+    assert "submission" not in on_escrow("try", FALSE_AGENT).text
+
+
+def test_the_stand_ins_that_the_manual_lists_can_be_deployed_as_it_writes_them():
+    listed = re.findall(r"`(StandIn\w+\(.*?\))`", skill.manual().partition("## Outside dependencies")[2])
+    given = "token = new StandInToken()\n weth = new StandInWeth()\n factory = new StandInFactory()\n"
+    lines = "".join(f"c{at} = new {each}\n" for at, each in enumerate(listed))
+    lines = lines.replace("price", "1e8").replace("unit", "1e36")
+    oracle = next(f"c{at}" for at, each in enumerate(listed) if "Oracle" in each)
+    story = f"assume moving-market\nsetup:\n {given}{lines}attack:\n deployer: {oracle}.move(9e7)"
+    assert answer("try", story).text.split("\n")[0].endswith(".move(9e7)  => ok")
+    assert "StandInOutside" in skill.manual()
 
 
 def test_a_refusal_comes_with_its_reason_and_the_trace():

@@ -15,7 +15,7 @@ from evmassay.auditors.verify.hearing import Heard
 from evmassay.auditors.verify.verdicts import Judge, Judged
 from evmassay.errors import InputError
 from evmassay.findings import Finding, Refused
-from evmassay.proof.prover import judge
+from evmassay.proof.prover import judge, refused_on_form
 from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Proof, Refusal
 from evmassay.report import verdicts
@@ -99,7 +99,7 @@ class ToolRunner:
         scenario, deployment = draft.scenario, widened(world.deployment, draft.scenario, project)
         trace, tried, is_whole = _traced(draft, deployment, with_way_out=action == "try")
         if action == "try":
-            return ToolAnswer(trace)
+            return ToolAnswer(_warning(draft, Sources(project, deployment)) + trace)
         if action == "search" and (scenario.attack or not is_whole):
             fault = (
                 "has an attacker's steps. Tune it instead"
@@ -194,6 +194,15 @@ def _of_ascent(ascent: Ascent) -> ToolAnswer:
         return ToolAnswer(f"KNOWN: it has the cause of a proved finding: {finding.title}.", finding=finding)
     text = "\n".join((f"PROVED ({finding.id}): {finding.title}.", *finding.story, finding.outcome))
     return ToolAnswer(text, finding=finding, files=ascent.files, faults=ascent.faults)
+
+
+def _warning(draft: Draft, sources: Sources) -> str:
+    """A try plays what a submission may not hold, so it says what would have to change."""
+    try:
+        refusal = draft.unfit or refused_on_form(draft.scenario, sources)
+    except InputError as error:
+        return f"As a submission it would be NOT RUN: {error}\n\n"
+    return f"As a submission it would be {draft.told(refusal)}\n\n" if refusal else ""
 
 
 def _traced(draft: Draft, deployment: System, *, with_way_out: bool) -> tuple[str, frozenset[str], bool]:

@@ -31,12 +31,14 @@ FAVOUR = "names the attacker, or uses her results"
 NO_FAVOURS = (
     "no honest party may give the attacker anything but a price or a wage, and she would have to take more"
 )
+_HER_OWN_NOTE = "an honest call would have to show it first. What a public view gives, she can note herself"
 
 
 def conduct(scenario: Scenario) -> Refusal | None:
-    checks = (_unstated, _refusals, _favours, _favours_in_setup, private_notes, known_secrets)
-    reason = next((reason for check in checks for reason in check(scenario)), None)
-    return Refusal("careful victim", reason) if reason else None
+    for check in (_unstated, _refusals, _favours, _favours_in_setup, private_notes, known_secrets):
+        for reason in check(scenario):
+            return Refusal("careful victim", reason, _HER_OWN_NOTE if check is private_notes else "")
+    return None
 
 
 def _results(scenario: Scenario, step: Step) -> set[str | None]:

@@ -72,7 +72,10 @@ def _planted(
         if not scenario.is_attack(step):
             yield "honest parties deploy and name contracts only in the set-up"
     elif code.source == OWN_SOURCE:
-        yield "your contracts are the attacker's: only she deploys them, and only in the attack"
+        yield (
+            "your contracts are the attacker's: only she deploys them, and only in the attack. "
+            "For an outside dependency, use a stand-in, or a mock in a Foundry test"
+        )
     elif isinstance(step, Deploy) and step.actor != scenario.deployer and not scenario.state.origin:
         yield "in the set-up only the deployer deploys"
     elif project and not code.stand_in and _acts_unaudited(code, project):
