@@ -79,12 +79,12 @@ def asking(inputs, output, mutability="view"):
 
 
 def test_an_outside_contract_never_says_yes():
-    assert outside.answers([asking(["address"], "bool")])[1].items == (Num(0),)
+    assert outside.settings([asking(["address"], "bool")])[1].items == (Num(0),)
 
 
 @pytest.mark.parametrize("given", ["address", "uint256"])
 def test_an_outside_call_that_may_move_assets_gets_no_stand_in(given):
-    assert outside.answers([asking([given], "uint256", "nonpayable")]) == ()
+    assert outside.settings([asking([given], "uint256", "nonpayable")]) == ()
 
 
 def test_a_registry_that_is_only_read_gets_a_stand_in():

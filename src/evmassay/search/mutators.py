@@ -11,7 +11,7 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, TRANSFER
 from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps, Wait
-from evmassay.scenario.rewrite import expressions, recast, rewrite, roots, scaled, with_amounts
+from evmassay.scenario.rewrite import recast, rewrite, roots, scaled
 from evmassay.search.stories import Story
 from evmassay.search.values import Vocabulary
 
@@ -56,7 +56,6 @@ class Mutators:
             (self.repeat, 6),
             (self.wait, 5 * bool(waits)),
             (self.donate, 3),
-            (self.inflate, 2),
             (self.reject, 2),
             (self.pump, 4 * bool(words.tokens)),
             (self.stretch, 2),
@@ -222,18 +221,6 @@ class Mutators:
         if isinstance(stake, Num):
             amount = self.random.choice((1, 1, stake.value // 100, stake.value, stake.value * 10))
             self._add(plan, (self._gift(actor, Num(amount, stake.unit)),))
-
-    def inflate(self, plan: Plan, actor: str) -> None:
-        """Be first in with a crumb, then give the pool about as much as the next user will."""
-        steps = self._way_in(actor)
-        paid = [e for step in steps for e in expressions(step) if isinstance(e, Num) and e.unit]
-        if paid:
-            crumb = self.random.choice((1, 1, 1, 2, 1_001))
-            gift = int(paid[0].value * crumb * self.random.choice((Fraction(1), Fraction(2), Fraction(1, 2))))
-            plan[:0] = [
-                (0, step)
-                for step in (*with_amounts(steps, crumb), self._gift(actor, Num(gift, paid[0].unit)))
-            ]
 
     def pump(self, plan: Plan, actor: str) -> None:
         """Move a price with a large trade, deal at that price, and trade back."""

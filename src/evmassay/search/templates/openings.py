@@ -14,11 +14,11 @@ from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM, minus
 from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Items, Math, Num, Ref
-from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps
+from evmassay.scenario.model import Call, Callback, Force, Step, Steps
 from evmassay.scenario.rewrite import expressions, leaves, placed, scaled, with_amounts
-from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end, filled, numbers_of
+from evmassay.search.mutators import Mutators, Plan, at_the_end, filled, numbers_of
 from evmassay.search.shrink import BOUNDLESS
-from evmassay.search.templates.positions import batches, delegations, handovers, limits
+from evmassay.search.templates.positions import batches, delegations
 from evmassay.search.templates.replays import impersonations, past_the_widths, retellings, stand_ins
 
 _MOST_HELPINGS = 16
@@ -39,12 +39,9 @@ def openings(mutators: Mutators) -> list[Plan]:
         _nests,
         _in_one_transaction,
         _inflations,
-        _spoilers,
         _deals,
         batches,
-        handovers,
         delegations,
-        limits,
         impersonations,
         retellings,
         stand_ins,
@@ -188,13 +185,6 @@ def gift_of(actor: str, target: str, amount: Num) -> Step:
     if amount.unit in (ETHER, None):
         return Force(actor, target, amount)
     return Call(actor, amount.unit or "", TRANSFER, (Ref(target), amount))
-
-
-def _spoilers(mutators: Mutators) -> Iterator[Plan]:
-    for way_in, gap in product(mutators.ways_in(mutators.puppet), (0, LAST)):
-        yield [(gap, step) for step in (*scaled(way_in, Fraction(1, 100)), Reject(mutators.puppet))]
-    for target in mutators.audited:
-        yield at_the_end(Force(mutators.account, target, Num(1, ETHER)))
 
 
 def _deals(mutators: Mutators) -> Iterator[Plan]:
