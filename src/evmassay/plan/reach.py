@@ -56,6 +56,7 @@ _DRAWING = (
     "safeTransferFrom(address,address,uint256)",
     "safeTransferFrom(address,address,uint256,bytes)",
 )
+_MOST_TRACED = 24
 _MOST_AWAITED = 2
 _LARGER = (Fraction(10), Fraction(1_000))
 _PRICE = "latestAnswer()"
@@ -89,6 +90,7 @@ class _Failures:
 
     attempts: list[Steps] = field(default_factory=list)
     endings: set[tuple[bytes, int]] = field(default_factory=set)
+    traced: set[int] = field(default_factory=set)
     reads: set[Slot] = field(default_factory=set)
     timed: set[tuple[bytes, int]] = field(default_factory=set)
     """The endings that rest on the clock."""
@@ -257,8 +259,11 @@ class _Planner:
             receipt = self._stage.do(call)
         failures.attempts.append((*steps, _labelled(call, len(steps))))
         ending = receipt.output, receipt.gas // 1_000
-        if receipt.gas and (ending not in failures.endings or ending in failures.timed):
+        # Two checks of one `require` differ by little gas.
+        is_new = receipt.gas not in failures.traced and len(failures.traced) < _MOST_TRACED
+        if receipt.gas and (is_new or ending not in failures.endings or ending in failures.timed):
             failures.endings.add(ending)
+            failures.traced.add(receipt.gas)
             trace = trace_of(self._stage, call)
             failures.reads |= trace.reads
             if any(condition.taint & BLOCK for _, condition in trace.branches[-2:]):

@@ -177,7 +177,10 @@ class Campaign:
                 explorer.start_from(way_in)
         rank = self._simple if is_simple else math.inf
         self._simple += is_simple
-        is_host = story.has_a_claim and sum(each.story.has_a_claim for each in self.executors) < _HOSTS
+        hosts = [
+            each for each in (*(e.story for e in self.executors), story) if each.acts and each.has_a_claim
+        ]
+        is_host = any(each is story for each in hosts[:_HOSTS])
         templates = list(TEMPLATES) * (rank < _TEMPLATED)
         self._pursuits.append(
             _Pursuit(first[::-1], explorer, templates, rank < _MISUSED, is_host or not self.executors)

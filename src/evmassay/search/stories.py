@@ -58,8 +58,8 @@ class Story:
 
     @property
     def has_a_claim(self) -> bool:
-        """Whether something happens in it, and somebody then has something to take out."""
-        return bool(self.acts) and any(isinstance(step, Call) for step in self.way_out)
+        """Whether somebody has something to take out."""
+        return any(isinstance(step, Call) for step in self.way_out)
 
     def has(self, step: Step) -> bool:
         """Whether the step is the story's own. It may be a wait, or the attacker's part in a dealing."""

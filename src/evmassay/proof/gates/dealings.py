@@ -5,13 +5,12 @@ from evmassay.scenario.assets import MINT, TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.expressions import (
     ETHER,
     ZERO,
-    Items,
     Num,
     Recalled,
     Ref,
     Sign,
 )
-from evmassay.scenario.model import Call, Deploy, Note, Scenario, Step, actor_of, door_of
+from evmassay.scenario.model import Call, Note, Scenario, Step, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, names_in, recast
 
 
@@ -68,12 +67,6 @@ def is_business(scenario: Scenario, step: Step) -> bool:
         notes = (each for each in scenario.steps if isinstance(each, Note) and each.actor == step.actor)
         users = set(scenario.honest[:-1]) - {step.actor}
         return isinstance(step.value, Sign) and any(names_in(each) & users for each in notes)
-    if isinstance(step, Deploy):  # A list of members, in which a user stands beside her.
-        lists = (e.items for e in step.arguments if isinstance(e, Items))
-        is_shared = any(
-            Ref(scenario.attackers[0]) in each and Ref(scenario.honest[0]) in each for each in lists
-        )
-        return is_shared and not scenario.is_stand_in(step.name)
     door = door_of(step)
     is_audited = door is not None and door[0] in scenario.contracts and not scenario.is_stand_in(door[0])
     return door is not None and is_audited and door[1] not in TOKEN_PLUMBING

@@ -18,7 +18,7 @@ from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, minus
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Step, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import control_in_words, detours, leaves, scaled
+from evmassay.scenario.rewrite import control_in_words, detours, leaves, names_in, scaled
 
 _GATE = "ordinary path"
 _MAY_BE_FORFEIT = "no other course saves her deposit, so it may be meant to be forfeit"
@@ -147,7 +147,9 @@ def _is_a_deposit(case: Case, loss: Loss) -> bool:
         is_repaid = abs(case.net(run, (peer,), loss.asset)) <= policy.SLACK * paid
         # One who is repaid only because another comes after her holds a title, as a king of the hill does.
         is_safe_alone = case.net(case.control, (peer,), loss.asset) >= -policy.SLACK * paid
-        if is_alike and paid and is_repaid and is_safe_alone:
+        # What another pays her is no repayment.
+        is_a_payee = any(peer in names_in(step) for step in steps if actor_of(step) != peer)
+        if is_alike and paid and is_repaid and is_safe_alone and not is_a_payee:
             return True
     return False
 
