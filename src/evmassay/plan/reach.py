@@ -16,13 +16,12 @@ from itertools import count, product
 from evmassay.plan.attempts import Attempts, holes
 from evmassay.plan.effects import Effect, Effects, Marks
 from evmassay.plan.examples import examples_of
+from evmassay.plan.failures import Failures
 from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
+from evmassay.plan.outside_world import income, milder_moves, price_moves
 from evmassay.plan.pool import Pool, is_hers
-from evmassay.plan.timing import until_open, waits
-from evmassay.plan.tracing.interpreter import Slot
-from evmassay.plan.tracing.solver import trace_of
-from evmassay.plan.tracing.terms import BLOCK
+from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
 from evmassay.scenario.assets import (
@@ -33,11 +32,9 @@ from evmassay.scenario.assets import (
     TRANSFER_FROM,
     is_approval,
     is_bare_transfer,
-    usual_amount,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.codes import STAND_IN_FEED, STAND_IN_ORACLE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref, View
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, moves_a_price, placed, scaled
 from evmassay.scenario.stage import Stage
@@ -56,14 +53,8 @@ _DRAWING = (
     "safeTransferFrom(address,address,uint256)",
     "safeTransferFrom(address,address,uint256,bytes)",
 )
-_MOST_TRACED = 24
 _MOST_AWAITED = 2
 _LARGER = (Fraction(10), Fraction(1_000))
-_PRICE = "latestAnswer()"
-_MILDER = (2, 4, 6, 7, 8, 9)
-"""Tenths of a move of the price."""
-_MENDS = 3
-"""How often the tracer is asked about a function that never works."""
 _FOR_GUESSES = 0.6
 """The share of the transactions after which the tracer is asked, even if states are left."""
 
@@ -84,20 +75,6 @@ class _State:
     """Grows with each branch that is taken after the last one that showed something new."""
 
 
-@dataclass
-class _Failures:
-    """Of a function that has never worked."""
-
-    attempts: list[Steps] = field(default_factory=list)
-    endings: set[tuple[bytes, int]] = field(default_factory=set)
-    traced: set[int] = field(default_factory=set)
-    reads: set[Slot] = field(default_factory=set)
-    timed: set[tuple[bytes, int]] = field(default_factory=set)
-    """The endings that rest on the clock."""
-    asked: int = 0
-    """How many endings there were when the tracer was last asked."""
-
-
 class _Planner:
     def __init__(self, stage: Stage, numbers: Sequence[int]) -> None:
         self._stage, self._origin, self._numbers, self._usage = stage, stage.mark(), numbers, Usage()
@@ -116,7 +93,7 @@ class _Planner:
         self._seen: set[Hashable] = set()
         self._visited: set[Hashable] = set()
         self._idle: Counter[Door] = Counter()
-        self._failures: dict[Door, _Failures] = {}
+        self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
         self._life: Steps = ()
@@ -219,7 +196,7 @@ class _Planner:
             yield from found or self._by_a_role(pool, steps, target, function)
         if any(actor_of(step) in self._users and not is_approval(step) for step in steps):
             has_moved = any(moves_a_price(self._stage.scenario, step) for step in steps)
-            events = (*self._income(), *(() if has_moved else price_moves(self._stage)))
+            events = (*income(self._stage), *(() if has_moved else price_moves(self._stage)))
             yield from (Effect(call, frozenset([call])) for call in events)
 
     def _by_a_role(self, pool: Pool, steps: Steps, target: str, function: Function) -> list[Effect]:
@@ -254,32 +231,9 @@ class _Planner:
         return move
 
     def _note_failure(self, steps: Steps, call: Call) -> None:
-        failures = self._failures.setdefault((call.target, call.function), _Failures())
-        with self._stage.trial():
-            receipt = self._stage.do(call)
-        failures.attempts.append((*steps, _labelled(call, len(steps))))
-        ending = receipt.output, receipt.gas // 1_000
-        # Two checks of one `require` differ by little gas.
-        is_new = receipt.gas not in failures.traced and len(failures.traced) < _MOST_TRACED
-        if receipt.gas and (is_new or ending not in failures.endings or ending in failures.timed):
-            failures.endings.add(ending)
-            failures.traced.add(receipt.gas)
-            trace = trace_of(self._stage, call)
-            failures.reads |= trace.reads
-            if any(condition.taint & BLOCK for _, condition in trace.branches[-2:]):
-                failures.timed.add(ending)
-                self._awaited.update(filter(None, [until_open(trace)]))
-
-    def _income(self) -> Iterator[Call]:
-        """Yield and revenue arrive as plain transfers."""
-        stage = self._stage
-        tokens = zip(stage.assets[1:], stage.holdings(self._owner)[1:], strict=True)
-        for (asset, held), name in product(tokens, stage.holders):
-            if name not in stage.audited and not any(stage.holdings(name)):
-                continue
-            if held and not asset.is_nft and asset.name not in stage.audited:
-                amount = Num(usual_amount(asset, held), asset.name)
-                yield Call(self._owner, asset.name, TRANSFER, (Ref(name), amount))
+        failures = self._failures.setdefault((call.target, call.function), Failures())
+        if wait := failures.note(self._stage, steps, _labelled(call, len(steps))):
+            self._awaited.add(wait)
 
     def _saturated(self, state: _State, moves: list[Effect]) -> tuple[list[Effect], list[Effect]]:
         """The moves that can all be made, and those that are branches."""
@@ -336,9 +290,7 @@ class _Planner:
         scenario = self._stage.scenario
         for at, step in enumerate(steps):
             if isinstance(step, Call) and moves_a_price(scenario, step) and self._go(steps[:at]):
-                old, new = self._stage.word(View(step.target, _PRICE)), self._stage.word(step.arguments[0])
-                for tenths in _MILDER:
-                    milder = replace(step, arguments=(Num(old + (new - old) * tenths // 10),))
+                for milder in milder_moves(self._stage, step):
                     told = (*steps[:at], milder, *steps[at + 1 :])
                     if self._go(told) and (other := self._effects.of(call)) and news & other.path:
                         return told, other
@@ -347,12 +299,8 @@ class _Planner:
     def _mend(self) -> None:
         """Ask the tracer about functions that no guess opens: they may want an exact value or a signature."""
         for door, failures in self._failures.items():
-            outlines = {tuple(map(door_of, steps)): steps for steps in failures.attempts[::-1]}
             # While there are states left, a function is worth asking about only once it fails in a new way.
-            if self._queue and failures.asked == len(failures.endings):
-                continue
-            failures.attempts, failures.asked = [], len(failures.endings)
-            for steps in sorted(outlines.values(), key=len)[-_MENDS:]:
+            for steps in failures.take_attempts() if failures.has_news or not self._queue else ():
                 if door in self._usage.calls or self._stage.is_hurried():
                     break
                 self._stage.back(self._origin)
@@ -376,17 +324,6 @@ class _Planner:
                 ):
                     return *past, found
         return ()
-
-
-def price_moves(stage: Stage) -> list[Call]:
-    """Each market's price halves or doubles."""
-    feeds = [name for name, code in stage.contracts.items() if code.name in (STAND_IN_FEED, STAND_IN_ORACLE)]
-    prices = {feed: stage.maybe(View(feed, _PRICE)) or 0 for feed in feeds}
-    return [
-        Call(stage.scenario.deployer, feed, MOVE_PRICE, (Num(new),))
-        for feed, price in prices.items()
-        for new in (price // 2, price * 2)
-    ]
 
 
 def _names_a_contract(stage: Stage, call: Call) -> bool:

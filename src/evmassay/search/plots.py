@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from evmassay.plan.reach import PART_WAY, price_moves, reach
+from evmassay.plan.outside_world import price_moves
+from evmassay.plan.reach import PART_WAY, reach
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.proof.gates.dealings import uses

@@ -1,0 +1,58 @@
+"""Why a function has never worked for the planner: what its checks read, and which wait would pass them."""
+
+from dataclasses import dataclass, field
+
+from evmassay.plan.timing import until_open
+from evmassay.plan.tracing.interpreter import Slot
+from evmassay.plan.tracing.solver import trace_of
+from evmassay.plan.tracing.terms import BLOCK
+from evmassay.scenario.model import Call, Steps, Wait, door_of
+from evmassay.scenario.stage import Stage
+
+_MOST_TRACED = 24
+_MENDS = 3
+"""In how many states the tracer is asked about it at a time."""
+
+Ending = tuple[bytes, int]
+"""What a call returned, and its gas in thousands."""
+
+
+@dataclass
+class Failures:
+    endings: set[Ending] = field(default_factory=set)
+    reads: set[Slot] = field(default_factory=set)
+    timed: set[Ending] = field(default_factory=set)
+    """The endings that rest on the clock."""
+    _attempts: list[Steps] = field(default_factory=list)
+    _traced: set[int] = field(default_factory=set)
+    _asked: int = 0
+    """How many endings there were when the attempts were last taken."""
+
+    def note(self, stage: Stage, steps: Steps, call: Call) -> Wait | None:
+        """Of a call that fails after the steps, where the stage stands. Returns the wait that it asks for."""
+        with stage.trial():
+            receipt = stage.do(call)
+        self._attempts.append((*steps, call))
+        ending = receipt.output, receipt.gas // 1_000
+        # Two checks of one `require` differ by little gas.
+        is_new = receipt.gas not in self._traced and len(self._traced) < _MOST_TRACED
+        if not (receipt.gas and (is_new or ending not in self.endings or ending in self.timed)):
+            return None
+        self.endings.add(ending)
+        self._traced.add(receipt.gas)
+        trace = trace_of(stage, call)
+        self.reads |= trace.reads
+        if not any(condition.taint & BLOCK for _, condition in trace.branches[-2:]):
+            return None
+        self.timed.add(ending)
+        return until_open(trace)
+
+    @property
+    def has_news(self) -> bool:
+        return self._asked < len(self.endings)
+
+    def take_attempts(self) -> list[Steps]:
+        """The longest few that differ."""
+        outlines = {tuple(map(door_of, steps)): steps for steps in self._attempts[::-1]}
+        self._attempts, self._asked = [], len(self.endings)
+        return sorted(outlines.values(), key=len)[-_MENDS:]
