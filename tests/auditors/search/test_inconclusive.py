@@ -15,7 +15,7 @@ NOBODY_OUT = "An honest party got in, but none got out: "
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ways")
-    return audit_json(CONTRACTS / "Uses.sol", "--calls", 5_000, "--jobs", 1, cwd=folder)
+    return audit_json(CONTRACTS / "Uses.sol", "--calls", 7_000, "--jobs", 1, cwd=folder)
 
 
 @pytest.fixture
