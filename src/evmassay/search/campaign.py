@@ -279,7 +279,7 @@ class Campaign:
                 executor.approve_as_users_do()
                 pursuit.twists = twists(executor.mutators, with_procedures=pursuit.is_host)
                 pursuit.walks = Walks(executor)
-                pursuit.templates += FROM_PROCEDURES if turn == 0 else ()
+                pursuit.templates += FROM_PROCEDURES if turn == self._main else ()
                 pursuit.templates += IN_EACH_STORY
             by_chance = _BATCH if turn == self._main else _BATCH // 4
             for plan in pursuit.walks.plans(_WALKING) if pursuit.walks else ():

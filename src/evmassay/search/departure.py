@@ -51,13 +51,15 @@ class Departure:
         stage, copies, ids = self._stage, self._copies, ids[:_MOST_IDS]
         users, issued = stage.scenario.honest[:-1][:2], 0
         has_help = parties[0] in stage.scenario.honest
+        unpaid, due = len(self._unpaid), len(self._due)
+        skipped = range(unpaid) if has_help else range(unpaid, unpaid + due)
         for at, example in enumerate(self._routine):
             if not isinstance(example, Call):
                 yield replace(example)
                 continue
-            if at and at == len(self._unpaid) and not has_help and self._have_lost_nothing(parties):
+            if 0 < at == unpaid and not has_help and self._have_lost_nothing(parties):
                 return
-            if at < len(self._unpaid) if has_help else 0 <= at - len(self._unpaid) < len(self._due):
+            if at in skipped:
                 continue
             door = example.target, example.function
             is_a_duty = example.actor not in users and door not in copies.usage.exits and has_help

@@ -58,9 +58,9 @@ class Splices:
         for *opening, last in {door_of(steps[-1]): steps for steps in with_new_ids}.values():
             assert isinstance(last, Call)
             ids_at = [place for place, kind, _ in self._copies.holes(last) if kind == "id"]
-            if len(ids_at) < 2 and not any(
-                input_types(last.function)[at].endswith("[]") for at, *_ in ids_at
-            ):
+            types = input_types(last.function)
+            has_a_list = any(len(place) == 2 and types[place[0]].endswith("[]") for place in ids_at)
+            if len(ids_at) < 2 and not has_a_list:
                 continue
             for position, owner in product((*positions[:_MOST_POSITIONS], tuple(opening)), attackers):
                 hers = self._retold(position, attackers[0], _HALF, alone=True)

@@ -200,7 +200,8 @@ def _wrapping(mutators: Mutators, call: Call) -> Iterator[Call]:
         if abi.is_uint(kind)
     }
     for (at, *inner), kind, old in mutators.copies.holes(call):
-        if kind != "amount" or not isinstance(old, Num) or not types[at].endswith("[]") or inner[0]:
+        is_first_item = types[at].endswith("[]") and not inner[0] and (at, *inner) in widths
+        if not (kind == "amount" and isinstance(old, Num) and is_first_item):
             continue
         given = zip(types, call.arguments, strict=True)
         doubled = tuple(
