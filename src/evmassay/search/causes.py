@@ -75,7 +75,9 @@ def _sets_the_rules(
 def _implementer(blame: Blame, system: System) -> Artifact:
     """The contract that was called or, if it is a proxy for this function, the one behind it."""
     name = abi.function_name(blame.call.function)
-    candidates = [system.artifacts[blame.call.target], *system.artifacts.values()]
+    # An honest call may reach the audited code through a mock, such as a messenger.
+    called = system.artifacts.get(blame.call.target)
+    candidates = [*([called] if called else []), *system.artifacts.values()]
     return next((a for a in candidates if any(e.get("name") == name for e in a.abi)), candidates[0])
 
 

@@ -38,7 +38,11 @@ def denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
             continue
         call = replace(step, label=step.label or f"{step.actor}_denied")
         cut = case.varied(way_out=(*way_out[:at], call))
-        if _is_denied(cut):
+        if not _is_denied(cut):
+            continue
+        if step.target not in case.stage.audited:
+            yield Refusal("ordinary path", f"{step.name} is not under audit, and may fail by its own fault")
+        else:
             whole = case.varied(way_out=(*way_out[:at], call, *way_out[at + 1 :]))
             refusal = _ordinary(cut, way_out[at + 1 :]) or _remedied(cut, call) or _guessed(cut)
             yield refusal or (whole, _harm(cut, call))
