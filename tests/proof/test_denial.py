@@ -1,8 +1,14 @@
+from dataclasses import replace
+
 from prover_stories import CROWDED_LOOP, REFUSED_REFUND
 from support_prover import NO_HARM, proof, proved, refused, told
 
+from evmassay.proof.case import Case
+from evmassay.proof.harms.denial import denials
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Refusal
+from evmassay.scenario.draw import Draw
+from evmassay.scenario.stage import staged
 
 SOLD_OUT = ("ordinary path", "plain use by anyone stops the call too, as a sold-out cap does")
 
@@ -165,3 +171,11 @@ def test_a_call_that_only_opens_the_way_to_assets_can_be_denied():
     assert judge(told(story, then=""), kinds=("denial",)) == Refusal(
         "ordinary path", "the call that fails would move no honest party's assets"
     )
+
+
+def test_a_call_to_a_mock_is_never_denied():
+    scenario = proof(REFUSED_REFUND, Auction="PushAuction").scenario
+    mocked = replace(scenario, codes=tuple(replace(code, stand_in=True) for code in scenario.codes))
+    with staged(mocked, Draw("testing")) as stage:
+        [refusal] = denials(Case(stage, stage.mark(), mocked))
+    assert "not under audit" in refusal.reason
