@@ -177,6 +177,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("bought-from-an-empty-pool", "sells for nothing"),
         ("trade-there-and-back", "nobody is worse off"),
         ("traded-through-her-own-liquidity", "nobody is worse off"),
+        ("rest-of-an-order", "only because she pays less"),
         ("filled-by-a-logged-id", "at the going price"),
         ("first-member-takes-a-gift", "sent without being credited"),
     ],

@@ -104,8 +104,22 @@ def undelivered(case: Case, loss: Loss) -> Refusal | None:
         return favoured(naming[0]) if naming else Refusal(_GATE, reason, remedy)
     if loss.short < policy.MOST * (loss.paid + case.net(control, (loss.victim,), loss.asset)):
         return Refusal(_GATE, "the victim gets most of what she has bought", remedy)
+    if _only_buys_less(case, loss):
+        return Refusal(_GATE, "the victim gets less only because she pays less", remedy)
     care = careful.stale_id(case, loss) or careful.loose_limits(case, loss)
     return Refusal(_GATE, care, careful.CARE) if care else None
+
+
+def _only_buys_less(case: Case, loss: Loss) -> bool:
+    """Whether she gets as much for each unit that she pays as in the control, where she goes on buying."""
+    now, usual = (
+        [case.net(run, (loss.victim,), at) for at in range(len(case.assets))]
+        for run in (case.attacked, case.control)
+    )
+    prices = [(-paid, -then) for paid, then in zip(now, usual, strict=True) if paid < 0]
+    return now[loss.asset] > 0 and all(
+        now[loss.asset] * then >= policy.SAME * usual[loss.asset] * paid for paid, then in prices
+    )
 
 
 def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
