@@ -15,7 +15,6 @@ from itertools import count, product
 
 from evmassay.plan.attempts import Attempts, holes
 from evmassay.plan.effects import Effect, Effects, Marks
-from evmassay.plan.examples import examples_of
 from evmassay.plan.failures import Failures
 from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
@@ -193,18 +192,11 @@ class _Planner:
             found.sort(
                 key=lambda move: ((move.call.actor == self._owner) != is_the_owners, _on_her_own(move.call))
             )
-            yield from found or self._by_a_role(pool, steps, target, function)
+            yield from found
         if any(actor_of(step) in self._users and not is_approval(step) for step in steps):
             has_moved = any(moves_a_price(self._stage.scenario, step) for step in steps)
             events = (*income(self._stage), *(() if has_moved else price_moves(self._stage)))
             yield from (Effect(call, frozenset([call])) for call in events)
-
-    def _by_a_role(self, pool: Pool, steps: Steps, target: str, function: Function) -> list[Effect]:
-        """A test shows who else makes the call, as a keeper does. What she pays or is paid is no duty."""
-        actors = (call.actor for call in examples_of(self._stage, target, function.signature))
-        role = next((name for name in actors if name not in (*self._users, self._owner)), None)
-        moves = self._moves_of(pool, steps, role, target, function) if role else ()
-        return [move for move in moves if not any(self._stage.flow((move.call,), move.call.actor))]
 
     def _moves_of(
         self, pool: Pool, steps: Steps, actor: str, target: str, function: Function

@@ -19,6 +19,8 @@ from evmassay.search.stories import Story, each_plot
 from evmassay.search.twists import in_turn, longest
 from evmassay.system.model import System
 
+_BESIDE_TESTS = 4
+"""How many stories are made up for a system that has recorded ones."""
 _PLANNING = 12_000
 """The transactions that the planner may spend on a system."""
 _ALIKE = 10**16
@@ -41,6 +43,10 @@ class Plots:
         """The simplest come first, since most bugs show in them."""
         stage, origin, copies = self._copies.stage, self._origin, self._copies
         simple = ((plot, False) for plot in each_plot(stage, origin, self._system.numbers))
+        # In a test's system, the planner's ways out are poor enough to make losses with no attacker appear.
+        if self._system.stories:
+            yield from islice(simple, _BESIDE_TESTS)
+            return
         yield from islice(simple, 2)
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, copies.usage))
