@@ -254,6 +254,10 @@ def _within_reach(case: Case, loss: Loss) -> Refusal | None:
     if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
         return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)
     told, newcomer = (*case.scenario.steps, *case.scenario.way_out), case.attackers[0]
+    # No view may show her balance, so that her way out names an amount that was found by trial.
+    again = tuple(step for step in case.scenario.way_out if actor_of(step) == loss.victim)
+    if not loss.shown_in(case, case.run(told, again * policy.REPEATS), 1 - policy.TRACE):
+        return Refusal(_GATE, f"{words.person(loss.victim)} gets the assets by asking again", remedy)
     for party in case.honest:
         hers = case.claim(told, (party,), replace(QUICK, is_greedy=True), loss.asset, afresh=True)
         if hers.net[loss.asset] - case.net(case.attacked, (party,), loss.asset) >= policy.TRACE * loss.short:
