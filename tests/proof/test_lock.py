@@ -101,3 +101,17 @@ def test_a_way_out_that_throws_her_deposit_away_is_not_taken():
         alice: jars.empty(0)
     """
     assert judge(told(story), kinds=["lock"]) == Refusal(*NO_HARM)
+
+
+def test_a_gift_in_a_ruinous_way_out_does_not_hide_the_plain_one():
+    story = """
+setup:
+    bank = new RenouncingBank()
+attack:
+    alice: bank.deposit{value: 10 ether}()
+way out:
+    alice: bank.pay(bob, 0.5 ether)
+    alice: bank.renounceAbove(5 ether)
+    alice: bank.withdraw()
+"""
+    assert refused(story) == NO_HARM

@@ -210,3 +210,27 @@ contract ProductPool {
         payable(msg.sender).transfer(address(this).balance * amount / token.balanceOf(address(this)));
     }
 }
+
+/// A saver may pay another from her balance, or give up a balance that is above a limit of her choosing.
+contract RenouncingBank {
+    mapping(address => uint256) public balances;
+
+    function deposit() external payable {
+        balances[msg.sender] += msg.value;
+    }
+
+    function pay(address payable to, uint256 amount) external {
+        balances[msg.sender] -= amount;
+        to.transfer(amount);
+    }
+
+    function renounceAbove(uint256 limit) external {
+        if (balances[msg.sender] > limit) balances[msg.sender] = 0;
+    }
+
+    function withdraw() external {
+        uint256 amount = balances[msg.sender];
+        balances[msg.sender] = 0;
+        payable(msg.sender).transfer(amount);
+    }
+}

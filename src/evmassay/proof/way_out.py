@@ -51,7 +51,7 @@ def with_best_way_out(case: Case, effort: Effort, *, to_the_end: bool = False) -
         for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
             fresh = extended(story, start, tag, effort, due)
             for steps in (fresh.steps + usual, fresh.steps):
-                if _loss(shown, steps) < _loss(shown, best.steps) - policy.SLACK:
+                if _is_better(shown, steps, best.steps):
                     best = WayOut(steps, fresh.unfinished)
             # To wait first can only help if she has found something to do too early.
             if not fresh.steps or _loss(shown, best.steps) <= policy.NEGLIGIBLE:
@@ -78,13 +78,25 @@ def _may_do_better(case: Case, way_out: Steps) -> bool:
     return any(has_acted) and not is_gone
 
 
+def _is_better(case: Case, way_out: Steps, than: Steps) -> bool:
+    """For all together, or for those who have paid in: what a way out hands to others may be their gift."""
+    assets = range(len(case.assets))
+    payers = [name for name in case.honest if any(case.paid_in(case.control, (name,), at) for at in assets)]
+    new, old = (_losses(case, each) for each in (way_out, than))
+    return any(sum(old[name] - new[name] for name in names) > policy.SLACK for names in (case.honest, payers))
+
+
 def _loss(case: Case, way_out: Steps) -> float:
-    """How far the honest parties end below the control, as shares of what each had to lose."""
+    return sum(_losses(case, way_out).values())
+
+
+def _losses(case: Case, way_out: Steps) -> dict[str, float]:
+    """How far each honest party ends below the control, as a share of what she had to lose."""
     attacked, control = case.run(case.scenario.steps, way_out), case.control
-    total = 0.0
-    for asset in range(len(case.assets)):
-        for name in case.honest:
-            usual = case.net(control, (name,), asset)
-            short = usual - case.net(attacked, (name,), asset)
-            total += max(short, 0) / max(case.paid_in(control, (name,), asset) + usual, short, 1)
-    return total
+
+    def lost(name: str, asset: int) -> float:
+        usual = case.net(control, (name,), asset)
+        short = usual - case.net(attacked, (name,), asset)
+        return max(short, 0) / max(case.paid_in(control, (name,), asset) + usual, short, 1)
+
+    return {name: sum(lost(name, at) for at in range(len(case.assets))) for name in case.honest}
