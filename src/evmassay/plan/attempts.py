@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise, product
 
 from evmassay.chain.machine import Receipt
+from evmassay.plan.examples import as_hers, examples_of
 from evmassay.plan.guesses import RATIOS, says
 from evmassay.plan.pool import Kind, Pool, kind_by_name, skeleton, slots, with_id
 from evmassay.plan.sizing import in_its_unit, of_a_usual_size, with_bounded_terms
@@ -141,6 +142,13 @@ class Attempts:
                 amounts = [form.places[at] for at in form.holes("amount")[:-1] or form.holes("setting")[:1]]
                 return with_bounded_terms(stage, in_its_unit(stage, of_a_usual_size(stage, call, amounts)))
             self.nearest = self.nearest or form.filled(picks)
+        return None if for_others else self._as_in_a_test(actor, target, function, label)
+
+    def _as_in_a_test(self, actor: str, target: str, function: Function, label: str) -> Call | None:
+        for example in examples_of(self._stage, target, function.signature):
+            hers = example if example.actor == actor else as_hers(self._stage, example, actor)
+            if self._tried(call := replace(hers, label=label)).ok:
+                return call
         return None
 
     def _lengths(self, target: str, function: Function) -> tuple[int, ...]:

@@ -21,6 +21,7 @@ from evmassay.scenario.expressions import (
     Hash,
     Items,
     Math,
+    Noted,
     Num,
     Recalled,
     Ref,
@@ -29,7 +30,7 @@ from evmassay.scenario.expressions import (
     View,
 )
 from evmassay.scenario.model import Call, Steps
-from evmassay.scenario.rewrite import Place, rewrite_expr, walk
+from evmassay.scenario.rewrite import Place, expressions, rewrite_expr, walk
 from evmassay.scenario.stage import Stage
 
 Kind = Literal[
@@ -296,13 +297,19 @@ class Pool:
 
     @cached_property
     def _arguments(self) -> list[tuple[Parameter, Expr]]:
-        known = ((self._stage.function(call), call) for call in self._calls[::-1])
+        known = ((self._stage.function(call), call) for call in (*self._calls[::-1], *self._examples))
         return [
             (parameter, expr)
             for function, call in known
             if function
             for _, parameter, expr in slots(function.inputs, call.arguments)
         ]
+
+    @cached_property
+    def _examples(self) -> list[Call]:
+        """Calls of the project's tests that need nothing from their own stories."""
+        calls = (each[0] for each in self._stage.examples.calls.values())
+        return [call for call in calls if not any(isinstance(e, Recalled | Noted) for e in expressions(call))]
 
     def _echoes(self, parameter: Parameter) -> list[Expr]:
         """What earlier calls were given under this name."""
@@ -314,9 +321,9 @@ class Pool:
         """For each struct that it takes, the latest of that type: it is mostly a key, as a market's is."""
         given = {
             kind: argument
-            for call in self._calls
+            for call in (*self._examples, *self._calls)
             for kind, argument in zip(abi.input_types(call.function), call.arguments, strict=True)
-            if kind.endswith(")") and call.function != function.signature
+            if kind.endswith(")") and (call.function != function.signature or call in self._examples)
         }
         return {at: given[each.type] for at, each in enumerate(function.inputs) if each.type in given}
 

@@ -15,11 +15,13 @@ from itertools import count, product
 
 from evmassay.plan.attempts import Attempts, holes
 from evmassay.plan.effects import Effect, Effects, Marks
+from evmassay.plan.examples import examples_of
 from evmassay.plan.failures import Failures
 from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.outside_world import income, milder_moves, price_moves
 from evmassay.plan.pool import Pool, is_hers
+from evmassay.plan.sizing import enlarged
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
@@ -54,14 +56,19 @@ _DRAWING = (
 )
 _MOST_AWAITED = 2
 _LARGER = (Fraction(10), Fraction(1_000))
+_FOR_STORIES = 0.5
+"""The share of the transactions after which no more of the given stories are followed."""
 _FOR_GUESSES = 0.6
 """The share of the transactions after which the tracer is asked, even if states are left."""
 
 
-def reach(stage: Stage, numbers: Sequence[int], transactions: int) -> Usage:
-    """From the stage's present state, where it is left. `numbers` are those that the source mentions."""
+def reach(stage: Stage, numbers: Sequence[int], transactions: int, stories: Sequence[Steps] = ()) -> Usage:
+    """From the stage's present state, where it is left. `numbers` are those that the source mentions.
+
+    It begins with what the `stories` show, such as a project's tests.
+    """
     with stage.trial():
-        return _Planner(stage, numbers).run(transactions)
+        return _Planner(stage, numbers).run(transactions, stories)
 
 
 @dataclass(order=True)
@@ -95,12 +102,16 @@ class _Planner:
         self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
+        self._enlarged: set[Door] = set()
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()))]
 
-    def run(self, transactions: int) -> Usage:
+    def run(self, transactions: int, stories: Sequence[Steps]) -> Usage:
         stage, began = self._stage, self._stage.chain.sent
+        for story in sorted(stories, key=len):
+            if stage.chain.sent - began < _FOR_STORIES * transactions:
+                self._follow(story)
         while (spent := stage.chain.sent - began) < transactions and not stage.is_hurried():
             if not self._queue or spent > _FOR_GUESSES * transactions:
                 self._mend()
@@ -115,6 +126,23 @@ class _Planner:
         self._usage.lengthen_waits(stage)
         self._usage.note_requests(stage)
         return self._usage
+
+    def _follow(self, story: Steps) -> None:
+        self._go(())
+        for at, step in enumerate(story):
+            if self._stage.is_hurried():
+                return
+            if isinstance(step, Call) and step.target in self._stage.audited and not is_approval(step):
+                known = len(self._usage.procedures)
+                self._go_on_from(story[:at], self._effects.of(step))
+                if len(self._usage.procedures) > known:
+                    self._go(story[:at])
+            self._stage.do(step)
+
+    def _go_on_from(self, past: Steps, move: Effect | None) -> None:
+        """With a call that was not found by trying it in one of the states."""
+        if move and self._keep(past, move):
+            self._push(_State((), self._usage.procedures[-1], move.path), [], 0)
 
     def _go(self, steps: Steps) -> bool:
         self._stage.back(self._origin)
@@ -137,11 +165,14 @@ class _Planner:
             return
         self._awaited.clear()
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
+        large = list(self._large_payments(moves))
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
         for move in moves:
             self._keep(state.steps, move)
+        for move in large:
+            self._push(state, [move], state.stale + 1 + (move.branches <= self._seen))
         available = frozenset((move.call.actor, move.path) for move in moves)
         outline = available, state.taken, tuple(move.call.actor for move in trunk)
         if outline in self._visited or sum(not is_approval(step) for step in state.steps) >= _LONGEST:
@@ -164,7 +195,8 @@ class _Planner:
 
     def _push(self, state: _State, moves: list[Effect], stale: int) -> None:
         """Among states that are as stale, trunks come first, and then waits."""
-        steps = (*state.steps, *(_labelled(m.call, at) for at, m in enumerate(moves, len(state.steps))))
+        places = enumerate(moves, _next_place(state.steps))
+        steps = (*state.steps, *(_labelled(move.call, at) for at, move in places))
         rank = stale, stale > state.stale, bool(moves), next(self._order)
         if stale <= _STALEST:
             taken = state.taken.union(*(move.path for move in moves))
@@ -192,11 +224,18 @@ class _Planner:
             found.sort(
                 key=lambda move: ((move.call.actor == self._owner) != is_the_owners, _on_her_own(move.call))
             )
-            yield from found
+            yield from found or self._by_a_role(pool, steps, target, function)
         if any(actor_of(step) in self._users and not is_approval(step) for step in steps):
             has_moved = any(moves_a_price(self._stage.scenario, step) for step in steps)
             events = (*income(self._stage), *(() if has_moved else price_moves(self._stage)))
             yield from (Effect(call, frozenset([call])) for call in events)
+
+    def _by_a_role(self, pool: Pool, steps: Steps, target: str, function: Function) -> list[Effect]:
+        """A test shows who else makes the call, as a keeper does. What she pays or is paid is no duty."""
+        actors = (call.actor for call in examples_of(self._stage, target, function.signature))
+        role = next((name for name in actors if name not in (*self._users, self._owner)), None)
+        moves = self._moves_of(pool, steps, role, target, function) if role else ()
+        return [move for move in moves if not any(self._stage.flow((move.call,), move.call.actor))]
 
     def _moves_of(
         self, pool: Pool, steps: Steps, actor: str, target: str, function: Function
@@ -211,6 +250,16 @@ class _Planner:
                 self._note_failure(steps, self._attempts.nearest)
         return map(self._on_the_other_side, filter(None, map(self._effects.of, calls)))
 
+    def _large_payments(self, moves: list[Effect]) -> Iterator[Effect]:
+        """A goal or a cap may be far off. The least that takes another path, or else the most that works."""
+        for move in moves:
+            if move.pays_in and move.call.actor in self._users and move.door not in self._enlarged:
+                self._enlarged.add(move.door)
+                larger = [each for each in map(self._effects.of, enlarged(move.call)) if each]
+                others = [each for each in larger if each.branches != move.branches]
+                for each in others[:1] or larger[-1:]:
+                    yield replace(each, manner=each.manner | {(move.door, "large")})
+
     def _on_the_other_side(self, move: Effect) -> Effect:
         """Where a payment comes with a choice, as a bet does, the second user chooses otherwise."""
         call = move.call
@@ -224,7 +273,7 @@ class _Planner:
 
     def _note_failure(self, steps: Steps, call: Call) -> None:
         failures = self._failures.setdefault((call.target, call.function), Failures())
-        if wait := failures.note(self._stage, steps, _labelled(call, len(steps))):
+        if wait := failures.note(self._stage, steps, _labelled(call, _next_place(steps))):
             self._awaited.add(wait)
 
     def _saturated(self, state: _State, moves: list[Effect]) -> tuple[list[Effect], list[Effect]]:
@@ -238,7 +287,7 @@ class _Planner:
                 branches.append(move)
             elif move.door not in handled and (not move.path <= taken or self._is_another_stake(move, made)):
                 handled.add(move.door)
-                call, mark = _labelled(move.call, len(state.steps) + len(trunk)), stage.mark()
+                call, mark = _labelled(move.call, _next_place(state.steps) + len(trunk)), stage.mark()
                 others = (each for door, each in open_.items() if door != move.door)
                 is_handover = call.function == TRANSFER and call.target in stage.audited
                 is_made = not (move.pays_out or is_handover) and stage.do(call).ok
@@ -263,7 +312,7 @@ class _Planner:
         news = move.path - self._seen
         if not news or move.call.target not in self._stage.audited:
             return False
-        call = _labelled(move.call, len(steps))
+        call = _labelled(move.call, _next_place(steps))
         for at in reversed(range(len(steps))):
             shorter = (*steps[:at], *steps[at + 1 :])
             if self._go(shorter) and (other := self._effects.of(call)) and news | move.flows <= other.path:
@@ -298,9 +347,8 @@ class _Planner:
                 self._stage.back(self._origin)
                 found = mended(self._stage, steps) or self._with_larger_stakes(steps)
                 past, call = found[:-1], found[-1] if found else None
-                move = self._effects.of(call) if isinstance(call, Call) and self._go(past) else None
-                if move and self._keep(past, move):
-                    self._push(_State((), self._usage.procedures[-1], move.path), [], 0)
+                if isinstance(call, Call) and self._go(past):
+                    self._go_on_from(past, self._effects.of(call))
 
     def _with_larger_stakes(self, steps: Steps) -> Steps:
         """A call may need a goal to be reached, or a pledge that is worth the least loan."""
@@ -324,6 +372,12 @@ def _names_a_contract(stage: Stage, call: Call) -> bool:
 
 def _labelled(call: Call, place: int) -> Call:
     return replace(call, label=f"{call.actor}_use{place + 1}")
+
+
+def _next_place(steps: Steps) -> int:
+    """A procedure keeps the labels that its steps had in a longer story."""
+    numbers = (step.label.partition("_use")[2] for step in steps if isinstance(step, Call) and step.label)
+    return max([len(steps), *(int(each) for each in numbers if each.isdigit())])
 
 
 def _on_her_own(call: Call) -> bool:

@@ -1,6 +1,8 @@
 """Putting a working call's numbers right by what they turn out to do, whatever the parameters are called."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from evmassay.plan.tracing.solver import trace_of
@@ -8,12 +10,14 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, usual_amount
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num
 from evmassay.scenario.model import Call
-from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_call
+from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_call, scaled
 from evmassay.scenario.stage import Stage
 
 _LARGEST_COUNT = 10**6
 _FAR = 50
 """A payment of so many times a usual amount, or such a part of it, is no usual one."""
+_LARGER = tuple(10**power for power in (1, 2, 3, 5, 8))
+_MOST_ETHER = 1_000
 _A_TERM = 10**18
 """One for one, in the usual fixed point."""
 
@@ -74,6 +78,15 @@ def with_bounded_terms(stage: Stage, call: Call) -> Call:
         bounded = replace(call, arguments=placed(call.arguments, place, Num(_A_TERM)))
         call = bounded if stage.works((bounded,)) else call
     return call
+
+
+def enlarged(call: Call) -> Iterator[Call]:
+    """Ever larger. A number of tokens may have to grow much more than the ether that pays for it."""
+    for factor in _LARGER:
+        [goods], [price] = (scaled((call,), Fraction(each)) for each in (factor, min(factor, _MOST_ETHER)))
+        assert isinstance(goods, Call)
+        assert isinstance(price, Call)
+        yield replace(goods, value=price.value)
 
 
 def without_floors(stage: Stage, call: Call) -> Call:

@@ -13,6 +13,7 @@ from evmassay.proof.gates import (
     careful,
     conservation,
     counterparty,
+    duty,
     framing,
     late_binding,
     need,
@@ -43,7 +44,7 @@ from evmassay.proof.usage import Sources
 from evmassay.proof.verdict import Harm, HarmKind, Proof, Refusal, Unit
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import abi, words
-from evmassay.scenario.assumptions import HOOK_TOKEN, OUTSIDE_ANSWERS, SHALLOW_POOL
+from evmassay.scenario.assumptions import HOOK_TOKEN, OPEN_CLAIMS, OUTSIDE_ANSWERS, SHALLOW_POOL
 from evmassay.scenario.bets import is_bet
 from evmassay.scenario.codes import STAND_IN_HOOK_TOKEN, STAND_IN_OUTSIDE
 from evmassay.scenario.model import Call, Scenario, Wait
@@ -125,6 +126,7 @@ def examine(
         if sale := counterparty.on_delivery(case, *places):
             return _heard(sale, kinds, effort, sources)
         return explained(counterparty.favoured(case.scenario.steps[places[1]]))
+    case = duty.as_a_member(case)
     written, broken = case, _incomplete(case.control, "negation", "the control")
     if broken and (case.scenario.attack or not any(stranded.routes(case))):
         sale = None if grants(case.scenario) else counterparty.as_a_sale(case)
@@ -275,6 +277,9 @@ def _taken_for_granted(scenario: Scenario) -> Iterator[str]:
     stand_ins = {code.contract for code in scenario.contracts.values() if code.stand_in}
     if STAND_IN_OUTSIDE in stand_ins:
         yield OUTSIDE_ANSWERS
+    outside = {name for name, code in scenario.contracts.items() if code.name == STAND_IN_OUTSIDE}
+    if any(isinstance(step, Call) and step.target in outside for step in scenario.attack):
+        yield OPEN_CLAIMS
     if STAND_IN_HOOK_TOKEN in stand_ins:
         yield HOOK_TOKEN
     if any(pushes_a_price(scenario, step) for step in scenario.steps):

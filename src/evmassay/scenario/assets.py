@@ -33,8 +33,8 @@ TOKEN_PLUMBING = frozenset(
 
 WRAPPING = ("deposit()", "withdraw(uint256)")
 LISTEN = "listenToTransfers(bool)"
-OPEN_TO_ALL = TOKEN_PLUMBING | {"", *WRAPPING, LISTEN}
-"""What anybody may call on a mock: those, the functions of wrapped ether, and that for our token's hooks."""
+OPEN_TO_ALL = TOKEN_PLUMBING | {"", *WRAPPING, LISTEN, "createPair(address,address)"}
+"""What anybody may call on a mock: also wrapped ether's functions, our token's hooks, and a V2 factory."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ MOVING_MARKET = "moving-market"
 REFUSING_RECIPIENT = "refusing-recipient"
 SHALLOW_POOL = "shallow-pool"
 OUTSIDE_ANSWERS = "outside-answers"
+OPEN_CLAIMS = "open-claims"
 HOOK_TOKEN = "hook-token"
 
 ASSUMPTIONS = {
@@ -23,6 +24,7 @@ ASSUMPTIONS = {
     REFUSING_RECIPIENT: "a user whose contract refuses one payment of ether",
     SHALLOW_POOL: "a pool so shallow that moving its price and back costs next to nothing",
     OUTSIDE_ANSWERS: "an outside contract, whose code is unknown, that treats all alike and repays in full",
+    OPEN_CLAIMS: "an outside contract that lets anyone have another account's rewards paid to it",
     HOOK_TOKEN: "a token that calls its holders in a transfer, as ERC-777 does",
 }
 

@@ -253,7 +253,7 @@ def control_in_words(scenario: Scenario) -> str:
     if offers(scenario):
         return "with only the attacker's offer"
     if scenario.attack:
-        return "without the attacker's steps"
+        return "without the attacker's steps" + " and what is done for her" * bool(detours(scenario))
     if calls := detours(scenario):
         first = [call for call in calls if call.actor == calls[0].actor]
         made = " and ".join(dict.fromkeys(call.name for call in first))

@@ -40,6 +40,8 @@ TITLES = {
     "unbounded-loop": "Anyone can grow a loop until {function} runs out of gas",
     "signature-replay": "{function} accepts one signature again and again",
     "front-running": "A pending call to {function} can be copied",
+    "forestalled-call": "Anyone can make the outside call of {function} before it does",
+    "predicted-address": "{function} lets a stranger set the terms of another's predicted address",
     "slippage": "{function} trades at whatever price it meets",
     "stale-price": "{function} trades at an outdated price",
     "unchecked-call": "{function} goes on when a payment fails",

@@ -8,9 +8,10 @@ from evmassay.plan import knowledge
 from evmassay.plan.attempts import holes, takes_an_id
 from evmassay.plan.pool import LARGEST_ID, Kind
 from evmassay.plan.usage import Usage
+from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import Expr, Items, Math, Num, Recalled, Ref, Sign, View
-from evmassay.scenario.model import Call, Step, Steps, Wait
-from evmassay.scenario.rewrite import Place, placed, recast, rewrite, rewrite_call
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
+from evmassay.scenario.rewrite import Place, names_in, placed, recast, rewrite, rewrite_call
 from evmassay.scenario.stage import Stage
 
 FIRST_IDS: tuple[Expr, ...] = (Num(1), Num(2), Num(0), Num(3))
@@ -29,11 +30,16 @@ class Copies:
 
     def retold(self, steps: Steps, parts: dict[str, str], tag: str = "own") -> Steps:
         """The steps with other people in these parts, under labels of their own."""
-        for old, new in parts.items():
+        involved = {name for step in steps for name in (actor_of(step), *names_in(step))}
+        for old, new in (part for part in parts.items() if part[0] in involved):
             steps = recast(tuple(self._with_her_nft(step, old, new) for step in steps), old, new)
         labels = {step.label for step in steps if isinstance(step, Call)}
 
+        others = {s.label for s in steps if isinstance(s, Call) and not self.stage.scenario.is_attack(s)}
+
         def tagged(label: str) -> str:
+            if label in others and "_use" not in label:
+                return f"{label}_{tag}"
             return label.replace("_use", f"_{tag}") if label in labels else label
 
         def change(expr: Expr) -> Expr:
@@ -49,11 +55,26 @@ class Copies:
 
         return tuple(relabelled(rewrite(step, change)) for step in steps)
 
-    def parts(self, first: str, second: str) -> dict[str, str]:
-        """Two attackers in the two users' parts. The first also takes every role."""
-        one, other, *_, owner = self.stage.scenario.honest
-        roles = (call.actor for calls in self.usage.calls.values() for call in calls)
-        return dict.fromkeys((one, other, owner, *roles), first) | {other: second}
+    def played_by(self, steps: Steps, first: str, second: str, tag: str = "own") -> Steps:
+        """With two attackers in the users' parts, the first also in every role, and no mock told anything."""
+        scenario = self.stage.scenario
+        users = self.users_of(steps)
+        parts = dict.fromkeys(scenario.honest, first) | dict.fromkeys(users[1:], second)
+        theirs = tuple(s for s in steps if not isinstance(s, Call) or is_open_to_all(scenario, s))
+        return self.retold(theirs, parts, tag)
+
+    def users_of(self, steps: Steps) -> tuple[str, ...]:
+        """The two whose parts attackers may play. A test has its own, beside those who hold a role."""
+        scenario = self.stage.scenario
+        acting = (name for name in map(actor_of, steps) if name in self.users and scenario.state.origin)
+        return tuple(dict.fromkeys((*filter(None, acting), *scenario.honest[:2])))[:2]
+
+    @property
+    def users(self) -> set[str]:
+        """A test's keeper or guardian pays nothing, and is paid nothing."""
+        scenario, usage = self.stage.scenario, self.usage
+        dealing = (call.actor for door in usage.payments | usage.payouts for call in usage.calls[door])
+        return {*scenario.honest[:2], *dealing} - {scenario.deployer}
 
     def _with_her_nft(self, step: Step, old: str, new: str) -> Step:
         theirs, hers = self._nfts.get(old), self._nfts.get(new)
@@ -88,7 +109,15 @@ class Copies:
             elif kind == "person" and isinstance(old, Ref) and old.name in stage.actors:
                 arguments = placed(arguments, place, Ref(person or actor))
         is_issuer = bool(self.usage.issuers.get((call.target, call.function)))
-        return replace(call, arguments=arguments, label=f"{actor}_new" if is_issuer else None)
+        call = replace(call, arguments=arguments, label=f"{actor}_new" if is_issuer else None)
+        return (
+            rewrite_call(call, partial(self._with_her_key, actor)) if stage.scenario.is_attack(call) else call
+        )
+
+    def _with_her_key(self, attacker: str, expr: Expr) -> Expr:
+        """She has no honest party's."""
+        signer = self.stage.operators.get(attacker, attacker)
+        return replace(expr, signer=signer) if isinstance(expr, Sign) else expr
 
     def other_party(self, example: Call) -> str | None:
         """The honest party other than its caller whom a call names."""

@@ -18,6 +18,7 @@ _BEYOND_ANY_STAKE = 10**35
 class Departure:
     def __init__(self, copies: Copies) -> None:
         self._copies, self._stage, usage = copies, copies.stage, copies.usage
+        self._users = copies.users
         self._bound: dict[tuple[int, str, Expr | None], Call] = {}
         requests = [*chain.from_iterable(usage.repayments.values()), *usage.requests.values()]
         settlements, pauses = list[Call](), list[Wait]()
@@ -49,7 +50,7 @@ class Departure:
     def steps(self, parties: Sequence[str], ids: list[Expr]) -> Iterator[Step]:
         """What they would try. Whoever asks must play each step before she asks for the next."""
         stage, copies, ids = self._stage, self._copies, ids[:_MOST_IDS]
-        users, issued = stage.scenario.honest[:-1][:2], 0
+        issued = 0
         has_help = parties[0] in stage.scenario.honest
         unpaid, due = len(self._unpaid), len(self._due)
         skipped = range(unpaid) if has_help else range(unpaid, unpaid + due)
@@ -62,7 +63,7 @@ class Departure:
             if at in skipped:
                 continue
             door = example.target, example.function
-            is_a_duty = example.actor not in users and door not in copies.usage.exits and has_help
+            is_a_duty = example.actor not in self._users and door not in copies.usage.exits and has_help
             for party in [example.actor] if is_a_duty else parties:
                 for key in list(ids or FIRST_IDS) if self._takes_an_id[door] else (None,):
                     if (at, party, key) not in self._bound:

@@ -15,12 +15,11 @@ from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, placed, recast, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
+from evmassay.search.shrink import with_unique_labels
 from evmassay.search.stories import Story, each_plot
 from evmassay.search.twists import in_turn, longest
 from evmassay.system.model import System
 
-_BESIDE_TESTS = 4
-"""How many stories are made up for a system that has recorded ones."""
 _PLANNING = 12_000
 """The transactions that the planner may spend on a system."""
 _ALIKE = 10**16
@@ -43,17 +42,12 @@ class Plots:
         """The simplest come first, since most bugs show in them."""
         stage, origin, copies = self._copies.stage, self._origin, self._copies
         simple = ((plot, False) for plot in each_plot(stage, origin, self._system.numbers))
-        # In a test's system, the planner's ways out are poor enough to make losses with no attacker appear.
-        if self._system.stories:
-            yield from islice(simple, _BESIDE_TESTS)
-            return
         yield from islice(simple, 2)
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, copies.usage))
         honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
-        dealings = _at_stake(
-            stage, origin, map(self._with_stated_payments, _dealings(copies)), _MOST_DEALINGS
-        )
+        with_her = in_turn(_memberships(copies), _dealings(copies))
+        dealings = _at_stake(stage, origin, map(self._with_stated_payments, with_her), _MOST_DEALINGS)
         found = ((tuple((step,) for step in steps), True) for steps in in_turn(honest, dealings))
         yield from in_turn(found, found, found, simple)
 
@@ -64,7 +58,8 @@ class Plots:
         cast = stage.assets, tuple(stage.contracts)
         usage = self._elsewhere.get(cast)
         if not (usage and doors <= usage.calls.keys() and all(map(stage.works, usage.procedures))):
-            usage = self._elsewhere[cast] = reach(stage, self._system.numbers, _PLANNING)
+            stories = [story.steps for story in self._system.stories]
+            usage = self._elsewhere[cast] = reach(stage, self._system.numbers, _PLANNING, stories)
         return usage
 
     def _apart(self, steps: Steps) -> Steps:
@@ -169,32 +164,53 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
     yield from longest(usage.procedures)
 
 
+def _memberships(copies: Copies) -> Iterator[Steps]:
+    """What a role does for a user, such as admitting her or settling her request, it does for both."""
+    scenario = copies.stage.scenario
+    her, seen = scenario.attackers[0], set[object]()
+    for steps in sorted(
+        copies.usage.procedures, key=lambda steps: door_of(steps[-1]) not in copies.usage.exits
+    ):
+        steps = steps[: len(steps) - (door_of(steps[-1]) in copies.usage.payouts)]
+        for user in copies.users_of(steps):
+            hers = _concerning(steps, user)
+            served = [s for s in hers if actor_of(s) != user and door_of(s) not in copies.usage.payments]
+            outline = tuple(map(door_of, hers))
+            if served and outline not in seen and all(getattr(s, "function", "") != TRANSFER for s in served):
+                seen.add(outline)
+                copy = iter(copies.retold(hers, {user: her}, tag="deal"))
+                both = ((step, next(copy)) if step in hers else (step,) for step in steps)
+                yield with_unique_labels(tuple(chain.from_iterable(both)))
+
+
+def _concerning(steps: Steps, user: str) -> Steps:
+    found: list[Call] = []
+    for step in steps:
+        if isinstance(step, Call) and (
+            user in (step.actor, *names_in(step)) or uses(step, {s.label for s in found})
+        ):
+            found.append(step)
+    return tuple(found)
+
+
 def _dealings(copies: Copies) -> Iterator[Steps]:
     """She takes a user's part, where another party buys from that user, pays her or is paid by her."""
     scenario = copies.stage.scenario
-    her, users = scenario.attackers[0], scenario.honest[:2]
+    her, users = scenario.attackers[0], copies.users
     procedures = [
         steps
         for steps in copies.usage.procedures
         if all(getattr(s, "function", "") != TRANSFER for s in steps)
     ]
     for steps in (*sorted(longest(procedures), key=len), *procedures):
-        for user in users:
+        for user in copies.users_of(steps):
             told = copies.retold(steps, {user: her}, tag="deal")
             while len(told) > 1 and actor_of(told[-1]) not in (*scenario.honest, None):
                 told = told[:-1]
             hers = {step.label for step in told if isinstance(step, Call) and step.actor == her}
             theirs = [step for step in told if actor_of(step) in scenario.honest]
-            first = next((step for step in told if her in (actor_of(step), *names_in(step))), None)
             paying = [step for step in theirs if door_of(step) in copies.usage.payments]
-            if first in theirs and all(actor_of(step) == scenario.deployer for step in theirs):
-                # What the owner does for her, he does for a user too.
-                both = (
-                    dict.fromkeys((a, b)) if user in (actor_of(a), *names_in(a)) else (a,)
-                    for a, b in zip(steps, told, strict=False)
-                )
-                yield tuple(chain.from_iterable(both))
-            elif any(her in names_in(step) or uses(step, hers) for step in paying) or any(
+            if any(her in names_in(step) or uses(step, hers) for step in paying) or any(
                 actor_of(s) == her and door_of(s) in copies.usage.deposits and names_in(s).intersection(users)
                 for s in told
             ):

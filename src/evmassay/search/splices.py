@@ -118,7 +118,7 @@ class Splices:
         other = actor if alone else self._words.accomplices[actor].name
         audited = self._stage.audited
         own = tuple(s for s in steps if not isinstance(s, Call) or is_approval(s) or s.target in audited)
-        return scaled(self._copies.retold(own, self._copies.parts(actor, other), tag), size)
+        return scaled(self._copies.played_by(own, actor, other, tag), size)
 
     def _takes_an_id(self, step: Step) -> bool:
         return isinstance(step, Call) and self._copies.takes_an_id(step)

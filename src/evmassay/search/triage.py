@@ -6,7 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.chain.deadline import working_on
-from evmassay.errors import InputError
 from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
 from evmassay.proof import policy
@@ -15,7 +14,7 @@ from evmassay.proof.prover import KINDS, NOT_RULED_OUT, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.rewrite import names_in, scaled
-from evmassay.scenario.validate import check_scenario
+from evmassay.scenario.scratch import is_playable
 from evmassay.search import shrink
 from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
@@ -104,7 +103,7 @@ class Triage:
     def unaided(self, executor: Executor, steps: Steps, way_out: Steps) -> Proof | None:
         """The hearing of a story with no attacker. To rule out every way out is costly, so it comes last."""
         chain, shape = executor.stage.chain, frozenset(map(part_of, steps[-2:]))
-        if not is_due(self._heard, (0, shape)):
+        if not (is_due(self._heard, (0, shape)) and is_playable(executor.scenario(steps, way_out))):
             return None
         before = chain.sent
         with working_on(_hearing_of("lock", steps)), chain.thrifty(False):
@@ -115,9 +114,7 @@ class Triage:
         return tidied(verdict, self.seed) if isinstance(verdict, Proof) else None
 
     def hear(self, proposal: Proposal) -> Proof | None:
-        try:
-            check_scenario(proposal.scenario)
-        except InputError:  # A step that was recast may name a result that is no longer there.
+        if not is_playable(proposal.scenario):
             return None
         with working_on(_hearing_of(proposal.kind, proposal.scenario.attack)):
             verdict = judged_tidily(proposal.scenario, self.seed, proposal.kind)
@@ -139,7 +136,8 @@ class Triage:
 
     def pursue(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
         steps = shrink.with_unique_labels(steps)
-        if _is_luck(executor, steps, signal.kind):
+        # A step that was recast may name a result that is no longer there, or a key that is not hers.
+        if not is_playable(executor.scenario(steps)) or _is_luck(executor, steps, signal.kind):
             return None
         if signal.kind == "lock" and (unwasted := _as_theft(executor, steps)):
             signal, steps = unwasted

@@ -10,6 +10,7 @@ from evmassay.plan.guesses import from_now
 from evmassay.plan.pool import Kind
 from evmassay.plan.timing import YEAR
 from evmassay.scenario import abi
+from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref, Sign
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
@@ -93,10 +94,12 @@ def _outline(step: Step) -> object:
 
 def _shadows(mutators: Mutators) -> Iterator[Plan]:
     """She makes each call of the story's users, right after them. Then she leaves as they do."""
-    story, (first, second, *_) = mutators.story, mutators.stage.scenario.honest
+    story, scenario = mutators.story, mutators.stage.scenario
+    first, second = mutators.copies.users_of((*story.steps, *story.way_out))
     placed_steps = [(at + 1, step) for at, act in enumerate(story.acts) for step in act]
     theirs = [(gap, step) for gap, step in placed_steps if actor_of(step) in (first, second)]
     theirs += [(LAST, step) for step in story.way_out if actor_of(step) in (first, None)]
+    theirs = [(gap, s) for gap, s in theirs if not isinstance(s, Call) or is_open_to_all(scenario, s)]
     steps = tuple(step for _, step in theirs)
     hers = mutators.copies.retold(steps, {first: mutators.account, second: mutators.puppet})
     if any(isinstance(step, Call) for step in hers):
@@ -119,17 +122,17 @@ def _as_a_party(mutators: Mutators) -> Iterator[Twist]:
 
 def _procedures(mutators: Mutators) -> Iterator[Plan]:
     """She plays every part, with her contract for the second user."""
-    first, second, *_ = mutators.stage.scenario.honest
-    parts = mutators.copies.parts(mutators.account, mutators.puppet)
-    swapped = parts | {first: mutators.puppet, second: mutators.account}
-    for steps in longest(mutators.copies.usage.procedures)[:_MOST_PROCEDURES]:
+    copies, attackers = mutators.copies, (mutators.account, mutators.puppet)
+    for steps in longest(copies.usage.procedures)[:_MOST_PROCEDURES]:
+        users = copies.users_of(steps)
         # Her contract has no key.
         signers = {expr.signer for step in steps for expr in expressions(step) if isinstance(expr, Sign)}
-        if any(actor_of(step) in (first, second) for step in steps):
-            yield at_the_end(*mutators.copies.retold(steps, swapped if signers == {second} else parts))
+        if any(actor_of(step) in users for step in steps):
+            first, second = attackers[::-1] if signers == {users[1]} else attackers
+            yield at_the_end(*copies.played_by(steps, first, second))
     # Only a small pledge shows that she can borrow more than it is worth.
-    for steps in mutators.copies.usage.loans.values():
-        yield at_the_end(*scaled(mutators.copies.retold(steps[:-1], parts), _SMALL))
+    for steps in copies.usage.loans.values():
+        yield at_the_end(*scaled(copies.played_by(steps[:-1], *attackers), _SMALL))
 
 
 def longest(stories: list[Steps]) -> list[Steps]:

@@ -47,7 +47,7 @@ def _entries_after_attacker(case: Case) -> list[int]:
     return [
         at
         for at in range(case.first_attack, len(run.steps))
-        if isinstance(run.steps[at], Call) and not case.scenario.is_attack(run.steps[at])
+        if isinstance(step := run.steps[at], Call) and step.in_control is None and step.actor in case.honest
     ]
 
 

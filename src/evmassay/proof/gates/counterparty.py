@@ -12,6 +12,7 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates import careful
 from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, conduct
 from evmassay.proof.gates.dealings import dealings
+from evmassay.proof.gates.duty import is_a_duty
 from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss
@@ -216,7 +217,7 @@ def _has_an_amount(step: Step) -> bool:
 
 
 def may_be_a_role(case: Case, step: Step) -> bool:
-    """Unless it funds her pay, or users are named in the same way."""
+    """Unless it funds her pay, or users are named or served in the same way."""
     scenario = case.scenario
     alike = (
         each
@@ -224,7 +225,8 @@ def may_be_a_role(case: Case, step: Step) -> bool:
         if (each.kind, door_of(each)) == (step.kind, door_of(step))
     )
     return not (
-        any(_paid(case, at, step) for at in range(len(case.assets)))
+        is_a_duty(case, step)
+        or any(_paid(case, at, step) for at in range(len(case.assets)))
         or any(names_in(each).intersection(scenario.honest[:-1]) for each in alike)
     )
 

@@ -17,7 +17,7 @@ from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING
-from evmassay.scenario.expressions import Num
+from evmassay.scenario.expressions import Num, Recalled
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import leaves, offers, placed, recast
 
@@ -261,7 +261,8 @@ def _by_a_report(case: Case, loss: Loss) -> Iterator[str]:
             continue
         if not any(actor_of(s) == loss.victim and any(f) for s, f in zip(steps[:at], flows, strict=False)):
             continue
-        if not any("int" in abi_type for abi_type in abi.input_types(step.function)):
+        given = zip(abi.input_types(step.function), step.arguments, strict=True)
+        if not any("int" in abi_type and not isinstance(each, Recalled) for abi_type, each in given):
             continue
         if _harms(case.with_step(at, Wait(1)), loss, policy.TRACE):
             continue

@@ -72,7 +72,7 @@ def _ordinary(case: Case, later: Steps) -> Refusal | None:
         if not all(twin.receipt.ok for twin in twins):
             return Refusal("ordinary path", "plain use by anyone stops the call too, as a sold-out cap does")
         working, paying = twins[0], [_is_trick(case, step) for step in steps]
-    if not (working.matters or _opens_the_way(case, later)):
+    if not (working.matters or _opens_the_way(case, later) or _moves_the_stake(case)):
         return Refusal("ordinary path", "the call that fails would move no honest party's assets")
     for at, asset in enumerate(case.assets):
         cost = sum(-min(flow[at], 0) for flow, pays in zip(case.attacked.flows, paying, strict=True) if pays)
@@ -89,9 +89,28 @@ def _opens_the_way(case: Case, later: Steps) -> bool:
     return max(minus(with_it, without)) > 0
 
 
+def _moves_the_stake(case: Case) -> bool:
+    """Whether the call would put to its use what the users have paid in, and can't take back."""
+    control, users, holders = case.control, case.honest[:-1], case.stage.holders
+    for asset in range(len(case.assets)):
+        most = policy.MOST * case.paid_in(control, users, asset)
+        if most and sum(control.before_exit[n][asset] - control.end[n][asset] for n in holders) >= most:
+            theirs = case.claim(case.scenario.steps, case.honest, policy.INFORMED, asset, afresh=True)
+            return -theirs.net[asset] >= most
+    return False
+
+
 def _is_trick(case: Case, step: Step) -> bool:
-    is_gift = is_bare_transfer(step, case.stage.contracts) and isinstance(step, Call) and bool(step.function)
-    return case.scenario.is_attack(step) and (isinstance(step, Reject | Force) or is_gift)
+    """To trade with an outside contract is ordinary. To call one for nothing is not."""
+    if not (isinstance(step, Call) and case.scenario.is_attack(step)):
+        return case.scenario.is_attack(step) and isinstance(step, Reject | Force)
+    if is_bare_transfer(step, case.stage.contracts):
+        return bool(step.function)
+    run = case.attacked
+    is_outside = case.scenario.is_stand_in(step.target) and not case.stage.asset(step.target)
+    return is_outside and not any(
+        any(f) for each, f in zip(run.steps, run.flows, strict=True) if each == step
+    )
 
 
 def _disarmed(case: Case, steps: Steps) -> Steps:

@@ -11,6 +11,7 @@ interface Held {
 /// In place of an outside contract whose code is unknown, such as a registry, a farm or a money market.
 /// It gives everybody the same answers, keeps what it is given and pays it back in full. Whatever else
 /// reaches it is a reward if it has a function that pays rewards, and else its first client's yield.
+/// Anyone may have that client's rewards paid to him.
 contract StandInOutside {
     enum Duty { Refuses, Answers, Converts, Shows, Takes, Gives, Rewards }
 
@@ -105,7 +106,7 @@ contract StandInOutside {
     }
 
     function reward(address to) private returns (uint256 paid) {
-        if (msg.sender != firstClient) return 0;
+        if (msg.sender != firstClient && to != firstClient) return 0;
         for (uint256 i; i < tokens.length; i++) {
             uint256 amount = surplus(tokens[i]);
             pay(tokens[i], amount, to);

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 
 from evmassay.search.executor import Executor
 from evmassay.search.templates import (
+    accounts,
     bets,
     caps,
     copying,
     denial,
+    forestalling,
     guards,
     lure,
     markets,
@@ -37,7 +39,12 @@ TEMPLATES: tuple[Template, ...] = (
     tokens.taxed,
     refusal.forfeited,
 )
-FROM_PROCEDURES: tuple[Template, ...] = (orders.tampered, resales.taken_back)
+FROM_PROCEDURES: tuple[Template, ...] = (
+    orders.tampered,
+    resales.taken_back,
+    accounts.squatted,
+    forestalling.blocked,
+)
 """These start from the planner's procedures, whatever the story, so they are played once in a system."""
-IN_EACH_STORY: tuple[Template, ...] = (caps.overasked,)
+IN_EACH_STORY: tuple[Template, ...] = (caps.overasked, forestalling.diverted)
 """These need the planner's calls, and a state that any story may have."""

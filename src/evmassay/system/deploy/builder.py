@@ -26,7 +26,6 @@ _TRIES = 600
 _INITIALISER_TRIES = 200
 _ENCODED_TRIES = 20
 _EXHAUSTED_TRIES = 60
-_MOST_TOKENS = 3
 _ID_TYPES = ("uint16", "uint32", "uint64")
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
 
@@ -231,7 +230,9 @@ class Builder(Site):
                 if not (array := abi.array_of(parameter.type)):
                     return [Ref(provided), *people]
                 ranks = (
-                    range(1, min(array[1] or 2, _MOST_TOKENS)) if self.contracts[provided].stand_in else ()
+                    range(1, min(array[1] or 2, standins.MOST_TOKENS))
+                    if self.contracts[provided].stand_in
+                    else ()
                 )
                 others = (self.provide(artifact, function, part, reuse=reuse, rank=rank) for rank in ranks)
                 return [Ref(name) for name in dict.fromkeys((provided, *others)) if name]
@@ -270,7 +271,9 @@ class Builder(Site):
             ):
                 continue
             if isinstance(candidate, str):
-                return standins.provide(self, candidate, holder, 1 if reuse else _MOST_TOKENS, need.settings)
+                return standins.provide(
+                    self, candidate, holder, 1 if reuse else standins.MOST_TOKENS, need.settings
+                )
             # Two token arguments mean two tokens.
             is_a_token = function == "constructor" and isinstance(need.candidates[-1], str)
             if is_a_token and self._holders.setdefault((artifact.key, candidate.key), holder) != holder:

@@ -55,6 +55,11 @@ def keeps_assets(given: tuple[Expr, ...]) -> bool:
     return _Duty.TAKES in duties
 
 
+def pays_rewards(given: tuple[Expr, ...], function: Function) -> bool:
+    """Whether a stand-in with these settings does so by this function."""
+    return _packed(function, _Duty.REWARDS) in walk(given[0])
+
+
 def _places(function: Function, *kinds: str) -> list[int]:
     """Counted from one."""
     return [at for at, each in enumerate(function.inputs, 1) if kind_by_name(each) in kinds]

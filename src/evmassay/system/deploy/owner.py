@@ -118,7 +118,7 @@ def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
     ):
         return False
     # An address may share its slot with a flag.
-    addresses = {(new >> shift) & (2**160 - 1) for new in filled for shift in (0, 8, 16)}
+    addresses = {(new >> shift) & _ADDRESS for new in filled for shift in (0, 8, 16)}
     if privileged:
         handover = guesses.says(function.name, "transfer nominate propose pending upgrade offer")
         return not handover and bool(filled & given or addresses & named)

@@ -1,12 +1,14 @@
 """Deploying our stand-ins for outside contracts, with the holders and pools that real ones have."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from evmassay.plan import guesses
 from evmassay.scenario import codes
+from evmassay.scenario.abi import function_from_abi
 from evmassay.scenario.assets import APPROVE, TRANSFER, Asset
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, Text, View
-from evmassay.scenario.model import Adopt, Call, Deploy
+from evmassay.scenario.model import Adopt, Call, Code, Deploy
 from evmassay.scenario.rewrite import rewrite_expr
 from evmassay.system.deploy import outside
 from evmassay.system.deploy.site import Site
@@ -25,6 +27,7 @@ DERIVED = (codes.STAND_IN_WETH, codes.STAND_IN_VAULT, codes.STAND_IN_PAIR)
 PAR = Num(10**8)
 """The feed's price. Any other would be as much of a guess, and this one keeps usual amounts within stocks."""
 
+MOST_TOKENS = 3
 _MINTED = 10**30
 _BACKED = 10**24
 """Of what must be paid for. These amounts have no unit, since the prover can't raise what backs them."""
@@ -62,10 +65,16 @@ def _of_kind(site: Site, kind: str) -> list[str]:
 
 def _deploy(site: Site, kind: str, holder: str, settings: tuple[Expr, ...] = ()) -> str:
     def with_a_token(expr: Expr) -> Expr:
-        return Ref(provide(site, codes.STAND_IN_TOKEN, expr.value, 3)) if isinstance(expr, Text) else expr
+        return (
+            Ref(provide(site, codes.STAND_IN_TOKEN, expr.value, MOST_TOKENS))
+            if isinstance(expr, Text)
+            else expr
+        )
 
     arguments = (*_arguments(site, kind), *(rewrite_expr(each, with_a_token) for each in settings))
     name, code = name_for(site, kind, holder), codes.built_in(kind)
+    if kind == codes.STAND_IN_OUTSIDE:
+        code = _with_claims(site, site.stage.codes.get(kind, code), arguments)
     site.stage.codes[kind] = code
     if kind == codes.STAND_IN_PAIR:
         factory = provide(site, codes.STAND_IN_FACTORY)
@@ -75,6 +84,13 @@ def _deploy(site: Site, kind: str, holder: str, settings: tuple[Expr, ...] = ())
         site.add(Deploy(site.deployer, name, kind, arguments))
     site.register(name, code)
     return name
+
+
+def _with_claims(site: Site, code: Code, settings: tuple[Expr, ...]) -> Code:
+    """Its `fallback` serves every function. Those that anybody might call are listed by their names."""
+    entries = (e for each in site.needs.project.artifacts for e in each.abi if e["type"] == "function")
+    claims = (f for f in map(function_from_abi, entries) if outside.pays_rewards(settings, f))
+    return replace(code, functions=tuple({f.signature: f for f in (*claims, *code.functions)}.values()))
 
 
 def _arguments(site: Site, kind: str) -> tuple[Expr, ...]:

@@ -41,7 +41,7 @@ def list_another(builder: Builder) -> None:
     kinds = {code.name for code in builder.contracts.values()}
     scales = any(selector("decimals()") in stage.chain.code(stage.addresses[name]) for name in stage.audited)
     kind = STAND_IN_SIX_DECIMALS if scales and STAND_IN_SIX_DECIMALS not in kinds else STAND_IN_TOKEN
-    second = standins.provide(builder, kind, "otherToken", most=3)
+    second = standins.provide(builder, kind, "otherToken", most=standins.MOST_TOKENS)
     # A call that only puts one token in the other's place changes a setting.
     settings = knowledge.distinct(stage, _settings(stage))
     again = (
