@@ -26,6 +26,7 @@ from evmassay.search.copies import Copies
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
 from evmassay.search.explorer import Explorer
+from evmassay.search.feedback import Trails
 from evmassay.search.gravest import as_theft
 from evmassay.search.learning import Learning
 from evmassay.search.mutators import LAST, Plan
@@ -48,10 +49,12 @@ _BATCH = 120
 _OPENINGS = 300
 """How many may come before a batch. A story's next turn can be far off."""
 _TWISTS = 150
-_WALKING = 2_200
+_WALKING = 4_500
 """The transactions that a batch spends on walks."""
 _WANDERING = 900
 """The same for walks of honest users."""
+_EAGER = 12
+"""After so many batches they get less, since what they find mostly takes few calls."""
 _CORPUS = 400
 _WITNESSES = 3_000
 _EXPLORED = 2
@@ -117,6 +120,7 @@ class Campaign:
         )
         self._next_plots = iter(self._plots)
         self._prices: dict[tuple[int, int], float] = {}
+        self._trails = Trails()
         self._retired: set[Door] = set()
         self._batches = self._latest = self._simple = 0
 
@@ -248,7 +252,8 @@ class Campaign:
         if not self._plots.is_planned or told.attack or told.assumes:
             return
         pursuit.detours = pursuit.detours or self._detours.suspects(executor.story)
-        suspects = chain(pursuit.detours, self._wanderings.suspects(executor.story, _WANDERING))
+        wandering = _WANDERING if self._batches < _EAGER else _WANDERING // 4
+        suspects = chain(pursuit.detours, self._wanderings.suspects(executor.story, wandering))
         while not spent() and self.triage.has_room(searched) and (suspect := next(suspects, None)):
             is_known = any(door_of(step) in self._retired for step in suspect[0])
             if not is_known and (proof := self.triage.unaided(executor, *suspect)):
@@ -278,11 +283,11 @@ class Campaign:
             if pursuit.twists is None:
                 executor.approve_as_users_do()
                 pursuit.twists = twists(executor.mutators, with_procedures=pursuit.is_host)
-                pursuit.walks = Walks(executor)
+                pursuit.walks = Walks(executor, self._trails)
                 pursuit.templates += FROM_PROCEDURES if turn == self._main else ()
                 pursuit.templates += IN_EACH_STORY
             by_chance = _BATCH if turn == self._main else _BATCH // 4
-            for plan in pursuit.walks.plans(_WALKING) if pursuit.walks else ():
+            for plan in pursuit.walks.plans(_WALKING * (1 + (turn == self._main))) if pursuit.walks else ():
                 yield Twist(plan), "twist"
             for twist in islice(pursuit.twists, _TWISTS * (1 + pursuit.is_host)):
                 yield twist, "twist"

@@ -45,6 +45,8 @@ class Departure:
         self._routine: list[Step] = [*self._unpaid, *self._due, *first]
         if pause:
             self._routine += pause, *last
+        if len(payouts) > 1:
+            self._routine += (call for call in _once_each(payouts)[:-1] if not copies.takes_an_id(call))
         self._takes_an_id = {door_of(s): copies.takes_an_id(s) for s in self._routine if isinstance(s, Call)}
 
     def steps(self, parties: Sequence[str], ids: list[Expr]) -> Iterator[Step]:

@@ -26,6 +26,7 @@ from evmassay.scenario.rewrite import Place, expressions, moves_a_price, placed
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
 from evmassay.search.departure import Departure
+from evmassay.search.feedback import Novelty, executed
 from evmassay.search.mutators import LAST, Mutators, Plan
 from evmassay.search.oracles import Oracles, Signal, minted_by
 from evmassay.search.stories import Story
@@ -34,32 +35,9 @@ from evmassay.search.values import Vocabulary
 REASON_BYTES = 268
 """Enough revert data for the 200 characters of a message that are shown."""
 
-_PATHS_EACH = 48
 _ONE_MORE_TRY = replace(QUICK, transactions=150, for_takers=0, procedure=0, rounds=2)
 _LONGEST_WAY_OUT = 12
 _ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
-
-
-class Novelty:
-    """The paths seen so far. The gas that a call uses stands in for the path that it took."""
-
-    def __init__(self) -> None:
-        self._paths: dict[tuple[str, str, bool], set[int]] = {}
-        self._pairs: set[tuple[str, str, str, bool]] = set()
-
-    def of_call(self, call: Call, ok: bool, gas: int, by_contract: bool) -> bool:
-        seen = self._paths.setdefault((call.target, call.function, by_contract), set())
-        path = gas if ok else -gas
-        if path in seen or len(seen) >= _PATHS_EACH * (1 + ok):
-            return False
-        seen.add(path)
-        return True
-
-    def of_order(self, before: str, call: Call, early: bool) -> bool:
-        pair = before, call.target, call.function, early
-        new = pair not in self._pairs
-        self._pairs.add(pair)
-        return new
 
 
 @dataclass
@@ -230,11 +208,8 @@ class Executor:
             seen = self.reverts[door]
             # An error that quotes its arguments has endless forms.
             seen[receipt.output[: REASON_BYTES if len(seen) < 200 else 4]] += 1
-        executed = receipt.gas - 16 * len(data) + 12 * data.count(0)
-        # Since Prague a cheap call pays a floor price that depends on its data alone.
-        if receipt.gas == 21_000 + 40 * len(data) - 30 * data.count(0):
-            executed = 1
-        execution.novel |= self._novelty.of_call(call, receipt.ok, executed, call.actor in stage.operators)
+        gas, by_contract = executed(receipt.gas, data), call.actor in stage.operators
+        execution.novel |= self._novelty.of_call(call, receipt.ok, gas, by_contract)
         return receipt.ok
 
     def _settle(

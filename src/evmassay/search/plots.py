@@ -174,7 +174,8 @@ def _memberships(copies: Copies) -> Iterator[Steps]:
         steps = steps[: len(steps) - (door_of(steps[-1]) in copies.usage.payouts)]
         for user in copies.users_of(steps):
             hers = _concerning(steps, user)
-            served = [s for s in hers if actor_of(s) != user and door_of(s) not in copies.usage.payments]
+            others = (s for s in hers if actor_of(s) != user and door_of(s) not in copies.usage.payments)
+            served = [s for s in others if actor_of(s) not in copies.users or user in names_in(s)]
             outline = tuple(map(door_of, hers))
             if served and outline not in seen and all(getattr(s, "function", "") != TRANSFER for s in served):
                 seen.add(outline)

@@ -14,6 +14,7 @@ from evmassay.scenario.model import Call, Callback, Door, Step, Steps, Wait
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import placed
 from evmassay.search.executor import Executor
+from evmassay.search.feedback import Path, Trails, executed
 from evmassay.search.mutators import LAST, Plan
 from evmassay.search.twists import may_call_back
 from evmassay.search.variations import Variations
@@ -23,7 +24,9 @@ _TRIES = 3
 _HOPELESS = 60
 """A function that has failed so often, and never worked, is seldom drawn."""
 _SAME_PATH = 500
-"""Calls of one function whose gas differs by less than this are taken to do the same."""
+"""With a callback or in a lap, calls whose gas differs by less than this are taken to do the same."""
+_LIGHT = 70_000
+"""A call that changes nothing seldom takes more gas."""
 _LOOKS = 4
 """How many calls of a function are traced, to see whether it calls her contract."""
 _LAPS = (1, 1, 2, 4, 8)
@@ -31,17 +34,16 @@ _LONGEST = 30
 _FEE = 100
 """She repays a flash loan with one part in so many more."""
 
-Path = tuple[Door | None, int]
 Move = tuple[Steps, Path]
 _NOTHING: Move = (), (None, 0)
 
 
 class Stepping:
-    def __init__(self, executor: Executor, variations: Variations) -> None:
+    def __init__(self, executor: Executor, variations: Variations, trails: Trails) -> None:
         mutators = executor.mutators
         self._executor, self._stage, self._random = executor, executor.stage, mutators.random
         self._copies, self._puppet = mutators.copies, mutators.puppet
-        self._variations = variations
+        self._variations, self._trails = variations, trails
         self.doors = self._variations.doors
         self._pauses = [PART_WAY, *mutators.waits[:-1]] * bool(mutators.waits)
         self._may_call_back = may_call_back(self._stage)
@@ -72,7 +74,8 @@ class Stepping:
         last = plan[-1][1] if plan else None
         sequels = self._sequels[last.target, last.function] if isinstance(last, Call) else []
         for _ in range(2 * _TRIES):
-            door = random.choice(sequels if sequels and random.random() < 0.3 else self.doors)
+            door = min(random.choices(self.doors, k=2), key=self._trails.successes.__getitem__)
+            door = random.choice(sequels) if sequels and random.random() < 0.3 else door
             if door in self._executor.retired or (self._failures[door] > _HOPELESS and random.random() < 0.9):
                 continue
             caller = self._puppet if self._is_a_hook(door, ids) and random.random() < 0.8 else actor
@@ -89,12 +92,37 @@ class Stepping:
         *before, call = steps
         assert isinstance(call, Call)
         call = replace(call, label=f"{call.actor}_walk{len(plan) + 1}") if call.label else call
+        if not before:
+            return self._sent(call)
         receipt = self._stage.play((*before, call))[-1]
         if receipt.ok:
-            return (*before, call), ((call.target, call.function), receipt.gas // _SAME_PATH)
-        if before:
-            self._stage.do(Callback(call.actor, (), 0))
+            return (*before, call), ((call.target, call.function), -(receipt.gas // _SAME_PATH))
+        self._stage.do(Callback(call.actor, (), 0))
         return None
+
+    def _sent(self, call: Call) -> Move | None:
+        stage, trails = self._stage, self._trails
+        try:
+            transaction = stage.transaction(call)
+        except Unanswered:
+            return None
+        receipt = stage.chain.send(*transaction)
+        if not receipt.ok:
+            return None
+        if call.label:
+            stage.receipts[call.label] = receipt
+        gas = executed(receipt.gas, transaction[2])
+        path = trails.path(call, gas, by_contract=call.actor == self._puppet)
+        if path not in trails.idle:
+            trails.idle[path] = receipt.gas < _LIGHT and self._changes_nothing(call, receipt.gas)
+        return (call,), path
+
+    def _changes_nothing(self, call: Call, gas: int) -> bool:
+        """Whether it takes as much gas when it is made again, and moves nothing of hers."""
+        stage = self._stage
+        held = stage.holdings(call.actor)
+        with stage.trial():
+            return stage.do(call).gas == gas and stage.holdings(call.actor) == held
 
     def _towards_the_exit(self, plan: Plan, actor: str) -> Move:
         """She begins to leave, and makes one of the calls on her way otherwise."""

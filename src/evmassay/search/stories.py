@@ -201,7 +201,9 @@ def planned_way_out(copies: Copies, steps: Steps) -> Steps:
         stage.play(found)
         if any(map(_is_short, (minus(stage.holdings(user), stage.start[user]) for user in inside))):
             found += find_way_out(stage, (*steps, *found), _BRIEF, users).steps
-        rest = find_way_out(stage, (*steps, *found), _BRIEF, [owner], "last").steps
+        # What is left after a story in which an attacker has paid in may be hers.
+        is_last = not any(stage.scenario.is_attack(s) and door_of(s) in copies.usage.deposits for s in steps)
+        rest = find_way_out(stage, (*steps, *found), _BRIEF, [owner], "last").steps if is_last else ()
     return (*found, *rest)
 
 

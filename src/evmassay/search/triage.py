@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
+from typing import Literal
 
 from evmassay.chain.deadline import working_on
 from evmassay.plan.effort import QUICK
@@ -25,9 +26,15 @@ from evmassay.search.screens import Screens, Shape, is_due, part_of, shape_of
 from evmassay.search.templates.proposal import Proposal
 from evmassay.search.tidy import judged_tidily, tidied
 
-_SHARE = 0.35
-"""The most of the search's transactions that may go to following triage."""
-_SHARE_OF_DOUBTS = 0.25
+_Purse = Literal["theft", "gain", "lock", "other"]
+_PURSES: dict[_Purse, tuple[float, int]] = {
+    "theft": (0.2, 50_000),
+    "gain": (0.1, 20_000),
+    "lock": (0.08, 20_000),
+    "other": (0.06, 15_000),
+}
+"""For each kind of signal, the share of the search's transactions that may go to hearings, and so many more
+for a likely one. A deposit that is stolen is mostly a bug, and must not wait behind ways out that fail."""
 _SHARE_UNAIDED = 0.1
 _GLANCE = replace(QUICK, transactions=400, for_takers=100, procedure=200)
 """For the first look at an attack. The story's way out is known, so a longer search is mostly in vain."""
@@ -55,7 +62,9 @@ class Triage:
         self._screens = Screens()
         self._waiting: dict[tuple[int, Shape], tuple[Executor, Signal, Steps]] = {}
         """Likely signals that came when the share was spent. A twist is run only once, so they are kept."""
-        self._spent = self._spent_unaided = 0
+        self._spent: Counter[_Purse] = Counter()
+        self._spent_unaided = self._elsewhere = 0
+        """The second counts what hearings cost beyond the search's own chain."""
 
     def follow(
         self, executor: Executor, signal: Signal, steps: Steps, searched: int, *, is_opening: bool = False
@@ -65,7 +74,7 @@ class Triage:
         key = id(executor), shape
         # An opening or a short lead of a new shape is often right, so it may overdraw the share.
         is_likely = (is_opening or len(shape) <= 4) and key not in self._met
-        if self._spent > _allowance(executor, signal, searched, is_likely=is_likely):
+        if not self._can_afford(executor, signal, searched, is_likely=is_likely):
             # A small gain from a walk is mostly one that larger stakes make material.
             is_clear = not signal.faint or (signal.kind == "theft" and _is_sizeable(executor, signal))
             if is_opening and is_likely and is_clear and len(self._waiting) < _MOST_WAITING:
@@ -73,7 +82,7 @@ class Triage:
             return None
         if self._favours[id(executor)] >= _MOST_FAVOURS or not is_due(self._met, key):
             return None
-        before = executor.stage.chain.sent
+        before = executor.stage.chain.sent + self._elsewhere
         try:
             with working_on(_hearing_of(signal.kind, filter(executor.stage.scenario.is_attack, steps))):
                 if self._is_known(executor, signal.kind, steps):
@@ -84,14 +93,18 @@ class Triage:
                     executor.oracles.note_a_price(*signal.bargain)
                 return proof
         finally:
-            self._spent += executor.stage.chain.sent - before
+            self._spent[_purse_of(executor, signal)] += executor.stage.chain.sent + self._elsewhere - before
+
+    def _can_afford(self, executor: Executor, signal: Signal, searched: int, *, is_likely: bool) -> bool:
+        share, more = _PURSES[purse := _purse_of(executor, signal)]
+        return self._spent[purse] <= share * searched + (more if is_likely else more // 4)
 
     def next_waiting(self, executors: list[Executor], searched: int) -> tuple[Executor, Signal, Steps] | None:
         """The likeliest for which there is room now: a stolen deposit, and then the fewest kinds of step."""
         ready = (
             (not signal.takes_a_deposit, len(key[1]), at, key)
             for at, (key, (executor, signal, _)) in enumerate(self._waiting.items())
-            if executor in executors and self._spent <= _allowance(executor, signal, searched, is_likely=True)
+            if executor in executors and self._can_afford(executor, signal, searched, is_likely=True)
         )
         first = min(ready, default=None)
         return self._waiting.pop(first[-1]) if first else None
@@ -173,7 +186,7 @@ class Triage:
             least = max(least, min(found.size, stake) * 0.9) if found and kind == "theft" else least
             if Counter(map(type, form))[Wait] <= Counter(map(type, steps))[Wait]:
                 form = shrink.shortest_waits(form, executor.mutators.waits, removable, works)
-            self._spent += _PROVER_COST
+            self._elsewhere += _PROVER_COST
             # A crumb of gain may leave a victim with nothing.
             kinds: list[HarmKind] = [kind, "lock"] if found and found.small else [kind]
             with executor.stage.chain.thrifty(False):
@@ -204,7 +217,7 @@ class Triage:
         elif kind == "lock":
             cost, candidates = _LOCK_OF_A_SYSTEM // 4, [candidates[0], candidates[-1]]
         for steps in dict.fromkeys(candidates):
-            self._spent += cost
+            self._elsewhere += cost
             verdict = judged_tidily(executor.scenario(steps), self.seed, kind)
             # A way out that only a whole hearing finds is there however the attack is told.
             if isinstance(verdict, Proof) or verdict.gate == "negation" or verdict == NOT_RULED_OUT:
@@ -216,16 +229,11 @@ def _is_sizeable(executor: Executor, signal: Signal) -> bool:
     return signal.size >= policy.GAP * min(filter(None, executor.story.at_stake), default=0)
 
 
-def _allowance(executor: Executor, signal: Signal, searched: int, *, is_likely: bool) -> float:
-    """How many transactions may have gone to hearings for this signal still to get one."""
-    # A deposit that is stolen is mostly a bug. Fewer earnings, or a way out that fails, are mostly none.
-    is_doubtful = signal.is_paid_for or (signal.kind in ("theft", "lock") and not signal.takes_a_deposit)
-    if is_doubtful and not executor.story.test:
-        return _SHARE_OF_DOUBTS * searched + (15_000 if is_likely and not signal.faint else 5_000)
-    # Faint signals are many, and must leave room for a clear one.
-    if signal.faint:
-        return _SHARE * searched + (30_000 if is_likely else 5_000)
-    return _SHARE * searched + (60_000 if is_likely else 15_000)
+def _purse_of(executor: Executor, signal: Signal) -> _Purse:
+    if signal.kind == "theft":
+        is_clear = signal.takes_a_deposit or (executor.story.test and not signal.faint)
+        return "theft" if is_clear else "gain"
+    return "lock" if signal.kind == "lock" else "other" if signal.is_paid_for else "theft"
 
 
 def _in_a_simpler_story(

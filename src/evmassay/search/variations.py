@@ -78,7 +78,9 @@ class Variations:
         if shape.alike and random.random() < 0.15:
             (one, _, first), (other, _, second) = random.choice(shape.alike)
             arguments = placed(placed(arguments, one, second), other, first)
-        call = replace(call, arguments=arguments)
+        is_repriced = call.value != ZERO and random.random() < 0.3
+        value = self._amount(actor, call.value, key) if is_repriced else call.value
+        call = replace(call, arguments=arguments, value=value)
         if shape.is_keyed:
             call = rewrite_call(call, lambda expr: key if expr == THE_ID else expr)
         roll = random.random()

@@ -1,46 +1,64 @@
-"""Long random walks of calls that work, watched for a step after which the attackers could leave with more.
+"""Short random walks of calls that work, watched for a step after which the attackers could leave with more.
 
-Most of a long walk loses her money, so its end says little. What counts is a rise of her claim from one step
-to the next. The steps that the rise does not need are then dropped.
+Most of a walk loses her money, so its end says little. What counts is a rise of her claim from one step to
+the next. The steps that the rise does not need are then dropped. A walk that takes a new route is kept, and
+others go on from its end.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
 from evmassay.plan.worth import at_par
-from evmassay.scenario.assets import Holdings, dust, minus
+from evmassay.scenario.assets import Holdings, dust, is_approval, minus
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, scaled
 from evmassay.search.executor import Executor
+from evmassay.search.feedback import Path, Trails, route_of
 from evmassay.search.mutators import LAST, Plan, at_the_end
 from evmassay.search.splices import Splices
-from evmassay.search.stepping import Path, Stepping
+from evmassay.search.stepping import Stepping
 from evmassay.search.variations import Variations
 
-_LENGTHS = (3, 5, 5, 8, 8, 14)
+_BRANCHES = 4
+"""How many walks go on from one state."""
+_LENGTHS = (1, 1, 2, 2, 3, 5)
 _SIZES = tuple(map(Fraction, ("1", "1/2", "1/2", "1/5", "1/5", "10")))
 """Her amounts against an honest user's. The pot must be able to pay what a bug adds to them."""
-_LONGEST_KEPT = 10
+_LONGEST_KEPT = 16
+_MOST_KEPT = 1_000
+_CANDIDATES = 12
+"""Of the states that are kept, so many are drawn, and the most promising is returned to."""
 _FINEST = 10**4
 """A rise of less than one in so many of the story's stake is a rounding."""
-_WHOLE_WALKS = 0.15
+_SAME_RISE = 2_000
+"""Gas by which two calls may differ, whose rises have one cause."""
+_WHOLE_WALKS = 0.04
 """The share of walks that are run again whole, for the harms that pay her nothing."""
 _LARGER = (Fraction(5), Fraction(50))
 
 
+@dataclass
+class _State:
+    plan: Plan
+    paths: tuple[Path, ...]
+    claim: Holdings
+    size: Fraction
+    visits: int = 0
+
+
 class Walks:
-    def __init__(self, executor: Executor) -> None:
+    def __init__(self, executor: Executor, trails: Trails) -> None:
         executor.go_to_end()
         mutators, stage = executor.mutators, executor.stage
         self._executor, self._stage, self._random = executor, stage, mutators.random
-        self._copies, self._attackers = mutators.copies, executor.attackers
-        self._stepping = Stepping(executor, Variations(mutators))
+        self._copies, self._attackers, self._trails = mutators.copies, executor.attackers, trails
+        self._stepping = Stepping(executor, Variations(mutators), trails)
         self._splices = Splices(executor)
         self._unspliced = self._splices.each()
-        self._seen: Counter[tuple[Path, Path]] = Counter()
-        self._paths: set[Path] = set()
-        self._corpus: list[Plan] = []
+        self._states: list[_State] = []
         self.fruitless = 0
         """How many walks have been watched to their end, and have left no plan to run again."""
         # To be in before time passes or a price moves is another matter than to come after.
@@ -56,51 +74,87 @@ class Walks:
         """The attacks that so many transactions of walking suggest."""
         while transactions > 0 and self._stepping.doors:
             before = self._stage.chain.sent
-            found = self._walk()
+            found = self._walks()
             transactions -= max(self._stage.chain.sent - before, 1)
-            self.fruitless += not found
             yield from found
 
-    def _walk(self) -> list[Plan]:
-        random = self._random
-        size, actor = random.choice(_SIZES), random.choice(self._attackers)
+    def _walks(self) -> list[Plan]:
+        random, stage = self._random, self._stage
+        if self._states and random.random() < 0.55:
+            state = min(random.choices(self._states, k=_CANDIDATES), key=self._cost)
+            state.visits += 1
+            self._executor.replay(state.plan)
+        else:
+            state = self._new_state()
+            if (found := self._followed_up(state.plan, state.claim, list(state.paths))) is not None:
+                return found
+        mark, wholes = stage.mark(), list[Plan]()
+        for _ in range(_BRANCHES):
+            plan, found = self._walk(state)
+            # Following a rise up has spent the mark.
+            if found is not None:
+                return found + wholes
+            # What her laps leave behind may show only in what she can borrow.
+            has_laps = len({step for _, step in plan}) < len(plan) - 1 and bool(self._copies.usage.loans)
+            is_run_again = random.random() < _WHOLE_WALKS * (1 + 10 * has_laps)
+            wholes += [plan] * is_run_again
+            self.fruitless += not is_run_again
+            stage.back(mark)
+        return wholes
+
+    def _cost(self, state: _State) -> float:
+        """Short ones come first, that end on a rare path, and that have seldom been returned to."""
+        taken = self._trails.taken[state.paths[-1]] if state.paths[-1][0] else math.inf
+        rarest = min(taken, 2 * min(self._trails.taken[path] or math.inf for path in state.paths), 100)
+        return (1 + state.visits) * len(state.paths) * math.sqrt(1 + rarest)
+
+    def _new_state(self) -> _State:
+        size, actor = self._random.choice(_SIZES), self._random.choice(self._attackers)
         plan = self._executor.replay(self._beginning(actor, size))
         if not plan:
             self._executor.go_to_end()
-        actor = next((step.actor for _, step in plan[::-1] if isinstance(step, Call)), actor)
-        actors = self._attackers if random.random() < 0.4 else (actor,)
-        claim = self._claim(plan)[0] if plan else (0,) * len(self._start)
-        previous: Path = door_of(plan[-1][1]) if plan else None, 0
-        if found := self._followed_up(plan, claim, [(door_of(step), 0) for _, step in plan]):
-            return found
-        unwatched: list[Path] = []
+        paths = tuple((door_of(step), 1) for _, step in plan if not is_approval(step))
+        state = _State(plan, paths, self._claim(plan)[0], size)
+        self._keep(state)
+        return state
+
+    def _keep(self, state: _State) -> bool:
+        route = route_of(state.paths)
+        if not state.paths or route in self._trails.routes:
+            return False
+        self._trails.routes.add(route)
+        if len(self._states) >= _MOST_KEPT:
+            self._states.remove(max(self._random.choices(self._states, k=_CANDIDATES), key=self._cost))
+        self._states += [state] * (len(state.plan) <= _LONGEST_KEPT)
+        return True
+
+    def _walk(self, start: _State) -> tuple[Plan, list[Plan] | None]:
+        """It ends early at a rise that is followed up, and then comes with the attacks that this suggests."""
+        random, trails = self._random, self._trails
+        plan, paths, claim, unwatched = list(start.plan), start.paths, start.claim, list[Path]()
+        actor = next((s.actor for _, s in plan[::-1] if isinstance(s, Call)), random.choice(self._attackers))
         for left in reversed(range(random.choice(_LENGTHS))):
-            actor = random.choice(actors) if random.random() < 0.5 else actor
-            steps, path = self._stepping.move(plan, actor, size, is_last_turn=True)
+            actor = random.choice(self._attackers) if random.random() < 0.15 else actor
+            steps, path = self._stepping.move(plan, actor, start.size, is_last_turn=True)
             plan += at_the_end(*steps)
-            self._seen[previous, path] += 1
-            if steps and path not in self._paths and len(plan) <= _LONGEST_KEPT:
-                self._paths.add(path)
-                self._corpus.append(list(plan))
-            is_watched = not left or random.random() < 0.15 + 2 / self._seen[previous, path]
-            previous = path
             unwatched += [path] * bool(steps)
-            if is_watched and unwatched:
+            is_idle = not steps or trails.idle.get(path, False)
+            paths += (path,) * (not is_idle)
+            is_new = not is_idle and route_of(paths) not in trails.routes
+            if unwatched and (is_new or not left):
                 before, claim = claim, self._claim(plan)[0]
-                if found := self._followed_up(plan, minus(claim, before), unwatched):
-                    return found
+                if is_new:
+                    self._keep(_State(list(plan), paths, claim, start.size))
+                if (found := self._followed_up(plan, minus(claim, before), unwatched)) is not None:
+                    return plan, found
                 unwatched = []
-        # What her laps leave behind may show only in what she can borrow.
-        has_laps = len({step for _, step in plan}) < len(plan) - 1 and bool(self._copies.usage.loans)
-        return [plan] * (has_laps or random.random() < _WHOLE_WALKS)
+        return plan, None
 
     def _beginning(self, actor: str, size: Fraction) -> Plan:
-        """An earlier walk up to a new path, a procedure, a way in, calls within the story, or nothing."""
+        """A procedure, a way in, calls within the story, or nothing."""
         random, executor = self._random, self._executor
-        roll, acts, ways_in = random.random(), executor.story.acts, executor.mutators.ways_in(actor)
-        if self._corpus and roll < 0.25:
-            return random.choice(self._corpus)
-        if self._copies.usage.procedures and roll > 0.65:
+        acts, ways_in = executor.story.acts, executor.mutators.ways_in(actor)
+        if self._copies.usage.procedures and random.random() < 0.6:
             return at_the_end(*(next(self._unspliced, ()) or self._splices.any(actor, size)))
         gap = random.randrange(len(acts)) if acts and random.random() < self._early else LAST
         steps = scaled(random.choice(ways_in), size) if ways_in and random.random() < 0.6 else ()
@@ -123,23 +177,22 @@ class Walks:
             leaving = self._executor.departure.take(parties, self._executor.her_ids(steps))
             return self._worth(minus(stage.total(self._attackers), self._start)), leaving
 
-    def _followed_up(self, plan: Plan, change: Holdings, paths: list[Path]) -> list[Plan]:
-        """The attacks that a change of her claim suggests. With none, the stage is left after the plan."""
+    def _followed_up(self, plan: Plan, change: Holdings, paths: list[Path]) -> list[Plan] | None:
+        """The attacks that a change of her claim suggests. None if the stage is still after the plan."""
         gains = [at for at, n in enumerate(change) if n >= self._least[at]]
         costs = [at for at, n in enumerate(change) if -n >= self._least[at]]
-        if gains and len(costs) == 1 and self._executor.oracles.bargain(change, gains[0], costs[0]):
-            return [[*plan, *at_the_end(*self._claim(plan)[1])]] * self._is_due(paths)
-        if costs or not (gains and self._is_due(paths)):
-            return []
-        found = self._pruned(plan, gains[0])
-        if not found:
-            self._executor.replay(plan)
-        return found
+        is_a_bargain = (
+            gains and len(costs) == 1 and self._executor.oracles.bargain(change, gains[0], costs[0])
+        )
+        if not (paths and gains and (is_a_bargain or not costs) and self._is_due(paths)):
+            return None
+        return [[*plan, *at_the_end(*self._claim(plan)[1])]] if costs else self._pruned(plan, gains[0])
 
     def _is_due(self, paths: list[Path]) -> bool:
         """A rise on the same paths is followed up ever more rarely: most are earnings, or a freed stake."""
-        self._rises.update(set(paths))
-        times = min(self._rises[path] for path in paths)
+        alike = {(door, gas // _SAME_RISE) for door, gas in paths}
+        self._rises.update(alike)
+        times = min(self._rises[path] for path in alike)
         return times & (times - 1) == 0
 
     def _pruned(self, plan: Plan, asset: int) -> list[Plan]:
