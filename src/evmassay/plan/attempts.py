@@ -26,6 +26,7 @@ _GLANCES = 12
 _BEFORE_ZERO = 2
 """So many amounts are tried for a second number, which may be the other way to say the first."""
 _PLENTY = 10**9
+_A_WHOLE = 10**18
 _CLOSE = 20
 """A view is a limit if a call fails for this part more: interest may have accrued since."""
 _A_READ = 2_000
@@ -182,7 +183,7 @@ class Attempts:
             def fails(new: Expr) -> bool:
                 return not self._tried(sized(new)).ok
 
-            if not amount or not fails(Num(amount * _PLENTY)):
+            if not amount or not fails(Num(max(amount, _A_WHOLE) * _PLENTY)):
                 break
             views = [with_id(each, form.key(picks)) for each in pool.limits(call.actor)]
             # Of views that show the same, one that is keyed by more of the call's arguments is more her own.

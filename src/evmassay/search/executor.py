@@ -22,7 +22,7 @@ from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import Place, expressions, moves_a_price, placed
+from evmassay.scenario.rewrite import Place, expressions, moves_a_price, names_in, placed
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
 from evmassay.search.departure import Departure
@@ -127,7 +127,8 @@ class Executor:
 
     def her_ids(self, steps: Iterable[Step]) -> list[Expr]:
         """Those that the attackers are handed in these steps and in the story, the latest first."""
-        hers = (step for step in (*self.story.steps, *steps) if actor_of(step) in self.attackers)
+        told, attackers = (*self.story.steps, *steps), set(self.attackers)
+        hers = (step for step in told if actor_of(step) in attackers or attackers & names_in(step))
         return list(dict.fromkeys(self.mutators.copies.ids(hers)))
 
     def run(self, plan: Plan, *, once: bool = False, needs: Step | None = None) -> Execution:

@@ -129,4 +129,6 @@ def _is_the_clock(executor: Executor, signal: Signal, steps: Steps) -> bool:
 
 def _shows(executor: Executor, steps: Steps, kind: HarmKind, signal: Signal) -> bool:
     found = executor.signal_of(steps, kind, lenient=True)
-    return found is not None and _LARGER * found.size >= signal.size
+    # What she gets for nothing is not explained by what she can buy.
+    is_alike = found is not None and (signal.bargain is not None or found.bargain is None)
+    return found is not None and is_alike and _LARGER * found.size >= signal.size

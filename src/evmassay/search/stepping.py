@@ -51,8 +51,13 @@ class Stepping:
         self._looks: Counter[Door] = Counter()
         self._hooks: set[Door] = set()
         """The functions that call her contract with data, as a flash loan does."""
+        self._awaited: dict[Door, Wait] = {}
+        """For a function that a user has called only after a wait, that wait."""
         self._sequels: dict[Door, list[Door]] = defaultdict(list)
         for steps in self._copies.usage.procedures:
+            for pause, call in pairwise(steps):
+                if isinstance(pause, Wait) and isinstance(call, Call):
+                    self._awaited.setdefault((call.target, call.function), pause)
             doors = ((s.target, s.function) for s in steps if isinstance(s, Call))
             for door, sequel in pairwise(each for each in doors if each in self.doors):
                 self._sequels[door].append(sequel)
@@ -67,9 +72,9 @@ class Stepping:
             return self._towards_the_exit(plan, actor)
         if roll < 0.35:
             return self._again(plan)
-        return self._call(plan, actor, size)
+        return self._call(plan, actor, size, may_wait=is_last_turn and bool(plan))
 
-    def _call(self, plan: Plan, actor: str, size: Fraction) -> Move:
+    def _call(self, plan: Plan, actor: str, size: Fraction, *, may_wait: bool) -> Move:
         random, ids = self._random, self._copies.ids(step for _, step in plan)
         last = plan[-1][1] if plan else None
         sequels = self._sequels[last.target, last.function] if isinstance(last, Call) else []
@@ -85,7 +90,18 @@ class Stepping:
                     self._failures[door] = -(10**9)
                     return move
                 self._failures[door] += 1
+            if may_wait and door in self._awaited and (move := self._later(plan, door, caller, ids, size)):
+                return move
         return _NOTHING
+
+    def _later(self, plan: Plan, door: Door, caller: str, ids: list[Expr], size: Fraction) -> Move | None:
+        mark, pause = self._stage.mark(), replace(self._awaited[door])
+        self._stage.do(pause)
+        for _ in range(_TRIES - 1):
+            if move := self._made(plan, (self._variations.call(door, caller, ids, size),)):
+                return (pause, *move[0]), move[1]
+        self._stage.back(mark, keep=False)
+        return None
 
     def _made(self, plan: Plan, steps: Steps) -> Move | None:
         """The last of the steps is a call, and any other a callback for it."""

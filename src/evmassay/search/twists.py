@@ -43,7 +43,7 @@ class Twist(NamedTuple):
 
 def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     """The cheaper and likelier kinds first. Within a kind, each worker has an order of its own."""
-    uses = [*_shadows(mutators), *(_procedures(mutators) if with_procedures else ())]
+    uses = [*shadows(mutators), *(_procedures(mutators) if with_procedures else ())]
     yield from map(Twist, uses)
     yield from map(Twist, at_pushed_prices(mutators))
     yield from _strikes(mutators)
@@ -92,7 +92,7 @@ def _outline(step: Step) -> object:
     return actor_of(step), door_of(step), frozenset(names_in(step)), amounts
 
 
-def _shadows(mutators: Mutators) -> Iterator[Plan]:
+def shadows(mutators: Mutators) -> Iterator[Plan]:
     """She makes each call of the story's users, right after them. Then she leaves as they do."""
     story, scenario = mutators.story, mutators.stage.scenario
     first, second = mutators.copies.users_of((*story.steps, *story.way_out))

@@ -20,6 +20,7 @@ from evmassay.search.feedback import Path, Trails, route_of
 from evmassay.search.mutators import LAST, Plan, at_the_end
 from evmassay.search.splices import Splices
 from evmassay.search.stepping import Stepping
+from evmassay.search.twists import shadows
 from evmassay.search.variations import Variations
 
 _BRANCHES = 4
@@ -58,6 +59,7 @@ class Walks:
         self._stepping = Stepping(executor, Variations(mutators), trails)
         self._splices = Splices(executor)
         self._unspliced = self._splices.each()
+        self._shadow = [move for plan in shadows(mutators) for move in plan if move[0] != LAST]
         self._states: list[_State] = []
         self.fruitless = 0
         """How many walks have been watched to their end, and have left no plan to run again."""
@@ -151,11 +153,13 @@ class Walks:
         return plan, None
 
     def _beginning(self, actor: str, size: Fraction) -> Plan:
-        """A procedure, a way in, calls within the story, or nothing."""
+        """A procedure, what the story's users do, a way in, calls within the story, or nothing."""
         random, executor = self._random, self._executor
         acts, ways_in = executor.story.acts, executor.mutators.ways_in(actor)
         if self._copies.usage.procedures and random.random() < 0.6:
             return at_the_end(*(next(self._unspliced, ()) or self._splices.any(actor, size)))
+        if self._shadow and random.random() < self._early / 2:
+            return [(gap, _scaled(step, size)) for gap, step in self._shadow]
         gap = random.randrange(len(acts)) if acts and random.random() < self._early else LAST
         steps = scaled(random.choice(ways_in), size) if ways_in and random.random() < 0.6 else ()
         plan = [(gap, step) for step in steps]
