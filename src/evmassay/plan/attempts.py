@@ -10,8 +10,9 @@ from evmassay.plan.examples import as_hers, examples_of
 from evmassay.plan.guesses import RATIOS, says
 from evmassay.plan.pool import Kind, Pool, kind_by_name, skeleton, slots, with_id
 from evmassay.plan.sizing import in_its_unit, of_a_usual_size, with_bounded_terms
+from evmassay.plan.timing import comparisons
 from evmassay.plan.tracing.solver import Solver
-from evmassay.plan.tracing.terms import inputs_of
+from evmassay.plan.tracing.terms import Key, input_of, inputs_of
 from evmassay.scenario.abi import Function, Parameter, input_types, selector
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, View
 from evmassay.scenario.model import Call, Door
@@ -25,6 +26,7 @@ _OTHER_IDS = 3
 _GLANCES = 12
 _BEFORE_ZERO = 2
 """So many amounts are tried for a second number, which may be the other way to say the first."""
+_FEW = 8
 _PLENTY = 10**9
 _A_WHOLE = 10**18
 _CLOSE = 20
@@ -233,9 +235,11 @@ class Attempts:
             uses = traced.trace.uses
             for _, bound in traced.trace.branches[-1:] if receipt.output == _NO_ENTRY else ():
                 uses |= dict.fromkeys(inputs_of(bound), "id")
+            choices = {key for _, check in traced.trace.branches[-1:] for key in _few_valued(check)}
         before = dict(self._kinds)
         for place, parameter, _ in slots(function.inputs, call.arguments):
-            use, named = uses.get((0, place)), kind_of(self._kinds, door, parameter)
+            use: Kind | None = "choice" if (0, place) in choices and not receipt.ok else uses.get((0, place))
+            named = kind_of(self._kinds, door, parameter)
             is_open = (door, parameter) not in self._kinds and named not in ("nft", "choice", use)
             # A fee tier or a ratio may be a key too, but it is nobody's entry.
             is_a_tier = use == "id" and says(parameter.name, RATIOS)
@@ -299,6 +303,13 @@ class Attempts:
 def leaves_of(function: Function) -> list[Parameter]:
     shape = [skeleton(parameter, 1) for parameter in function.inputs]
     return [parameter for _, parameter, _ in slots(function.inputs, shape)]
+
+
+def _few_valued(check: int) -> Iterator[Key]:
+    """The arguments that a check wants below a small number, as it does an index of a pool's tokens."""
+    for one, other in comparisons(check):
+        if type(other) is int and 1 < other <= _FEW < one and (key := input_of(one)):
+            yield key
 
 
 def _lists(function: Function) -> set[str]:

@@ -52,7 +52,8 @@ class Failures:
         return self._asked < len(self.endings)
 
     def take_attempts(self) -> list[Steps]:
-        """The longest few that differ."""
+        """The shortest, in which nothing has yet been used up or cancelled, and the longest few."""
         outlines = {tuple(map(door_of, steps)): steps for steps in self._attempts[::-1]}
         self._attempts, self._asked = [], len(self.endings)
-        return sorted(outlines.values(), key=len)[-_MENDS:]
+        by_length = sorted(outlines.values(), key=len)
+        return [*by_length[:1], *by_length[1:][1 - _MENDS :]]

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from evmassay.plan.knowledge import owned_ids
+from evmassay.plan.pool import kind_by_name, slots
 from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key
-from evmassay.scenario.expressions import Expr, Math, Num, Stored
+from evmassay.scenario.expressions import Expr, Math, Num, Ref, Stored
 from evmassay.scenario.model import Call, Step, Steps
-from evmassay.scenario.rewrite import expressions, moves_a_price, roots, walk
+from evmassay.scenario.rewrite import expressions, moves_a_price, placed, roots, walk
 from evmassay.scenario.stage import Stage
 
 _MENDS = 6
@@ -24,8 +26,9 @@ def mended(stage: Stage, steps: Steps) -> Steps | None:
     if places(stage, call):
         for which in range(_MOST_SIGNATURES):
             call = signed_by(stage, call, call.actor, which=which)
-        blank = _up_to_the_signature(solver, (*before, call))
-        found = next(_signed(solver, blank, 0), None) if blank else None
+        forms = dict.fromkeys((*_anothers_orders(stage, call), call))
+        blanks = filter(None, (_up_to_the_signature(solver, (*before, each)) for each in forms))
+        found = next((signed for blank in blanks for signed in _signed(solver, blank, 0)), None)
     else:
         found = solver.mended(steps, _MENDS)
         found = found and _plainly(stage, found, steps)
@@ -34,6 +37,21 @@ def mended(stage: Stage, steps: Steps) -> Steps | None:
     # Nor is a market's price anybody's to choose.
     is_honest &= all(step in steps for step in found or () if moves_a_price(stage.scenario, step))
     return found if is_honest else None
+
+
+def _anothers_orders(stage: Stage, call: Call) -> Iterator[Call]:
+    """The first account in it is mostly its maker's. An NFT in it may be his, or the taker's."""
+    function, users = stage.function(call), stage.scenario.honest[:2]
+    maker = users[call.actor == users[0]]
+    given = [
+        (p, kind_by_name(each)) for p, each, _ in slots(function.inputs if function else (), call.arguments)
+    ]
+    people, nfts = ([place for place, each in given if each == kind] for kind in ("person", "nft"))
+    for owner in (maker, call.actor) if people and len(people[0]) > 1 else ():
+        arguments = placed(call.arguments, people[0], Ref(maker))
+        for place, number in zip(nfts, owned_ids(stage, owner), strict=False):
+            arguments = placed(arguments, place, number)
+        yield replace(call, arguments=arguments)
 
 
 def _plainly(stage: Stage, solved: Steps, guessed: Steps) -> Steps:

@@ -140,7 +140,8 @@ class Pool:
                 hashes = [expr for value, expr in self._ids.items() if value >= _LEAST_HASH]
                 found = [*echoes, *hashes, Hash(("string",), (Text(actor),)), *self._roles, ZERO]
             case "choice":
-                found = [Num(1), ZERO, *[Num(2)] * (parameter.type != "bool")]
+                is_a_flag = parameter.type == "bool"
+                found = [Num(1), ZERO] if is_a_flag else _rotated([Num(1), ZERO, Num(2)], rank)
             case "id":
                 ids = sorted(self.ids, key=lambda expr: is_hers(expr, actor) == for_others)
                 owned = knowledge.owned_ids(stage, actor)[:1]

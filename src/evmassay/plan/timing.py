@@ -64,7 +64,7 @@ def waits(stage: Stage) -> list[Wait]:
 def until_open(trace: Trace) -> Wait | None:
     """For a call that fails since it comes too early, the wait after which that check passes."""
     for _, condition in trace.branches[: -_LAST_CHECKS - 1 : -1]:
-        for clock, bound in _comparisons(condition):
+        for clock, bound in comparisons(condition):
             gap, unit = bound - clock, _clock_of(clock)
             if unit == "time" and 0 <= gap < _LONGEST_TERM:
                 return Wait(_rounded_up(gap + _SLACK))
@@ -73,13 +73,13 @@ def until_open(trace: Trace) -> Wait | None:
     return None
 
 
-def _comparisons(condition: int) -> Iterator[tuple[int, int]]:
+def comparisons(condition: int) -> Iterator[tuple[int, int]]:
     """The two sides, both ways round."""
     if type(condition) is Term and condition.op in ("lt", "gt"):
         low, high = condition.parts
         yield from ((low, high), (high, low))
     elif type(condition) is Term and condition.op in ("eq", "and", "or"):
-        yield from (sides for part in condition.parts for sides in _comparisons(part))
+        yield from (sides for part in condition.parts for sides in comparisons(part))
 
 
 def _clock_of(word: int) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby
 
 from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
@@ -14,7 +14,7 @@ from evmassay.proof.losses import Loss
 from evmassay.scenario import abi
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import TOKEN_PLUMBING, is_bare_transfer
-from evmassay.scenario.expressions import ZERO, Expr, Hash, Items, Noted, Now, Num, Sign, Stored, View
+from evmassay.scenario.expressions import ZERO, Expr, Hash, Items, Noted, Now, Num, Ref, Sign, Stored, View
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import leaves, placed, pushes_a_price, rewrite, walk
@@ -33,7 +33,29 @@ def is_trick(case: Case, loss: Loss, at: int) -> bool:
     step = case.scenario.steps[at]
     is_anothers = borrows_a_note(case.scenario, step) and not dealings(case.scenario)
     is_technical = isinstance(step, Callback | Reject) or is_anothers or _is_a_round_trip(case, step)
-    return is_technical or is_donation(case, loss, at)
+    return is_technical or is_donation(case, loss, at) or _trades_it_for_itself(case, at)
+
+
+def _trades_it_for_itself(case: Case, at: int) -> bool:
+    """Whether she names one asset twice, in a call that trades two when the second is another."""
+    call, flow = case.scenario.steps[at], case.attacked.flows[at]
+    if not (isinstance(call, Call) and case.scenario.is_attack(call) and sum(map(bool, flow)) == 1):
+        return False
+    stage, paid = case.at(case.scenario.steps[:at]), flow.index(next(filter(None, flow)))
+    given = [
+        (p, kind, stage.maybe(e))
+        for p, kind, e in leaves(abi.input_types(call.function), call.arguments)
+        if abi.is_word(kind)
+    ]
+    for (_, *first), (place, kind, value) in combinations(given, 2):
+        tokens: list[Expr] = [Ref(asset.name) for asset in case.assets[1:]]
+        others = tokens if kind == "address" else map(Num, range(len(tokens)))
+        is_a_choice = kind == "address" or (value or 0) < len(tokens)
+        for other in others if first == [kind, value] and is_a_choice else ():
+            traded = stage.flow((replace(call, arguments=placed(call.arguments, place, other)),), call.actor)
+            if traded[paid] < 0 < max(traded):
+                return True
+    return False
 
 
 def _is_a_round_trip(case: Case, step: Step) -> bool:

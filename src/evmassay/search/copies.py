@@ -10,7 +10,7 @@ from evmassay.plan.pool import LARGEST_ID, Kind
 from evmassay.plan.usage import Usage
 from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import Expr, Items, Math, Num, Recalled, Ref, Sign, View
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of
+from evmassay.scenario.model import Call, Note, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import Place, names_in, placed, recast, rewrite, rewrite_call
 from evmassay.scenario.stage import Stage
 
@@ -33,12 +33,13 @@ class Copies:
         involved = {name for step in steps for name in (actor_of(step), *names_in(step))}
         for old, new in (part for part in parts.items() if part[0] in involved):
             steps = recast(tuple(self._with_her_nft(step, old, new) for step in steps), old, new)
-        labels = {step.label for step in steps if isinstance(step, Call)}
+        labels = {step.label for step in steps if isinstance(step, Call | Note)}
 
+        notes = {step.label for step in steps if isinstance(step, Note)}
         others = {s.label for s in steps if isinstance(s, Call) and not self.stage.scenario.is_attack(s)}
 
         def tagged(label: str) -> str:
-            if label in others and "_use" not in label:
+            if label in (*others, *notes) and "_use" not in label:
                 return f"{label}_{tag}"
             return label.replace("_use", f"_{tag}") if label in labels else label
 
@@ -48,7 +49,7 @@ class Copies:
             return replace(expr, step=tagged(expr.step)) if isinstance(expr, Recalled) else expr
 
         def relabelled(step: Step) -> Step:
-            if isinstance(step, Call) and step.label:
+            if isinstance(step, Call | Note) and step.label:
                 return replace(step, label=tagged(step.label))
             # A story knows its own waits by identity.
             return replace(step) if isinstance(step, Wait) else step

@@ -8,9 +8,10 @@ from evmassay.proof.policy import MOST
 from evmassay.proof.twins import once_each, with_exit
 from evmassay.proof.verdict import Harm
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL
-from evmassay.scenario.expressions import Noted, Ref, Sign
+from evmassay.scenario.expressions import Items, Noted, Ref, Sign
 from evmassay.scenario.model import Call, Callback, Deploy, Door, Steps, door_of
-from evmassay.scenario.rewrite import expressions, recast
+from evmassay.scenario.rewrite import expressions, recast, rewrite
+from evmassay.scenario.scratch import is_playable
 from evmassay.scenario.stage import STRANGER
 
 
@@ -22,6 +23,8 @@ def at_fault(case: Case, harm: Harm, ordinary: Set[Door]) -> list[Call]:
     """
     needed = [(at, call) for at, call in _calls(case) if not _without(case, call).shows(harm)]
     needed = [(at, call) for at, call in needed or _calls(case) if not call.in_control] or _calls(case)
+    if listing := [call for at, call in needed if _needs_its_repeats(case, harm, at)]:
+        return listing[:1]
     turning = next(
         (each for each in needed if _has_turned(case, harm, each[0])), needed[-1] if needed else None
     )
@@ -33,11 +36,23 @@ def at_fault(case: Case, harm: Harm, ordinary: Set[Door]) -> list[Call]:
         return [odd[-1], turning[1]]
     # The ordinary exit may itself have stumbled on the bug.
     later = [call for at, call in needed if at > turning[0] and door_of(call) not in ordinary]
+    if not (later or any(case.attacked.flows[turning[0]])):
+        later = [call for at, call in needed if at > turning[0] and not any(case.attacked.flows[at])]
     if door_of(turning[1]) in ordinary and later:
         return later[:2]
     if seizing := [call for call in odd if _installs_her(case, call) and _is_open(case, call)]:
         return [seizing[0], turning[1]]
     return [turning[1], *(odd or [call for _, call in earlier if door_of(call) not in ordinary])[-1:]]
+
+
+def _needs_its_repeats(case: Case, harm: Harm, at: int) -> bool:
+    """Whether the harm goes when each of the call's lists has each item once."""
+    call = case.scenario.steps[at]
+    single = rewrite(call, lambda e: Items(tuple(dict.fromkeys(e.items))) if isinstance(e, Items) else e)
+    if not isinstance(call, Call) or single == call or "[]" not in call.function:
+        return False
+    other = case.with_step(at, single)
+    return is_playable(other.scenario) and other.attacked.failure is None and not other.shows(harm)
 
 
 def _calls(case: Case) -> list[tuple[int, Call]]:

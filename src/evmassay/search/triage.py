@@ -26,10 +26,11 @@ from evmassay.search.screens import Screens, Shape, is_due, part_of, shape_of
 from evmassay.search.templates.proposal import Proposal
 from evmassay.search.tidy import judged_tidily, tidied
 
-_Purse = Literal["theft", "gain", "lock", "other"]
+_Purse = Literal["theft", "gain", "trade", "lock", "other"]
 _PURSES: dict[_Purse, tuple[float, int]] = {
     "theft": (0.2, 50_000),
     "gain": (0.1, 20_000),
+    "trade": (0.06, 20_000),
     "lock": (0.08, 20_000),
     "other": (0.06, 15_000),
 }
@@ -203,6 +204,9 @@ class Triage:
             if isinstance(verdict, Proof):
                 return verdict
             refused.append((verdict, tuple(filter(scenario.is_attack, form))))
+            # To tell a price from none is costly, and another order of her steps seldom changes it.
+            if signal.bargain and verdict.gate == "conservation" and len(refused) > 1:
+                break
         if refused:
             self._favours[id(executor)] += refused[0][0].reason.endswith(FAVOUR)
             self.refusals.add(kind, *refused[0])
@@ -232,7 +236,7 @@ def _is_sizeable(executor: Executor, signal: Signal) -> bool:
 def _purse_of(executor: Executor, signal: Signal) -> _Purse:
     if signal.kind == "theft":
         is_clear = signal.takes_a_deposit or (executor.story.test and not signal.faint)
-        return "theft" if is_clear else "gain"
+        return "theft" if is_clear else "trade" if signal.bargain else "gain"
     return "lock" if signal.kind == "lock" else "other" if signal.is_paid_for else "theft"
 
 

@@ -78,6 +78,9 @@ def _is_privileged(stage: Stage, call: Call) -> bool:
 
 def _fills_a_blank(stage: Stage, call: Call, function: Function) -> bool:
     """Whether the call puts what it was given, or its caller, where nothing was set, and moves no asset."""
+    # A switch may as well shut users out, so it is left to `open_doors`.
+    if function.inputs and all(each.type == "bool" for each in function.inputs):
+        return False
     address = stage.addresses[call.target]
     getters: list[Expr] = [
         View(name, view.signature)
