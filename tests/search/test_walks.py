@@ -14,6 +14,7 @@ from evmassay.scenario.model import Call
 from evmassay.search.copies import Copies
 from evmassay.search.departure import Departure
 from evmassay.search.executor import Executor
+from evmassay.search.feedback import Trails
 from evmassay.search.stories import as_planned
 from evmassay.search.walks import Walks
 from evmassay.system.deploy import outside
@@ -25,7 +26,9 @@ def walked(name):
         origin, copies = stage.mark(), Copies(stage, reach(stage, (), 3_000))
         story = as_planned(stage, origin, (procedure_of(stage, "pledge"),), copies, [])
         executor = Executor(stage, origin, story, [], (), Random(0), copies)
-        signals = (each for plan in Walks(executor).plans(6_000) for each in executor.run(plan).signals)
+        signals = (
+            each for plan in Walks(executor, Trails()).plans(6_000) for each in executor.run(plan).signals
+        )
         return [names(steps) for signal, steps in signals if signal.kind == "theft"]
 
 

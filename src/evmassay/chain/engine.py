@@ -9,6 +9,7 @@ from typing import Any
 from evmassay.chain.deadline import check_deadline
 from evmassay.chain.machine import CHAIN_ID, GAS_LIMIT, Genesis, Log, Receipt, Result
 from evmassay.chain.native import loaded, native
+from evmassay.solidity.bytecode import opcodes
 
 
 def warm_up() -> None:
@@ -125,6 +126,7 @@ class Engine:
         """While set, transactions do not move the clock."""
         self._thrifty = False
         self._exhausted: dict[tuple[int, bytes, bytes], int] = {}
+        self._factories: set[int] = set()
         self._chain = chain
         self._accounts = _Accounts(chain)
         errors = loaded().development.errors
@@ -153,7 +155,7 @@ class Engine:
         self.sent += 1
         gas = GAS_LIMIT
         if self._thrifty and self._exhausted and self._exhausted.get(_entry_point(to, data), 0) >= 2:
-            gas = _RATION
+            gas = _RATION_TO_CREATE if to in self._factories else _RATION
         try:
             tx = accounts[to].transact(data, value, accounts[sender], gas)
         except self._failures as error:
@@ -165,6 +167,7 @@ class Engine:
             ):
                 key = _entry_point(to, data)
                 self._exhausted[key] = self._exhausted.get(key, 0) + 1
+                self._factories.update([to] * (_CREATE2 in opcodes(self.code(to))))
             return _failed(error)
         except (RuntimeError, OverflowError):
             return self._declined()
@@ -291,6 +294,9 @@ STATIC_CALL = bytes.fromhex(
     "3d5f5f3e3d025ff3"  # Return its answer, or nothing if it failed.
 )
 _RATION = 400_000
+_RATION_TO_CREATE = 6_000_000
+"""To create a contract where there is one takes all gas too, and where there is none takes much."""
+_CREATE2 = 0xF5
 _READ_GAS = 1_000_000
 _INVALID = Result(False, b"the sender can't pay for this transaction")
 

@@ -35,9 +35,9 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Recalled, Ref
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, moves_a_price, placed, scaled
+from evmassay.scenario.rewrite import expressions, moves_a_price, placed, rewrite, scaled
 from evmassay.scenario.stage import Stage
 
 PART_WAY = Wait(3 * DAY)
@@ -55,6 +55,9 @@ _DRAWING = (
     "safeTransferFrom(address,address,uint256,bytes)",
 )
 _MOST_AWAITED = 2
+_MEMBERS = range(5)
+_CHOSEN_IN = 3
+"""In how many states the other values of an enum are tried."""
 _LARGER = (Fraction(10), Fraction(1_000))
 _FOR_STORIES = 0.5
 """The share of the transactions after which no more of the given stories are followed."""
@@ -102,6 +105,9 @@ class _Planner:
         self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
+        self._chosen: Counter[Door] = Counter()
+        self._smaller: dict[Call, list[Call]] = {}
+        """For each large payment, the lesser ones that were tried before it."""
         self._enlarged: set[Door] = set()
         self._life: Steps = ()
         self._order = count()
@@ -165,14 +171,14 @@ class _Planner:
             return
         self._awaited.clear()
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
-        large = list(self._large_payments(moves))
+        others = [*self._large_payments(moves), *self._other_choices(moves)]
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
         for move in moves:
             self._keep(state.steps, move)
-        for move in large:
-            self._push(state, [move], state.stale + 1 + (move.branches <= self._seen))
+        for move in others:
+            self._push(state, [move], state.stale + move.pays_in)
         available = frozenset((move.call.actor, move.path) for move in moves)
         outline = available, state.taken, tuple(move.call.actor for move in trunk)
         if outline in self._visited or sum(not is_approval(step) for step in state.steps) >= _LONGEST:
@@ -248,7 +254,12 @@ class _Planner:
                 calls.append(call)
             elif self._attempts.nearest and (target, function.signature) not in self._usage.calls:
                 self._note_failure(steps, self._attempts.nearest)
-        return map(self._on_the_other_side, filter(None, map(self._effects.of, calls)))
+        moves = list(filter(None, map(self._effects.of, calls)))
+        # The owner makes a grant out to another, and not to himself.
+        is_a_grant = (
+            actor == self._owner and len(moves) > 1 and moves[0].pays_in and Ref(actor) in calls[0].arguments
+        )
+        return map(self._on_the_other_side, moves[is_a_grant:])
 
     def _large_payments(self, moves: list[Effect]) -> Iterator[Effect]:
         """A goal or a cap may be far off. The least that takes another path, or else the most that works."""
@@ -258,7 +269,20 @@ class _Planner:
                 larger = [each for each in map(self._effects.of, enlarged(move.call)) if each]
                 others = [each for each in larger if each.branches != move.branches]
                 for each in others[:1] or larger[-1:]:
+                    smaller = [other.call for other in larger[: larger.index(each)]]
+                    self._smaller[replace(each.call, label=None)] = smaller
                     yield replace(each, manner=each.manner | {(move.door, "large")})
+
+    def _other_choices(self, moves: list[Effect]) -> Iterator[Effect]:
+        """Each value of an enum, such as an outcome, may make a later call take another path."""
+        for move in moves:
+            call, function = move.call, self._stage.function(move.call)
+            enums = [at for at, each in enumerate(function.inputs if function else ()) if each.is_an_enum]
+            for at, value in product(enums[:1] if self._chosen[move.door] < _CHOSEN_IN else (), _MEMBERS):
+                other = replace(call, arguments=placed(call.arguments, (at,), Num(value)))
+                if other != call and (each := self._effects.of(other)):
+                    yield replace(each, manner=each.manner | {(move.door, value)})
+            self._chosen[move.door] += 1
 
     def _on_the_other_side(self, move: Effect) -> Effect:
         """Where a payment comes with a choice, as a bet does, the second user chooses otherwise."""
@@ -308,34 +332,40 @@ class _Planner:
         return move.pays_in and not (times or move.call.actor == self._owner or _on_her_own(move.call))
 
     def _keep(self, steps: Steps, move: Effect) -> bool:
-        """Record a move whose path is new, after the fewest steps that lead to that path."""
+        """Record a move whose path is new, after the fewest and mildest steps that lead to that path."""
         news = move.path - self._seen
         if not news or move.call.target not in self._stage.audited:
             return False
-        call = _labelled(move.call, _next_place(steps))
+        told = (*steps, _labelled(move.call, _next_place(steps)))
         for at in reversed(range(len(steps))):
-            shorter = (*steps[:at], *steps[at + 1 :])
-            if self._go(shorter) and (other := self._effects.of(call)) and news | move.flows <= other.path:
-                steps, move = shorter, other
-        steps, move = self._with_a_milder_move(steps, call, move, news)
+            shorter = _without(told, at)
+            if (other := self._last_of(shorter)) and news | move.flows <= other.path:
+                told, move = shorter, other
+        for at in range(len(told) - 1):
+            for milder in self._milder(told, at):
+                changed = (*told[:at], milder, *told[at + 1 :])
+                if (other := self._last_of(changed)) and news & other.path:
+                    told, move = changed, other
+                    break
+        *before, call = told
+        assert isinstance(call, Call)
         self._seen |= move.path
         self._idle[move.door] = 0
         self._stage.back(self._origin)
-        self._usage.add(self._stage, steps, replace(move, call=call))
+        self._usage.add(self._stage, tuple(before), replace(move, call=call))
         return True
 
-    def _with_a_milder_move(
-        self, steps: Steps, call: Call, move: Effect, news: Marks
-    ) -> tuple[Steps, Effect]:
-        """A position that is just past its limit still has something to lose."""
-        scenario = self._stage.scenario
-        for at, step in enumerate(steps):
-            if isinstance(step, Call) and moves_a_price(scenario, step) and self._go(steps[:at]):
-                for milder in milder_moves(self._stage, step):
-                    told = (*steps[:at], milder, *steps[at + 1 :])
-                    if self._go(told) and (other := self._effects.of(call)) and news & other.path:
-                        return told, other
-        return steps, move
+    def _last_of(self, steps: Steps) -> Effect | None:
+        return self._effects.of(steps[-1]) if isinstance(steps[-1], Call) and self._go(steps[:-1]) else None
+
+    def _milder(self, steps: Steps, at: int) -> list[Call]:
+        """A payment need not dwarf all others, and a position just past its limit still has much to lose."""
+        step = steps[at]
+        if not isinstance(step, Call):
+            return []
+        if moves_a_price(self._stage.scenario, step) and self._go(steps[:at]):
+            return milder_moves(self._stage, step)
+        return [replace(each, label=step.label) for each in self._smaller.get(replace(step, label=None), ())]
 
     def _mend(self) -> None:
         """Ask the tracer about functions that no guess opens: they may want an exact value or a signature."""
@@ -346,9 +376,8 @@ class _Planner:
                     break
                 self._stage.back(self._origin)
                 found = mended(self._stage, steps) or self._with_larger_stakes(steps)
-                past, call = found[:-1], found[-1] if found else None
-                if isinstance(call, Call) and self._go(past):
-                    self._go_on_from(past, self._effects.of(call))
+                if found:
+                    self._go_on_from(found[:-1], self._last_of(found))
 
     def _with_larger_stakes(self, steps: Steps) -> Steps:
         """A call may need a goal to be reached, or a pledge that is worth the least loan."""
@@ -372,6 +401,18 @@ def _names_a_contract(stage: Stage, call: Call) -> bool:
 
 def _labelled(call: Call, place: int) -> Call:
     return replace(call, label=f"{call.actor}_use{place + 1}")
+
+
+def _without(steps: Steps, at: int) -> Steps:
+    """If the step has exchanged one id for another, later ones use the first."""
+    gone = steps[at]
+    old = next((each for each in expressions(gone) if isinstance(each, Recalled)), None)
+
+    def restored(expr: Expr) -> Expr:
+        is_new = isinstance(expr, Recalled) and expr.step == getattr(gone, "label", None)
+        return old if old and is_new else expr
+
+    return (*steps[:at], *(rewrite(step, restored) for step in steps[at + 1 :]))
 
 
 def _next_place(steps: Steps) -> int:

@@ -17,7 +17,7 @@ _LARGEST_COUNT = 10**6
 _FAR = 50
 """A payment of so many times a usual amount, or such a part of it, is no usual one."""
 _LARGER = tuple(10**power for power in (1, 2, 3, 5, 8))
-_MOST_ETHER = 1_000
+_MOST_ETHER = 10**5
 _A_TERM = 10**18
 """One for one, in the usual fixed point."""
 

@@ -19,6 +19,10 @@ class Parameter:
     declared: str = ""
     """The compiler's `internalType`, such as `contract IERC20` or `struct Pool.Order[]`."""
 
+    @property
+    def is_an_enum(self) -> bool:
+        return self.declared.startswith("enum ") and self.type == "uint8"
+
 
 @dataclass(frozen=True)
 class Function:

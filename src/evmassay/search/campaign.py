@@ -49,8 +49,8 @@ _BATCH = 120
 _OPENINGS = 300
 """How many may come before a batch. A story's next turn can be far off."""
 _TWISTS = 150
-_WALKING = 4_500
-"""The transactions that a batch spends on walks."""
+_WALKING = (1_800, 4_500, 7_000)
+"""The transactions that a batch spends on walks: in a new story, in an old one, and in the main one."""
 _WANDERING = 900
 """The same for walks of honest users."""
 _EAGER = 12
@@ -89,6 +89,7 @@ class _Pursuit:
     detours: Iterator[tuple[Steps, Steps]] | None = None
     walks: Walks | None = None
     """These three are built once the planner has run."""
+    turns: int = 0
     follow_ups: int = 3
     """How many more rights that the prover passes over are put to use."""
 
@@ -287,7 +288,9 @@ class Campaign:
                 pursuit.templates += FROM_PROCEDURES if turn == self._main else ()
                 pursuit.templates += IN_EACH_STORY
             by_chance = _BATCH if turn == self._main else _BATCH // 4
-            for plan in pursuit.walks.plans(_WALKING * (1 + (turn == self._main))) if pursuit.walks else ():
+            walking = _WALKING[2 if turn == self._main else min(pursuit.turns, 1)]
+            pursuit.turns += 1
+            for plan in pursuit.walks.plans(walking) if pursuit.walks else ():
                 yield Twist(plan), "twist"
             for twist in islice(pursuit.twists, _TWISTS * (1 + pursuit.is_host)):
                 yield twist, "twist"

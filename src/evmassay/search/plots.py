@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from evmassay.plan.outside_world import price_moves
 from evmassay.plan.reach import PART_WAY, reach
@@ -10,13 +10,13 @@ from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.proof.gates.dealings import uses
 from evmassay.scenario.assets import TRANSFER, is_approval
-from evmassay.scenario.expressions import ETHER, Num, Ref, View
+from evmassay.scenario.expressions import ETHER, Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, placed, recast, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.copies import Copies
 from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import Story, each_plot
+from evmassay.search.stories import Story, concerning, each_plot
 from evmassay.search.twists import in_turn, longest
 from evmassay.system.model import System
 
@@ -27,6 +27,7 @@ _ABOVE_A_MINIMUM = 100
 """Then an attacker who pays the minimum risks only a crumb of what a user has at stake."""
 _MOST_STORIES = 14
 _MOST_DEALINGS = 10
+_MOST_OUTCOMES = 4
 
 
 class Plots:
@@ -125,7 +126,7 @@ class Plots:
         """Stories in which the same people make the same calls, and end with about as much, are one."""
         calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
         pauses = sum(isinstance(step, Wait) for step in story.steps)
-        moves = tuple(step for step in story.steps if moves_a_price(self._copies.stage.scenario, step))
+        moves = tuple(filter(None, (_course(self._copies.stage, step) for step in story.steps)))
         outcome = (
             calls,
             moves,
@@ -136,6 +137,19 @@ class Plots:
         is_new = outcome not in self._outcomes
         self._outcomes.add(outcome)
         return is_new
+
+
+def _course(stage: Stage, step: Step) -> tuple[Expr, ...]:
+    """Which way a price or an outcome goes by this step, if it does."""
+    function = stage.function(step) if isinstance(step, Call) else None
+    if not (isinstance(step, Call) and function):
+        return ()
+    given = zip(function.inputs, step.arguments, strict=True)
+    return tuple(e for each, e in given if each.is_an_enum or moves_a_price(stage.scenario, step))
+
+
+def _has_an_outcome(stage: Stage, steps: Steps) -> bool:
+    return any(_course(stage, step) and not moves_a_price(stage.scenario, step) for step in steps)
 
 
 def _by(step: Step, old: str, new: str) -> Call:
@@ -153,12 +167,18 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
     # A position is at its weakest when the price has just moved.
     moved = (s[: at + 1] for s in firsts for at, step in enumerate(s) if moves_a_price(stage.scenario, step))
     yield from islice(moved, 1)
-    yield from [steps[:-1] for steps in firsts if door_of(steps[-1]) in usage.payouts][:1]
+    paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
+    yield from [steps[:-1] for steps in paying][:1]
+    # Each outcome is paid by another formula.
+    yield from [steps[:-1] for steps in paying if _has_an_outcome(stage, steps[:-1])][:_MOST_OUTCOMES]
     loans = [steps for steps in firsts if door_of(steps[-1]) in usage.loans]
     yield from ((*steps, *long_wait) for steps in loans[:1])
     yield usage.life
     yield from ((move,) for move in moves)
     for steps in (*firsts, *by_length):
+        # A procedure that hands over a right pays nothing in, and would leave nothing to lose.
+        if not any(door_of(step) in usage.payments for step in steps) and len(steps) > 2:
+            steps = with_unique_labels((*next(iter(usage.deposits.values()), ()), *steps))
         yield from (steps[: at + 1] for at, step in enumerate(steps) if isinstance(step, Wait))
         yield from (steps[:-1], steps) if door_of(steps[-1]) not in usage.payouts else (steps[:-1],)
     yield from longest(usage.procedures)
@@ -166,32 +186,29 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
 
 def _memberships(copies: Copies) -> Iterator[Steps]:
     """What a role does for a user, such as admitting her or settling her request, it does for both."""
-    scenario = copies.stage.scenario
+    scenario, usage = copies.stage.scenario, copies.usage
     her, seen = scenario.attackers[0], set[object]()
-    for steps in sorted(
-        copies.usage.procedures, key=lambda steps: door_of(steps[-1]) not in copies.usage.exits
-    ):
-        steps = steps[: len(steps) - (door_of(steps[-1]) in copies.usage.payouts)]
+
+    def serves(step: Step, user: str) -> bool:
+        """In a test, members may admit another."""
+        is_a_vote = (
+            bool(scenario.state.origin) and user in names_in(step) and door_of(step) not in usage.payments
+        )
+        is_a_role = actor_of(step) not in copies.users or (is_a_vote and actor_of(step) != user)
+        return is_a_role and getattr(step, "function", "") != TRANSFER
+
+    for steps in sorted(usage.procedures, key=lambda steps: door_of(steps[-1]) not in usage.exits):
+        steps = steps[: len(steps) - (door_of(steps[-1]) in usage.payouts)]
         for user in copies.users_of(steps):
-            hers = _concerning(steps, user)
-            others = (s for s in hers if actor_of(s) != user and door_of(s) not in copies.usage.payments)
-            served = [s for s in others if actor_of(s) not in copies.users or user in names_in(s)]
-            outline = tuple(map(door_of, hers))
-            if served and outline not in seen and all(getattr(s, "function", "") != TRANSFER for s in served):
+            hers = concerning(steps, user)
+            needed = max((at + 1 for at, step in enumerate(hers) if serves(step, user)), default=0)
+            joining = takewhile(lambda step: door_of(step) in usage.deposits, hers[needed:])
+            hers = (*hers[:needed], *joining)
+            if needed and (outline := tuple(map(door_of, hers))) not in seen:
                 seen.add(outline)
                 copy = iter(copies.retold(hers, {user: her}, tag="deal"))
                 both = ((step, next(copy)) if step in hers else (step,) for step in steps)
                 yield with_unique_labels(tuple(chain.from_iterable(both)))
-
-
-def _concerning(steps: Steps, user: str) -> Steps:
-    found: list[Call] = []
-    for step in steps:
-        if isinstance(step, Call) and (
-            user in (step.actor, *names_in(step)) or uses(step, {s.label for s in found})
-        ):
-            found.append(step)
-    return tuple(found)
 
 
 def _dealings(copies: Copies) -> Iterator[Steps]:
@@ -224,12 +241,7 @@ def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -
     for steps in stories:
         told = [step for step in steps if not is_approval(step)]
         calls = [step for step in told if isinstance(step, Call)]
-        outline = tuple(
-            step
-            if moves_a_price(stage.scenario, step)
-            else (actor_of(step), door_of(step), *sorted(names_in(step)))
-            for step in told
-        )
+        outline = tuple((actor_of(s), door_of(s), *sorted(names_in(s)), _course(stage, s)) for s in told)
         stage.back(origin)
         if (
             outline in seen

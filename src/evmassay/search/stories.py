@@ -12,6 +12,7 @@ from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.guesses import DAY, STOCKING, from_now, says
 from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
+from evmassay.proof.gates.dealings import uses
 from evmassay.proof.harms.takeover import Right, rights
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings, is_bare_transfer, is_open_to_all, minus
@@ -189,7 +190,7 @@ def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Rig
     return Story(acts, way_out, ends, at_stake, held, list(known.values()))
 
 
-def planned_way_out(copies: Copies, steps: Steps) -> Steps:
+def planned_way_out(copies: Copies, steps: Steps, *, with_the_owner: bool = True) -> Steps:
     """The way out after these steps. Before the owner collects, users ask for all that is left to them."""
     stage, (*users, owner) = copies.stage, copies.stage.scenario.honest
     # A constructor may have named users, as it does payees.
@@ -201,10 +202,32 @@ def planned_way_out(copies: Copies, steps: Steps) -> Steps:
         stage.play(found)
         if any(map(_is_short, (minus(stage.holdings(user), stage.start[user]) for user in inside))):
             found += find_way_out(stage, (*steps, *found), _BRIEF, users).steps
-        # What is left after a story in which an attacker has paid in may be hers.
-        is_last = not any(stage.scenario.is_attack(s) and door_of(s) in copies.usage.deposits for s in steps)
-        rest = find_way_out(stage, (*steps, *found), _BRIEF, [owner], "last").steps if is_last else ()
+        rest = find_way_out(stage, (*steps, *found), _BRIEF, [owner], "last").steps if with_the_owner else ()
     return (*found, *rest)
+
+
+def _apart_from_her(copies: Copies, origin: Mark, steps: Steps) -> Steps:
+    """The way out, on which nobody helps himself to what an attacker has in the contracts as a member."""
+    stage, scenario = copies.stage, copies.stage.scenario
+    hers = concerning(steps, scenario.attackers[0])
+    theirs = tuple(step for step in steps if step not in hers)
+    is_a_member = hers and set(map(door_of, hers)) <= set(map(door_of, theirs))
+    stage.back(origin)
+    if is_a_member and stage.succeeds(theirs):
+        return planned_way_out(copies, theirs, with_the_owner=False)
+    stage.back(origin)
+    stage.play(steps)
+    return planned_way_out(copies, steps)
+
+
+def concerning(steps: Steps, party: str) -> Steps:
+    """Her calls, and those that name her or use a result of theirs."""
+    found: list[Call] = []
+    for step in steps:
+        labels = {each.label for each in found}
+        if isinstance(step, Call) and (party in (step.actor, *names_in(step)) or uses(step, labels)):
+            found.append(step)
+    return tuple(found)
 
 
 def _is_short(net: Holdings) -> bool:
@@ -260,10 +283,11 @@ def as_planned(
     stage: Stage, origin: Mark, acts: tuple[Steps, ...], copies: Copies, held: list[Right]
 ) -> Story:
     """A story of the planner's, whose procedures are the attacker's ways in too."""
-    stage.back(origin)
     steps, scenario = tuple(step for act in acts for step in act), stage.scenario
+    leaving = _apart_from_her(copies, origin, steps)
+    stage.back(origin)
     stage.play(steps)
-    story = _story(stage, acts, planned_way_out(copies, steps), [r for r in held if _holds(stage, r)])
+    story = _story(stage, acts, leaving, [right for right in held if _holds(stage, right)])
     account, deposits = scenario.attackers[0], copies.usage.deposits.values()
     retold = (copies.retold(steps, {actor_of(steps[-1]) or "": account}, tag="in") for steps in deposits)
     hers = (tuple(step for step in steps if actor_of(step) == account) for steps in retold)

@@ -15,7 +15,7 @@ from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import words
-from evmassay.scenario.assets import TRANSFER, dust, is_bare_transfer, usual_amount
+from evmassay.scenario.assets import TRANSFER, dust, is_bare_transfer, minus, usual_amount
 from evmassay.scenario.expressions import Num, Ref, Stored, View
 from evmassay.scenario.model import Call, Force, Step, Wait, actor_of
 from evmassay.scenario.rewrite import expressions, names_in
@@ -150,9 +150,20 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     told = zip(case.attacked.steps, case.attacked.flows, strict=True)
     # Or it is only for the invited, and the story shows it.
     is_entered = any(flow[loss.asset] < 0 and _may_credit(case, step) for step, flow in told)
-    if owner_pays_in or is_entered or has_explicit_entry(case.at(()), loss.asset) or _can_be_credited(case):
+    has_a_way_in = owner_pays_in or is_entered or has_explicit_entry(case.at(()), loss.asset)
+    if has_a_way_in or _goes_to_any_user(case, loss) or _can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
+
+
+def _goes_to_any_user(case: Case, loss: Loss) -> bool:
+    """Whether the victim comes by it only by paying in on her way out, as anybody with the means can."""
+    stage, victim = case.at(case.control_steps), loss.victim
+    floor = tuple(map(min, stage.holdings(victim), stage.start[victim]))
+    pays = any(
+        stage.do(s).ok and min(minus(stage.holdings(victim), floor)) < 0 for s in case.scenario.way_out
+    )
+    return pays and is_anybodys(case, victim, loss.asset, loss.short, with_funds=True)
 
 
 def _is_revenue(case: Case, loss: Loss, gift: Call) -> bool:

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import Encode, Expr, Num, Ref
+from evmassay.scenario.expressions import ZERO, Encode, Expr, Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.scenario.player import ANSWER_TO
 from evmassay.scenario.rewrite import placed
@@ -15,6 +15,8 @@ from evmassay.search.mutators import Mutators, Plan, at_the_end, filled
 _WORDS = 4
 """Of the tuple in `bytes`. Solidity lets a longer one pass for a shorter."""
 _MOST_QUESTIONS = 4
+_MOST_CONTRACTS = 3
+_ONE: Expr = Num(1)
 
 
 def impersonated_contracts(mutators: Mutators) -> Iterator[Plan]:
@@ -33,10 +35,12 @@ def impersonated_contracts(mutators: Mutators) -> Iterator[Plan]:
             at = abi.input_types(blank.function).index("bytes")
             return replace(blank, arguments=placed(blank.arguments, (at,), Encode(f"({kinds})", words)))
 
-        answers = _best_answers(mutators, carrying((Ref(token.name),) * _WORDS), Ref(token.name))
+        # Zero passes for a word of any type, and a token may be needed to get further.
+        probes = (carrying((word,) * _WORDS) for word in (Ref(token.name), ZERO))
+        answers = max((_best_answers(mutators, each, Ref(token.name)) for each in probes), key=len)
         with stage.trial():
             stage.play(answers)
-            values: list[Expr] = [Ref(token.name), victim, Ref(puppet), amount]
+            values: list[Expr] = [Ref(token.name), victim, Ref(puppet), amount, ZERO]
             tuples = product(values, repeat=_WORDS)
             calls = (carrying(words) for words in tuples if victim in words)
             paying = next((call for call in calls if max(stage.flow((call,), puppet)) > 0), None)
@@ -44,25 +48,33 @@ def impersonated_contracts(mutators: Mutators) -> Iterator[Plan]:
             yield at_the_end(*answers, paying)
 
 
-def _best_answers(mutators: Mutators, call: Call, answer: Expr) -> list[Call]:
-    """The questions to her contract that must get this answer for the call to get furthest."""
-    stage = mutators.stage
+def _best_answers(mutators: Mutators, call: Call, token: Expr) -> list[Call]:
+    """What her contract must answer, a token or another of the contracts, for the call to get furthest."""
+    stage, account, puppet = mutators.stage, mutators.account, mutators.puppet
+    others = [Ref(name) for name in stage.contracts if not stage.asset(name)][:_MOST_CONTRACTS]
 
-    def gas(told: list[Call]) -> int:
+    def instructions(answers: dict[bytes, Expr]) -> list[Call]:
+        given = ((Num(int.from_bytes(question) << 224), answer) for question, answer in answers.items())
+        return [Call(account, puppet, ANSWER_TO, each) for each in given]
+
+    def gas(answers: dict[bytes, Expr]) -> int:
         with stage.trial():
-            return stage.play((*told, call))[-1].gas
+            return stage.play((*instructions(answers), call))[-1].gas
 
-    told: list[Call] = []
+    told: dict[bytes, Expr] = {}
     for _ in range(_MOST_QUESTIONS):
         with stage.trial():
-            stage.play(told)
-            asked = dict.fromkeys(trace_of(stage, call).asked.get(stage.addresses[mutators.puppet], ()))
-        each = [
-            Call(mutators.account, mutators.puppet, ANSWER_TO, (Num(int.from_bytes(question) << 224), answer))
-            for question in list(asked)[:_MOST_QUESTIONS]
-        ]
-        subsets = (list(subset) for size in range(len(each) + 1) for subset in combinations(each, size))
-        if (best := max(subsets, key=gas)) == told:
+            stage.play(instructions(told))
+            asked = list(dict.fromkeys(trace_of(stage, call).asked.get(stage.addresses[puppet], ())))
+        # What it says by default, but by the same path as any other answer, so that the gas compares.
+        told = dict.fromkeys(asked, _ONE) | told
+        subsets = (
+            each
+            for size in range(_MOST_QUESTIONS + 1)
+            for each in combinations(asked[:_MOST_QUESTIONS], size)
+        )
+        tries = (told | dict.fromkeys(each, answer) for each in subsets for answer in (token, *others))
+        if (best := max(tries, key=gas)) == told:
             break
         told = best
-    return told
+    return instructions({question: answer for question, answer in told.items() if answer != _ONE})

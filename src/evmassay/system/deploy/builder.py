@@ -26,6 +26,8 @@ _TRIES = 600
 _INITIALISER_TRIES = 200
 _ENCODED_TRIES = 20
 _EXHAUSTED_TRIES = 60
+_A_NEAR_CAP = Num(10**23)
+"""In one world users can fill a cap, and in the other nobody comes near it."""
 _ID_TYPES = ("uint16", "uint32", "uint64")
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
 
@@ -244,7 +246,9 @@ class Builder(Site):
             if self.variant and len(self._under_way) > 1 and part.type in _ID_TYPES:
                 # It may be an id, which must differ from that of the contract that needs this one.
                 unnamed = (14 * guesses.DAY, 2)
-            return guesses.settings(self.needs.meaning(artifact, function, part), unnamed)
+            meant = self.needs.meaning(artifact, function, part)
+            within_reach = [_A_NEAR_CAP] * (self.variant == 1 and guesses.says(meant.name, "cap"))
+            return guesses.fitting(meant, [*within_reach, *guesses.settings(meant, unnamed)])
 
         found = list(options(parameter, leaf))
         if abi.array_of(parameter.type) and self.variant % 2 == 0:

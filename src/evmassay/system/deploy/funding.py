@@ -168,6 +168,8 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
         draws_down = any(paid < 0 and asset.name not in stage.audited for asset, paid in flows)
         # To offer an NFT is a story of its own, whose terms the planner chooses better.
         is_an_offer = any(paid > 0 and a.is_nft for a, paid in zip(stage.assets, entry.paid, strict=True))
+        # So is a grant, which he would not make out to himself.
+        is_an_offer |= entry.key not in open_to_users and Ref(builder.deployer) in entry.calls[-1].arguments
         is_wanted = (entry.key not in open_to_users or meant_for_owner) and not (draws_down or is_an_offer)
         if is_wanted and (generous or not any(_skews(stage, entry, other) for other in theirs[:_COMPARED])):
             builder.add(
