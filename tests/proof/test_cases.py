@@ -163,7 +163,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("shifted-id", "uses a fixed id"),
         ("unopened-exchange", "sent without being credited"),
         ("emptied-exchange", "Alice sells for nothing"),
-        ("fee-jar", "can only buy it back"),
+        ("fee-jar", "sent without being credited"),
         ("guessed-limits", "plain use by anyone"),
         ("interest-after-a-move", "gains without the market's move"),
         ("batch-of-streams", "explains the difference"),

@@ -135,6 +135,9 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
         yield from (Blame("rejecting-recipient", call) for call in clues.newly_failing(case))
     seizing = (call for call in clues.seizing(case) if clues.class_of(case, call) in _PLAIN)
     yield from (Blame("access-control", call) for call in seizing)
+    for call in faults.with_repeats(case, proof.harm) if proof.harm.kind == "theft" else ():
+        found = clues.class_of(case, call)
+        yield Blame(faults.plain_class(case, proof.harm, call) if found in _PLAIN else found, call)
     if proof.harm.kind in ("theft", "lock") and (gift := clues.donation(case)) is not None:
         later = [call for call in honest if call in scenario.steps[gift:]]
         yield from (Blame("share-inflation", call) for call in later if clues.credits_less(case, gift, call))

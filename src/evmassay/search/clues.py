@@ -38,7 +38,7 @@ def pays_her(case: Case, gift: int) -> bool:
 
 
 def at_a_moved_price(case: Case) -> Iterator[Call]:
-    """Her misused_procedures with one contract at a rate that follows her earlier trade with another."""
+    """Her dealings with one contract at a rate that follows her earlier trade with another."""
     steps, flows = case.scenario.steps, case.attacked.flows
     trades = [
         (at, step)

@@ -23,8 +23,6 @@ def at_fault(case: Case, harm: Harm, ordinary: Set[Door]) -> list[Call]:
     """
     needed = [(at, call) for at, call in _calls(case) if not _without(case, call).shows(harm)]
     needed = [(at, call) for at, call in needed or _calls(case) if not call.in_control] or _calls(case)
-    if listing := [call for at, call in needed if _needs_its_repeats(case, harm, at)]:
-        return listing[:1]
     turning = next(
         (each for each in needed if _has_turned(case, harm, each[0])), needed[-1] if needed else None
     )
@@ -43,6 +41,11 @@ def at_fault(case: Case, harm: Harm, ordinary: Set[Door]) -> list[Call]:
     if seizing := [call for call in odd if _installs_her(case, call) and _is_open(case, call)]:
         return [seizing[0], turning[1]]
     return [turning[1], *(odd or [call for _, call in earlier if door_of(call) not in ordinary])[-1:]]
+
+
+def with_repeats(case: Case, harm: Harm) -> list[Call]:
+    """Her calls that must have an item twice in a list."""
+    return [call for at, call in _calls(case) if _needs_its_repeats(case, harm, at)]
 
 
 def _needs_its_repeats(case: Case, harm: Harm, at: int) -> bool:

@@ -17,15 +17,15 @@ from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss
 from evmassay.proof.signatures import is_void
-from evmassay.proof.twins import repeats_pay, with_exit
+from evmassay.proof.twins import once_each, repeats_pay, with_exit
 from evmassay.proof.verdict import Refusal
 from evmassay.proof.way_out import with_best_way_out
-from evmassay.scenario import words
+from evmassay.scenario import abi, words
 from evmassay.scenario.assets import minus
 from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Hash, Num, Ref
 from evmassay.scenario.model import Call, Step, Wait, actor_of, door_of, times_of
-from evmassay.scenario.rewrite import expressions, names_in, offers, recast
+from evmassay.scenario.rewrite import expressions, leaves, names_in, offers, placed, recast
 from evmassay.scenario.scratch import is_playable
 
 _GATE = "careful victim"
@@ -192,6 +192,7 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
         return None
     is_a_member = not any(may_be_a_role(case, step) for step in naming)
     is_repeated = (loss.is_owed or loss.victim != case.scenario.deployer) and repeats_pay(case, loss)
+    is_repeated = is_repeated and not _could_ask_at_once(case, loss)
     if is_repeated and loss.is_owed and all(map(_has_an_amount, naming)):
         return None
     paying = (
@@ -202,6 +203,25 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
     if is_a_member and (is_repeated or needs_a_trick(case, loss) or _needs_an_accomplice(case, loss, naming)):
         return None
     return favoured(naming[0])
+
+
+def _could_ask_at_once(case: Case, loss: Loss) -> bool:
+    """Whether one call that names all that she takes pays it too. To ask in parts is then no trick."""
+    run, single = case.attacked, case.varied(once_each(case))
+    hers = (
+        flow[loss.asset] for s, flow in zip(run.steps, run.flows, strict=True) if case.scenario.is_attack(s)
+    )
+    whole, gain = Num(sum(n for n in hers if n > 0)), case.gain(run, loss.asset)
+    for at, (call, flow) in enumerate(zip(single.scenario.steps, single.attacked.flows, strict=True)):
+        if isinstance(call, Call) and case.scenario.is_attack(call) and flow[loss.asset] > 0:
+            for place, kind, _ in leaves(abi.input_types(call.function), call.arguments):
+                asking = replace(call, arguments=placed(call.arguments, place, whole))
+                if (
+                    abi.is_uint(kind)
+                    and case.gain(single.with_step(at, asking).attacked, loss.asset) >= policy.AS_MUCH * gain
+                ):
+                    return True
+    return False
 
 
 def trusted_with_a_role(case: Case) -> Refusal | None:

@@ -32,7 +32,7 @@ def hers(case: Case, loss: Loss) -> Refusal | None:
         return Refusal(_GATE, reason, _CREDITED)
     if reason := _sale_for_nothing(case, loss):
         return Refusal("careful victim", reason, "the pool would have to be stocked before she trades")
-    if reason := _first_come(case, loss) or _bought_back(case, loss):
+    if reason := _first_come(case, loss):
         return Refusal(_GATE, reason, "the contract would have to keep it for one party")
     return None
 
@@ -56,23 +56,6 @@ def _first_come(case: Case, loss: Loss) -> str | None:
     ):
         return None
     return f"any stranger could collect it with {call.name}, so it is no claim of {words.person(victim)}'s"
-
-
-def _bought_back(case: Case, loss: Loss) -> str | None:
-    """What she only sent in, and has to pay for on her way out as anybody would, is for sale."""
-    control, victim = case.control, loss.victim
-    told = zip(control.steps, control.flows, strict=True)
-    payments = [step for step, flow in told if actor_of(step) == victim and flow[loss.asset] < 0]
-    is_a_gift = bool(payments) and all(is_bare_transfer(step, case.stage.audited) for step in payments)
-    owned = map(min, case.start[victim], control.before_exit[victim])
-    pays = any(
-        end < own
-        for at, (end, own) in enumerate(zip(control.end[victim], owned, strict=True))
-        if at != loss.asset
-    )
-    if is_a_gift and pays and is_anybodys(case, victim, loss.asset, loss.short):
-        return f"{words.person(victim)} has given it away, and can only buy it back as anybody can"
-    return None
 
 
 def _is_kept_for(case: Case, at: int, victim: str) -> bool:
