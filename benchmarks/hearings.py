@@ -72,8 +72,8 @@ def count(options):
     from evmassay.auditors.agent.worlds import widened
     from evmassay.bench.corpus.admission import what_still_runs
     from evmassay.proof.usage import Sources
-    from evmassay.search.blame import blame
-    from evmassay.search.causes import cause_of, functions_reached
+    from evmassay.search.root_cause.blame import blame
+    from evmassay.search.root_cause.places import cause_of, functions_reached
 
     counts = Counter()
     for entry, half, project, written in halves(options):

@@ -17,7 +17,7 @@ REFUSE, ACCEPT = Reject(WALLET), Callback(WALLET, (), 0)
 
 
 def betting(name, function, stake, times):
-    world = deployment(f"Gambits.{name}")
+    world = deployment(f"Templates.{name}")
     call = Call("malloryContract", world.target, function, value=Num(stake, "ETH"))
     steps = (bet("mallory", "malloryContract", [call], times),)
     return judge(replace(world.scenario, steps=steps, way_out=(Call("deployer", world.target, "close()"),)))
@@ -36,7 +36,7 @@ def test_a_gift_is_no_theft_for_being_fetched_by_a_bet():
 
 
 def refusing(name, *between, assumes=("refusing-recipient",)):
-    world = deployment(f"Gambits.{name}")
+    world = deployment(f"Templates.{name}")
     deposit = Call(WALLET, world.target, "deposit()", value=Num(5 * ETH, "ETH"))
     withdraw = Call(WALLET, world.target, "withdraw(uint256)", (Num(5 * ETH, "ETH"),))
     steps = (deposit, *(withdraw if step == "withdraw" else step for step in between))
@@ -60,7 +60,7 @@ def test_a_user_has_a_contract_only_under_the_assumption():
 
 
 def test_an_owners_gift_that_she_refuses_was_never_hers():
-    world = deployment("Gambits.TipJar")
+    world = deployment("Templates.TipJar")
     tip = Call(WALLET, world.target, "tip()", value=Num(5 * ETH, "ETH"))
     gift = Call("deployer", world.target, "pass(address)", (Ref(WALLET),), Num(5 * ETH, "ETH"))
     actors = (*world.scenario.actors, Actor(WALLET, "user", "alice"))

@@ -19,8 +19,8 @@ from evmassay.proof.verdict import Proof, Refusal
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.script import compile_script
 from evmassay.scenario.stage import staged
-from evmassay.search.blame import blame
-from evmassay.search.causes import cause_of, functions_reached
+from evmassay.search.root_cause.blame import blame
+from evmassay.search.root_cause.places import cause_of, functions_reached
 from evmassay.solidity.load import load_project
 
 CASES = {each.name: each for each in load_corpus(Path(__file__).parents[1] / "prover_cases").entries}

@@ -11,10 +11,10 @@ from evmassay.chain import deadline
 from evmassay.chain.deadline import OutOfTime, until
 from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
-from evmassay.search import tidy
 from evmassay.search.events import Discovery, OldAttack, Seeds, Task
-from evmassay.search.review import Review
+from evmassay.search.review.checked import Review
 from evmassay.search.searcher import Shard
+from evmassay.search.triage import tidy
 
 NAME = "Wide.Grids"
 AN_HOUR = 3_600

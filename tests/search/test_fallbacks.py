@@ -13,8 +13,8 @@ from evmassay.scenario.abi import selector
 from evmassay.scenario.expressions import Blob, Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.search.events import Task
+from evmassay.search.review.unreached import unreached
 from evmassay.search.searcher import Shard
-from evmassay.search.unreached import unreached
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from evmassay.proof.verdict import Proof
 from evmassay.scenario.expressions import Num, Returned
 from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.rewrite import expressions
-from evmassay.search import shrink
 from evmassay.search.events import Task
 from evmassay.search.searcher import Shard
+from evmassay.search.triage import shrink
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from support_prover import CONTRACTS, funded, told
 from evmassay.proof.fix import check_fix
 from evmassay.proof.prover import judge
 from evmassay.search.fixes import check_and_search
-from evmassay.search.tidy import tidied
+from evmassay.search.triage.tidy import tidied
 from evmassay.solidity.load import load_project
 
 ALL = "pay(msg.sender, address(this).balance);"

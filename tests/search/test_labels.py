@@ -2,7 +2,7 @@ from support_search import ETH, deployed
 
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call
-from evmassay.search.shrink import plainest, with_unique_labels
+from evmassay.search.triage.shrink import plainest, with_unique_labels
 
 
 def test_a_label_that_was_numbered_before_is_not_given_twice():
@@ -11,7 +11,7 @@ def test_a_label_that_was_numbered_before_is_not_given_twice():
 
 
 def test_her_calls_and_her_contracts_keep_their_own_labels_when_she_makes_them_all():
-    with deployed("Gambits.TipJar") as stage:
+    with deployed("Templates.TipJar") as stage:
         [jar] = stage.audited
         steps = tuple(
             Call(actor, jar, "tip()", value=Num(ETH, "ETH"), label=f"{actor}_in")

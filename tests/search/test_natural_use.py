@@ -7,7 +7,7 @@ from evmassay.plan.reach import reach
 from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import names_in
-from evmassay.search.copies import Copies
+from evmassay.search.stories.copies import Copies
 
 
 def test_an_unknown_outside_contract_keeps_a_stake_and_pays_it_back_with_its_yield():

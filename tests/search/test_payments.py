@@ -2,7 +2,7 @@
 
 import pytest
 
-from evmassay.search.payments import Payments, payments_of
+from evmassay.search.review.payments import Payments, payments_of
 from evmassay.solidity.compiler import run_compiler
 from evmassay.solidity.settings import CompilerSettings
 from evmassay.toolchain.solc import NEWEST

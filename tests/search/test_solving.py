@@ -9,7 +9,7 @@ from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call
 
 
-@pytest.mark.parametrize("name", ["Solved.Tickets", "Solved.Maze", "Gambits.Swap", "Gambits.Orders"])
+@pytest.mark.parametrize("name", ["Solved.Tickets", "Solved.Maze", "Templates.Swap", "Templates.Orders"])
 def test_a_trace_ends_as_the_real_call_does(name):
     with deployed(name) as stage:
         outcomes = set()

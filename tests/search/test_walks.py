@@ -11,12 +11,12 @@ from evmassay.proof.ladder import climb
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call
-from evmassay.search.copies import Copies
-from evmassay.search.departure import Departure
 from evmassay.search.executor import Executor
 from evmassay.search.feedback import Trails
-from evmassay.search.stories import as_planned
-from evmassay.search.walks import Walks
+from evmassay.search.mutation.walks import Walks
+from evmassay.search.stories.copies import Copies
+from evmassay.search.stories.departure import Departure
+from evmassay.search.stories.story import as_planned
 from evmassay.system.deploy import outside
 
 

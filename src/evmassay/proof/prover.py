@@ -25,7 +25,7 @@ from evmassay.proof.gates import (
     wages,
 )
 from evmassay.proof.gates.conduct import conduct, without_favours
-from evmassay.proof.gates.dealings import dealings, grants, price_paid
+from evmassay.proof.gates.involvement import grants, involving_her, price_paid
 from evmassay.proof.harms import (
     denial,
     destruction,
@@ -232,7 +232,9 @@ def _possible(scenario: Scenario) -> Sequence[HarmKind]:
     # Only of an amount can it be said that it exceeds a grant or a wage, was bought, or was won by a bet.
     if grants(scenario) or any(map(is_bet, scenario.steps)):
         return ("theft",)
-    return ("theft", "lock") if offers(scenario) else ("theft", "forgery") if dealings(scenario) else KINDS
+    return (
+        ("theft", "lock") if offers(scenario) else ("theft", "forgery") if involving_her(scenario) else KINDS
+    )
 
 
 def _incomplete(run: Run, gate: str, name: str) -> Refusal | None:

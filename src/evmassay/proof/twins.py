@@ -8,7 +8,7 @@ from evmassay.plan.effort import AT_ONCE, QUICK
 from evmassay.plan.examples import renamed
 from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
-from evmassay.proof.gates.dealings import dealings
+from evmassay.proof.gates.involvement import involving_her
 from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss
 from evmassay.scenario import abi
@@ -31,7 +31,7 @@ def without_tricks(case: Case, loss: Loss) -> Steps:
 
 def is_trick(case: Case, loss: Loss, at: int) -> bool:
     step = case.scenario.steps[at]
-    is_anothers = borrows_a_note(case.scenario, step) and not dealings(case.scenario)
+    is_anothers = borrows_a_note(case.scenario, step) and not involving_her(case.scenario)
     is_technical = isinstance(step, Callback | Reject) or is_anothers or _is_a_round_trip(case, step)
     return is_technical or is_donation(case, loss, at) or _trades_it_for_itself(case, at)
 

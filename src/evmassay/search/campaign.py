@@ -1,4 +1,4 @@
-"""The search in one deployed world: stories in turn, plans from a shared corpus, leads to the prover."""
+"""The search in one deployed world: stories in turn, plans from a shared corpus, signals to the prover."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -20,29 +20,29 @@ from evmassay.scenario.examples import Examples
 from evmassay.scenario.model import Call, Door, Steps, Wait, door_of
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.validate import check_scenario
-from evmassay.search import unaided
-from evmassay.search.blame import Blame
-from evmassay.search.copies import Copies
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
-from evmassay.search.explorer import Explorer
 from evmassay.search.feedback import Trails
-from evmassay.search.gravest import as_theft
 from evmassay.search.learning import Learning
-from evmassay.search.mutators import LAST, Plan
-from evmassay.search.plots import Plots
-from evmassay.search.recorded import recall
-from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import as_planned, learn
+from evmassay.search.mutation import unaided
+from evmassay.search.mutation.explorer import Explorer
+from evmassay.search.mutation.honest_walks import Wanderings
+from evmassay.search.mutation.mutators import LAST, Plan
+from evmassay.search.mutation.twists import Twist, twists
+from evmassay.search.mutation.walks import Walks
+from evmassay.search.root_cause.blame import Blame
+from evmassay.search.stories.copies import Copies
+from evmassay.search.stories.plots import Plots
+from evmassay.search.stories.recorded import recall
+from evmassay.search.stories.story import as_planned, learn
 from evmassay.search.templates import FROM_PROCEDURES, IN_EACH_STORY, TEMPLATES, Template
 from evmassay.search.templates.callbacks import impersonated_contracts
 from evmassay.search.templates.openings import openings, with_a_right
 from evmassay.search.templates.procedures import misused_procedures
-from evmassay.search.tidy import tidied
-from evmassay.search.triage import Triage
-from evmassay.search.twists import Twist, twists
-from evmassay.search.walks import Walks
-from evmassay.search.wanderings import Wanderings
+from evmassay.search.triage.gravest import as_theft
+from evmassay.search.triage.hearings import Triage
+from evmassay.search.triage.shrink import with_unique_labels
+from evmassay.search.triage.tidy import tidied
 from evmassay.system.model import System
 
 _BATCH = 120

@@ -7,7 +7,7 @@ from evmassay.findings import SystemReport
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.model import Step, Steps
 from evmassay.search.groups import Group
-from evmassay.search.payments import Payments
+from evmassay.search.review.payments import Payments
 from evmassay.system.model import System
 
 Line = tuple[str, int]

@@ -13,7 +13,7 @@ from evmassay.plan.pool import LARGEST_ID
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.proof.case import Case
-from evmassay.proof.gates.dealings import uses
+from evmassay.proof.gates.involvement import uses
 from evmassay.proof.harms.property import panicking
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
@@ -24,13 +24,13 @@ from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, act
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import Place, expressions, moves_a_price, names_in, placed
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.copies import Copies
-from evmassay.search.departure import Departure
 from evmassay.search.feedback import Novelty, executed
-from evmassay.search.mutators import LAST, Mutators, Plan
+from evmassay.search.mutation.mutators import LAST, Mutators, Plan
+from evmassay.search.mutation.values import Vocabulary
 from evmassay.search.oracles import Oracles, Signal, minted_by
-from evmassay.search.stories import Story
-from evmassay.search.values import Vocabulary
+from evmassay.search.stories.copies import Copies
+from evmassay.search.stories.departure import Departure
+from evmassay.search.stories.story import Story
 
 REASON_BYTES = 268
 """Enough revert data for the 200 characters of a message that are shown."""

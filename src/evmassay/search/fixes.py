@@ -13,12 +13,12 @@ from evmassay.scenario.model import CAST, Actor, Call, Scenario, Step, Wait, act
 from evmassay.scenario.rewrite import names_in, recast
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.search import seeds
-from evmassay.search.blame import Blame, blame
 from evmassay.search.campaign import Campaign
 from evmassay.search.events import SavedPlan
 from evmassay.search.learning import Learning
-from evmassay.search.mutators import LAST
-from evmassay.search.triage import Triage
+from evmassay.search.mutation.mutators import LAST
+from evmassay.search.root_cause.blame import Blame, blame
+from evmassay.search.triage.hearings import Triage
 from evmassay.solidity.outline import lineage
 from evmassay.solidity.project import Project
 from evmassay.system.model import System

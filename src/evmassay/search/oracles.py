@@ -15,7 +15,7 @@ from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Steps
 from evmassay.scenario.stage import Stage
 from evmassay.search.properties import Watch
-from evmassay.search.stories import Story
+from evmassay.search.stories.story import Story
 
 _MOST_RIGHTS = 6
 _FAR_BETTER = 2.5

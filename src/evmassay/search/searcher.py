@@ -13,10 +13,7 @@ from evmassay.proof.prover import KINDS
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.search import seeds
-from evmassay.search.blame import Blame, blame
 from evmassay.search.campaign import Campaign
-from evmassay.search.causes import cause_of
-from evmassay.search.coverage import Coverage
 from evmassay.search.events import (
     Discovery,
     Event,
@@ -32,11 +29,14 @@ from evmassay.search.events import (
 )
 from evmassay.search.groups import dealt, draw_for, guess, held
 from evmassay.search.learning import Learning
-from evmassay.search.mutators import Plan
-from evmassay.search.refusals import Refusals
-from evmassay.search.review import Review, transactions_to_review
-from evmassay.search.tidy import with_innocent_users
-from evmassay.search.triage import Triage
+from evmassay.search.mutation.mutators import Plan
+from evmassay.search.review.checked import Review, transactions_to_review
+from evmassay.search.review.coverage import Coverage
+from evmassay.search.root_cause.blame import Blame, blame
+from evmassay.search.root_cause.places import cause_of
+from evmassay.search.triage.hearings import Triage
+from evmassay.search.triage.refusals import Refusals
+from evmassay.search.triage.tidy import with_innocent_users
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.model import System
 

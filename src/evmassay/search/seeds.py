@@ -8,8 +8,8 @@ from evmassay.proof.prover import judge
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.model import Call, Callback, Scenario, Step
 from evmassay.search.events import OldAttack, SavedPlan
-from evmassay.search.mutators import Plan
-from evmassay.search.tidy import tidied
+from evmassay.search.mutation.mutators import Plan
+from evmassay.search.triage.tidy import tidied
 from evmassay.system.model import System
 
 _MOST_SAVED = 150

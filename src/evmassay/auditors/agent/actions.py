@@ -24,7 +24,7 @@ from evmassay.scenario.codes import OWN_SOURCE
 from evmassay.scenario.model import Scenario
 from evmassay.scenario.scratch import Played, scratch_chain
 from evmassay.scenario.stage import SetupFailed
-from evmassay.search.tidy import tidied
+from evmassay.search.triage.tidy import tidied
 from evmassay.system.model import System
 from evmassay.system.poc import loading
 from evmassay.system.poc.running import Run, Unrun, runs

@@ -17,9 +17,9 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING
 from evmassay.scenario.model import Call, Door, Scenario
 from evmassay.scenario.scratch import scratch_chain
-from evmassay.search.blame import Blame, blame
-from evmassay.search.causes import cause_of
 from evmassay.search.events import Discovery
+from evmassay.search.root_cause.blame import Blame, blame
+from evmassay.search.root_cause.places import cause_of
 from evmassay.solidity.project import Project
 from evmassay.system.model import System
 

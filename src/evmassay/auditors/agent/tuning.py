@@ -16,11 +16,11 @@ from evmassay.scenario.model import Call, Callback, Scenario, Step, Steps, Wait
 from evmassay.scenario.rewrite import expressions, rewrite, scaled
 from evmassay.scenario.scratch import DRAW, is_playable, scratch_chain
 from evmassay.scenario.stage import staged
-from evmassay.search.blame import blame
 from evmassay.search.campaign import Campaign
 from evmassay.search.learning import Learning
-from evmassay.search.mutators import Plan
-from evmassay.search.triage import Triage
+from evmassay.search.mutation.mutators import Plan
+from evmassay.search.root_cause.blame import blame
+from evmassay.search.triage.hearings import Triage
 from evmassay.system.model import Recorded, System
 
 _CLIMBING_CALLS = 15_000

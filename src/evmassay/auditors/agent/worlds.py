@@ -18,7 +18,7 @@ from evmassay.scenario.model import Scenario, Steps
 from evmassay.scenario.scratch import DRAW
 from evmassay.scenario.stage import Stage, staged
 from evmassay.scenario.telling import tell
-from evmassay.search.stories import each_plot
+from evmassay.search.stories.story import each_plot
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy.builder import Undeployable
 from evmassay.system.deploy.cache import SystemCache

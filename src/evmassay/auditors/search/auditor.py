@@ -40,7 +40,7 @@ from evmassay.search.events import (
     Tip,
 )
 from evmassay.search.groups import Group
-from evmassay.search.review import bare_report
+from evmassay.search.review.checked import bare_report
 from evmassay.search.searcher import Searcher
 from evmassay.system.model import Recording
 

@@ -16,7 +16,7 @@ from evmassay.search.events import Discovery, Task
 
 
 @dataclass
-class _Case:
+class _Attempts:
     """The attempts on one cause, best first."""
 
     attempts: list[Attempt] = field(default_factory=list)
@@ -39,16 +39,16 @@ class Proving:
 
     def __init__(self, scope: Scope, out: OutFolder, progress: Callable[[Update], None]) -> None:
         self._scope, self._out, self._progress = scope, out, progress
-        self._cases: dict[str, _Case] = {}
+        self._cases: dict[str, _Attempts] = {}
         self._arrivals = 0
-        self._done: queue.SimpleQueue[tuple[_Case, Attempt, Climb]] = queue.SimpleQueue()
+        self._done: queue.SimpleQueue[tuple[_Attempts, Attempt, Climb]] = queue.SimpleQueue()
 
     def add(self, task: Task, discovery: Discovery) -> None:
         if discovery.cause.artifact not in self._scope.answerable:
             return
         self._arrivals += 1
         order = (discovery.rank, task.group.key, task.shard, self._arrivals)
-        attempts = self._cases.setdefault(discovery.cause.key, _Case()).attempts
+        attempts = self._cases.setdefault(discovery.cause.key, _Attempts()).attempts
         if twin := next((attempt for attempt in attempts if attempt.discovery == discovery), None):
             twin.order = min(twin.order, order)
         else:
@@ -98,10 +98,10 @@ class Proving:
         faults = [fault for case in cases if case.winner for fault in case.winner.faults]
         return findings, list(dict.fromkeys(refused)), faults
 
-    def _climb(self, case: _Case, attempt: Attempt) -> None:
+    def _climb(self, case: _Attempts, attempt: Attempt) -> None:
         self._done.put((case, attempt, attempt.climb()))
 
-    def _publish(self, case: _Case, attempt: Attempt) -> None:
+    def _publish(self, case: _Attempts, attempt: Attempt) -> None:
         if attempt.faults and case.winner and not case.winner.faults:
             # A proof that was run is worth more than a shorter one that could not be.
             case.attempts.remove(attempt)

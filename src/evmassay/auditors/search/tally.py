@@ -8,8 +8,8 @@ from evmassay.findings import ContractReport, FileCoverage, RefusedAttack, Syste
 from evmassay.report.model import listed
 from evmassay.scenario import abi
 from evmassay.search.events import Checked, Failure, Line, Skipped, Usage
-from evmassay.search.payments import Payments
-from evmassay.search.refusals import MOST_REFUSALS
+from evmassay.search.review.payments import Payments
+from evmassay.search.triage.refusals import MOST_REFUSALS
 
 _CUT_OFF = "The audit was interrupted before the search could say what it had checked."
 _CURES = {

@@ -10,7 +10,7 @@ from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.dealings import lure
+from evmassay.proof.gates.involvement import lure
 from evmassay.proof.harms import shortfall
 from evmassay.proof.prover import KINDS, examine, judge
 from evmassay.proof.refusals import NO_HARM, finds_no_harm

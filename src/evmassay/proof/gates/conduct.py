@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evmassay.proof.gates.dealings import (
-    dealings,
+from evmassay.proof.gates.involvement import (
     for_her_alone,
     grants,
     involves,
+    involving_her,
     is_business,
     lure,
     names_her,
@@ -59,7 +59,7 @@ def without_favours(scenario: Scenario) -> Scenario:
         and naming[0] == scenario.way_out[0]
     ):
         return replace(scenario, steps=(*scenario.steps, naming[0]), way_out=scenario.way_out[1:])
-    if dealings(scenario):
+    if involving_her(scenario):
         return scenario
     gone = [step for step in naming if not uses(step, hers)]
     labels = {step.label for step in gone if isinstance(step, Call)} - {None}
@@ -110,7 +110,7 @@ def _favours(scenario: Scenario) -> Iterator[str]:
     hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
     granted, sale = grants(scenario), price_paid(scenario)
     prices = [scenario.steps[sale[1]]] if sale else []
-    deals = dealings(scenario)
+    deals = involving_her(scenario)
     for step in (*scenario.steps, *scenario.way_out):
         actor = actor_of(step)
         if actor is None or scenario.is_attack(step):

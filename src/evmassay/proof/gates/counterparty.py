@@ -11,8 +11,8 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful
 from evmassay.proof.gates.conduct import FAVOUR, NO_FAVOURS, conduct
-from evmassay.proof.gates.dealings import dealings
 from evmassay.proof.gates.duty import is_a_duty
+from evmassay.proof.gates.involvement import involving_her
 from evmassay.proof.gates.ordinary import grows_with_time, needs_a_trick
 from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss
@@ -100,7 +100,7 @@ def undelivered(case: Case, loss: Loss) -> Refusal | None:
     ]
     remedy = "the victim would have to pay the attacker for something, and not get it"
     if not paying or not (_is_paid_over(case, loss, paying[-1]) or _is_stuck(case, paying[-1])):
-        naming = dealings(case.scenario)
+        naming = involving_her(case.scenario)
         reason = "the victim's step needs the attacker's, and it is no purchase from her"
         return favoured(naming[0]) if naming else Refusal(_GATE, reason, remedy)
     if loss.short < policy.MOST * (loss.paid + case.net(control, (loss.victim,), loss.asset)):
@@ -166,13 +166,13 @@ def pending_purchase(case: Case) -> Case | None:
 
 def unhelped(case: Case) -> Case | None:
     """The story without the honest steps that name her, such as a keeper's, and what she does after them."""
-    scenario, naming = case.scenario, dealings(case.scenario)
+    scenario, naming = case.scenario, involving_her(case.scenario)
     if not naming or naming[0] not in scenario.steps[case.first_attack :]:
         return None
     cut = scenario.steps[: scenario.steps.index(naming[0])]
     way_out = tuple(step for step in scenario.way_out if names_in(step).isdisjoint(case.attackers))
     short = case.varied(cut, way_out)
-    is_fair = is_playable(short.scenario) and not (conduct(short.scenario) or dealings(short.scenario))
+    is_fair = is_playable(short.scenario) and not (conduct(short.scenario) or involving_her(short.scenario))
     return short if is_fair and not short.control.failure else None
 
 
@@ -183,7 +183,7 @@ def as_a_payee(case: Case, loss: Loss, naming: list[Step] | None = None) -> Refu
     or need what no holder of a right needs: to ask again, a callback, a second account, or a signature that
     is nobody's.
     """
-    naming = dealings(case.scenario) if naming is None else naming
+    naming = involving_her(case.scenario) if naming is None else naming
     pay = [_pay(case, loss, step) for step in naming]
     is_more = all(pay) and case.gain(case.attacked, loss.asset) > (1 + policy.MATERIAL) * sum(pay)
     # An amount that is not paid in at once may be a rate.
@@ -226,7 +226,7 @@ def _could_ask_at_once(case: Case, loss: Loss) -> bool:
 
 def trusted_with_a_role(case: Case) -> Refusal | None:
     """A step that names her, with no amount and as no user is named, may let her do anything."""
-    for step in () if offers(case.scenario) else dealings(case.scenario):
+    for step in () if offers(case.scenario) else involving_her(case.scenario):
         if not _has_an_amount(step) and may_be_a_role(case, step):
             return favoured(step)
     return None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evmassay.proof.case import Case
-from evmassay.proof.gates.dealings import dealings, uses
+from evmassay.proof.gates.involvement import involving_her, uses
 from evmassay.scenario.assets import is_approval
 from evmassay.scenario.expressions import Expr, Recalled
 from evmassay.scenario.model import Call, Step, Steps, actor_of, door_of
@@ -48,7 +48,7 @@ def as_a_member(case: Case) -> Case:
     scenario = case.scenario
     hers = {step.label for step in scenario.attack if isinstance(step, Call)}
     blocked = case.control.failure[0] if case.control.failure else None
-    served = [step for step in dealings(scenario) if uses(step, hers) or step == blocked]
+    served = [step for step in involving_her(scenario) if uses(step, hers) or step == blocked]
     if not served or not all(is_a_duty(case, step) for step in served):
         return case
     marked = (

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evmassay.proof import policy
 from evmassay.proof.case import Case, restaged
 from evmassay.proof.gates.counterparty import as_a_payee
-from evmassay.proof.gates.dealings import dealings, grants
+from evmassay.proof.gates.involvement import grants, involving_her
 from evmassay.proof.gates.secrets import published, unguessable, unsigned
 from evmassay.proof.losses import losses
 from evmassay.proof.refunds import goes_astray
@@ -112,7 +112,7 @@ def _steered(case: Case, harm: Harm) -> Iterator[str]:
             if plain != pinned(stage, step):
                 with stage.trial():
                     step = plain if stage.do(plain).ok else step
-            if step not in (*grants(scenario), *dealings(scenario)) and _names_an_attacker(stage, step):
+            if step not in (*grants(scenario), *involving_her(scenario)) and _names_an_attacker(stage, step):
                 yield "an honest call carries the attacker's address"
         told.append(step)
         stage.do(step)
@@ -138,7 +138,7 @@ def _trusted(case: Case, harm: Harm) -> Iterator[str]:
     favours = []
     with staged(replace(scenario, setup=()), case.stage.draw) as stage:
 
-        def purse() -> list[int | None]:
+        def holdings() -> list[int | None]:
             known = [a for a in case.assets if a.name in stage.addresses or not a.view]
             return [stage.maybe(asset.held_by(name)) for asset in known for name in case.attackers]
 
@@ -150,12 +150,12 @@ def _trusted(case: Case, harm: Harm) -> Iterator[str]:
             )
             suspect = (
                 not is_plain
-                and step not in dealings(scenario)
+                and step not in involving_her(scenario)
                 and not names_in(step).isdisjoint(case.attackers)
             )
-            before = purse() if suspect else None
+            before = holdings() if suspect else None
             stage.do(step)
-            favours += [step] * (suspect and purse() == before)
+            favours += [step] * (suspect and holdings() == before)
     if not favours:
         return
     setup = tuple(step for step in scenario.setup if step not in favours)

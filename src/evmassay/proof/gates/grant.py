@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.dealings import grants
+from evmassay.proof.gates.involvement import grants
 from evmassay.proof.losses import Loss
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import abi

@@ -148,7 +148,7 @@ def _is_funded(case: Case, other: Case) -> bool:
 def _shuts_her_out(case: Case, other: Case) -> bool:
     """Whether she can't even pay in as a user did: a cap of one seat says nothing about the bug.
 
-    Nor does a lot that is too large for her purse, if she needs it only for a moment.
+    Nor does a lot that is too large for her funds, if she needs it only for a moment.
     """
     run, failure = case.attacked, other.attacked.failure
     paying = [

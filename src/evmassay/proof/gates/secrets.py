@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evmassay.proof import policy
-from evmassay.proof.gates.dealings import (
-    dealings,
+from evmassay.proof.gates.involvement import (
     grants,
+    involving_her,
     price_paid,
     whole_story,
 )
@@ -68,7 +68,7 @@ def published(scenario: Scenario, at: int) -> set[Expr]:
 
 
 def private_notes(scenario: Scenario) -> Iterator[str]:
-    given = (*grants(scenario), *dealings(scenario))
+    given = (*grants(scenario), *involving_her(scenario))
     hers = {step.label for step in (*given, *scenario.attack) if isinstance(step, Note)}
     # What she is handed comes with the message that was signed.
     hers |= {e.step for step in given for e in expressions(step) if isinstance(e, Noted)}

@@ -10,7 +10,7 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import purchase
 from evmassay.proof.gates.counterparty import may_be_a_role
-from evmassay.proof.gates.dealings import dealings
+from evmassay.proof.gates.involvement import involving_her
 from evmassay.proof.harms import borrowed, limits, unbacked
 from evmassay.proof.twins import once_each
 from evmassay.proof.verdict import Gauge, Harm, Refusal
@@ -65,7 +65,7 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
         richest = max(case.attackers, key=lambda name: held[name] - usual[name])
         gain = sum(held[name] - usual[name] for name in case.attackers)
         made = total - sum(usual.values())
-        if dealings(case.scenario):
+        if involving_her(case.scenario):
             if min(made, gain) >= dust(asset) and _is_credited_again(case, asset, gain):
                 yield _unpaid(case, asset, richest, gain)
             continue
@@ -91,13 +91,13 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
                 yield purchase.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
-    if not dealings(case.scenario):
+    if not involving_her(case.scenario):
         yield from chain(limits.forgeries(case), unbacked.forgeries(case), borrowed.forgeries(case))
 
 
 def _is_credited_again(case: Case, asset: Asset, gain: int) -> bool:
     """Whether an amount that is made out to her, as others are to users, is hers as often as she asks."""
-    naming, steps = dealings(case.scenario), case.scenario.steps
+    naming, steps = involving_her(case.scenario), case.scenario.steps
     named = sum(
         e.value for step in naming for e in expressions(step) if isinstance(e, Num) and e.unit == asset.name
     )

@@ -18,7 +18,7 @@ from evmassay.proof.gates import (
     ownership,
     wages,
 )
-from evmassay.proof.gates.dealings import dealings, grants
+from evmassay.proof.gates.involvement import grants, involving_her
 from evmassay.proof.gates.price import is_far_below_the_price
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
@@ -108,7 +108,7 @@ def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
     if grants(scenario):
         refusal = grant.exceeded(case, loss)
     else:
-        refusal = counterparty.as_a_payee(case, loss) if dealings(scenario) else None
+        refusal = counterparty.as_a_payee(case, loss) if involving_her(scenario) else None
         refusal = refusal or ordinary.path(case, loss, kind)
         refusal = refusal or (None if ordinary.needs_a_trick(case, loss) else ownership.hers(case, loss))
     return refusal or careful.victim(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
@@ -158,7 +158,7 @@ def _doubt(case: Case, loss: Loss) -> str | None:
     later = (*case.scenario.steps, Wait(CENTURY), *case.scenario.way_out)
     if not loss.shown_in(case, case.run(later, ())):
         return "she gets it back if she waits for more than a year"
-    if any(counterparty.may_be_a_role(case, step) for step in dealings(case.scenario)):
+    if any(counterparty.may_be_a_role(case, step) for step in involving_her(case.scenario)):
         return "an honest party has named the attacker, which may have been meant to let her take more"
     is_users = loss.victim != case.scenario.deployer and not loss.is_owed
     if not (is_users and is_anybodys(case, loss.victim, loss.asset, loss.short)):

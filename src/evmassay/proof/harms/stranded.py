@@ -10,7 +10,7 @@ from evmassay.plan.knowledge import public_views
 from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.gates.dealings import uses
+from evmassay.proof.gates.involvement import uses
 from evmassay.proof.losses import Loss, losses
 from evmassay.proof.refunds import goes_astray, is_dropped
 from evmassay.proof.verdict import Harm, Refusal

@@ -9,7 +9,7 @@ from evmassay.plan.worth import ONE, Valuation
 from evmassay.proof import policy, prices
 from evmassay.proof.case import Case
 from evmassay.proof.gates import careful, conservation
-from evmassay.proof.gates.dealings import dealings, grants
+from evmassay.proof.gates.involvement import grants, involving_her
 from evmassay.proof.gates.secrets import borrows_a_note
 from evmassay.proof.losses import Loss, least_loss, shortfalls
 from evmassay.proof.verdict import Harm, Refusal
@@ -22,7 +22,7 @@ from evmassay.scenario.rewrite import expressions, moves_a_price, offers, rewrit
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
     scenario = case.scenario
-    if grants(scenario) or dealings(scenario) or offers(scenario):
+    if grants(scenario) or involving_her(scenario) or offers(scenario):
         return
     if MOVING_MARKET in scenario.assumes:
         for priced, loss in _losses(case, prices.of_feeds(case, case.control_steps), case.honest):

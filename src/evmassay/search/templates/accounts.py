@@ -13,8 +13,8 @@ from evmassay.scenario.expressions import Expr, Num, Ref, View
 from evmassay.scenario.model import Adopt, Call, Code, Scenario, Steps
 from evmassay.scenario.rewrite import leaves, placed
 from evmassay.scenario.stage import Stage, staged
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal
 
 _ACCOUNT = "predictedAccount"

@@ -11,8 +11,8 @@ from evmassay.scenario.bets import bet
 from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.rewrite import scaled
 from evmassay.scenario.stage import Stage
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _SAMPLES = 150

@@ -10,7 +10,7 @@ from evmassay.scenario.expressions import ZERO, Encode, Expr, Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.scenario.player import ANSWER_TO
 from evmassay.scenario.rewrite import placed
-from evmassay.search.mutators import Mutators, Plan, at_the_end, filled
+from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled
 
 _WORDS = 4
 """Of the tuple in `bytes`. Solidity lets a longer one pass for a shorter."""

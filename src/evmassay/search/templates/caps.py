@@ -8,8 +8,8 @@ from evmassay.proof import policy
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, door_of
 from evmassay.scenario.rewrite import placed
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal
 
 _FACTORS = (100, 10, 3, 2)

@@ -13,8 +13,8 @@ from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import ZERO, Hash, Num, Ref, Text
 from evmassay.scenario.model import Call, Step, Steps
 from evmassay.scenario.rewrite import expressions
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _SECRETS = ("bytes32", "string")

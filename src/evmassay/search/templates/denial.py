@@ -11,8 +11,8 @@ from evmassay.scenario.expressions import ETHER, Num, Ref
 from evmassay.scenario.model import Call, Reject, Step, Steps
 from evmassay.scenario.rewrite import with_amounts
 from evmassay.scenario.validate import MOST_TIMES
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.openings import gift_of
 from evmassay.search.templates.proposal import Proposal, told
 

@@ -9,8 +9,8 @@ from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Step, door_of
 from evmassay.scenario.stage import Stage
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _CLASS = "forestalled-call"

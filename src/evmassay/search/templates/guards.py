@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from evmassay.plan.filling import plain_arguments
 from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _A_SETTING = Num(7)

@@ -9,8 +9,8 @@ from evmassay.proof.verdict import HarmKind
 from evmassay.scenario.assumptions import LURED_OWNER
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Call, Callback
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _ORIGIN = 0x32

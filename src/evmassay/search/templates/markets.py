@@ -12,8 +12,8 @@ from evmassay.scenario.assumptions import MOVE_PRICE, MOVING_MARKET, VISIBLE_MEM
 from evmassay.scenario.expressions import Num, View
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.rewrite import recast, scaled
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _MOVES = (Fraction(19, 10), Fraction(11, 20))

@@ -16,10 +16,10 @@ from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM, minus
 from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Items, Math, Num, Ref
 from evmassay.scenario.model import Call, Callback, Force, Step, Steps
 from evmassay.scenario.rewrite import expressions, leaves, placed, scaled, with_amounts
-from evmassay.search.mutators import Mutators, Plan, at_the_end, filled, numbers_of
-from evmassay.search.shrink import BOUNDLESS
+from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled, numbers_of
 from evmassay.search.templates.positions import batches, delegations
 from evmassay.search.templates.replays import impersonations, past_the_widths, retellings, stand_ins
+from evmassay.search.triage.shrink import BOUNDLESS
 
 _MOST_HELPINGS = 16
 _MOST_NESTED = 8

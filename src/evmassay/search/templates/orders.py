@@ -10,8 +10,8 @@ from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import ZERO, Expr, Math, Now, Num, Ref, Sign
 from evmassay.scenario.model import Call, Note, Step, Steps, door_of
 from evmassay.scenario.rewrite import expressions, placed, rewrite
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 from evmassay.search.templates.vouchers import FAR_OFF
 

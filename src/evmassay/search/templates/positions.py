@@ -7,7 +7,7 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, TRANSFER, TRANSFER_FROM
 from evmassay.scenario.expressions import ZERO, Encode, Items, Ref
 from evmassay.scenario.model import Call
-from evmassay.search.mutators import Mutators, Plan, at_the_end, filled
+from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled
 
 _COPIES = 3
 

@@ -9,7 +9,7 @@ from evmassay.scenario.assets import APPROVE, TRANSFER, Asset
 from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Callback, Reject, Step, Wait, actor_of
 from evmassay.scenario.rewrite import leaves, placed, recast
-from evmassay.search.mutators import Mutators, Plan, at_the_end, filled, numbers_of
+from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled, numbers_of
 
 _MOST_LOANS = 2
 _MOST_PLANS = 200

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario.model import Scenario, Steps
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
-from evmassay.search.shrink import with_unique_labels
+from evmassay.search.root_cause.blame import Blame
+from evmassay.search.triage.shrink import with_unique_labels
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from evmassay.scenario.assumptions import REFUSING_RECIPIENT
 from evmassay.scenario.model import Actor, Call, Callback, Reject, Steps
 from evmassay.scenario.rewrite import recast
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 

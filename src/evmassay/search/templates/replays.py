@@ -10,7 +10,7 @@ from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call, Callback, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import expressions, leaves, placed, scaled_to
-from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end
+from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end
 from evmassay.search.widths import narrow_limits
 
 _MOST_ADDRESSES = 4

@@ -9,9 +9,9 @@ from evmassay.scenario.assets import TRANSFER, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
 from evmassay.scenario.model import Call, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, recast
-from evmassay.search.blame import Blame
-from evmassay.search.copies import in_full
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
+from evmassay.search.stories.copies import in_full
 from evmassay.search.templates.proposal import Proposal, told
 
 _MOST_SALES = 6

@@ -10,8 +10,8 @@ from evmassay.scenario.assumptions import FALSE_TOKEN, FEE_TOKEN, START_FEE
 from evmassay.scenario.expressions import ZERO, Ref
 from evmassay.scenario.model import Call, Deploy, Scenario, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, recast, scaled
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _WHALE = Fraction(80)

@@ -14,8 +14,8 @@ from evmassay.scenario.expressions import ZERO, Expr, Hash, Items, Math, Num, Re
 from evmassay.scenario.model import Call, Scenario, Steps
 from evmassay.scenario.rewrite import expressions, placed, rewrite
 from evmassay.scenario.stage import SetupFailed, Stage, staged
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal
 
 _DRAW = Draw("trees")

@@ -13,8 +13,8 @@ from evmassay.scenario.expressions import ETHER, ZERO, Blob, Expr, Num, Ref, Sig
 from evmassay.scenario.model import Call, Note
 from evmassay.scenario.rewrite import placed
 from evmassay.scenario.stage import Stage
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
 
 _USES = 4

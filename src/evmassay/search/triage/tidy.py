@@ -16,8 +16,8 @@ from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, actor_of
 from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import SetupFailed, staged
 from evmassay.scenario.validate import check_scenario
-from evmassay.search import lean
-from evmassay.search.shrink import without_unused_labels
+from evmassay.search.triage import lean
+from evmassay.search.triage.shrink import without_unused_labels
 
 _BRIEF = replace(QUICK, transactions=300)
 

@@ -15,9 +15,9 @@ from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import placed
 from evmassay.search.executor import Executor
 from evmassay.search.feedback import Path, Trails, executed
-from evmassay.search.mutators import LAST, Plan
-from evmassay.search.twists import may_call_back
-from evmassay.search.variations import Variations
+from evmassay.search.mutation.mutators import LAST, Plan
+from evmassay.search.mutation.twists import may_call_back
+from evmassay.search.mutation.variations import Variations
 
 _TRIES = 3
 """Of one function, before another is drawn."""

@@ -11,7 +11,7 @@ from evmassay.scenario.assets import is_open_to_all
 from evmassay.scenario.model import Call, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import recast
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.stories import Story, hooks, told, with_grabs
+from evmassay.search.stories.story import Story, hooks, told, with_grabs
 from evmassay.system.model import Recorded
 
 

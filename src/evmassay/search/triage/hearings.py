@@ -16,18 +16,18 @@ from evmassay.proof.verdict import HarmKind, Proof, Refusal
 from evmassay.scenario.model import Call, Step, Steps, Wait
 from evmassay.scenario.rewrite import names_in, scaled
 from evmassay.scenario.scratch import is_playable
-from evmassay.search import shrink
-from evmassay.search.blame import Blame
 from evmassay.search.executor import Executor
-from evmassay.search.forms import forms
 from evmassay.search.oracles import Signal
-from evmassay.search.refusals import Refusals
-from evmassay.search.screens import Screens, Shape, is_due, part_of, shape_of
+from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal
-from evmassay.search.tidy import judged_tidily, tidied
+from evmassay.search.triage import shrink
+from evmassay.search.triage.amplify import forms
+from evmassay.search.triage.refusals import Refusals
+from evmassay.search.triage.screens import Screens, Shape, is_due, part_of, shape_of
+from evmassay.search.triage.tidy import judged_tidily, tidied
 
-_Purse = Literal["theft", "gain", "trade", "lock", "other"]
-_PURSES: dict[_Purse, tuple[float, int]] = {
+_Budget = Literal["theft", "gain", "trade", "lock", "other"]
+_BUDGETS: dict[_Budget, tuple[float, int]] = {
     "theft": (0.2, 50_000),
     "gain": (0.1, 20_000),
     "trade": (0.06, 20_000),
@@ -63,7 +63,7 @@ class Triage:
         self._screens = Screens()
         self._waiting: dict[tuple[int, Shape], tuple[Executor, Signal, Steps]] = {}
         """Likely signals that came when the share was spent. A twist is run only once, so they are kept."""
-        self._spent: Counter[_Purse] = Counter()
+        self._spent: Counter[_Budget] = Counter()
         self._spent_unaided = self._elsewhere = 0
         """The second counts what hearings cost beyond the search's own chain."""
 
@@ -73,7 +73,7 @@ class Triage:
         """`searched` is how many transactions the search has run."""
         shape = shape_of(executor, steps, signal.kind)
         key = id(executor), shape
-        # An opening or a short lead of a new shape is often right, so it may overdraw the share.
+        # An opening or a short attack of a new shape is often right, so it may overdraw the share.
         is_likely = (is_opening or len(shape) <= 4) and key not in self._met
         if not self._can_afford(executor, signal, searched, is_likely=is_likely):
             # A small gain from a walk is mostly one that larger stakes make material.
@@ -94,11 +94,11 @@ class Triage:
                     executor.oracles.note_a_price(*signal.bargain)
                 return proof
         finally:
-            self._spent[_purse_of(executor, signal)] += executor.stage.chain.sent + self._elsewhere - before
+            self._spent[_budget_of(executor, signal)] += executor.stage.chain.sent + self._elsewhere - before
 
     def _can_afford(self, executor: Executor, signal: Signal, searched: int, *, is_likely: bool) -> bool:
-        share, more = _PURSES[purse := _purse_of(executor, signal)]
-        return self._spent[purse] <= share * searched + (more if is_likely else more // 4)
+        share, more = _BUDGETS[budget := _budget_of(executor, signal)]
+        return self._spent[budget] <= share * searched + (more if is_likely else more // 4)
 
     def next_waiting(self, executors: list[Executor], searched: int) -> tuple[Executor, Signal, Steps] | None:
         """The likeliest for which there is room now: a stolen deposit, and then the fewest kinds of step."""
@@ -233,7 +233,7 @@ def _is_sizeable(executor: Executor, signal: Signal) -> bool:
     return signal.size >= policy.GAP * min(filter(None, executor.story.at_stake), default=0)
 
 
-def _purse_of(executor: Executor, signal: Signal) -> _Purse:
+def _budget_of(executor: Executor, signal: Signal) -> _Budget:
     if signal.kind == "theft":
         is_clear = signal.takes_a_deposit or (executor.story.test and not signal.faint)
         return "theft" if is_clear else "trade" if signal.bargain else "gain"

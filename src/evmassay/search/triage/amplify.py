@@ -13,7 +13,7 @@ from evmassay.scenario.model import Call, Callback, Steps, Wait
 from evmassay.scenario.rewrite import scaled
 from evmassay.search.executor import Executor
 from evmassay.search.oracles import Signal
-from evmassay.search.shrink import with_unique_labels
+from evmassay.search.triage.shrink import with_unique_labels
 
 _LONGEST = 40
 _CLIMBS = 8

@@ -12,7 +12,7 @@ from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.guesses import DAY, STOCKING, from_now, says
 from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import waits
-from evmassay.proof.gates.dealings import uses
+from evmassay.proof.gates.involvement import uses
 from evmassay.proof.harms.takeover import Right, rights
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings, is_bare_transfer, is_open_to_all, minus
@@ -21,8 +21,8 @@ from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text
 from evmassay.scenario.model import Call, Deploy, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, names_in, recast, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.copies import Copies
-from evmassay.search.departure import Departure
+from evmassay.search.stories.copies import Copies
+from evmassay.search.stories.departure import Departure
 from evmassay.search.widths import narrow_limits
 
 _MOST_ENTRIES = 6

@@ -10,7 +10,7 @@ from evmassay.scenario.codes import STAND_IN_PAIR
 from evmassay.scenario.expressions import MAX_WORD, Math, Num, Ref, Returned, View
 from evmassay.scenario.model import Call, actor_of, door_of
 from evmassay.scenario.rewrite import scaled
-from evmassay.search.mutators import Mutators, Plan, at_the_end
+from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end
 
 _PUSH = 30
 """She sells this many times what the pool holds."""

@@ -13,7 +13,7 @@ from evmassay.plan.tracing.terms import Key
 from evmassay.scenario.expressions import ZERO, Num
 from evmassay.scenario.model import Call, Door, Steps, Wait
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.search.values import Vocabulary
+from evmassay.search.mutation.values import Vocabulary
 
 _TRACES = 24
 """For one call after one sequence."""

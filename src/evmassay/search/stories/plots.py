@@ -8,16 +8,16 @@ from evmassay.plan.outside_world import price_moves
 from evmassay.plan.reach import PART_WAY, reach
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
-from evmassay.proof.gates.dealings import uses
+from evmassay.proof.gates.involvement import uses
 from evmassay.scenario.assets import TRANSFER, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, placed, recast, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.copies import Copies
-from evmassay.search.shrink import with_unique_labels
-from evmassay.search.stories import Story, concerning, each_plot
-from evmassay.search.twists import in_turn, longest
+from evmassay.search.mutation.twists import in_turn, longest
+from evmassay.search.stories.copies import Copies
+from evmassay.search.stories.story import Story, concerning, each_plot
+from evmassay.search.triage.shrink import with_unique_labels
 from evmassay.system.model import System
 
 _PLANNING = 12_000
@@ -26,7 +26,7 @@ _ALIKE = 10**16
 _ABOVE_A_MINIMUM = 100
 """Then an attacker who pays the minimum risks only a crumb of what a user has at stake."""
 _MOST_STORIES = 14
-_MOST_DEALINGS = 10
+_MOST_WITH_HER = 10
 _MOST_OUTCOMES = 4
 
 
@@ -47,9 +47,9 @@ class Plots:
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, copies.usage))
         honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
-        with_her = in_turn(_memberships(copies), _dealings(copies))
-        dealings = _at_stake(stage, origin, map(self._with_stated_payments, with_her), _MOST_DEALINGS)
-        found = ((tuple((step,) for step in steps), True) for steps in in_turn(honest, dealings))
+        with_her = in_turn(_memberships(copies), _as_a_party(copies))
+        parties = _at_stake(stage, origin, map(self._with_stated_payments, with_her), _MOST_WITH_HER)
+        found = ((tuple((step,) for step in steps), True) for steps in in_turn(honest, parties))
         yield from in_turn(found, found, found, simple)
 
     def _usage(self) -> Usage:
@@ -211,7 +211,7 @@ def _memberships(copies: Copies) -> Iterator[Steps]:
                 yield with_unique_labels(tuple(chain.from_iterable(both)))
 
 
-def _dealings(copies: Copies) -> Iterator[Steps]:
+def _as_a_party(copies: Copies) -> Iterator[Steps]:
     """She takes a user's part, where another party buys from that user, pays her or is paid by her."""
     scenario = copies.stage.scenario
     her, users = scenario.attackers[0], copies.users

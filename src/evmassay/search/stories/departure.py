@@ -8,7 +8,7 @@ from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, door_of
 from evmassay.scenario.rewrite import placed
-from evmassay.search.copies import FIRST_IDS, Copies, in_full
+from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
 
 _MOST_IDS = 5
 _BEYOND_ANY_STAKE = 10**35

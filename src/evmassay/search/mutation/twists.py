@@ -16,9 +16,9 @@ from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_o
 from evmassay.scenario.player import ANSWER_WITH
 from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
 from evmassay.scenario.stage import Stage
-from evmassay.search.copies import in_full
-from evmassay.search.mutators import LAST, Mutators, Plan, at_the_end, filled
-from evmassay.search.pools import at_pushed_prices
+from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
+from evmassay.search.mutation.pools import at_pushed_prices
+from evmassay.search.stories.copies import in_full
 
 T = TypeVar("T")
 

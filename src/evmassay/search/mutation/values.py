@@ -41,8 +41,8 @@ from evmassay.scenario.model import Call, actor_of
 from evmassay.scenario.rewrite import names_in, placed
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.widths import values_in
-from evmassay.search.copies import FIRST_IDS, Copies, in_full
-from evmassay.search.stories import Story
+from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
+from evmassay.search.stories.story import Story
 from evmassay.search.widths import narrow_limits
 
 _SMALL = [Num(n) for n in (0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 10, 100)]

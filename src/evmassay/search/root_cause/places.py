@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from evmassay.scenario import abi
-from evmassay.search.blame import BALANCE_CLASSES, TITLES, Blame
 from evmassay.search.events import Cause
+from evmassay.search.root_cause.blame import BALANCE_CLASSES, TITLES, Blame
 from evmassay.solidity.outline import ContractOutline, FunctionOutline, lineage
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.model import System

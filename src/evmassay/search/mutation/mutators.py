@@ -12,8 +12,8 @@ from evmassay.scenario.assets import APPROVE, TRANSFER
 from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps, Wait
 from evmassay.scenario.rewrite import recast, rewrite, roots, scaled
-from evmassay.search.stories import Story
-from evmassay.search.values import Vocabulary
+from evmassay.search.mutation.values import Vocabulary
+from evmassay.search.stories.story import Story
 
 Move = tuple[int, Step]
 """A step, and how many of the story's acts come before it."""

@@ -12,8 +12,8 @@ from evmassay.scenario.expressions import Math, Num, View
 from evmassay.scenario.model import Call, Door, Scenario, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, placed, scaled
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.copies import Copies
-from evmassay.search.stories import Story, planned_way_out
+from evmassay.search.stories.copies import Copies
+from evmassay.search.stories.story import Story, planned_way_out
 
 _WIDTHS = (64, 72, 80, 88, 96)
 LONGEST = 5

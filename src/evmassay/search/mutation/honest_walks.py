@@ -12,11 +12,11 @@ from evmassay.plan.timing import waits
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price
 from evmassay.scenario.stage import Mark
-from evmassay.search.copies import FIRST_IDS, Copies, in_full
-from evmassay.search.departure import Departure
-from evmassay.search.screens import is_due
-from evmassay.search.stories import Story, planned_way_out
-from evmassay.search.unaided import LONGEST, is_short, length, nets, with_stated_amounts
+from evmassay.search.mutation.unaided import LONGEST, is_short, length, nets, with_stated_amounts
+from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
+from evmassay.search.stories.departure import Departure
+from evmassay.search.stories.story import Story, planned_way_out
+from evmassay.search.triage.screens import is_due
 
 _TRIES = 5
 _EXAMPLES = 2

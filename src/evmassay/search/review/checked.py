@@ -19,13 +19,13 @@ from evmassay.scenario.stage import Stage
 from evmassay.scenario.telling import Teller, how_often
 from evmassay.scenario.widths import excess, too_wide
 from evmassay.search.campaign import Campaign
-from evmassay.search.coverage import Coverage
 from evmassay.search.events import Checked, Failure, Line, Usage
 from evmassay.search.groups import Group, entry_points, instances
-from evmassay.search.observer import Observer
-from evmassay.search.payments import Payments, payments_of
-from evmassay.search.refusals import Refusals
-from evmassay.search.unreached import unreached
+from evmassay.search.review.coverage import Coverage
+from evmassay.search.review.observer import Observer
+from evmassay.search.review.payments import Payments, payments_of
+from evmassay.search.review.unreached import unreached
+from evmassay.search.triage.refusals import Refusals
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.model import System
 

@@ -17,11 +17,11 @@ from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, scaled
 from evmassay.search.executor import Executor
 from evmassay.search.feedback import Path, Trails, route_of
-from evmassay.search.mutators import LAST, Plan, at_the_end
-from evmassay.search.splices import Splices
-from evmassay.search.stepping import Stepping
-from evmassay.search.twists import shadows
-from evmassay.search.variations import Variations
+from evmassay.search.mutation.mutators import LAST, Plan, at_the_end
+from evmassay.search.mutation.splices import Splices
+from evmassay.search.mutation.stepping import Stepping
+from evmassay.search.mutation.twists import shadows
+from evmassay.search.mutation.variations import Variations
 
 _BRANCHES = 4
 """How many walks go on from one state."""

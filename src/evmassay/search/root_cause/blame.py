@@ -12,8 +12,8 @@ from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Scenario, Step, Steps
 from evmassay.scenario.rewrite import detours, expressions, offers
 from evmassay.scenario.stage import staged
-from evmassay.search import clues, faults
 from evmassay.search.properties import breakers
+from evmassay.search.root_cause import clues, faults
 
 BALANCE_CLASSES = ("share-inflation", "price-manipulation", "forced-balance")
 """A balance that anyone can change is one fault, whichever function trips over it."""

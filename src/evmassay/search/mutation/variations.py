@@ -9,9 +9,9 @@ from evmassay.scenario import abi
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Num, Recalled, Ref, View
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import Place, placed, rewrite_call, rewrite_expr, scaled
-from evmassay.search.copies import FIRST_IDS, in_full
-from evmassay.search.mutators import Mutators, filled
-from evmassay.search.twists import HALVES
+from evmassay.search.mutation.mutators import Mutators, filled
+from evmassay.search.mutation.twists import HALVES
+from evmassay.search.stories.copies import FIRST_IDS, in_full
 
 _EXAMPLES = 4
 _MOST_HOLES = 12

@@ -14,8 +14,8 @@ from evmassay.scenario.stage import Stage
 from evmassay.search.campaign import Campaign
 from evmassay.search.events import Usage
 from evmassay.search.groups import FALLBACK, entry_point, instances
-from evmassay.search.payments import TOKEN_TRANSFERS
-from evmassay.search.stories import Story
+from evmassay.search.review.payments import TOKEN_TRANSFERS
+from evmassay.search.stories.story import Story
 from evmassay.solidity.bytecode import metadata
 
 _TRACES_EACH = 24

@@ -11,9 +11,9 @@ from evmassay.scenario.assets import is_approval
 from evmassay.scenario.expressions import Expr, Items
 from evmassay.scenario.model import Call, Step, Steps, door_of
 from evmassay.scenario.rewrite import placed, scaled
-from evmassay.search.copies import in_full
 from evmassay.search.executor import Executor
-from evmassay.search.twists import in_turn, longest
+from evmassay.search.mutation.twists import in_turn, longest
+from evmassay.search.stories.copies import in_full
 
 _MOST_IDS = 3
 _MOST_JOINS = 3

@@ -27,7 +27,7 @@ def grants(scenario: Scenario) -> list[Step]:
     ]
 
 
-def dealings(scenario: Scenario) -> list[Step]:
+def involving_her(scenario: Scenario) -> list[Step]:
     """Honest steps that name her to an audited contract, or use her results: a payee's or a seller's."""
     hers = {step.label for step in scenario.attack if isinstance(step, Call | Note)}
     story = (step for step in scenario.steps if step not in (*grants(scenario), *lure(scenario)))

@@ -1,0 +1,1 @@
+"""Making attacks: random calls, twists of honest use, and walks."""

@@ -1,0 +1,1 @@
+"""What a search has checked, and what it has never reached."""

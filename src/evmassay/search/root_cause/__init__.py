@@ -1,0 +1,1 @@
+"""The function and the class of bug behind a proof."""

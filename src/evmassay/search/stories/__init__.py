@@ -1,0 +1,1 @@
+"""Honest use of a system: what users do, and how they leave."""
