@@ -7,6 +7,7 @@ from support_recording import PROJECT, copied, record, recording, story_of, syst
 from support_setup import change, forge_test, world_of
 
 from evmassay.errors import InputError
+from evmassay.plan.reach import reach
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Math, Now, Num, Ref, Returned, View
 from evmassay.scenario.model import Call, Deploy, Note, Wait
@@ -34,6 +35,16 @@ def test_every_story_holds_under_other_keys_a_signature_of_a_changing_id_include
     for system in recording().systems:
         with staged(system.scenario, Draw("other keys")) as stage:
             assert system.stories and all(stage.works(story.steps) for story in system.stories)
+
+
+def test_the_planner_learns_from_the_stories_and_keeps_a_signature_with_its_call():
+    system = system_of("market")
+    with staged(system.scenario, Draw("any")) as stage:
+        story = story_of("market", "test_signature")
+        usage = reach(stage, system.numbers, 1_500, [story.steps])
+        signed = [steps for steps in usage.procedures if steps[-1].function.startswith("withdrawBySig")]
+        assert signed and all(map(stage.works, usage.procedures))
+        assert all(any(isinstance(step, Note) for step in steps) for steps in signed)
 
 
 def test_a_stake_in_wei_is_enlarged():
