@@ -12,11 +12,10 @@ from evmassay.scenario.expressions import (
     ZERO,
     Expr,
     Hash,
-    Logged,
     Math,
     Num,
     Ref,
-    Returned,
+    Shown,
     Text,
     View,
 )
@@ -56,7 +55,7 @@ class ExitArguments:
         # An entry that a batch has made for her may have any id up to the count.
         counts = (value for value in map(stage.maybe, public) if value and value <= _MOST_ENTRIES)
         small = [Num(n) for n in range(max([5, *counts]) + 1)]
-        keys = [e for step in hers for e in expressions(step) if isinstance(e, Returned | Logged)]
+        keys = [e for step in hers for e in expressions(step) if isinstance(e, Shown)]
         results = [*dict.fromkeys(keys), *results]
         own = [*books, *knowledge.entry_amounts(stage, results), *paid, *results, *given]
         if actor == stage.scenario.deployer == beneficiary:

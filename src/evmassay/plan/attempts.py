@@ -14,7 +14,7 @@ from evmassay.plan.timing import comparisons
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key, input_of, inputs_of
 from evmassay.scenario.abi import Function, Parameter, input_types, selector
-from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, View
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, Shown, View
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import Place, placed
 from evmassay.scenario.stage import Stage
@@ -52,7 +52,7 @@ def holes(stage: Stage, kinds: Kinds, call: Call) -> list[tuple[Place, Kind, Exp
 
 
 def takes_an_id(stage: Stage, kinds: Kinds, call: Call) -> bool:
-    return any(kind == "id" or isinstance(expr, Recalled) for _, kind, expr in holes(stage, kinds, call))
+    return any(kind == "id" or isinstance(expr, Shown) for _, kind, expr in holes(stage, kinds, call))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from evmassay.plan.filling import Choices
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import is_open_to_all
-from evmassay.scenario.expressions import ZERO, Expr, Math, Noted, Num, Recalled, Ref, Sign, View
+from evmassay.scenario.expressions import ZERO, Expr, Math, Noted, Num, Recalled, Ref, Shown, Sign, View
 from evmassay.scenario.model import Call, Note, Step, Steps
 from evmassay.scenario.rewrite import leaves, placed, recast, rewrite, rewrite_expr
 from evmassay.scenario.stage import Stage
@@ -113,7 +113,7 @@ def _resized(stage: Stage, call: Call, choices: Choices) -> Iterator[Call]:
 
 def _is_open(expr: Expr) -> bool:
     """Whether it is an amount or an id, which would be another for another user or at another time."""
-    return isinstance(expr, View | Recalled | Math) or (isinstance(expr, Num) and expr.unit is not None)
+    return isinstance(expr, View | Shown | Math) or (isinstance(expr, Num) and expr.unit is not None)
 
 
 def _like(old: Expr, abi_type: str) -> Sequence[Expr]:

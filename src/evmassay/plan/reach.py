@@ -35,7 +35,7 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Logged, Num, Ref, Returned
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, Shown
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, moves_a_price, placed, rewrite, scaled
 from evmassay.scenario.stage import Stage
@@ -406,10 +406,10 @@ def _labelled(call: Call, place: int) -> Call:
 def _without(steps: Steps, at: int) -> Steps:
     """If the step has exchanged one id for another, later ones use the first."""
     gone = steps[at]
-    old = next((each for each in expressions(gone) if isinstance(each, Returned | Logged)), None)
+    old = next((each for each in expressions(gone) if isinstance(each, Shown)), None)
 
     def restored(expr: Expr) -> Expr:
-        is_new = isinstance(expr, Returned | Logged) and expr.step == getattr(gone, "label", None)
+        is_new = isinstance(expr, Shown) and expr.step == getattr(gone, "label", None)
         return old if old and is_new else expr
 
     return (*steps[:at], *(rewrite(step, restored) for step in steps[at + 1 :]))

@@ -8,7 +8,20 @@ from evmassay.plan import guesses, knowledge
 from evmassay.plan.filling import diagonal, options, parts
 from evmassay.plan.timing import waits
 from evmassay.scenario.abi import Function, Parameter, word_mask
-from evmassay.scenario.expressions import ETHER, ZERO, Expr, Hash, Items, Math, Num, Recalled, Ref, Text, View
+from evmassay.scenario.expressions import (
+    ETHER,
+    ZERO,
+    Expr,
+    Hash,
+    Items,
+    Math,
+    Num,
+    Recalled,
+    Ref,
+    Shown,
+    Text,
+    View,
+)
 from evmassay.scenario.model import Call, Steps, Wait
 from evmassay.scenario.rewrite import rewrite_call
 from evmassay.scenario.stage import Stage
@@ -139,7 +152,7 @@ class Sequels:
             return not stage.do(stated).ok
 
     def _looked_up(self, expr: Expr) -> Expr:
-        return Num(self.stage.maybe(expr) or 0) if isinstance(expr, Recalled | View) else expr
+        return Num(self.stage.maybe(expr) or 0) if isinstance(expr, Shown | View) else expr
 
     def _opened(
         self, steps: Steps, doors: list[tuple[str, Function]]

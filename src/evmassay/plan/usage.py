@@ -10,7 +10,7 @@ from evmassay.plan.knowledge import owned_ids
 from evmassay.plan.pool import ids_from, slots
 from evmassay.plan.timing import waits
 from evmassay.scenario.assets import Holdings, is_approval, minus, usual_amount
-from evmassay.scenario.expressions import ZERO, Logged, Math, Num, Recalled, Returned, View
+from evmassay.scenario.expressions import ZERO, Math, Num, Recalled, Shown, View
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import Place, expressions, moves_a_price, names_in, placed, recast
 from evmassay.scenario.stage import Stage
@@ -64,7 +64,7 @@ class Usage:
         flows += _played(stage, (call,), call.actor)
         self.procedures.append((*before, call))
         self.calls.setdefault(door, []).append(call)
-        given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Returned | Logged)}
+        given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Shown)}
         issued = (expr for value, expr in ids_from(stage, call).items() if value not in given)
         self.issuers.setdefault(door, [expr for expr in issued if isinstance(expr, Recalled)][:1])
         if effect.costs:

@@ -13,7 +13,7 @@ from evmassay.plan.worth import Valuation, at_par
 from evmassay.proof.verdict import Gauge, Harm
 from evmassay.scenario import words
 from evmassay.scenario.assets import Asset, Holdings, minus
-from evmassay.scenario.expressions import Expr, Num, Recalled
+from evmassay.scenario.expressions import Expr, Num, Shown
 from evmassay.scenario.model import Call, Scenario, Step, Steps, Wait, times_of
 from evmassay.scenario.rewrite import control_of, rewrite_call
 from evmassay.scenario.stage import Mark, SetupFailed, Stage, staged
@@ -230,7 +230,7 @@ class Case:
         stage = self.at(())
 
         def stated(expr: Expr) -> Expr:
-            return Num(stage.maybe(expr) or 0) if isinstance(expr, Recalled) else expr
+            return Num(stage.maybe(expr) or 0) if isinstance(expr, Shown) else expr
 
         def hers(call: Call) -> Call:
             return rewrite_call(call, stated) if self.scenario.is_attack(call) else call

@@ -7,7 +7,7 @@ from evmassay.plan.anybody import strangers_take
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.scenario.assets import MINT, TRANSFER, Holdings, is_bare_transfer, minus
-from evmassay.scenario.expressions import Expr, Num, Recalled, Ref
+from evmassay.scenario.expressions import Expr, Num, Ref, Shown
 from evmassay.scenario.model import Call, Force, Step, Steps, Wait
 from evmassay.scenario.rewrite import recast, rewrite
 
@@ -74,7 +74,7 @@ def _picked_up(case: Case, victim: str) -> Holdings:
     stage, funded = case.at(case.control_steps), case.attackers[0]
 
     def known(expr: Expr) -> Expr:
-        value = stage.maybe(expr) if isinstance(expr, Recalled) else None
+        value = stage.maybe(expr) if isinstance(expr, Shown) else None
         return expr if value is None else Num(value)
 
     held = stage.holdings(funded)

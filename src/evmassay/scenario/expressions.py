@@ -230,7 +230,10 @@ Expr = Annotated[
 
 ZERO = Num(0)
 
-Recalled = Returned | Logged | Noted | Worked
+Shown = Returned | Logged
+"""A word that an earlier call has shown, such as an id. A note may hold a signature, which is no word."""
+
+Recalled = Shown | Noted | Worked
 """The expressions that name an earlier step by its label."""
 
 

@@ -28,11 +28,10 @@ from evmassay.scenario.expressions import (
     Expr,
     Hash,
     Items,
-    Logged,
     Math,
     Num,
     Ref,
-    Returned,
+    Shown,
     Sign,
     Text,
 )
@@ -171,7 +170,7 @@ class Vocabulary:
         function, arguments = self.stage.function(call), list(call.arguments)
         for at, parameter in enumerate(function.inputs if function else ()):
             # An id may be the result of a call that only another story has.
-            is_lost = isinstance(arguments[at], Returned | Logged) and arguments[at] not in self.known
+            is_lost = isinstance(arguments[at], Shown) and arguments[at] not in self.known
             if self.random.random() * len(arguments) < 0.7 or (is_lost and self.random.random() < 0.5):
                 arguments[at] = self.changed(actor, parameter, arguments[at])
         return replace(call, arguments=tuple(arguments))

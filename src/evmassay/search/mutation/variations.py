@@ -6,7 +6,7 @@ from itertools import combinations
 
 from evmassay.plan.pool import THE_ID, Kind, Pool, with_id
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Num, Recalled, Ref, View
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Num, Ref, Shown, View
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import Place, placed, rewrite_call, rewrite_expr, scaled
 from evmassay.search.mutation.mutators import Mutators, filled
@@ -174,7 +174,7 @@ def _in_her_name(view: Expr, users: tuple[str, ...], her: str) -> Expr:
     def change(expr: Expr) -> Expr:
         if isinstance(expr, View) and expr.caller:
             return replace(expr, caller=her)
-        if isinstance(expr, Recalled):
+        if isinstance(expr, Shown):
             return THE_ID
         return Ref(her) if isinstance(expr, Ref) and expr.name in users else expr
 

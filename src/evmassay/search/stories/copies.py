@@ -9,7 +9,7 @@ from evmassay.plan.attempts import holes, takes_an_id
 from evmassay.plan.pool import LARGEST_ID, Kind
 from evmassay.plan.usage import Usage
 from evmassay.scenario.assets import is_open_to_all
-from evmassay.scenario.expressions import Expr, Items, Math, Num, Recalled, Ref, Sign, View
+from evmassay.scenario.expressions import Expr, Items, Math, Num, Recalled, Ref, Shown, Sign, View
 from evmassay.scenario.model import Call, Note, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import Place, names_in, placed, recast, rewrite, rewrite_call
 from evmassay.scenario.stage import Stage
@@ -101,7 +101,7 @@ class Copies:
         [call] = self.retold((replace(example, label=None),), {example.actor: actor})
         assert isinstance(call, Call)
         if key is not None:
-            call = rewrite_call(call, lambda expr: key if isinstance(expr, Recalled) else expr)
+            call = rewrite_call(call, lambda expr: key if isinstance(expr, Shown) else expr)
             call = rewrite_call(call, partial(_keyed, key)) if self.takes_an_id(example) else call
         arguments = call.arguments
         for place, kind, old in self.holes(example):

@@ -6,7 +6,17 @@ from fractions import Fraction
 from itertools import chain, combinations, count, groupby
 
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import ZERO, Blob, Expr, Items, Logged, Math, Num, Ref, Returned, View
+from evmassay.scenario.expressions import (
+    ZERO,
+    Blob,
+    Expr,
+    Items,
+    Math,
+    Num,
+    Ref,
+    Shown,
+    View,
+)
 from evmassay.scenario.model import Call, Callback, Force, Reject, Scenario, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import children, expressions, recast, rewrite, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
@@ -216,9 +226,7 @@ def _plainness(value: int, whole: int) -> tuple[bool, int, bool, int]:
 
 
 def without_unused_labels(steps: Steps, way_out: Steps) -> tuple[Steps, Steps]:
-    used = {
-        e.step for step in (*steps, *way_out) for e in expressions(step) if isinstance(e, Returned | Logged)
-    }
+    used = {e.step for step in (*steps, *way_out) for e in expressions(step) if isinstance(e, Shown)}
 
     def bare(step: Step) -> Step:
         return replace(step, label=None) if isinstance(step, Call) and step.label not in used else step
@@ -233,11 +241,7 @@ def with_unique_labels(steps: Steps) -> Steps:
     result: list[Step] = []
 
     def current(expr: Expr) -> Expr:
-        return (
-            replace(expr, step=latest.get(expr.step, expr.step))
-            if isinstance(expr, Returned | Logged)
-            else expr
-        )
+        return replace(expr, step=latest.get(expr.step, expr.step)) if isinstance(expr, Shown) else expr
 
     for step in steps:
         step = rewrite(step, current)

@@ -9,7 +9,7 @@ from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Parameter
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, TRANSFER, Holdings, minus
-from evmassay.scenario.expressions import ETHER, Expr, Logged, Noted, Num, Ref, Returned, Sign
+from evmassay.scenario.expressions import ETHER, Expr, Noted, Num, Ref, Shown, Sign
 from evmassay.scenario.model import Call, Force, Note, Step, Steps, Wait
 from evmassay.scenario.rewrite import expressions, leaves, placed, rewrite_call
 from evmassay.scenario.validate import LONGEST_WAIT
@@ -155,9 +155,7 @@ class Replay:
         # What a signature covers is best left as it was signed.
         forms = forms if sent.now >= A_DATE and not binder.signed else forms[::-1]
         value = binder.number(frame.value, Parameter("value", "uint256"))
-        value = (
-            Num(frame.value, ETHER) if frame.value and isinstance(value, Num | Returned | Logged) else value
-        )
+        value = Num(frame.value, ETHER) if frame.value and isinstance(value, Num | Shown) else value
         for arguments in dict.fromkeys(each for each in forms if each is not None):
             is_gift = function.signature == MINT and target in self.funded and target not in stage.audited
             if is_gift and sent.is_alone:
@@ -222,7 +220,7 @@ class Replay:
             -n: a.name for a, n in zip(stage.assets, hers, strict=True) if n < 0 and a.name in self.funded
         }
         for place, abi_type, leaf in leaves(abi.input_types(call.function), arguments):
-            if not abi.is_uint(abi_type) or not isinstance(leaf, Num | Returned | Logged):
+            if not abi.is_uint(abi_type) or not isinstance(leaf, Num | Shown):
                 continue
             value = stage.maybe(leaf) or 0
             near = [(max(n / value, value / n), unit) for n, unit in moved if value >= _SMALLEST_AMOUNT]
