@@ -82,7 +82,7 @@ class Effects:
             outside = {stage.addresses[name] for name in stage.contracts if name not in stage.audited}
             branches = frozenset((door, side) for side in trace.sides if side[0][0] not in outside)
             kept = ((slot, word) for slot, (word, _) in trace.writes.items() if slot[1] >= 0)
-            writes = trace.is_lost or any(word != stage.chain.storage(*slot) for slot, word in kept)
+            writes = trace.is_lost or any(word != stage.chain.storage(a, int(n)) for (a, n), word in kept)
             self._traces[key] = branches, writes, frozenset(trace.changes)
         return self._traces[key]
 

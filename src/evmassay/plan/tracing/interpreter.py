@@ -31,7 +31,7 @@ Site = tuple[int, int]
 Slot = tuple[int, int]
 """An account and a slot. Transient slots are negative."""
 Writes = dict[Slot, tuple[int, Site]]
-"""What was written to each slot, and where."""
+"""What was written to each slot, and where. A slot that was worked out is still a term."""
 
 _MOST_STEPS = 30_000
 _MOST_BYTES = 2**16
@@ -65,6 +65,8 @@ class Trace:
     """Writes to an account's storage, at a slot that an argument shifts."""
     reads: set[Slot] = field(default_factory=set)
     """The variables that were read."""
+    blanks: list[tuple[int, Term]] = field(default_factory=list)
+    """The entries of an account's mappings that were read and held nothing, in order."""
     changes: set[Slot] = field(default_factory=set)
     flows: set[tuple[Site, Site]] = field(default_factory=set)
     """Where a value was written in an earlier transaction, and where it is read in this one."""
@@ -217,7 +219,7 @@ class Interpreter:
 
     def _storage(self, op: int, account: int, site: Site, stack: list[int]) -> None:
         trace, slot = self._trace, stack.pop()
-        key = account, int(slot) if op < 0x5C else ~slot
+        key = account, slot if op < 0x5C else ~slot
         trace.uses.update(dict.fromkeys(indexes(slot), "id"))
         if op & 1:
             trace.writes[key] = stack.pop(), site
@@ -229,7 +231,9 @@ class Interpreter:
         if key in trace.writes or op == 0x5C:
             stack.append(trace.writes.get(key, (0,))[0])
             return
-        value = self._chain.storage(*key)
+        value = self._chain.storage(account, int(slot))
+        if not value and type(slot) is Term:
+            trace.blanks.append((account, slot))
         word, writer = self._earlier.get(key, (0, None))
         if writer:
             trace.flows.add((writer, site))

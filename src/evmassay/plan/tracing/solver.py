@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from evmassay.plan.tracing.interpreter import Frame, Interpreter, Trace, Writes
-from evmassay.plan.tracing.inverse import Solution, flipping
+from evmassay.plan.tracing.inverse import Solution, flipping, giving
 from evmassay.plan.tracing.spelling import Spelling
-from evmassay.plan.tracing.terms import INPUT, Buffer, Key, Term, leaf
+from evmassay.plan.tracing.terms import INPUT, Buffer, Key, Term, entry, leaf, variable
 from evmassay.scenario import abi
 from evmassay.scenario.draw import ETHER_EACH
 from evmassay.scenario.expressions import ETHER, Expr, Num
@@ -36,6 +36,8 @@ class Traced:
     at: int
     """The first step that fails, or else the last."""
     trace: Trace
+    earlier: Writes
+    """What the steps before it have written."""
 
     @cached_property
     def spelling(self) -> Spelling:
@@ -47,6 +49,16 @@ class Traced:
         last = [condition for _, condition in self.trace.branches[:-4:-1]]
         for condition in last if any(each.taint & INPUT for each in last[:2]) else ():
             yield from islice(flipping(condition), 3)
+        yield from self._to_an_entry()
+
+    def _to_an_entry(self) -> Iterator[Solution]:
+        """It may have found nothing under a key, where an earlier step has used another: as a commitment."""
+        for account, blank in self.trace.blanks[:-3:-1]:
+            for (owner, slot), (word, _) in reversed(self.earlier.items()):
+                if word and (owner, variable(slot)) == (account, variable(blank)):
+                    read, written = entry(blank), entry(slot)
+                    yield from islice(chain(giving(read, written), giving(written, read)), 2)
+                    break
 
     def variants(self, solutions: Iterable[Solution], fixed: frozenset[Key]) -> Iterator[Variant]:
         for solution in solutions:
@@ -86,7 +98,7 @@ class Solver:
                 writes = self._writes.setdefault(so_far, writes | trace.writes)
                 self.stage.do(step)
                 self.cost += 1
-            yield Traced(self.stage, steps, at, trace)
+            yield Traced(self.stage, steps, at, trace, writes)
 
     def mended(self, steps: Steps, tries: int = 12, fixed: frozenset[Key] = frozenset()) -> Steps | None:
         """The steps with arguments under which they all succeed."""

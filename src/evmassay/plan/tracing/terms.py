@@ -155,6 +155,13 @@ def indexes(slot: int) -> Iterator[Key]:
         yield from indexes(slot.source.word(32))
 
 
+def entry(slot: int) -> int:
+    """The slot at which the struct begins that this one is a field of."""
+    while type(slot) is Term and slot.op == "add":
+        slot = max(slot.parts)
+    return slot
+
+
 def variable(slot: int) -> int:
     """The slot of the mapping or array that this slot belongs to."""
     while type(slot) is Term and slot.op in ("hash", "add"):

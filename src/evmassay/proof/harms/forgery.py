@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain
 
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.worth import total_of
@@ -11,7 +10,7 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates import purchase
 from evmassay.proof.gates.counterparty import may_be_a_role
 from evmassay.proof.gates.involvement import involving_her
-from evmassay.proof.harms import borrowed, limits, unbacked
+from evmassay.proof.harms import borrowed, earnings, limits, unbacked
 from evmassay.proof.twins import once_each
 from evmassay.proof.verdict import Gauge, Harm, Refusal
 from evmassay.scenario.assets import BALANCE_OF, TOKEN_PLUMBING, TOTAL_SUPPLY, Asset, dust, ledger_views
@@ -92,7 +91,8 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
     if not involving_her(case.scenario):
-        yield from chain(limits.forgeries(case), unbacked.forgeries(case), borrowed.forgeries(case))
+        for kind in (limits, earnings, unbacked, borrowed):
+            yield from kind.forgeries(case)
 
 
 def _is_credited_again(case: Case, asset: Asset, gain: int) -> bool:

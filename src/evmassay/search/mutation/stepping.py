@@ -7,11 +7,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from evmassay.plan.reach import PART_WAY
-from evmassay.plan.tracing.solver import trace_of
+from evmassay.plan.tracing.solver import Solver, trace_of
 from evmassay.scenario.assets import TRANSFER
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref
 from evmassay.scenario.model import Call, Callback, Door, Step, Steps, Wait
-from evmassay.scenario.player import Unanswered
+from evmassay.scenario.player import ANSWER_TO, Unanswered
 from evmassay.scenario.rewrite import placed
 from evmassay.search.executor import Executor
 from evmassay.search.feedback import Path, Trails, executed
@@ -29,6 +29,8 @@ _LIGHT = 70_000
 """A call that changes nothing seldom takes more gas."""
 _LOOKS = 4
 """How many calls of a function are traced, to see whether it calls her contract."""
+_QUESTIONS = 12
+"""How many of a hook's first failures are traced, to see whether it wants a particular answer."""
 _LAPS = (1, 1, 2, 4, 8)
 _LONGEST = 30
 _FEE = 100
@@ -49,8 +51,10 @@ class Stepping:
         self._may_call_back = may_call_back(self._stage)
         self._failures: Counter[Door] = Counter()
         self._looks: Counter[Door] = Counter()
-        self._hooks: set[Door] = set()
-        """The functions that call her contract with data, as a flash loan does."""
+        self._hooks: dict[Door, bytes] = {}
+        """The functions that call her contract with data, as a flash loan does, each with the selector."""
+        self._answers: dict[Door, Call] = {}
+        """For a hook that wants a particular answer, the call that tells her contract to give it."""
         self._awaited: dict[Door, Wait] = {}
         """For a function that a user has called only after a wait, that wait."""
         self._sequels: dict[Door, list[Door]] = defaultdict(list)
@@ -86,9 +90,10 @@ class Stepping:
             caller = self._puppet if self._is_a_hook(door, ids) and random.random() < 0.8 else actor
             for _ in range(_TRIES):
                 call = self._variations.call(door, caller, ids, size)
-                if move := self._made(plan, self._with_a_callback(call, ids, size)):
+                if move := self._made(plan, steps := self._with_a_callback(call, ids, size)):
                     self._failures[door] = -(10**9)
                     return move
+                self._learn_the_answer(door, steps)
                 self._failures[door] += 1
             if may_wait and door in self._awaited and (move := self._later(plan, door, caller, ids, size)):
                 return move
@@ -104,7 +109,7 @@ class Stepping:
         return None
 
     def _made(self, plan: Plan, steps: Steps) -> Move | None:
-        """The last of the steps is a call, and any other a callback for it."""
+        """The last of the steps is a call, and the others prepare her contract for it."""
         *before, call = steps
         assert isinstance(call, Call)
         call = replace(call, label=f"{call.actor}_walk{len(plan) + 1}") if call.label else call
@@ -181,8 +186,19 @@ class Stepping:
             # A contract that she has named as a token is asked too, but that is another matter.
             named = (given for _, kind, given in self._copies.holes(call) if kind == "contract")
             if self._stage.addresses[self._puppet] in asked and Ref(self._puppet) not in named:
-                self._hooks.add(door)
+                self._hooks[door] = asked[self._stage.addresses[self._puppet]][0]
         return door in self._hooks
+
+    def _learn_the_answer(self, door: Door, failing: Steps) -> None:
+        """The tracer follows her contract's answer to the check that it fails."""
+        if door not in self._hooks or door in self._answers or not 0 <= self._failures[door] < _QUESTIONS:
+            return
+        question = Num(int.from_bytes(self._hooks[door]) << 224)
+        told = Call(self._stage.operators[self._puppet], self._puppet, ANSWER_TO, (question, Num(1)))
+        with Solver(self._stage).traced((told, *failing)) as traced:
+            for (first, *_), _ in traced.variants(traced.mends(), frozenset()):
+                if isinstance(first, Call) and first.arguments not in (told.arguments, (question, ZERO)):
+                    self._answers.setdefault(door, first)
 
     def _with_a_callback(self, call: Call, ids: list[Expr], size: Fraction) -> Steps:
         """Her contract may answer a payment or a hook with calls of its own."""
@@ -199,7 +215,8 @@ class Stepping:
                 inner = [self._paying(inner[0], due)]
             else:
                 inner += self._repayments(call, due)
-        return Callback(call.actor, tuple(replace(each, label=None) for each in inner)), call
+        answer = [self._answers[door]] if door in self._answers else []
+        return *answer, Callback(call.actor, tuple(replace(each, label=None) for each in inner)), call
 
     def _paying(self, call: Call, amount: Expr) -> Call:
         if call.value != ZERO:

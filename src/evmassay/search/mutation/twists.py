@@ -11,7 +11,20 @@ from evmassay.plan.pool import Kind
 from evmassay.plan.timing import YEAR
 from evmassay.scenario import abi
 from evmassay.scenario.assets import is_open_to_all
-from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Math, Now, Num, Ref, Sign
+from evmassay.scenario.expressions import (
+    ETHER,
+    MAX_WORD,
+    ZERO,
+    Blob,
+    Encode,
+    Expr,
+    Items,
+    Math,
+    Now,
+    Num,
+    Ref,
+    Sign,
+)
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
 from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
@@ -190,8 +203,11 @@ def _repeated(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         yield Twist(_with(plan, at, call, *(again,) * times), again)
     if at + 1 < len(plan):
         yield Twist([*plan, (plan[-1][0], again)], again)
-    for each in (*_crowded(call), *_wrapping(mutators, call)):
+    for each in (*in_bulk(mutators.stage, call), *_wrapping(mutators, call)):
         yield Twist(_with(plan, at, each), each)
+        if call.value != ZERO:
+            # The pot must be able to pay what she is credited.
+            yield Twist([(gap, scaled((step,), 5 * _SMALL)[0]) for gap, step in _with(plan, at, each)])
 
 
 def _wrapping(mutators: Mutators, call: Call) -> Iterator[Call]:
@@ -216,14 +232,20 @@ def _wrapping(mutators: Mutators, call: Call) -> Iterator[Call]:
             yield replace(call, arguments=arguments, value=Num(left, ETHER) if call.value != ZERO else ZERO)
 
 
-def _crowded(call: Call) -> Iterator[Call]:
-    """With all that its lists hold in them several times."""
+def in_bulk(stage: Stage, call: Call) -> Iterator[Call]:
+    """For one payment: with its lists' items several times, or several times in a list of calls."""
     given = list(zip(abi.input_types(call.function), call.arguments, strict=True))
     for times in _CROWDS if any(kind.endswith("[]") for kind, _ in given) else ():
         longer = (
             Items(e.items * times) if isinstance(e, Items) and t.endswith("[]") else e for t, e in given
         )
         yield replace(call, arguments=tuple(longer))
+    for target, function in stage.services() if call.value != ZERO else ():
+        if function.payable and "bytes[]" in (types := abi.input_types(function.signature)):
+            outer = filled(call.actor, target, function, Ref(call.actor), ZERO)
+            calls = Items((Encode(call.function, call.arguments),) * _CROWDS[0])
+            arguments = placed(outer.arguments, (types.index("bytes[]"),), calls)
+            yield replace(outer, arguments=arguments, value=call.value)
 
 
 def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
@@ -266,6 +288,8 @@ def _other_values(mutators: Mutators, call: Call, kind: Kind, old: Expr) -> list
             return [Num(0), Num(1), Num(2), *written[:_MOST_CHOICES]]
         case "amount":
             return [Math("mul", old, Num(10)), *words.pots[:2], Num(1), ZERO, Num(MAX_WORD), *HALVES]
+        case "data":
+            return [Blob(b""), Blob(bytes(65))]
         case "span" | "moment" | "setting":
             return [ZERO, Num(1), Now(), Math("mul", old, Num(100)), Num(10_000), *HALVES]
     return []

@@ -9,6 +9,7 @@ from evmassay.search.templates import (
     caps,
     copying,
     denial,
+    earnings,
     forestalling,
     guards,
     lure,
@@ -43,6 +44,7 @@ FROM_PROCEDURES: tuple[Template, ...] = (
     orders.tampered,
     resales.taken_back,
     accounts.squatted,
+    earnings.minted_again,
     forestalling.blocked,
 )
 """These start from the planner's procedures, whatever the story, so they are played once in a system."""

@@ -8,7 +8,7 @@ from evmassay.plan import guesses
 from evmassay.plan.filling import diagonal, options
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
-from evmassay.scenario.codes import STAND_IN_SIX_DECIMALS
+from evmassay.scenario.codes import STAND_IN_NFT, STAND_IN_SIX_DECIMALS
 from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Hash, Items, Num, Ref, Text, View
 from evmassay.scenario.model import Adopt, Call, Code, Deploy
 from evmassay.scenario.rewrite import children, expressions
@@ -28,6 +28,8 @@ _ENCODED_TRIES = 20
 _EXHAUSTED_TRIES = 60
 _A_NEAR_CAP = Num(10**23)
 """In one world users can fill a cap, and in the other nobody comes near it."""
+_WHOLES = (10_000, 100, 10**6, 10**18)
+"""What shares usually add up to. The check may be in a contract that is yet to be created."""
 _ID_TYPES = ("uint16", "uint32", "uint64")
 _ENDOWMENTS = (100 * 10**18, 10**18, 10 * 10**18)
 
@@ -207,9 +209,10 @@ class Builder(Site):
             ]
             if all(fitting):
                 yield tuple(each[0] for each in fitting)
-                for whole in (
-                    n for n in sorted(self.numbers, reverse=True) if n >= 100 and str(n).rstrip("0") == "1"
-                ):
+                written = sorted(
+                    (n for n in self.numbers if n >= 100 and str(n).rstrip("0") == "1"), reverse=True
+                )
+                for whole in dict.fromkeys((*written, *_WHOLES)):
                     shares = Items(
                         (*(Num(whole // 4),) * (length - 1), Num(whole - whole // 4 * (length - 1)))
                     )
@@ -248,7 +251,9 @@ class Builder(Site):
                 unnamed = (14 * guesses.DAY, 2)
             meant = self.needs.meaning(artifact, function, part)
             within_reach = [_A_NEAR_CAP] * (self.variant == 1 and guesses.says(meant.name, "cap"))
-            return guesses.fitting(meant, [*within_reach, *guesses.settings(meant, unnamed)])
+            has_an_nft = any(code.name == STAND_IN_NFT for code in self.contracts.values())
+            his_nft = [Num(1)] * (has_an_nft and guesses.says(meant.name, "id"))
+            return guesses.fitting(meant, [*within_reach, *his_nft, *guesses.settings(meant, unnamed)])
 
         found = list(options(parameter, leaf))
         if abi.array_of(parameter.type) and self.variant % 2 == 0:
