@@ -5,6 +5,7 @@ from itertools import takewhile
 from evmassay.plan.anybody import strangers_take
 from evmassay.plan.effort import QUICK
 from evmassay.plan.entries import Newcomer, has_explicit_entry
+from evmassay.plan.tracing.solver import trace_of
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.resizing import funding
@@ -15,7 +16,8 @@ from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.proof.way_out import with_best_way_out
 from evmassay.scenario import words
-from evmassay.scenario.assets import TRANSFER, dust, is_bare_transfer, minus, usual_amount
+from evmassay.scenario.abi import selector
+from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM, dust, is_bare_transfer, minus, usual_amount
 from evmassay.scenario.expressions import Num, Ref, Stored, View
 from evmassay.scenario.model import Call, Force, Step, Wait, actor_of
 from evmassay.scenario.rewrite import expressions, names_in
@@ -134,9 +136,20 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     # Or it is only for the invited, and the story shows it.
     is_entered = any(flow[loss.asset] < 0 and _may_credit(case, step) for step, flow in told)
     has_a_way_in = owner_pays_in or is_entered or has_explicit_entry(case.at(()), loss.asset)
-    if has_a_way_in or _goes_to_any_user(case, loss) or _can_be_credited(case):
+    if has_a_way_in or _is_change(case, loss) or _goes_to_any_user(case, loss) or _can_be_credited(case):
         return "only assets that were sent without being credited are lost"
     return None
+
+
+def _is_change(case: Case, loss: Loss) -> bool:
+    """Whether the call that pays her also draws that token, as a router does, which hands back the rest."""
+    token, run = case.assets[loss.asset].name, case.attacked
+    for at, (step, flow) in enumerate(zip(run.steps, run.flows, strict=True)):
+        if loss.asset and isinstance(step, Call) and case.scenario.is_attack(step) and flow[loss.asset] > 0:
+            stage = case.at(run.steps[:at])
+            asked = trace_of(stage, step).asked.get(stage.addresses[token], ())
+            return selector(TRANSFER_FROM) in asked and selector(TRANSFER) in asked
+    return False
 
 
 def _goes_to_any_user(case: Case, loss: Loss) -> bool:

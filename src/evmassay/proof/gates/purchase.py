@@ -1,7 +1,9 @@
 """The ordinary path for rights and credit: what is bought, or comes to all with time, is not taken."""
 
+from dataclasses import replace
+
 from evmassay.proof import policy
-from evmassay.proof.case import Case
+from evmassay.proof.case import Case, restaged
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting
 from evmassay.proof.twins import once_each, then_leaving
 from evmassay.proof.verdict import Harm, Refusal
@@ -56,12 +58,16 @@ def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
 
     if pays(case):
         return Refusal(_GATE, f"{case.attacker_name} pays for it", _FREE)
-    steps, is_attack = case.scenario.steps, case.scenario.is_attack
-    giftless = tuple(s for s in steps if is_attack(s) or not is_bare_transfer(s, case.stage.audited))
-    if giftless != steps and once_each(case) == steps:
-        other = case.varied(giftless)
-        if pays(other) or not other.shows(harm):
-            return Refusal(_GATE, "assets that were sent without being credited pay for it", _FREE)
+    scenario = case.scenario
+    setup, steps = (
+        tuple(s for s in each if scenario.is_attack(s) or not is_bare_transfer(s, case.stage.audited))
+        for each in (scenario.setup, scenario.steps)
+    )
+    giftless = replace(scenario, setup=setup, steps=steps)
+    if giftless != scenario and once_each(case) == scenario.steps:
+        with restaged(case, giftless) as other:
+            if other and (pays(other) or not other.shows(harm)):
+                return Refusal(_GATE, "assets that were sent without being credited pay for it", _FREE)
     return instant(case, harm)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evmassay.plan.reach import PART_WAY
 from evmassay.proof import policy
 from evmassay.scenario.model import Call, Wait, door_of
 from evmassay.search.executor import Executor
@@ -17,11 +18,12 @@ def minted_again(executor: Executor) -> Iterator[Proposal]:
     stage, mutators = executor.stage, executor.mutators
     usage, her = mutators.copies.usage, mutators.account
     for steps in usage.procedures:
-        if door_of(steps[-1]) not in usage.payouts or not any(isinstance(step, Wait) for step in steps):
+        if door_of(steps[-1]) not in usage.payouts or not mutators.waits:
             continue
         users = mutators.copies.users_of(steps)
         hers = mutators.copies.retold(steps, dict.fromkeys(users, her))
         *before, call = (*executor.approvals, *hers)
+        before += [PART_WAY] * (not any(isinstance(step, Wait) for step in before))
         executor.go_to_start()
         if isinstance(call, Call) and call.actor == her and stage.succeeds(before):
             again = (replace(call, label=None),) * (1 + _AGAIN)
