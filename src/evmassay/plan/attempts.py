@@ -12,7 +12,7 @@ from evmassay.plan.pool import Kind, Pool, kind_by_name, skeleton, slots, with_i
 from evmassay.plan.sizing import in_its_unit, of_a_usual_size, with_bounded_terms
 from evmassay.plan.timing import comparisons
 from evmassay.plan.tracing.solver import Solver
-from evmassay.plan.tracing.terms import Key, input_of, inputs_of
+from evmassay.plan.tracing.terms import Key, Term, input_of, inputs_of
 from evmassay.scenario.abi import Function, Parameter, input_types, selector
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, Shown, View
 from evmassay.scenario.model import Call, Door
@@ -220,9 +220,9 @@ class Attempts:
         return form
 
     def _learn(self, call: Call, function: Function) -> bool:
-        """Watch what a call that ends in a new way does with its numbers. Returns whether that is news."""
+        """Watch what a call that ends in a new way does with its arguments. Returns whether that is news."""
         door = call.target, call.function
-        if "int" not in call.function:
+        if "int" not in call.function and "address" not in call.function:
             return False
         receipt = self._tried(call)
         # The length of an array is read once, so a second index that is too large costs little more.
@@ -236,8 +236,13 @@ class Attempts:
             for _, bound in traced.trace.branches[-1:] if receipt.output == _NO_ENTRY else ():
                 uses |= dict.fromkeys(inputs_of(bound), "id")
             choices = {key for _, check in traced.trace.branches[-1:] for key in _few_valued(check)}
+            caller = self._stage.addresses[call.actor]
+            people = {key for _, check in traced.trace.branches for key in _compared_with(check, caller)}
         before = dict(self._kinds)
         for place, parameter, _ in slots(function.inputs, call.arguments):
+            if (0, place) in people and kind_by_name(parameter) == "contract":
+                others = (f for name, f in self._stage.functions() if name == call.target)
+                self._kinds.update({((call.target, each.signature), parameter): "person" for each in others})
             use: Kind | None = "choice" if (0, place) in choices and not receipt.ok else uses.get((0, place))
             named = kind_of(self._kinds, door, parameter)
             is_open = (door, parameter) not in self._kinds and named not in ("nft", "choice", use)
@@ -310,6 +315,16 @@ def _few_valued(check: int) -> Iterator[Key]:
     for one, other in comparisons(check):
         if type(other) is int and 1 < other <= _FEW < one and (key := input_of(one)):
             yield key
+
+
+def _compared_with(check: int, value: int) -> Iterator[Key]:
+    """The arguments that a check wants to be this value."""
+    if type(check) is Term and check.op in ("eq", "sub", "xor"):
+        for one, other in (check.parts, check.parts[::-1]):
+            if other == value and (key := input_of(one)):
+                yield key
+            elif other == 0:
+                yield from _compared_with(one, value)
 
 
 def _lists(function: Function) -> set[str]:
