@@ -23,7 +23,7 @@ from evmassay.scenario.validate import check_scenario
 from evmassay.search.events import SavedPlan
 from evmassay.search.executor import Executor
 from evmassay.search.feedback import Trails
-from evmassay.search.learning import Learning
+from evmassay.search.learning import Learning, Lesson
 from evmassay.search.mutation import unaided
 from evmassay.search.mutation.explorer import Explorer
 from evmassay.search.mutation.honest_walks import Wanderings
@@ -32,7 +32,7 @@ from evmassay.search.mutation.twists import Twist, twists
 from evmassay.search.mutation.walks import Walks
 from evmassay.search.root_cause.blame import Blame
 from evmassay.search.stories.copies import Copies
-from evmassay.search.stories.plots import Plots
+from evmassay.search.stories.plots import BEFORE_THE_PLANNER, Plots
 from evmassay.search.stories.recorded import recall
 from evmassay.search.stories.story import as_planned, learn
 from evmassay.search.templates import FROM_PROCEDURES, IN_EACH_STORY, TEMPLATES, Template
@@ -150,9 +150,11 @@ class Campaign:
         """A story is learned when its turn first comes, so that a short budget goes to the search."""
         stage, numbers = self.stage, self.system.numbers
         self.rewind()
-        with self._learning.turn(stage):
+        recorded = self.system.stories[len(self.executors) :]
+        is_first = len(self.executors) < len(self.system.stories) + BEFORE_THE_PLANNER
+        lesson: Lesson = "recorded" if recorded else "first" if is_first else "later"
+        with self._learning.turn(stage, lesson):
             self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
-            recorded = self.system.stories[len(self.executors) :]
             plot, is_planned = (
                 (recorded[0].acts, False) if recorded else next(self._next_plots, (None, False))
             )
@@ -160,7 +162,7 @@ class Campaign:
             self._prices.setdefault(assets, rate)
         if plot is None:
             return
-        with self._learning.turn(stage, is_recorded=bool(recorded)):
+        with self._learning.turn(stage, lesson):
             if recorded:
                 story = recall(stage, self.origin, recorded[0])
             elif is_planned:

@@ -20,8 +20,11 @@ from evmassay.search.stories.story import Story, concerning, each_plot
 from evmassay.search.triage.shrink import with_unique_labels
 from evmassay.system.model import System
 
+BEFORE_THE_PLANNER = 2
+"""How many simple stories come first."""
 _PLANNING = 12_000
-"""The transactions that the planner may spend on a system."""
+_FOR_EACH_FUNCTION = 700
+"""The transactions that the planner may spend on a system: the first, or in a large one this for each."""
 _ALIKE = 10**16
 _ABOVE_A_MINIMUM = 100
 """Then an attacker who pays the minimum risks only a crumb of what a user has at stake."""
@@ -43,7 +46,7 @@ class Plots:
         """The simplest come first, since most bugs show in them."""
         stage, origin, copies = self._copies.stage, self._origin, self._copies
         simple = ((plot, False) for plot in each_plot(stage, origin, self._system.numbers))
-        yield from islice(simple, 2)
+        yield from islice(simple, BEFORE_THE_PLANNER)
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, copies.usage))
         honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
@@ -60,7 +63,8 @@ class Plots:
         usage = self._elsewhere.get(cast)
         if not (usage and doors <= usage.calls.keys() and all(map(stage.works, usage.procedures))):
             stories = [story.steps for story in self._system.stories]
-            usage = self._elsewhere[cast] = reach(stage, self._system.numbers, _PLANNING, stories)
+            transactions = max(_PLANNING, _FOR_EACH_FUNCTION * len(doors))
+            usage = self._elsewhere[cast] = reach(stage, self._system.numbers, transactions, stories)
         return usage
 
     def _apart(self, steps: Steps) -> Steps:
