@@ -9,6 +9,14 @@ GAS_LIMIT = 2**24
 """Osaka's cap on one transaction, used on every hard fork."""
 
 
+def executed(gas: int, data: bytes) -> int:
+    """A transaction's gas without the price of the data, which varies with an address or an amount."""
+    # Since Prague a cheap call pays a floor price that depends on its data alone.
+    if gas == 21_000 + 40 * len(data) - 30 * data.count(0):
+        return 1
+    return gas - 16 * len(data) + 12 * data.count(0)
+
+
 @dataclass(frozen=True, slots=True)
 class Log:
     emitter: int

@@ -56,7 +56,15 @@ class ExitArguments:
         counts = (value for value in map(stage.maybe, public) if value and value <= _MOST_ENTRIES)
         small = [Num(n) for n in range(max([5, *counts]) + 1)]
         keys = [e for step in hers for e in expressions(step) if isinstance(e, Shown)]
-        results = [*dict.fromkeys(keys), *results]
+        batched = [
+            other
+            for step in hers
+            if isinstance(step, Call)
+            for shown in knowledge.results(stage, (step,))
+            if (stage.maybe(shown) or 0) < _LARGEST_ID
+            for other in knowledge.batch_ids(shown, step, _MOST_ENTRIES)
+        ]
+        results = [*dict.fromkeys(keys), *results, *batched]
         own = [*books, *knowledge.entry_amounts(stage, results), *paid, *results, *given]
         if actor == stage.scenario.deployer == beneficiary:
             own = [*books[:2], *pots, *own]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from evmassay.chain.machine import executed
 from evmassay.plan.pool import is_hers
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
@@ -74,9 +75,7 @@ class Effects:
     def _traced(self, call: Call, gas: int) -> tuple[Marks, bool, frozenset[Slot]]:
         """Its branches, whether it writes anything new, and where. Each amount of gas is traced once."""
         stage, door = self._stage, (call.target, call.function)
-        # The price of the data varies with an address or an amount, and that of the path does not.
-        data = stage.calldata(call.function, call.arguments)
-        key = door, gas - 16 * len(data) + 12 * data.count(0)
+        key = door, executed(gas, stage.calldata(call.function, call.arguments))
         if key not in self._traces:
             trace = trace_of(stage, call)
             outside = {stage.addresses[name] for name in stage.contracts if name not in stage.audited}

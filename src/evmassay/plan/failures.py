@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from evmassay.chain.machine import executed
 from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.plan.tracing.terms import BLOCK
-from evmassay.scenario.model import Call, Steps, Wait, door_of
+from evmassay.scenario.model import Call, Door, Steps, Wait, door_of
 from evmassay.scenario.stage import Stage
 
 _MOST_TRACED = 24
@@ -23,7 +24,8 @@ class Failures:
     reads: set[Slot] = field(default_factory=set)
     timed: set[Ending] = field(default_factory=set)
     """The endings that rest on the clock."""
-    _attempts: list[Steps] = field(default_factory=list)
+    _attempts: dict[tuple[Door | None, ...], tuple[int, Steps]] = field(default_factory=dict)
+    """After each series of calls, the attempt that got furthest, with its gas. It may be the owner's."""
     _traced: set[int] = field(default_factory=set)
     _asked: int = 0
     """How many endings there were when the attempts were last taken."""
@@ -32,7 +34,10 @@ class Failures:
         """Of a call that fails after the steps, where the stage stands. Returns the wait that it asks for."""
         with stage.trial():
             receipt = stage.do(call)
-        self._attempts.append((*steps, call))
+        outline = tuple(map(door_of, steps))
+        gas = executed(receipt.gas, stage.calldata(call.function, call.arguments)) if receipt.gas else 0
+        if gas > self._attempts.get(outline, (-1,))[0]:
+            self._attempts[outline] = gas, (*steps, call)
         ending = receipt.output, receipt.gas // 1_000
         # Two checks of one `require` differ by little gas.
         is_new = receipt.gas not in self._traced and len(self._traced) < _MOST_TRACED
@@ -53,7 +58,6 @@ class Failures:
 
     def take_attempts(self) -> list[Steps]:
         """The shortest, in which nothing has yet been used up or cancelled, and the longest few."""
-        outlines = {tuple(map(door_of, steps)): steps for steps in self._attempts[::-1]}
-        self._attempts, self._asked = [], len(self.endings)
-        by_length = sorted(outlines.values(), key=len)
+        by_length = sorted((steps for _, steps in reversed(self._attempts.values())), key=len)
+        self._attempts, self._asked = {}, len(self.endings)
         return [*by_length[:1], *by_length[1:][1 - _MENDS :]]

@@ -89,6 +89,13 @@ def results(stage: Stage, calls: Iterable[Step]) -> Iterator[Expr]:
         yield from (expr for expr in found if stage.maybe(expr) not in addresses)
 
 
+def batch_ids(shown: Expr, call: Call, most: int) -> Iterator[Expr]:
+    """A batch may hand out an id for each of its items, and show only the first or the last."""
+    length = max((len(each.items) for each in call.arguments if isinstance(each, Items)), default=0)
+    for distance in range(1, min(length, most)) if "[]" in call.function else ():
+        yield from (Math("add", shown, Num(distance)), Math("sub", shown, Num(distance)))
+
+
 def literals(calls: Iterable[Step]) -> Iterator[Expr]:
     """The numbers and names that calls were given."""
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 
+from evmassay.chain.machine import executed
 from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
 from evmassay.plan.pool import LARGEST_ID
@@ -24,7 +25,7 @@ from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, act
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import Place, expressions, moves_a_price, names_in, placed
 from evmassay.scenario.stage import Mark, Stage
-from evmassay.search.feedback import Novelty, executed
+from evmassay.search.feedback import Novelty
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan
 from evmassay.search.mutation.values import Vocabulary
 from evmassay.search.oracles import Oracles, Signal, minted_by

@@ -15,14 +15,6 @@ Route = frozenset[tuple[Path, int]]
 """The paths of a walk in any order, each with whether it is taken once or more often."""
 
 
-def executed(gas: int, data: bytes) -> int:
-    """Without the price of the data, which varies with an address or an amount."""
-    # Since Prague a cheap call pays a floor price that depends on its data alone.
-    if gas == 21_000 + 40 * len(data) - 30 * data.count(0):
-        return 1
-    return gas - 16 * len(data) + 12 * data.count(0)
-
-
 def route_of(paths: Iterable[Path]) -> Route:
     return frozenset((path, min(times, 2)) for path, times in Counter(paths).items())
 

@@ -59,6 +59,10 @@ def unpaid_and_instant(case: Case, harm: Harm, forged: Asset) -> Refusal | None:
     if pays(case):
         return Refusal(_GATE, f"{case.attacker_name} pays for it", _FREE)
     scenario = case.scenario
+    # What she has for a deposit may lapse before she gets the deposit back, as an option does.
+    at_once = case.run(scenario.steps, frozen_from=0)
+    if any(case.gain(at_once, at) < 0 for at, asset in enumerate(case.assets) if asset != forged):
+        return Refusal(_GATE, f"{case.attacker_name} ties up a deposit for it", _AT_ONCE)
     setup, steps = (
         tuple(s for s in each if scenario.is_attack(s) or not is_bare_transfer(s, case.stage.audited))
         for each in (scenario.setup, scenario.steps)

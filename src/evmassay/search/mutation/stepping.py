@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from evmassay.chain.machine import executed
 from evmassay.plan.reach import PART_WAY
 from evmassay.plan.tracing.solver import Solver, trace_of
 from evmassay.scenario.assets import TRANSFER
@@ -14,7 +15,7 @@ from evmassay.scenario.model import Call, Callback, Door, Step, Steps, Wait
 from evmassay.scenario.player import ANSWER_TO, Unanswered
 from evmassay.scenario.rewrite import placed
 from evmassay.search.executor import Executor
-from evmassay.search.feedback import Path, Trails, executed
+from evmassay.search.feedback import Path, Trails
 from evmassay.search.mutation.mutators import LAST, Plan
 from evmassay.search.mutation.twists import may_call_back
 from evmassay.search.mutation.variations import Variations

@@ -9,7 +9,7 @@ from evmassay.plan.attempts import holes, takes_an_id
 from evmassay.plan.pool import LARGEST_ID, Kind
 from evmassay.plan.usage import Usage
 from evmassay.scenario.assets import is_open_to_all
-from evmassay.scenario.expressions import Expr, Items, Math, Num, Recalled, Ref, Shown, Sign, View
+from evmassay.scenario.expressions import Expr, Math, Num, Recalled, Ref, Shown, Sign, View
 from evmassay.scenario.model import Call, Note, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import Place, names_in, placed, recast, rewrite, rewrite_call
 from evmassay.scenario.stage import Stage
@@ -92,7 +92,7 @@ class Copies:
             if type(step) is Call and step.label:
                 for result in issuers.get((step.target, step.function), ()):
                     shown = replace(result, step=step.label)
-                    found += (*_beside(shown, step), shown) if "[]" in step.function else (shown,)
+                    found += (shown, *knowledge.batch_ids(shown, step, _LONGEST_BATCH))[::-1]
         return found[::-1]
 
     def bound(self, example: Call, actor: str, key: Expr | None, person: str | None = None) -> Call:
@@ -147,13 +147,6 @@ def _keyed(key: Expr, expr: Expr) -> Expr:
         return expr
     ids = [each for each in expr.arguments if isinstance(each, Num) and 0 <= each.value < LARGEST_ID]
     return replace(expr, arguments=tuple(key if [each] == ids else each for each in expr.arguments))
-
-
-def _beside(shown: Expr, call: Call) -> Iterator[Expr]:
-    """A batch may hand out an id for each item, and show only the first or the last."""
-    length = max(len(each.items) for each in call.arguments if isinstance(each, Items))
-    for distance in reversed(range(1, min(length, _LONGEST_BATCH))):
-        yield from (Math("sub", shown, Num(distance)), Math("add", shown, Num(distance)))
 
 
 def in_full(call: Call) -> Call:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from evmassay.plan.pool import LARGEST_ID
-from evmassay.scenario.assets import TRANSFER, is_approval
+from evmassay.scenario.assets import APPROVE, TRANSFER, TRANSFER_FROM, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
 from evmassay.scenario.model import Call, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, recast
@@ -72,6 +72,11 @@ def _undone(executor: Executor, hers: Steps, sale: Steps, key: Expr) -> Iterator
     her, buyer = mutators.account, stage.scenario.honest[1]
     keyed = [example for example in mutators.copies.examples if mutators.copies.takes_an_id(example)]
     calls = [replace(mutators.copies.bound(example, her, key), label=None) for example in keyed]
+    for nft in (asset.name for asset in stage.assets if asset.is_nft and asset.name in stage.audited):
+        calls += (
+            Call(her, nft, APPROVE, (Ref(her), key)),
+            Call(her, nft, TRANSFER_FROM, (Ref(buyer), Ref(her), key)),
+        )
     with stage.trial():
         stage.play((*hers, *sale))
         # The buyer knows the entry by its number, and not as a result of hers.

@@ -112,13 +112,17 @@ class Builder(Site):
         """Where people are listed with their shares, the attacker is one of them in some worlds."""
         kinds, scenario = [each.type for each in code.constructor.inputs], self.stage.scenario
         shares = [at for at, kind in enumerate(kinds) if kind.startswith("uint") and kind.endswith("[]")]
-        if not (self.variant and shares and kinds.count("address[]") == 1):
+        listed = [at for at, each in enumerate(lists) if each[0] == Items((Ref(self.deployer),))]
+        if not (self.variant and shares and len(listed) == 1):
             return lists
-        people = kinds.index("address[]")
-        if lists[people][0] != Items((Ref(self.deployer),)):
-            return lists
+        [people] = listed
         members = Items(tuple(map(Ref, (self.deployer, scenario.honest[0], scenario.attackers[0]))))
-        changed = list(lists)
+        changed = [
+            sorted(each, key=lambda e: (len(children(e)) > len(set(children(e))), -len(children(e))))
+            if kind == "address[]"
+            else each
+            for kind, each in zip(kinds, lists, strict=True)
+        ]
         changed[people] = [members, *lists[people]]
         for at in shares:
             changed[at] = sorted(lists[at], key=lambda each: len(children(each)) != len(members.items))
