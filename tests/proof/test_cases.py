@@ -180,6 +180,10 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("rest-of-an-order", "only because she pays less"),
         ("filled-by-a-logged-id", "at the going price"),
         ("first-member-takes-a-gift", "sent without being credited"),
+        ("paid-with-the-owners-stock", "sent without being credited"),
+        ("change-from-a-router", "sent without being credited"),
+        ("lapsed-option", "ties up a deposit"),
+        ("batch-of-gifts", "nobody is worse off"),
     ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):
