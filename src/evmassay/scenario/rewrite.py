@@ -47,6 +47,13 @@ def walk(expr: Expr) -> Iterator[Expr]:
         yield from walk(child)
 
 
+def with_root(call: Call, place: Place, new: Expr) -> Call:
+    """With another argument, or another payment, whose place comes after the last of those."""
+    if place[0] == len(call.arguments):
+        return replace(call, value=Num(new.value, ETHER) if isinstance(new, Num) else new)
+    return replace(call, arguments=placed(call.arguments, place, new))
+
+
 def roots(step: Step) -> tuple[Expr, ...]:
     if isinstance(step, Call | Deploy):
         return (*step.arguments, step.value)

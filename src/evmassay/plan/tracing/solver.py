@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 
@@ -12,10 +12,10 @@ from evmassay.plan.tracing.spelling import Spelling
 from evmassay.plan.tracing.terms import INPUT, Buffer, Key, Term, entry, leaf, variable
 from evmassay.scenario import abi
 from evmassay.scenario.draw import ETHER_EACH
-from evmassay.scenario.expressions import ETHER, Expr, Num
+from evmassay.scenario.expressions import Expr, Num
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.player import Unanswered, narrowed
-from evmassay.scenario.rewrite import Place, leaves, placed, roots
+from evmassay.scenario.rewrite import Place, leaves, placed, roots, with_root
 from evmassay.scenario.stage import Stage
 
 Variant = tuple[Steps, frozenset[Key]]
@@ -68,7 +68,7 @@ class Traced:
                 assert isinstance(call, Call)
                 if place[0] == len(call.arguments) and word > ETHER_EACH // 10:
                     break
-                steps[at] = _with(call, place, self.spelling.of(word))
+                steps[at] = with_root(call, place, self.spelling.of(word))
             else:
                 if fixed.isdisjoint(solution) and tuple(steps) != self.steps:
                     yield tuple(steps), fixed.union(solution)
@@ -165,9 +165,3 @@ def _input(value: int, key: Key) -> Term:
 def _inputs(call: Call) -> list[tuple[Place, str, Expr]]:
     found = leaves((*abi.input_types(call.function), "uint256"), roots(call))
     return [each for each in found if abi.is_word(each[1]) and each[1] != "function"]
-
-
-def _with(call: Call, place: Place, new: Expr) -> Call:
-    if place[0] == len(call.arguments):
-        return replace(call, value=Num(new.value, ETHER) if isinstance(new, Num) else new)
-    return replace(call, arguments=placed(call.arguments, place, new))

@@ -11,7 +11,7 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, is_approval
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Step, Steps
-from evmassay.scenario.rewrite import leaves, placed, pushes_a_price
+from evmassay.scenario.rewrite import leaves, placed, pushes_a_price, roots, with_root
 from evmassay.scenario.stage import Stage
 
 
@@ -108,12 +108,11 @@ def pays_less_than_she_names(case: Case, loss: Loss) -> bool:
         if not (isinstance(call, Call) and case.scenario.is_attack(call) and cost < 0):
             continue
         paid, stage = flow.index(cost), case.at(run.steps[:at])
-        given = leaves(abi.input_types(call.function), call.arguments)
+        given = leaves((*abi.input_types(call.function), "uint256"), roots(call))
         larger = [p for p, kind, e in given if abi.is_uint(kind) and (stage.maybe(e) or 0) > -cost]
         for place in larger if paid != loss.asset else ():
             exact, half = (
-                case.with_step(at, replace(call, arguments=placed(call.arguments, place, Num(n)))).attacked
-                for n in (-cost, -cost // 2)
+                case.with_step(at, with_root(call, place, Num(n))).attacked for n in (-cost, -cost // 2)
             )
             costs = ((exact.flows[at][paid], cost), (2 * half.flows[at][paid], cost))
             is_the_price = all(abs(one - other) <= policy.SLACK * -cost for one, other in costs)

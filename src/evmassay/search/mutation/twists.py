@@ -257,6 +257,7 @@ def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         *(scaled((call,), Fraction(by))[0] for by in ("10", "1000", "1/10", "1/1000000")),
     ]
     others += [replace(call, value=ZERO), replace(call, actor=mutators.words.accomplices[call.actor].name)]
+    others += [replace(call, value=Num(1, ETHER))] * (call.value != ZERO)
     for place, kind, old in holes[:12]:
         alike = [each for _, other, each in holes if other == kind]
         news = (*alike, *_other_values(mutators, call, kind, old))

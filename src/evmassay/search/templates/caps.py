@@ -1,13 +1,12 @@
 """She names more than a function will take from her, and is paid for all that she has named."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 
 from evmassay.proof import policy
-from evmassay.scenario.expressions import Num
+from evmassay.scenario.expressions import ZERO, Num
 from evmassay.scenario.model import Call, door_of
-from evmassay.scenario.rewrite import placed
+from evmassay.scenario.rewrite import with_root
 from evmassay.search.executor import Executor
 from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal
@@ -33,10 +32,12 @@ def _beyond_the_cap(executor: Executor, call: Call) -> Iterator[Call]:
     amounts = [
         (place, given) for place, kind, given in executor.mutators.copies.holes(call) if kind == "amount"
     ]
+    # She names ether by sending it, and gets change.
+    amounts = [((len(call.arguments),), call.value)] if call.value != ZERO else amounts
     for (place, given), factor in product(amounts[:1], _FACTORS):
 
         def naming(amount: int, place: tuple[int, ...] = place) -> Call:
-            return replace(call, arguments=placed(call.arguments, place, Num(amount)))
+            return with_root(call, place, Num(amount))
 
         usual = stage.maybe(given) or max(executor.story.at_stake)
         flow = stage.flow((naming(usual * factor),), call.actor)

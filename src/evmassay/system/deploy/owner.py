@@ -208,7 +208,9 @@ def open_doors(builder: Builder) -> None:
             if stage.chain.sent > limit:
                 return
             after = _doors_after(builder, [step], before)
-            if after > before and _only_lifts_a_guard(builder, after - before):
+            if after > before and (
+                _only_lifts_a_guard(builder, after - before) or _is_a_grant(stage, step, after - before)
+            ):
                 rejected.add(step)
                 continue
             if after > before and (steps := _for_all_users(step, users, after - before)):
@@ -232,6 +234,11 @@ def _only_lifts_a_guard(builder: Builder, opened: frozenset[Door]) -> bool:
         return False
     owner = Newcomer(builder.stage, builder.deployer, sorted(builder.numbers), tries=_TRIES)
     return opened <= {entry.key for entry in owner.uses()}
+
+
+def _is_a_grant(stage: Stage, step: Step, opened: frozenset[Door]) -> bool:
+    """A payment of his that opens no way in is stock or a grant, and has its turn later."""
+    return min(stage.flow((step,), stage.scenario.deployer)) < 0 and not _lets_users_pay(opened)
 
 
 def _doors_after(builder: Builder, steps: Sequence[Step], before: frozenset[Door]) -> frozenset[Door]:
