@@ -32,7 +32,7 @@ from evmassay.search.mutation.twists import Twist, twists
 from evmassay.search.mutation.walks import Walks
 from evmassay.search.root_cause.blame import Blame
 from evmassay.search.stories.copies import Copies
-from evmassay.search.stories.plots import BEFORE_THE_PLANNER, Plots
+from evmassay.search.stories.plots import Plots
 from evmassay.search.stories.recorded import recall
 from evmassay.search.stories.story import as_planned, learn
 from evmassay.search.templates import FROM_PROCEDURES, IN_EACH_STORY, TEMPLATES, Template
@@ -119,7 +119,6 @@ class Campaign:
         self._plots = Plots(
             system, self._copies, self.origin, learning.usages if system.source is None else {}
         )
-        self._next_plots = iter(self._plots)
         self._prices: dict[tuple[int, int], float] = {}
         self._trails = Trails()
         self._retired: set[Door] = set()
@@ -151,13 +150,15 @@ class Campaign:
         stage, numbers = self.stage, self.system.numbers
         self.rewind()
         recorded = self.system.stories[len(self.executors) :]
-        is_first = len(self.executors) < len(self.system.stories) + BEFORE_THE_PLANNER
-        lesson: Lesson = "recorded" if recorded else "first" if is_first else "later"
+        lesson: Lesson = "recorded" if recorded else "first"
         with self._learning.turn(stage, lesson):
             self._ledgers = forgeable(stage) if self._ledgers is None else self._ledgers
             plot, is_planned = (
-                (recorded[0].acts, False) if recorded else next(self._next_plots, (None, False))
+                (recorded[0].acts, False) if recorded else next(self._plots.first, (None, False))
             )
+        if plot is None:
+            with self._learning.turn(stage, lesson := "later"):
+                plot, is_planned = next(self._plots.later, (None, False))
         for assets, rate in self._copies.usage.rates.items():
             self._prices.setdefault(assets, rate)
         if plot is None:

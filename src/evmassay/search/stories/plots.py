@@ -20,8 +20,7 @@ from evmassay.search.stories.story import Story, concerning, each_plot
 from evmassay.search.triage.shrink import with_unique_labels
 from evmassay.system.model import System
 
-BEFORE_THE_PLANNER = 2
-"""How many simple stories come first."""
+_BEFORE_THE_PLANNER = 2
 _PLANNING = 12_000
 _FOR_EACH_FUNCTION = 700
 """The transactions that the planner may spend on a system: the first, or in a large one this for each."""
@@ -32,21 +31,25 @@ _MOST_STORIES = 14
 _MOST_WITH_HER = 10
 _MOST_OUTCOMES = 4
 
+Plot = tuple[tuple[Steps, ...], bool]
+"""A story's acts, and whether they are the planner's."""
+
 
 class Plots:
-    """Each is worked out when it is asked for, and comes with whether it is the planner's."""
+    """Each is worked out when it is asked for."""
 
     def __init__(self, system: System, copies: Copies, origin: Mark, elsewhere: dict[object, Usage]) -> None:
         """`elsewhere` is what the planner has found in other guesses of the same system."""
         self._system, self._copies, self._origin, self._elsewhere = system, copies, origin, elsewhere
         self.is_planned = False
         self._outcomes: set[object] = set()
+        simple = ((plot, False) for plot in each_plot(copies.stage, origin, system.numbers))
+        self.first = islice(simple, _BEFORE_THE_PLANNER)
+        """The simplest, in which most bugs show."""
+        self.later = self._later(simple)
 
-    def __iter__(self) -> Iterator[tuple[tuple[Steps, ...], bool]]:
-        """The simplest come first, since most bugs show in them."""
+    def _later(self, simple: Iterator[Plot]) -> Iterator[Plot]:
         stage, origin, copies = self._copies.stage, self._origin, self._copies
-        simple = ((plot, False) for plot in each_plot(stage, origin, self._system.numbers))
-        yield from islice(simple, BEFORE_THE_PLANNER)
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, copies.usage))
         honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
