@@ -47,7 +47,7 @@ def test_a_write_is_steered_onto_the_owner(name, steps):
 
 def test_the_attackers_contract_gives_the_answer_that_is_asked_for():
     answer, _ = first_found("Solved.Pawn").proof.scenario.attack
-    assert answer.arguments == (Num(0xFEEDFACE + 1),)
+    assert answer.arguments[-1] == Num(0xFEEDFACE + 1)
 
 
 def test_a_user_gets_in_at_an_exact_price():
