@@ -182,6 +182,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("first-member-takes-a-gift", "sent without being credited"),
         ("paid-with-the-owners-stock", "sent without being credited"),
         ("change-from-a-router", "sent without being credited"),
+        ("all-but-a-hundredth", "works with other arguments"),
         ("lapsed-option", "ties up a deposit"),
         ("batch-of-gifts", "nobody is worse off"),
     ],

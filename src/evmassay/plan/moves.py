@@ -60,21 +60,26 @@ class Moves:
         if not numbers or call.target not in stage.audited or stage.works((call,)):
             return
 
-        def with_all(at: int, new: Expr) -> Call:
+        def with_all(call: Call, at: int, new: Expr) -> Call:
             arguments = call.arguments
             for place in (place for place, _ in numbers if place[0] == at):
                 arguments = placed(arguments, place, new)
             return replace(call, arguments=arguments)
 
-        for at in dict.fromkeys(place[0] for place, _ in numbers) if len(numbers) > 1 else ():
-            yield (with_all(at, ZERO),)
+        given = dict.fromkeys(place[0] for place, _ in numbers)
+        unlimited = {at: with_all(call, at, ZERO) for at in given if len(numbers) > 1}
+        yield from ((each,) for each in unlimited.values())
         for (at, *inner), old in numbers[:_PAID_FILLINGS]:
             low, high = (whole := stage.maybe(old) or 0) // _LEAST_PART, whole
-            if not inner and is_an_amount(stage, whole) and stage.works((with_all(at, Num(low)),)):
+            # A floor that suits the whole is too high for a part.
+            forms = (call, *(each for other, each in unlimited.items() if other != at))
+            working = (each for each in forms if stage.works((with_all(each, at, Num(low)),)))
+            if not inner and is_an_amount(stage, whole) and (form := next(working, None)):
                 while high - low > whole // _LEAST_PART:
                     middle = (low + high) // 2
-                    low, high = (middle, high) if stage.works((with_all(at, Num(middle)),)) else (low, middle)
-                yield (with_all(at, Num(low)),)
+                    works = stage.works((with_all(form, at, Num(middle)),))
+                    low, high = (middle, high) if works else (low, middle)
+                yield (with_all(form, at, Num(low)),)
 
     def _fees(self, contract: str, most: int) -> list[Expr]:
         """What the books say that she owes, the code's own amounts, and else all that she would pay."""
