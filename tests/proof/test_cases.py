@@ -183,6 +183,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("paid-with-the-owners-stock", "sent without being credited"),
         ("change-from-a-router", "sent without being credited"),
         ("all-but-a-hundredth", "works with other arguments"),
+        ("strike-of-a-few-wei", "at the price in argument 3"),
         ("lapsed-option", "ties up a deposit"),
         ("batch-of-gifts", "nobody is worse off"),
     ],

@@ -3,6 +3,7 @@
 import pytest
 from support_search import deployed, first_found, names, procedure_of, search
 
+from evmassay.plan.reach import reach
 from evmassay.proof.ladder import climb
 from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call
@@ -56,6 +57,12 @@ def test_a_story_that_comes_before_the_planner_leaves_it_most_of_the_budget(less
         while not stage.is_hurried():
             stage.do(Call("alice", "ballots", "add(uint256)", (Num(0),)))
         assert stage.chain.sent - began == calls + 1
+
+
+def test_a_function_that_takes_a_token_is_paid_in_ether_too():
+    with deployed("Learned.Lockers") as stage:
+        calls = reach(stage, (), 2_000).calls["lockers", "put(address,uint256)"]
+        assert Num(int("ee" * 20, 16)) in [call.arguments[0] for call in calls if stage.word(call.value)]
 
 
 def test_a_constructor_is_given_the_id_of_the_deployers_nft():

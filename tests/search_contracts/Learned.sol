@@ -237,3 +237,18 @@ contract Lot {
         collection.transferFrom(seller, address(this), tokenId);
     }
 }
+
+contract Lockers {
+    mapping(address => mapping(address => uint256)) private held;
+    address private immutable accepted;
+
+    constructor(Token token) {
+        accepted = address(token);
+    }
+
+    function put(address asset, uint256 amount) external payable {
+        require(asset == accepted || asset == 0xEeeeeEeeeEeEeeEeEeEeeEEEeeeeEeeeeeeeEEeE);
+        require(asset == accepted ? Token(asset).transferFrom(msg.sender, address(this), amount) : msg.value == amount);
+        held[asset][msg.sender] += amount;
+    }
+}

@@ -21,7 +21,7 @@ from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.outside_world import income, milder_moves, price_moves
 from evmassay.plan.pool import Pool, is_hers
-from evmassay.plan.sizing import enlarged
+from evmassay.plan.sizing import enlarged, paid_in_ether
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
@@ -172,12 +172,13 @@ class _Planner:
         self._awaited.clear()
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
         others = [*self._large_payments(moves), *self._other_choices(moves)]
+        in_ether = list(self._in_ether(moves))
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
-        for move in moves:
+        for move in (*moves, *in_ether):
             self._keep(state.steps, move)
-        for move in others:
+        for move in (*others, *in_ether):
             self._push(state, [move], state.stale + move.pays_in)
         available = frozenset((move.call.actor, move.path) for move in moves)
         outline = available, state.taken, tuple(move.call.actor for move in trunk)
@@ -283,6 +284,18 @@ class _Planner:
                 if other != call and (each := self._effects.of(other)):
                     yield replace(each, manner=each.manner | {(move.door, value)})
             self._chosen[move.door] += 1
+
+    def _in_ether(self, moves: list[Effect]) -> Iterator[Effect]:
+        """A payable function that takes a token may take ether too, under an address that is no token."""
+        for move in moves:
+            call, function = move.call, self._stage.function(move.call)
+            is_open = (
+                function and function.payable and move.pays_in and (move.door, "ether") not in self._seen
+            )
+            for other in paid_in_ether(self._stage, call) if is_open else ():
+                if (each := self._effects.of(other)) and each.pays_in:
+                    yield replace(each, manner=each.manner | {(move.door, "ether")})
+                    break
 
     def _on_the_other_side(self, move: Effect) -> Effect:
         """Where a payment comes with a choice, as a bet does, the second user chooses otherwise."""

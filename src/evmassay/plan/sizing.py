@@ -8,9 +8,9 @@ from functools import partial
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, usual_amount
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num
+from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Num, Ref
 from evmassay.scenario.model import Call
-from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_call, scaled
+from evmassay.scenario.rewrite import Place, expressions, leaves, names_in, placed, rewrite_call, scaled
 from evmassay.scenario.stage import Stage
 
 _LARGEST_COUNT = 10**6
@@ -18,6 +18,8 @@ _FAR = 50
 """A payment of so many times a usual amount, or such a part of it, is no usual one."""
 _LARGER = tuple(10**power for power in (1, 2, 3, 5, 8))
 _MOST_ETHER = 10**5
+_ETHER_STAKE = 5 * 10**18
+_SIGNS_FOR_ETHER = (0, int("ee" * 20, 16))
 _A_TERM = 10**18
 """One for one, in the usual fixed point."""
 
@@ -110,3 +112,19 @@ def _binds_at(stage: Stage, call: Call, at: int, received: int) -> bool:
 
 def _with(call: Call, at: int, number: Expr) -> Call:
     return replace(call, arguments=placed(call.arguments, (at,), number))
+
+
+def paid_in_ether(stage: Stage, call: Call) -> Iterator[Call]:
+    """With each usual sign for ether in the place of its tokens, and the ether that its amounts then name."""
+    stake = Num(_ETHER_STAKE, ETHER)
+
+    def changed(expr: Expr, sign: int) -> Expr:
+        if isinstance(expr, Ref) and stage.asset(expr.name):
+            return Num(sign)
+        return stake if isinstance(expr, Num) and expr.unit else expr
+
+    for sign in _SIGNS_FOR_ETHER:
+        other = rewrite_call(call, partial(changed, sign=sign))
+        amounts = sum(expr == stake for expr in expressions(replace(other, value=ZERO)))
+        if amounts and any(map(stage.asset, names_in(call) - {call.target})):
+            yield replace(other, value=Num(amounts * _ETHER_STAKE, ETHER))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import chain, product, takewhile
 
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
@@ -12,7 +12,7 @@ from evmassay.proof.losses import Loss, needs_stake
 from evmassay.proof.twins import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
-from evmassay.scenario.assets import TOKEN_PLUMBING
+from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.expressions import Expr, Num
 from evmassay.scenario.model import Call, Steps, Wait, times_of
 from evmassay.scenario.player import signed
@@ -25,7 +25,7 @@ CARE = "the loss would have to stay when the victim takes that care"
 def victim(case: Case, loss: Loss) -> Refusal | None:
     reason = stale_id(case, loss) or loose_limits(case, loss)
     if not (reason or loss.is_owed):
-        reason = _blind_trade(case, loss) or next(_own_terms(case, loss), None)
+        reason = _blind_trade(case, loss) or next(chain(_own_terms(case, loss), _own_price(case, loss)), None)
     return Refusal(_GATE, reason, CARE) if reason else None
 
 
@@ -182,6 +182,24 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
                 ):
                     which = f"argument {place[0] + 1} to {call.name}"
                     yield f"the victim offers it herself: with another {which}, she is safe"
+
+
+def _own_price(case: Case, loss: Loss) -> Iterator[str]:
+    """A price of a few wei that she has set herself is a price all the same."""
+    run = case.attacked
+    crumbs = [at for at, asset in enumerate(case.assets) if 0 < -case.gain(run, at) < dust(asset)]
+    for paid, (at, call) in product(crumbs, enumerate(run.steps[: case.last_attack])):
+        if not isinstance(call, Call) or call.actor != loss.victim:
+            continue
+        for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+            if abi.is_uint(abi_type) and isinstance(given, Num) and 0 < given.value < dust(case.assets[paid]):
+                dear = placed(call.arguments, place, Num(case.assets[paid].whole))
+                other = case.with_step(at, replace(call, arguments=dear))
+                if not other.attacked.failure and -other.gain(other.attacked, paid) >= dust(
+                    case.assets[paid]
+                ):
+                    which = f"argument {place[0] + 1} to {call.name}"
+                    yield f"the victim offers it herself, at the price in {which}"
 
 
 def _other_terms(abi_type: str, given: Num) -> set[int]:
