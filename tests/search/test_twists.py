@@ -35,3 +35,8 @@ def test_a_loan_of_more_than_the_pledge_allows_is_a_theft_and_reaches_live(tmp_p
 @pytest.mark.parametrize("name", ["SoundFarm", "SoundBazaar", "SoundNotice", "SoundPawnshop", "Mint"])
 def test_the_sound_form_gives_nothing(name):
     assert search(f"Planned.{name}", 60_000)[0] == []
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_a_poor_loan_that_is_heard_first_does_not_make_every_usual_one_look_like_a_bargain(seed):
+    assert search("Planned.LeakyPawnshop", 100_000, seed, first=True)[0]

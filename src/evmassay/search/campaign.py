@@ -159,8 +159,9 @@ class Campaign:
         if plot is None:
             with self._learning.turn(stage, lesson := "later"):
                 plot, is_planned = next(self._plots.later, (None, False))
+        # A poor trade of hers may have been taken for the price before the planner saw what users get.
         for assets, rate in self._copies.usage.rates.items():
-            self._prices.setdefault(assets, rate)
+            self._prices[assets] = max(rate, self._prices.get(assets, 0))
         if plot is None:
             return
         with self._learning.turn(stage, lesson):

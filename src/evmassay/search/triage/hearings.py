@@ -71,10 +71,10 @@ class Triage:
         self, executor: Executor, signal: Signal, steps: Steps, searched: int, *, is_opening: bool = False
     ) -> Proof | None:
         """`searched` is how many transactions the search has run."""
-        shape = shape_of(executor, steps, signal.kind)
+        shape = shape_of(executor, steps, signal)
         key = id(executor), shape
         # An opening or a short attack of a new shape is often right, so it may overdraw the share.
-        is_likely = (is_opening or len(shape) <= 4) and key not in self._met
+        is_likely = (is_opening or len(shape) <= 5) and key not in self._met
         if not self._can_afford(executor, signal, searched, is_likely=is_likely):
             # A small gain from a walk is mostly one that larger stakes make material.
             is_clear = not signal.faint or (signal.kind == "theft" and _is_sizeable(executor, signal))
@@ -178,7 +178,7 @@ class Triage:
             if _is_too_dear(executor, steps := next(filter(works, smaller), steps), signal.size):
                 return None
         if self._is_known(executor, kind, steps) or not is_due(
-            self._heard, (id(executor), shape_of(executor, steps, kind))
+            self._heard, (id(executor), shape_of(executor, steps, signal))
         ):
             return None
         refused: list[tuple[Refusal, Steps]] = []

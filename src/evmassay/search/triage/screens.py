@@ -1,5 +1,6 @@
 """Cheap runs that explain a signal away, so that the prover's time goes to the others."""
 
+import math
 from collections import Counter, defaultdict
 from typing import TypeVar
 
@@ -19,17 +20,23 @@ Key = TypeVar("Key")
 _LARGER = 1.2
 """A signal that is so many times another has more to it."""
 _RARELY = 16
+_BETTER_RATE = 4
 _LOSSES: tuple[HarmKind, ...] = ("theft", "lock")
 
 
-def shape_of(executor: Executor, steps: Steps, kind: HarmKind) -> Shape:
-    parts: list[tuple[str, ...]] = [(kind,)]
+def shape_of(executor: Executor, steps: Steps, signal: Signal) -> Shape:
+    parts: list[tuple[str, ...]] = [(signal.kind,), _rate_of(signal)]
     for step in filter(executor.stage.scenario.is_attack, steps):
         part = part_of(step)
         parts.append((*part, "again") if part in parts else part)
         if isinstance(step, Callback):
             parts += [("callback", call.function) for call in step.calls]
     return frozenset(parts)
+
+
+def _rate_of(signal: Signal) -> tuple[str, ...]:
+    """The same calls at a far better rate are another attack: only the rate tells a theft from a trade."""
+    return ("rate", str(math.floor(math.log(signal.bargain[1], _BETTER_RATE))) if signal.bargain else "")
 
 
 def part_of(step: Step) -> tuple[str, ...]:
@@ -64,7 +71,7 @@ class Screens:
         )
 
     def note_refusal(self, executor: Executor, signal: Signal, steps: Steps) -> None:
-        sizes, shape = self._refusals(executor, signal.kind), shape_of(executor, steps, signal.kind)
+        sizes, shape = self._refusals(executor, signal.kind), shape_of(executor, steps, signal)
         sizes[shape] = max(sizes.get(shape, 0), signal.size)
 
     def _refusals(self, executor: Executor, kind: HarmKind) -> dict[Shape, int]:
@@ -90,9 +97,8 @@ class Screens:
     def _was_refused(self, executor: Executor, signal: Signal, steps: Steps) -> bool:
         """Whether the signal is no larger than a refused attack's, whose steps alone give it here too."""
         for shape, size in self._refusals(executor, signal.kind).items():
-            if signal.size <= _LARGER * size and _shows(
-                executor, _cut_to(shape, executor, steps), signal.kind, signal
-            ):
+            is_alike = signal.size <= _LARGER * size and (not signal.bargain or _rate_of(signal) in shape)
+            if is_alike and _shows(executor, _cut_to(shape, executor, steps), signal.kind, signal):
                 return not is_due(self._met, (id(executor), shape), _RARELY // 4)
         return False
 
