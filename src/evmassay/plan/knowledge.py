@@ -82,7 +82,10 @@ def results(stage: Stage, calls: Iterable[Step]) -> Iterator[Expr]:
         receipt = stage.receipts.get(call.label) if isinstance(call, Call) and call.label else None
         if not isinstance(call, Call) or not call.label or receipt is None or not receipt.ok:
             continue
-        found: list[Expr] = [Returned(call.label, at) for at in range(min(len(receipt.output) // 32, _WORDS))]
+        function, words = stage.function(call), range(len(receipt.output) // 32)
+        # A list begins with its offset and its length.
+        is_a_list = function and len(function.outputs) == 1 and function.outputs[0].type.endswith("[]")
+        found: list[Expr] = [Returned(call.label, at) for at in words[2 * bool(is_a_list) :][:_WORDS]]
         for log in receipt.logs[-4:]:
             count = min(len(log.topics) - 1 + len(log.data) // 32, _WORDS) if log.topics else 0
             found += [Logged(call.label, log.topics[0], at) for at in range(count)]

@@ -350,6 +350,9 @@ class _Planner:
         if not news or move.call.target not in self._stage.audited:
             return False
         told = (*steps, _labelled(move.call, _next_place(steps)))
+        # No run shows this mark, which only tells that ether has been tried.
+        self._seen |= (mark := news & {(move.door, "ether")})
+        news -= mark
         for at in reversed(range(len(steps))):
             shorter = _without(told, at)
             if (other := self._last_of(shorter)) and news | move.flows <= other.path:
@@ -360,6 +363,7 @@ class _Planner:
                 if (other := self._last_of(changed)) and news & other.path:
                     told, move = changed, other
                     break
+        told = self._with_her_own_pledge(told, move)
         *before, call = told
         assert isinstance(call, Call)
         self._seen |= move.path
@@ -367,6 +371,18 @@ class _Planner:
         self._stage.back(self._origin)
         self._usage.add(self._stage, tuple(before), replace(move, call=call))
         return True
+
+    def _with_her_own_pledge(self, steps: Steps, last: Effect) -> Steps:
+        """Nobody puts up one asset so that another user may take out a second, having paid nothing."""
+        stage, her = self._stage, last.call.actor
+        him = next((user for user in self._users if user != her), her)
+        if not (last.pays_out and her in self._users and self._go(())):
+            return steps
+        hers, his = (stage.flow(steps, party) for party in (her, him))
+        is_a_gift = min(hers) >= 0 >= max(his) and not any(a and b for a, b in zip(hers, his, strict=True))
+        own = tuple(replace(s, actor=her) if isinstance(s, Call) and s.actor == him else s for s in steps)
+        is_one = is_a_gift and any(hers) and any(his) and (other := self._last_of(own))
+        return own if is_one and other and other.branches == last.branches else steps
 
     def _last_of(self, steps: Steps) -> Effect | None:
         return self._effects.of(steps[-1]) if isinstance(steps[-1], Call) and self._go(steps[:-1]) else None

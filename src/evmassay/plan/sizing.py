@@ -8,7 +8,7 @@ from functools import partial
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, usual_amount
-from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Num, Ref
+from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import Place, expressions, leaves, names_in, placed, rewrite_call, scaled
 from evmassay.scenario.stage import Stage
@@ -123,6 +123,9 @@ def paid_in_ether(stage: Stage, call: Call) -> Iterator[Call]:
             return Num(sign)
         return stake if isinstance(expr, Num) and expr.unit else expr
 
+    given = zip(abi.input_types(call.function), call.arguments, strict=True)
+    singles = (Items(e.items[:1]) if isinstance(e, Items) and t.endswith("[]") else e for t, e in given)
+    call = replace(call, arguments=tuple(singles))
     for sign in _SIGNS_FOR_ETHER:
         other = rewrite_call(call, partial(changed, sign=sign))
         amounts = sum(expr == stake for expr in expressions(replace(other, value=ZERO)))

@@ -28,6 +28,8 @@ _Flows = list[tuple[Step, Holdings]]
 class Usage:
     procedures: list[Steps] = field(default_factory=list)
     """Each ends in a call that takes a path of its own."""
+    assets: dict[Steps, set[int]] = field(default_factory=dict)
+    """For each procedure, the places of those that its last caller pays or gets in it."""
     life: Steps = ()
     """A long story, in which much has happened that no one procedure needs."""
     kinds: Kinds = field(default_factory=dict)
@@ -63,6 +65,7 @@ class Usage:
         lent_at = self._lent_at(stage, call)
         flows += _played(stage, (call,), call.actor)
         self.procedures.append((*before, call))
+        self.assets[*before, call] = {at for _, flow in flows for at, n in enumerate(flow) if n}
         self.calls.setdefault(door, []).append(call)
         given = {stage.maybe(e) for e in expressions(call) if isinstance(e, Shown)}
         issued = (expr for value, expr in ids_from(stage, call).items() if value not in given)

@@ -8,7 +8,7 @@ from evmassay.plan.entries import Newcomer
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
-from evmassay.scenario.assets import APPROVE, WRAPPING
+from evmassay.scenario.assets import APPROVE, WRAPPING, minus
 from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Num, Ref
 from evmassay.scenario.model import Call, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import detours, names_in, scaled
@@ -75,23 +75,32 @@ def _takings(case: Case, loss: Loss, before: Steps, after: Steps) -> list[int]:
     return found
 
 
-def is_dropped(case: Case, loss: Loss) -> bool:
-    """Whether another user's call takes her place unpaid, where his outbidding her would have repaid her."""
-    steps, run, calls = case.scenario.steps, case.attacked, detours(case.scenario)
-    hers = [at for at, s in enumerate(steps) if actor_of(s) == loss.victim and run.flows[at][loss.asset] < 0]
-    if len(calls) != 1 or len(hers) != 1 or calls[0].actor not in case.honest[:-1]:
-        return False
-    [call], [entry_at] = calls, hers
-    entry, at, stake = steps[entry_at], steps.index(call), -run.flows[entry_at][loss.asset]
-    assert isinstance(entry, Call)
-    if call.actor == loss.victim or at < entry_at or door_of(call) == door_of(entry):
-        return False
-    [higher] = scaled((replace(entry, actor=call.actor, label=call.label),), Fraction(2))
-    assert isinstance(higher, Call)
-    higher = higher if entry.value == ZERO else replace(higher, value=Num(2 * stake, ETHER))
-    outbid = (*steps[:at], higher, *steps[at + 1 :])
-    if run.flows[at][loss.asset] >= 0 or not case.at(()).succeeds(outbid):
-        return False
-    back = case.claim(outbid, (loss.victim,), AT_ONCE, loss.asset, afresh=True).net[loss.asset]
-    before = case.claim(steps[:at], (loss.victim,), AT_ONCE, loss.asset, afresh=True).net[loss.asset]
-    return abs(back) <= policy.SLACK * stake and -before >= policy.MOST * stake
+def dropped_by(case: Case, loss: Loss) -> Call | None:
+    """Another user's call that takes her place unpaid, where his outbidding her would have repaid her."""
+    steps, run = case.scenario.steps, case.attacked
+    paying = [at for at, flow in enumerate(run.flows) if flow[loss.asset] < 0]
+    hers = [at for at in paying if actor_of(steps[at]) == loss.victim]
+    if len(hers) != 1 or not isinstance(entry := steps[hers[0]], Call):
+        return None
+    stake = -run.flows[hers[0]][loss.asset]
+    for at, call in ((at, steps[at]) for at in paying if at > hers[0]):
+        is_another = (
+            isinstance(call, Call) and call.actor in case.honest[:-1] and door_of(call) != door_of(entry)
+        )
+        if not (is_another and isinstance(call, Call) and {call, entry} & set(detours(case.scenario))):
+            continue
+        # Without his call she has her payment back, or what she has bid for.
+        spared = case.run((*steps[:at], *steps[at + 1 :])).end[loss.victim]
+        if spared == run.end[loss.victim] or min(minus(spared, run.end[loss.victim])) < 0:
+            continue
+        [higher] = scaled((replace(entry, actor=call.actor, label=call.label),), Fraction(2))
+        assert isinstance(higher, Call)
+        higher = higher if entry.value == ZERO else replace(higher, value=Num(2 * stake, ETHER))
+        if case.at(()).succeeds(outbid := (*steps[:at], higher, *steps[at + 1 :])):
+            back, before = (
+                case.claim(told, (loss.victim,), AT_ONCE, loss.asset, afresh=True).net[loss.asset]
+                for told in (outbid, steps[:at])
+            )
+            if abs(back) <= policy.SLACK * stake and -before >= policy.MOST * stake:
+                return call
+    return None

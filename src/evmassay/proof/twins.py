@@ -271,12 +271,17 @@ def _in_one_go(case: Case) -> Steps:
     first = next(at for at in range(last + 1, len(run.steps)) if scenario.is_attack(run.steps[at]))
     if any(actor_of(step) in case.honest for step in run.steps[first:]):
         return ()
-    told = _with_whole_exit(case, run.steps[:first])
-    left = case.run(told)
-    is_repaid = all(
-        case.gain(left, at) >= -policy.SLACK * case.outlay(left, at) for at in range(len(case.assets))
-    )
-    return told if is_repaid else ()
+    if _repays(case, told := _with_whole_exit(case, run.steps[:first])):
+        return told
+    # A way out through a queue may be too long to find afresh. Her last request may ask for it all.
+    leaving = run.steps[first:]
+    told = (*run.steps[:first], *_one_of_each(leaving[::-1], set(map(door_of, leaving)))[::-1])
+    return told if _repays(case, told) else ()
+
+
+def _repays(case: Case, steps: Steps) -> bool:
+    left = case.run(steps)
+    return all(case.gain(left, at) >= -policy.SLACK * case.outlay(left, at) for at in range(len(case.assets)))
 
 
 def _spread(case: Case) -> Steps:

@@ -62,7 +62,8 @@ _TEMPLATED = 5
 _MISUSED = 3
 """How many stories, the first ones, get an explorer, the templates and the misused procedures."""
 _HOSTS = 2
-"""In how many stories, the first in which somebody can be robbed, she also follows each of the procedures."""
+"""In how many stories, the first in which somebody can be robbed, she also follows each of the procedures.
+She does in the first that has any one asset at stake, too."""
 _SKIPPED = 8
 """How many stories in a row may turn out to be nothing new."""
 _AT_FIRST = 8
@@ -189,7 +190,10 @@ class Campaign:
         hosts = [
             each for each in (*(e.story for e in self.executors), story) if each.acts and each.has_a_claim
         ]
-        is_host = any(each is story for each in hosts[:_HOSTS])
+        has_more = (
+            n and not any(each.at_stake[at] for each in hosts[:-1]) for at, n in enumerate(story.at_stake)
+        )
+        is_host = any(each is story for each in (*hosts[:_HOSTS], *hosts[-1:] * any(has_more)))
         templates = list(TEMPLATES) * (rank < _TEMPLATED)
         self._pursuits.append(
             _Pursuit(first[::-1], explorer, templates, rank < _MISUSED, is_host or not self.executors)

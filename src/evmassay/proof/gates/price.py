@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from evmassay.proof import policy, prices
 from evmassay.proof.case import Case, Run
@@ -9,7 +10,7 @@ from evmassay.proof.losses import Loss
 from evmassay.proof.twins import once_each
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, is_approval
-from evmassay.scenario.expressions import Num
+from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call, Step, Steps
 from evmassay.scenario.rewrite import leaves, placed, pushes_a_price, roots, with_root
 from evmassay.scenario.stage import Stage
@@ -66,7 +67,7 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
     run, scenario = case.attacked, case.scenario
     if any(pushes_a_price(scenario, step) for step in run.steps):
         return _pays_by_the_moved_price(case, loss)
-    if pays_less_than_she_names(case, loss):
+    if pays_less_than_she_names(case, loss) or _pays_herself(case, loss):
         return True
     hers = [at for at, step in enumerate(run.steps) if isinstance(step, Call) and scenario.is_attack(step)]
     taking = max(hers, key=lambda at: run.flows[at][loss.asset], default=None)
@@ -119,6 +120,28 @@ def pays_less_than_she_names(case: Case, loss: Loss) -> bool:
             is_less = 0 < policy.GROWTH * case.gain(exact, loss.asset) <= gain
             if exact.failure is None and is_the_price and is_less:
                 return True
+    return False
+
+
+def _pays_herself(case: Case, loss: Loss) -> bool:
+    """Whether she takes goods from a wallet and names herself for their price, and so pays only a fee."""
+    run, gain, assets = case.attacked, case.gain(case.attacked, loss.asset), range(len(case.assets))
+    unpaid = [
+        name
+        for name in case.honest
+        if case.control.before_exit[name][loss.asset] - run.before_exit[name][loss.asset] >= gain > 0
+        and all(case.net(run, (name,), each) <= 0 for each in assets)
+    ]
+    for seller, (at, call) in product(unpaid, enumerate(run.steps)):
+        if not (isinstance(call, Call) and case.scenario.is_attack(call)):
+            continue
+        for place, _, given in leaves(abi.input_types(call.function), call.arguments):
+            if isinstance(given, Ref) and given.name in case.attackers:
+                fair = case.with_step(at, with_root(call, place, Ref(seller))).attacked
+                paid = ((case.net(fair, (seller,), each), -case.gain(run, each)) for each in assets)
+                is_paid = any(price >= policy.BELOW_THE_PRICE * fee > 0 for price, fee in paid)
+                if fair.failure is None and case.gain(fair, loss.asset) == gain and is_paid:
+                    return True
     return False
 
 

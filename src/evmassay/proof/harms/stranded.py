@@ -12,7 +12,7 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.involvement import uses
 from evmassay.proof.losses import Loss, losses
-from evmassay.proof.refunds import goes_astray, is_dropped
+from evmassay.proof.refunds import dropped_by, goes_astray
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, minus
@@ -78,7 +78,7 @@ def _meant(case: Case, loss: Loss) -> Refusal | None:
     if _is_the_owners_to_fund(case, loss):
         reason = "her payment is passed on at once, and the owner has put in too little to repay it"
         return Refusal(_GATE, reason, "the contracts would have to lose what they keep for her")
-    if _is_a_gap(case, loss) or goes_astray(case, loss) or is_dropped(case, loss):
+    if _is_a_gap(case, loss) or goes_astray(case, loss) or dropped_by(case, loss):
         return None
     if any(test(case, loss) for test in tests):
         at = _lone_payment(case, loss)

@@ -28,6 +28,7 @@ class Wanderings:
         self._copies, self._stage, self._origin, self._random = copies, copies.stage, origin, random
         self._met: Counter[object] = Counter()
         self._suspected: set[tuple[Door | None, frozenset[Door | None]]] = set()
+        self._waiting: list[Steps] = []
 
     @cached_property
     def _procedures(self) -> list[Steps]:
@@ -51,12 +52,23 @@ class Wanderings:
         stage = self._stage
         limit = stage.chain.sent + transactions
         while self._procedures and stage.chain.sent < limit:
-            steps = next(self._untried, None) or self._at_random(story)
-            if found := self._shortest(steps):
+            if not self._waiting:
+                steps = next(self._untried, None) or self._at_random(story)
+                self._waiting += self._by_either(self._shortest(steps))
+            else:
+                found = self._waiting.pop()
                 stage.back(self._origin)
                 stage.play(found[:-1])
                 way_out = planned_way_out(self._copies, found[:-1])
                 yield with_stated_amounts(self._copies, self._origin, found), way_out
+
+    def _by_either(self, steps: Steps) -> list[Steps]:
+        """What a user's own call costs her may be her choice. So the other user makes it too, if he can."""
+        users = self._stage.scenario.honest[:2]
+        if not (steps and isinstance(last := steps[-1], Call) and last.actor in users):
+            return [steps] * bool(steps)
+        his = (*steps[:-1], replace(last, actor=users[last.actor == users[0]]))
+        return [steps, his] if self._costs(his) else [steps]
 
     def _at_random(self, story: Story) -> Steps:
         """A call or two more, after the story or before the end of a procedure."""

@@ -10,7 +10,7 @@ from evmassay.plan.guesses import from_now
 from evmassay.plan.pool import Kind
 from evmassay.plan.timing import YEAR
 from evmassay.scenario import abi
-from evmassay.scenario.assets import is_open_to_all
+from evmassay.scenario.assets import is_approval, is_open_to_all
 from evmassay.scenario.expressions import (
     ETHER,
     MAX_WORD,
@@ -69,7 +69,12 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
 def _everywhere(
     mutators: Mutators, uses: list[Plan], kind: Callable[[Mutators, Plan, int], Iterator[Twist]]
 ) -> Iterator[Twist]:
-    places = [(plan, at) for plan in uses for at, (_, step) in enumerate(plan) if isinstance(step, Call)]
+    places = [
+        (plan, at)
+        for plan in uses
+        for at, (_, step) in enumerate(plan)
+        if isinstance(step, Call) and not (is_approval(step) and step.target not in mutators.stage.audited)
+    ]
     seen: set[object] = set()
     for plan, at in mutators.random.sample(places, len(places)):
         # Procedures that begin alike differ only after the twist.
@@ -136,7 +141,13 @@ def _as_a_party(mutators: Mutators) -> Iterator[Twist]:
 def _procedures(mutators: Mutators) -> Iterator[Plan]:
     """She plays every part, with her contract for the second user."""
     copies, attackers = mutators.copies, (mutators.account, mutators.puppet)
-    for steps in longest(copies.usage.procedures)[:_MOST_PROCEDURES]:
+    at_stake = {at for at, n in enumerate(mutators.story.at_stake) if n}
+
+    def is_elsewhere(steps: Steps) -> bool:
+        return bool(moved := copies.usage.assets.get(steps)) and at_stake.isdisjoint(moved or ())
+
+    # Of two that make the same calls, the one counts that deals in what this story's users can lose.
+    for steps in longest(sorted(copies.usage.procedures, key=is_elsewhere))[:_MOST_PROCEDURES]:
         users = copies.users_of(steps)
         # Her contract has no key.
         signers = {expr.signer for step in steps for expr in expressions(step) if isinstance(expr, Sign)}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from evmassay.proof.case import Case
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
+from evmassay.proof.losses import losses
+from evmassay.proof.refunds import dropped_by
 from evmassay.proof.verdict import Proof
 from evmassay.scenario.assets import is_bare_transfer
 from evmassay.scenario.draw import Draw
@@ -108,6 +110,7 @@ def _suspects(case: Case, proof: Proof, ordinary: set[Door]) -> Iterator[Blame]:
     hers = [call for call in audited if scenario.is_attack(call)]
     if not scenario.attack:
         yield from (Blame("accounting", call) for call in honest if call.excess)
+        yield from (Blame("accounting", call) for loss in losses(case) if (call := dropped_by(case, loss)))
         # Where only not paying in would have saved her, the fault is in what should have repaid her.
         for entry in detours(scenario) if proof.harm.doubt else ():
             last = [call for call in honest if call in scenario.steps][-1]

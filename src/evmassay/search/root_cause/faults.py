@@ -55,7 +55,9 @@ def _needs_its_repeats(case: Case, harm: Harm, at: int) -> bool:
     if not isinstance(call, Call) or single == call or "[]" not in call.function:
         return False
     other = case.with_step(at, single)
-    return is_playable(other.scenario) and other.attacked.failure is None and not other.shows(harm)
+    # A later call may fail for want of an entry that a repeat has made.
+    works = is_playable(other.scenario) and other.at(()).succeeds(other.scenario.steps[: at + 1])
+    return works and not other.shows(harm)
 
 
 def _calls(case: Case) -> list[tuple[int, Call]]:

@@ -11,6 +11,7 @@ from evmassay.scenario.rewrite import placed
 from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
 
 _MOST_IDS = 5
+_MOST_ASSETS = 3
 _BEYOND_ANY_STAKE = 10**35
 """More than the shares of any stake, even with a virtual offset."""
 
@@ -45,9 +46,24 @@ class Departure:
         self._routine: list[Step] = [*self._unpaid, *self._due, *first]
         if pause:
             self._routine += pause, *last
+        self._routine += self._in_other_assets(_once_each(payouts))
         if len(payouts) > 1:
             self._routine += (call for call in _once_each(payouts)[:-1] if not copies.takes_an_id(call))
         self._takes_an_id = {door_of(s): copies.takes_an_id(s) for s in self._routine if isinstance(s, Call)}
+
+    def _in_other_assets(self, payouts: list[Call]) -> Iterator[Call]:
+        """A payout that names its asset is asked for each one that users have named when they paid."""
+        copies, usage = self._copies, self._copies.usage
+        paying = (call for door in usage.deposits for call in usage.calls[door])
+        named = dict.fromkeys(e for call in paying for _, kind, e in copies.holes(call) if kind == "contract")
+        for call in payouts:
+            for place, kind, given in copies.holes(call):
+                others = (
+                    [each for each in named if each != given] if kind == "contract" and given in named else []
+                )
+                yield from (
+                    replace(call, arguments=placed(call.arguments, place, e)) for e in others[:_MOST_ASSETS]
+                )
 
     def steps(self, parties: Sequence[str], ids: list[Expr]) -> Iterator[Step]:
         """What they would try. Whoever asks must play each step before she asks for the next."""

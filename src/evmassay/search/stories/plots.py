@@ -139,6 +139,7 @@ class Plots:
             moves,
             pauses,
             len(story.way_out),
+            tuple(map(bool, story.at_stake)),
             tuple(n // _ALIKE for end in story.ends for n in end),
         )
         is_new = outcome not in self._outcomes
@@ -176,6 +177,7 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
     yield from islice(moved, 1)
     paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
     yield from [steps[:-1] for steps in paying][:1]
+    yield from _in_each_asset(usage)
     # Each outcome is paid by another formula.
     yield from [steps[:-1] for steps in paying if _has_an_outcome(stage, steps[:-1])][:_MOST_OUTCOMES]
     loans = [steps for steps in firsts if door_of(steps[-1]) in usage.loans]
@@ -189,6 +191,15 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
         yield from (steps[: at + 1] for at, step in enumerate(steps) if isinstance(step, Wait))
         yield from (steps[:-1], steps) if door_of(steps[-1]) not in usage.payouts else (steps[:-1],)
     yield from longest(usage.procedures)
+
+
+def _in_each_asset(usage: Usage) -> Iterator[Steps]:
+    """A function that takes several assets has its first procedure in only one of them."""
+    known = set[int]().union(*(usage.assets[steps] for steps in usage.deposits.values()))
+    for steps in usage.procedures:
+        if door_of(steps[-1]) in usage.deposits and not usage.assets[steps] <= known:
+            known |= usage.assets[steps]
+            yield steps
 
 
 def _memberships(copies: Copies) -> Iterator[Steps]:
