@@ -231,3 +231,27 @@ def test_a_gift_of_tokens_is_a_trick():
         "Alice gets back 0 token; without Mallory, 5 token. Mallory gains 5 token.",
     )
     assert refused(story, gift="mallory: bank.deposit(5e18 token)") == NO_HARM
+
+
+IN_PARTS = """
+setup:
+    pool = new QueuedPool($counts_queued)
+attack:
+    alice: pool.stake{value: 5 ether}()
+    mallory: pool.stake{value: 10 ether}()
+    mallory: pool.request(5 ether)
+    mallory: pool.request(pool.shares(mallory))
+    wait 4 days
+    mallory: pool.serve(137)
+    mallory: pool.collect()
+way out:
+    alice: pool.request(pool.shares(alice))
+    wait 4 days
+    alice: pool.serve(137)
+    alice: pool.collect()
+"""
+
+
+def test_an_exit_in_parts_is_compared_with_her_last_request_alone_where_no_other_way_out_is_found():
+    assert proved(IN_PARTS, counts_queued="true")[0] == "theft"
+    assert refused(IN_PARTS, counts_queued="false") == NO_HARM

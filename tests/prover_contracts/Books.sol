@@ -110,3 +110,64 @@ contract Cloakroom {
         if (counts) burnt = address(this).balance;
     }
 }
+
+/// No search for a way out guesses the size of a batch.
+contract QueuedPool {
+    struct Request {
+        address owner;
+        uint256 assets;
+        uint256 due;
+    }
+
+    uint256 public totalShares;
+    uint256 public held;
+    uint256 public queued;
+    uint256 public next;
+    Request[] requests;
+    mapping(address => uint256) public shares;
+    mapping(address => uint256) public credit;
+
+    bool immutable countsQueued;
+
+    constructor(bool countsQueued_) {
+        countsQueued = countsQueued_;
+    }
+
+    function backing() public view returns (uint256) {
+        return countsQueued ? held : held - queued;
+    }
+
+    function stake() external payable {
+        uint256 minted = totalShares == 0 ? msg.value : msg.value * totalShares / backing();
+        shares[msg.sender] += minted;
+        totalShares += minted;
+        held += msg.value;
+    }
+
+    function request(uint256 amount) external {
+        uint256 assets = amount * backing() / totalShares;
+        shares[msg.sender] -= amount;
+        totalShares -= amount;
+        queued += assets;
+        requests.push(Request(msg.sender, assets, block.timestamp + 3 days));
+    }
+
+    function serve(uint256 count) external {
+        require(count % 100 == 37, "no such batch");
+        for (; count > 0 && next < requests.length; count--) {
+            Request memory first = requests[next];
+            if (first.due > block.timestamp || first.assets > held) break;
+            held -= first.assets;
+            queued -= first.assets;
+            credit[first.owner] += first.assets;
+            next++;
+        }
+    }
+
+    function collect() external {
+        uint256 amount = credit[msg.sender];
+        credit[msg.sender] = 0;
+        (bool ok,) = msg.sender.call{value: amount}("");
+        require(ok, "pay");
+    }
+}

@@ -3,7 +3,7 @@
 from support_search import ETH, deployed, deployment, names, search
 
 from evmassay.plan.sizing import without_floors
-from evmassay.scenario.expressions import ZERO, Encode, Num
+from evmassay.scenario.expressions import ZERO, Encode, Items, Num
 from evmassay.scenario.model import Call, Deploy
 
 
@@ -14,6 +14,8 @@ def test_only_a_number_that_binds_at_what_she_receives_is_a_floor():
         assert without_floors(stage, buy).arguments == (ZERO,)
         other = Call("alice", "stall", "c(uint256)", (five,), five)
         assert without_floors(stage, other) == other
+        listed = Call("alice", "stall", "d(uint256[2])", (Items((five, five)),), five)
+        assert without_floors(stage, listed).arguments == (Items((five, ZERO)),)
         assert stage.do(buy).ok
         sell = Call("alice", "stall", "b(uint256,uint256)", (five, Num(7)))
         assert without_floors(stage, sell).arguments == (five, ZERO)

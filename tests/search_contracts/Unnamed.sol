@@ -30,6 +30,11 @@ contract Stall {
         require(x > 0);
         require(coin.transfer(msg.sender, msg.value * 20));
     }
+
+    function d(uint256[2] calldata x) external payable {
+        require(msg.value * 20 >= x[1]);
+        require(coin.transfer(msg.sender, msg.value * 20));
+    }
 }
 
 contract Back {
