@@ -239,7 +239,7 @@ setup:
 attack:
     alice: pool.stake{value: 5 ether}()
     mallory: pool.stake{value: 10 ether}()
-    mallory: pool.request(5 ether)
+    mallory: pool.request(4 ether)
     mallory: pool.request(pool.shares(mallory))
     wait 4 days
     mallory: pool.serve(137)
