@@ -186,6 +186,9 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("strike-of-a-few-wei", "at the price in argument 3"),
         ("lapsed-option", "ties up a deposit"),
         ("batch-of-gifts", "nobody is worse off"),
+        ("grant-won-by-a-vote", "plain use by anyone"),
+        ("grant-left-uncollected", "another honest user"),
+        ("swap-beside-an-idle-call", "the code itself names"),
     ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):

@@ -8,14 +8,15 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.scenario.assets import MINT, TRANSFER, Holdings, is_bare_transfer, minus
 from evmassay.scenario.expressions import Expr, Num, Ref, Shown
-from evmassay.scenario.model import Call, Force, Step, Steps, Wait
+from evmassay.scenario.model import Call, Force, Step, Steps, Wait, actor_of
 from evmassay.scenario.rewrite import recast, rewrite
 
 
 def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
     """The fixed amount that she is owed: it is paid once it is there, and she gets no more if more is.
 
-    A share of whatever the contract holds is no such promise, nor is what any stranger could collect.
+    A share of whatever the contract holds is no such promise, nor is what any stranger could collect, nor a
+    sum that she is free to name, such as a grant that she votes herself.
     """
     steps, net = case.scenario.steps, case.net(case.attacked, (victim,), asset)
     # Books that have gone wrong may promise her more than she has lost.
@@ -27,13 +28,32 @@ def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
     else:
         return 0
     plenty = _refilled(case, victim, asset, short, 2 * times)
-    if not plenty or is_anybodys(case, victim, asset, short):
+    if not plenty or is_anybodys(case, victim, asset, short) or _is_hers_to_name(case, victim, asset, short):
         return 0
     once, twice = (
         case.claim((*steps, *refill, *case.scenario.way_out), (victim,), policy.ONE_CALL, asset, afresh=True)
         for refill in (enough, plenty)
     )
     return owed if twice.net[asset] - once.net[asset] < policy.TRACE * owed else 0
+
+
+def _is_hers_to_name(case: Case, victim: str, asset: int, amount: int) -> bool:
+    """Whether no user has paid it in, and she would get twice the amount if she had asked for that."""
+
+    def doubled(expr: Expr) -> Expr:
+        return Num(2 * amount) if isinstance(expr, Num) and expr.value == amount else expr
+
+    if case.paid_in(case.control, case.honest, asset):
+        return False
+    usual = (case.scenario.steps, case.scenario.way_out)
+    greedy = tuple(tuple(rewrite(s, doubled) if actor_of(s) == victim else s for s in part) for part in usual)
+    if greedy == usual:
+        return False
+    refill = _refilled(case, victim, asset, amount, policy.LARGER_STAKES[-1])
+    less, more = (
+        case.net(case.run((*steps, *refill), way_out), (victim,), asset) for steps, way_out in (usual, greedy)
+    )
+    return more - less >= policy.SAME * amount
 
 
 def is_a_race(case: Case, victim: str, asset: int, at: int) -> bool:

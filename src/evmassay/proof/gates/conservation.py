@@ -6,7 +6,7 @@ from evmassay.proof.gates.going_rate import is_no_price
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
-from evmassay.scenario.assets import dust
+from evmassay.scenario.assets import dust, is_approval
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.rewrite import expressions, offers
 
@@ -60,9 +60,21 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
     if any(step.kind == "deploy" for step in case.scenario.attack):
         reason = "the assets may be in a contract of her own, so it must be shown as a theft"
         return Refusal(_GATE, reason, _AS_THEFT)
-    if not any(isinstance(e, Ref) for step in case.scenario.attack for e in expressions(step)):
+    if not _names_another(case, loss):
         return Refusal(_GATE, "the assets went to an account that the code itself names", _AS_THEFT)
     is_gone = loss.together - max(kept, 0) - max(case.gain(run, loss.asset), 0) >= policy.MOST * loss.together
     if is_gone and case.scenario.trusted is not None and not loss.is_owed:
         return Refusal(_GATE, "the assets went to an account outside the story, as a handout may", _AS_THEFT)
     return None
+
+
+def _names_another(case: Case, loss: Loss) -> bool:
+    """Whether the loss needs a call in which she names an account that is not hers."""
+    naming = [
+        step
+        for step in case.scenario.attack
+        if not is_approval(step)
+        and any(isinstance(e, Ref) and e.name not in case.attackers for e in expressions(step))
+    ]
+    others = tuple(step for step in case.scenario.steps if step not in naming)
+    return bool(naming) and not loss.recurs_in(case, case.run(others))
