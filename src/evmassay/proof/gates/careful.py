@@ -7,6 +7,7 @@ from itertools import chain, product, takewhile
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.gates.receipts import unredeemed
 from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, needs_stake
 from evmassay.proof.twins import is_donation
@@ -25,7 +26,8 @@ CARE = "the loss would have to stay when the victim takes that care"
 def victim(case: Case, loss: Loss) -> Refusal | None:
     reason = stale_id(case, loss) or loose_limits(case, loss)
     if not (reason or loss.is_owed):
-        reason = _blind_trade(case, loss) or next(chain(_own_terms(case, loss), _own_price(case, loss)), None)
+        reason = unredeemed(case, loss) or _blind_trade(case, loss)
+        reason = reason or next(chain(_own_terms(case, loss), _own_price(case, loss)), None)
     return Refusal(_GATE, reason, CARE) if reason else None
 
 

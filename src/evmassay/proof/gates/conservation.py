@@ -16,8 +16,8 @@ _AS_THEFT = "the attacker would have to end with them"
 
 
 def _least_price(case: Case, asset: int) -> int:
-    """Less than dust is a real price where honest trades have left the contracts little more than dust."""
-    if all(flow[asset] <= 0 for flow in case.control.flows):
+    """Less than dust is a real price where honest use has left the contracts little more than dust."""
+    if not any(flow[asset] for flow in case.control.flows):
         return dust(case.assets[asset])
     held = sum(case.control.before_exit[name][asset] for name in case.stage.holders)
     return max(min(dust(case.assets[asset]), held // policy.PRICE_OF_A_POOL), 1)

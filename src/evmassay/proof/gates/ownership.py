@@ -24,13 +24,14 @@ from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import Stage
 
 _GATE = "ordinary path"
+_ONLY_GIFTS = "only assets that were sent without being credited are lost"
 _CREDITED = "the victim would have to pay in by a call that credits her"
 
 
 def hers(case: Case, loss: Loss) -> Refusal | None:
     if loss.is_owed:
         return None
-    if reason := _only_gifts(case, loss):
+    if reason := _only_gifts(case, loss) or _gift_of_another_asset(case, loss):
         return Refusal(_GATE, reason, _CREDITED)
     if reason := _sale_for_nothing(case, loss):
         return Refusal("careful victim", reason, "the pool would have to be stocked before she trades")
@@ -137,8 +138,24 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     is_entered = any(flow[loss.asset] < 0 and _may_credit(case, step) for step, flow in told)
     has_a_way_in = owner_pays_in or is_entered or has_explicit_entry(case.at(()), loss.asset)
     if has_a_way_in or _is_change(case, loss) or _goes_to_any_user(case, loss) or _can_be_credited(case):
-        return "only assets that were sent without being credited are lost"
+        return _ONLY_GIFTS
     return None
+
+
+def _gift_of_another_asset(case: Case, loss: Loss) -> str | None:
+    """A pool turns a gift of one asset into a claim on all of its assets."""
+    control, contracts = case.control, case.stage.audited
+    gifts = [
+        step
+        for step, flow in zip(control.steps, control.flows, strict=True)
+        if is_bare_transfer(step, contracts) and not flow[loss.asset]
+    ]
+    if not gifts:
+        return None
+    plain = case.varied(tuple(step for step in case.scenario.steps if step not in gifts))
+    if plain.control.failure or any(losses(plain)) or not _can_be_credited(case):
+        return None
+    return _ONLY_GIFTS
 
 
 def _is_change(case: Case, loss: Loss) -> bool:

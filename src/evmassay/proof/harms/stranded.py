@@ -70,7 +70,7 @@ def _meant(case: Case, loss: Loss) -> Refusal | None:
     """A burn, a gift and a forfeit also leave her with less. Each is as large as she asks it to be."""
     calls = detours(case.scenario)
     tests = (_undoes_the_first, _is_only_early, _a_crumb_costs_as_much, _moves_it) if len(calls) == 1 else ()
-    if borrower := _borrower(case, loss):
+    if borrower := _borrower(case, loss) or _has_not_repaid(case, loss):
         reason = (
             f"{words.person(borrower)} has it against another asset, as a borrower has against her pledge"
         )
@@ -103,6 +103,24 @@ def _borrower(case: Case, loss: Loss) -> str | None:
         ):
             return party
     return None
+
+
+def _has_not_repaid(case: Case, loss: Loss) -> str | None:
+    """The victim, if the call pays her another asset that is not due to her, and she never pays any back."""
+    run, victim = case.attacked, loss.victim
+    drawn = {
+        asset
+        for step, flow in zip(run.steps, run.flows, strict=True)
+        if step in detours(case.scenario) and actor_of(step) == victim and min(flow) >= 0
+        for asset, amount in enumerate(flow)
+        if asset != loss.asset and policy.MOST * amount > max(case.net(case.control, (victim,), asset), 0)
+    }
+    stage = case.at(run.steps)
+    for step in case.scenario.way_out if drawn else ():
+        held = stage.holdings(victim)
+        stage.do(step)
+        drawn -= {asset for asset, amount in enumerate(minus(stage.holdings(victim), held)) if amount < 0}
+    return victim if drawn else None
 
 
 def _is_the_owners_to_fund(case: Case, loss: Loss) -> bool:
