@@ -189,6 +189,10 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("grant-won-by-a-vote", "plain use by anyone"),
         ("grant-left-uncollected", "another honest user"),
         ("swap-beside-an-idle-call", "the code itself names"),
+        ("skim-beside-a-trade", "sent without being credited"),
+        ("wage-paid-to-another", "whose own call would cost the victim as much"),
+        ("sales-made-in-a-callback", "at the going price"),
+        ("one-more-sale-in-a-callback", "at the going price"),
     ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):

@@ -14,10 +14,23 @@ from evmassay.proof.losses import Loss
 from evmassay.scenario import abi
 from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import TOKEN_PLUMBING, is_bare_transfer
-from evmassay.scenario.expressions import ZERO, Expr, Hash, Items, Noted, Now, Num, Ref, Sign, Stored, View
+from evmassay.scenario.expressions import (
+    ZERO,
+    Balance,
+    Expr,
+    Hash,
+    Items,
+    Noted,
+    Now,
+    Num,
+    Ref,
+    Sign,
+    Stored,
+    View,
+)
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import leaves, placed, pushes_a_price, rewrite, walk
+from evmassay.scenario.rewrite import expressions, leaves, placed, pushes_a_price, rewrite, rewrite_call, walk
 from evmassay.scenario.stage import STRANGER, Stage
 
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")
@@ -106,19 +119,33 @@ def unrolled(case: Case) -> list[Steps]:
 
 def _unrolled(case: Case, after: int) -> Steps:
     stage, steps = case.at(()), case.scenario.steps
-    callbacks = [step for step in steps if isinstance(step, Callback)]
+    callbacks: list[tuple[Callback, dict[Expr, int | None]]] = []
     told: list[Step] = []
     for at, step in enumerate(steps):
-        if not isinstance(step, Callback):
+        if isinstance(step, Callback):
+            read = (e for e in expressions(step) if isinstance(e, View | Balance | Stored))
+            callbacks.append((step, {e: stage.maybe(e) for e in read}))
+        else:
             stage.do(step)
             told.append(step)
-        for callback in callbacks if at == after else ():
+        for callback, readings in callbacks if at == after else ():
             for _ in range(min(callback.times, policy.MOST_UNROLLED)):
-                made = [call for call in callback.calls if stage.do(call).ok]
+                calls = (_as_read(stage, call, readings) for call in callback.calls)
+                made = [call for call in calls if stage.do(call).ok]
                 told += made
                 if not made:
                     break
     return tuple(told)
+
+
+def _as_read(stage: Stage, call: Call, readings: dict[Expr, int | None]) -> Call:
+    """A callback's arguments are fixed when it is set, so a reading that has moved since is written out."""
+
+    def fixed(expr: Expr) -> Expr:
+        then = readings.get(expr)
+        return expr if then is None or then == stage.maybe(expr) else Num(then)
+
+    return rewrite_call(call, fixed)
 
 
 def needs_foreknowledge(case: Case, loss: Loss) -> bool:

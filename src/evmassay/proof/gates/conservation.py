@@ -6,9 +6,10 @@ from evmassay.proof.gates.going_rate import is_no_price
 from evmassay.proof.losses import Loss
 from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
+from evmassay.scenario import words
 from evmassay.scenario.assets import dust, is_approval
 from evmassay.scenario.expressions import Ref
-from evmassay.scenario.rewrite import expressions, offers
+from evmassay.scenario.rewrite import expressions, names_in, offers, recast
 
 _GATE = "conservation"
 NO_GAIN = "does not end with what the honest parties lose"
@@ -62,9 +63,27 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
         return Refusal(_GATE, reason, _AS_THEFT)
     if not _names_another(case, loss):
         return Refusal(_GATE, "the assets went to an account that the code itself names", _AS_THEFT)
+    if payee := _paid_his_own_due(case, loss):
+        reason = f"{who} only has {words.person(payee)} paid, whose own call would cost the victim as much"
+        return Refusal(_GATE, reason, _AS_THEFT)
     is_gone = loss.together - max(kept, 0) - max(case.gain(run, loss.asset), 0) >= policy.MOST * loss.together
     if is_gone and case.scenario.trusted is not None and not loss.is_owed:
         return Refusal(_GATE, "the assets went to an account outside the story, as a handout may", _AS_THEFT)
+    return None
+
+
+def _paid_his_own_due(case: Case, loss: Loss) -> str | None:
+    """Another honest party who gets the earnings, where the owner has stocked too little for both."""
+    named = {name for step in case.scenario.attack for name in names_in(step)}
+    if loss.victim in named or not loss.is_of_earnings:
+        return None
+    for payee in (name for name in case.honest if name in named):
+        now, usual = (case.net(run, (payee,), loss.asset) for run in (case.attacked, case.control))
+        his = case.scenario.steps
+        for attacker in case.attackers if now - usual >= policy.MOST * loss.short else ():
+            his = recast(his, attacker, payee)
+        if his != case.scenario.steps and loss.recurs_in(case, case.run(his), policy.SAME):
+            return payee
     return None
 
 

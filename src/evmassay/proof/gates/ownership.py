@@ -113,7 +113,7 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
     """Assets left lying in a contract that has a proper way in belong to whoever picks them up."""
     setup, control, contracts = case.scenario.setup, case.control, case.stage.audited
     funded = funding(case, loss.asset)
-    gifts = sum(n for at, n in funded.items() if is_bare_transfer(setup[at], contracts))
+    given = [(actor_of(setup[at]), n) for at, n in funded.items() if is_bare_transfer(setup[at], contracts)]
     for at, (step, flow) in enumerate(zip(control.steps, control.flows, strict=True)):
         joined = takewhile(lambda s: isinstance(s, Call) and s.joined, control.steps[at + 1 :])
         hers = (s for s in joined if actor_of(step) in (actor_of(s), *names_in(s)))
@@ -124,8 +124,11 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
             not any(_may_credit(case, s) for s in hers)
             or is_anybodys(case, loss.victim, loss.asset, loss.short)
         ):
-            gifts += max(-flow[loss.asset], 0)
+            given.append((actor_of(step), max(-flow[loss.asset], 0)))
+    gifts, her_own = sum(n for _, n in given), sum(n for giver, n in given if giver == loss.victim)
     beyond = poorer(case, case.attacked, loss.asset) - gifts
+    # What others lose beside her gift is a loss of their own, and is judged as one.
+    beyond = min(beyond, loss.short - her_own) if her_own else beyond
     least = max(
         policy.MATERIAL * case.paid_in(control, case.honest, loss.asset), dust(case.assets[loss.asset])
     )

@@ -36,7 +36,12 @@ def is_underpaid(case: Case, loss: Loss) -> bool:
     gain = case.gain(case.attacked, loss.asset)
     for other in _with_a_real_price(case, loss):
         run = other.attacked
-        pays = any(-case.gain(run, at) >= dust(a) for at, a in enumerate(case.assets) if at != loss.asset)
+        # A number that leaves her payment as it was, such as a slippage limit, is no price.
+        pays = any(
+            -case.gain(run, at) >= max(dust(a), policy.GROWTH * -case.gain(case.attacked, at))
+            for at, a in enumerate(case.assets)
+            if at != loss.asset
+        )
         if run.failure is None and pays and case.gain(run, loss.asset) <= policy.GROWTH * gain:
             return True
     return False
