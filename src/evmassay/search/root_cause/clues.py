@@ -135,7 +135,8 @@ def class_of(case: Case, call: Call) -> str:
     inner = {e.kind for root in given for e in walk(root)}
     if {"now", "hash"} <= inner:
         return "weak-randomness"
-    if "stored" in inner:
+    # A stand-in keeps no secret: its storage holds such things as a price.
+    if any(isinstance(e, Stored) and not scenario.is_stand_in(e.of) for root in given for e in walk(root)):
         return "exposed-secret"
     puppets: list[Expr] = [Ref(name) for name in stage.operators]
     account, needs_code = Ref(scenario.attackers[0]), False
