@@ -192,6 +192,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("skim-beside-a-trade", "sent without being credited"),
         ("wage-paid-to-another", "whose own call would cost the victim as much"),
         ("sales-made-in-a-callback", "at the going price"),
+        ("deposit-rounded-down", "explains the difference"),
         ("average-moved-by-a-fortune", "simply have outbid"),
         ("one-more-sale-in-a-callback", "at the going price"),
     ],

@@ -11,12 +11,15 @@ _WALKED_EACH = 20
 
 Path = tuple[Door | None, int]
 """A function and its gas. A wait has no function."""
-Route = frozenset[tuple[Path, int]]
-"""The paths of a walk in any order, each with whether it is taken once or more often."""
+Route = int
+"""A hash of a walk's paths in any order, each with whether it is taken once or more often.
+
+A search meets thousands of routes a minute, and the paths themselves would fill its memory.
+"""
 
 
 def route_of(paths: Iterable[Path]) -> Route:
-    return frozenset((path, min(times, 2)) for path, times in Counter(paths).items())
+    return hash(frozenset((path, min(times, 2)) for path, times in Counter(paths).items()))
 
 
 class Novelty:

@@ -11,7 +11,7 @@ from evmassay.plan.leaving import find_way_out
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.involvement import uses
-from evmassay.proof.losses import Loss, losses
+from evmassay.proof.losses import Loss, least_loss, losses
 from evmassay.proof.refunds import dropped_by, goes_astray
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
@@ -57,6 +57,10 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
             remedy = "she would have to lose what she has paid in, or what she was to be paid"
             yield Refusal(_GATE, "she only spends it on her way out", remedy)
             continue
+        if _is_a_rounding(case, loss):
+            remedy = "she would have to lose a material part of it"
+            yield Refusal(_GATE, "the loss is small beside what she pays in", remedy)
+            continue
         refusal = _meant(case, loss)
         if refusal and not _is_a_deposit(case, loss):
             yield refusal
@@ -64,6 +68,13 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
             yield _within_reach(case, loss) or replace(
                 _harm(case, loss), doubt=_MAY_BE_FORFEIT if refusal else None
             )
+
+
+def _is_a_rounding(case: Case, loss: Loss) -> bool:
+    """A control that leaves out her payment has nothing to weigh the loss against. The story has."""
+    paid = case.paid_in(case.attacked, (loss.victim,), loss.asset)
+    least = least_loss(case.assets[loss.asset], paid, loss.due)
+    return paid > loss.paid and loss.short < least * (policy.GAP / policy.MATERIAL if loss.is_owed else 1)
 
 
 def _meant(case: Case, loss: Loss) -> Refusal | None:
