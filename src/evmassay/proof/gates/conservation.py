@@ -79,8 +79,10 @@ def _paid_his_own_due(case: Case, loss: Loss) -> str | None:
         return None
     for payee in (name for name in case.honest if name in named):
         now, usual = (case.net(run, (payee,), loss.asset) for run in (case.attacked, case.control))
+        if now - usual < policy.MOST * loss.short:
+            continue
         his = case.scenario.steps
-        for attacker in case.attackers if now - usual >= policy.MOST * loss.short else ():
+        for attacker in case.attackers:
             his = recast(his, attacker, payee)
         if his != case.scenario.steps and loss.recurs_in(case, case.run(his), policy.SAME):
             return payee

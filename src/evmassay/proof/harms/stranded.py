@@ -118,16 +118,18 @@ def _borrower(case: Case, loss: Loss) -> str | None:
 
 def _has_not_repaid(case: Case, loss: Loss) -> str | None:
     """The victim, if the call pays her another asset that is not due to her, and she never pays any back."""
-    run, victim = case.attacked, loss.victim
+    run, victim, calls = case.attacked, loss.victim, detours(case.scenario)
     drawn = {
         asset
         for step, flow in zip(run.steps, run.flows, strict=True)
-        if step in detours(case.scenario) and actor_of(step) == victim and min(flow) >= 0
+        if step in calls and actor_of(step) == victim and min(flow) >= 0
         for asset, amount in enumerate(flow)
         if asset != loss.asset and policy.MOST * amount > max(case.net(case.control, (victim,), asset), 0)
     }
+    if not drawn:
+        return None
     stage = case.at(run.steps)
-    for step in case.scenario.way_out if drawn else ():
+    for step in case.scenario.way_out:
         held = stage.holdings(victim)
         stage.do(step)
         drawn -= {asset for asset, amount in enumerate(minus(stage.holdings(victim), held)) if amount < 0}
