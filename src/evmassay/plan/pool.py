@@ -118,20 +118,21 @@ class Pool:
         stage, echoes = self._stage, self._echoes(parameter)
         tokens: list[Expr] = [Ref(asset.name) for asset in stage.assets[1:]]
         people: list[Expr] = [Ref(name) for name in dict.fromkeys((actor, *stage.scenario.honest))]
+        # A stand-in has the name of the parameter that it was made for.
+        namesake = parameter.name.strip("_")
+        is_served = namesake in stage.contracts and stage.contracts[namesake].stand_in
+        served: list[Expr] = [Ref(namesake)] * bool(is_served)
         found: list[Expr]
         match kind:
             case "person":
-                found = [*_rotated(people, (rank + 1) * for_others), *echoes, *tokens[:2], ZERO]
+                found = [*served, *_rotated(people, (rank + 1) * for_others), *echoes, *tokens[:2], ZERO]
             case "contract":
                 wants_nft = "721" in parameter.declared or guesses.says(parameter.name, "nft collection")
                 fitting: list[Expr] = [Ref(a.name) for a in stage.assets[1:] if a.is_nft == wants_nft]
-                found = [
-                    *_rotated(fitting, rank + for_others),
-                    *echoes,
-                    *map(Ref, stage.contracts),
-                    ZERO,
-                    people[0],
-                ]
+                # The token that she has last named under this name is likelier than any other.
+                known = (each for each in echoes[: not rank] if each in fitting)
+                usual = list(dict.fromkeys((*served, *known, *_rotated(fitting, rank))))
+                found = [*_rotated(usual, for_others), *echoes, *map(Ref, stage.contracts), ZERO, people[0]]
             case "text":
                 found = [*echoes, Text(actor), Text(actor * 3)]
             case "data":
@@ -155,11 +156,6 @@ class Pool:
                 stated = [each for each in echoes if isinstance(each, Num)]
                 found = [*self._revisions(parameter), *found[:1], *stated[:1], *found[1:]]
                 found = guesses.fitting(parameter, found) or [ZERO]
-        # A stand-in has the name of the parameter that it was made for.
-        namesake = parameter.name.strip("_")
-        is_served = namesake in stage.contracts and stage.contracts[namesake].stand_in
-        if parameter.type == "address" and is_served and not (for_others and kind == "contract"):
-            found.insert(0, Ref(namesake))
         return list(dict.fromkeys(found))
 
     def _numbers_for(self, actor: str, parameter: Parameter, kind: Kind) -> list[Expr]:

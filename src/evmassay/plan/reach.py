@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import count, product
+from itertools import count, islice, product
 
 from evmassay.plan.attempts import Attempts, holes
 from evmassay.plan.effects import Effect, Effects, Marks
@@ -21,7 +21,7 @@ from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.outside_world import income, milder_moves, price_moves
 from evmassay.plan.pool import Pool, is_hers
-from evmassay.plan.sizing import enlarged, paid_in_ether
+from evmassay.plan.sizing import enlarged, paid_in_ether, with_more
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
@@ -65,13 +65,20 @@ _FOR_GUESSES = 0.6
 """The share of the transactions after which the tracer is asked, even if states are left."""
 
 
-def reach(stage: Stage, numbers: Sequence[int], transactions: int, stories: Sequence[Steps] = ()) -> Usage:
+def reach(
+    stage: Stage,
+    numbers: Sequence[int],
+    transactions: int,
+    stories: Sequence[Steps] = (),
+    persistence: int = 1,
+) -> Usage:
     """From the stage's present state, where it is left. `numbers` are those that the source mentions.
 
-    It begins with what the `stories` show, such as a project's tests.
+    It begins with what the `stories` show, such as a project's tests. While a function has never worked, it
+    spends up to `persistence` times the transactions.
     """
     with stage.trial():
-        return _Planner(stage, numbers).run(transactions, stories)
+        return _Planner(stage, numbers, persistence).run(transactions, stories)
 
 
 @dataclass(order=True)
@@ -85,7 +92,8 @@ class _State:
 
 
 class _Planner:
-    def __init__(self, stage: Stage, numbers: Sequence[int]) -> None:
+    def __init__(self, stage: Stage, numbers: Sequence[int], persistence: int) -> None:
+        self._persistence = persistence
         self._stage, self._origin, self._numbers, self._usage = stage, stage.mark(), numbers, Usage()
         self._attempts, self._effects = Attempts(stage, self._usage.kinds), Effects(stage)
         self._doors = [
@@ -106,6 +114,7 @@ class _Planner:
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
         self._chosen: Counter[Door] = Counter()
+        self._seconded: Counter[Door] = Counter()
         self._smaller: dict[Call, list[Call]] = {}
         """For each large payment, the lesser ones that were tried before it."""
         self._enlarged: set[Door] = set()
@@ -118,7 +127,7 @@ class _Planner:
         for story in sorted(stories, key=len):
             if stage.chain.sent - began < _FOR_STORIES * transactions:
                 self._follow(story)
-        while (spent := stage.chain.sent - began) < transactions and not stage.is_hurried():
+        while (spent := stage.chain.sent - began) < self._allowance(transactions) and not stage.is_hurried():
             if not self._queue or spent > _FOR_GUESSES * transactions:
                 self._mend()
             if not self._queue:
@@ -132,6 +141,10 @@ class _Planner:
         self._usage.lengthen_waits(stage)
         self._usage.note_requests(stage)
         return self._usage
+
+    def _allowance(self, transactions: int) -> int:
+        is_stuck = any(door not in self._usage.calls for door in self._failures)
+        return transactions * (self._persistence if is_stuck else 1)
 
     def _follow(self, story: Steps) -> None:
         self._go(())
@@ -172,13 +185,13 @@ class _Planner:
         self._awaited.clear()
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
         others = [*self._large_payments(moves), *self._other_choices(moves)]
-        in_ether = list(self._in_ether(moves))
+        otherwise = [*self._in_ether(moves), *self._with_second_amounts(moves)]
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
-        for move in (*moves, *in_ether):
+        for move in (*moves, *otherwise):
             self._keep(state.steps, move)
-        for move in (*others, *in_ether):
+        for move in (*others, *otherwise):
             self._push(state, [move], state.stale + move.pays_in)
         available = frozenset((move.call.actor, move.path) for move in moves)
         outline = available, state.taken, tuple(move.call.actor for move in trunk)
@@ -284,6 +297,15 @@ class _Planner:
                 if other != call and (each := self._effects.of(other)):
                     yield replace(each, manner=each.manner | {(move.door, value)})
             self._chosen[move.door] += 1
+
+    def _with_second_amounts(self, moves: list[Effect]) -> Iterator[Effect]:
+        """One that was left at zero may ask for something more, as a loan against the same call's pledge."""
+        for move in moves:
+            amounts = [(p, e) for p, kind, e in holes(self._stage, self._usage.kinds, move.call) if kind == "amount"]
+            is_due = move.pays_in and self._seconded[move.door] < _CHOSEN_IN
+            self._seconded[move.door] += is_due
+            others = filter(None, map(self._effects.of, with_more(move.call, amounts) if is_due else ()))
+            yield from islice((each for each in others if not each.flows <= move.flows | self._seen), 1)
 
     def _in_ether(self, moves: list[Effect]) -> Iterator[Effect]:
         """A payable function that takes a token may take ether too, under an address that is no token."""

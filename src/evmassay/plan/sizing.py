@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice, product
 
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario import abi
@@ -89,6 +90,17 @@ def enlarged(call: Call) -> Iterator[Call]:
         assert isinstance(goods, Call)
         assert isinstance(price, Call)
         yield replace(goods, value=price.value)
+
+
+def with_more(call: Call, amounts: list[tuple[Place, Expr]]) -> Iterator[Call]:
+    """With half of what it pays, or less, for an amount that is zero. Then all larger, for a minimum."""
+    paid = (given for given in (call.value, *(e for _, e in amounts)) if isinstance(given, Num) and given.unit)
+    for first in islice(paid, 1):
+        zeros = (place for place, given in amounts if given == ZERO)
+        for place, factor, part in product(zeros, (1, *_LARGER[:2]), (Fraction(11, 20), Fraction(1, 10))):
+            [other] = scaled((_with(call, place, Num(int(first.value * part), first.unit)),), Fraction(factor))
+            assert isinstance(other, Call)
+            yield other
 
 
 def without_floors(stage: Stage, call: Call) -> Call:

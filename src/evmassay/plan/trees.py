@@ -7,7 +7,7 @@ from itertools import product
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Term
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import Expr, Hash, Items, Math
+from evmassay.scenario.expressions import Expr, Hash, Items, extremes
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import leaves, placed
 from evmassay.scenario.stage import Stage
@@ -52,9 +52,7 @@ def _within(word: int) -> Iterator[Term]:
 
 def roots_of(first: Leaf, second: Leaf) -> list[Expr]:
     """Most contracts sort a pair before they hash it. The others go by the bits of an index."""
-    least = Math("min", first.hash, second.hash)
-    most = Math("sub", Math("add", first.hash, second.hash), least)
-    return [Hash(_PAIR, (least, most)), Hash(_PAIR, (first.hash, second.hash))]
+    return [Hash(_PAIR, extremes(first.hash, second.hash)), Hash(_PAIR, (first.hash, second.hash))]
 
 
 def numbers_in(claim: Call) -> list[tuple[tuple[int, ...], Expr]]:

@@ -237,5 +237,11 @@ Recalled = Shown | Noted | Worked
 """The expressions that name an earlier step by its label."""
 
 
+def extremes(one: Expr, other: Expr) -> tuple[Expr, Expr]:
+    """The lesser and the greater."""
+    least = Math("min", one, other)
+    return least, Math("sub", Math("add", one, other), least)
+
+
 def is_signature(expr: Expr) -> bool:
     return isinstance(expr, Sign) and expr.part == "bytes"

@@ -20,10 +20,13 @@ contract StandInOutside {
 
     /// Stands for this contract's own address, where an address is asked for.
     uint256 private constant ITSELF = type(uint256).max;
+    /// Stands for the present, where it is asked when something was last set.
+    uint256 private constant NOW = ITSELF - 1;
     address private constant ETHER = address(0);
 
     address private immutable deployer = msg.sender;
     mapping(bytes4 => Rule) private rules;
+    mapping(bytes4 => uint256[]) private furtherWords;
     bool private paysRewards;
     address[] private tokens;
     address private firstClient;
@@ -31,11 +34,15 @@ contract StandInOutside {
     mapping(address token => mapping(address client => uint256)) private kept;
     mapping(address token => uint256) private keptInAll;
 
-    /// Each of `duties` is a selector, a duty and its three places.
+    /// Each of `duties` is a selector, a duty and its three places. A selector comes again for each further word of its answer.
     constructor(bytes8[] memory duties, uint256[] memory answers) {
         for (uint256 i; i < duties.length; i++) {
             bytes8 each = duties[i];
             uint256 answer = answers[i] == ITSELF ? uint160(address(this)) : answers[i];
+            if (rules[bytes4(each)].duty != Duty.Refuses) {
+                furtherWords[bytes4(each)].push(answer);
+                continue;
+            }
             Duty duty = Duty(uint8(each[4]));
             rules[bytes4(each)] = Rule(duty, uint8(each[5]), uint8(each[6]), uint8(each[7]), answer);
             paysRewards = paysRewards || duty == Duty.Rewards;
@@ -54,7 +61,11 @@ contract StandInOutside {
         Rule memory rule = rules[msg.sig];
         require(rule.duty != Duty.Refuses, "the outside contract is not known");
         uint256 result = rule.duty == Duty.Answers ? 0 : perform(rule);
-        return abi.encode(rule.answer == 0 ? result : rule.answer);
+        uint256[] memory rest = furtherWords[msg.sig];
+        for (uint256 i; i < rest.length; i++) {
+            if (rest[i] == NOW) rest[i] = block.timestamp;
+        }
+        return abi.encodePacked(rule.answer == 0 ? result : rule.answer, rest);
     }
 
     function perform(Rule memory rule) private returns (uint256) {

@@ -8,7 +8,7 @@ others go on from its end.
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from evmassay.plan.worth import at_par
@@ -38,6 +38,7 @@ _SAME_RISE = 2_000
 """Gas by which two calls may differ, whose rises have one cause."""
 _WHOLE_WALKS = 0.04
 """The share of walks that are run again whole, for the harms that pay her nothing."""
+_MOST_REPEATS = 400
 _LARGER = (Fraction(5), Fraction(50))
 
 
@@ -67,6 +68,9 @@ class Walks:
         turns = (isinstance(s, Wait) or moves_a_price(stage.scenario, s) for s in executor.story.steps)
         self._early = 0.6 if any(turns) else 0.2
         self._rises: Counter[Path] = Counter()
+        self._falls: Counter[Path] = Counter()
+        self._suspects: list[Plan] = []
+        """Walks after which a user's claim has fallen."""
         self._worth = at_par(stage).of
         stakes = zip(stage.assets, executor.story.at_stake, strict=True)
         self._least = [max(dust(asset), stake // _FINEST) for asset, stake in stakes]
@@ -78,7 +82,8 @@ class Walks:
             before = self._stage.chain.sent
             found = self._walks()
             transactions -= max(self._stage.chain.sent - before, 1)
-            yield from found
+            suspects, self._suspects = self._suspects, []
+            yield from (*found, *suspects)
 
     def _walks(self) -> list[Plan]:
         random, stage = self._random, self._stage
@@ -144,7 +149,10 @@ class Walks:
             paths += (path,) * (not is_idle)
             is_new = not is_idle and route_of(paths) not in trails.routes
             if unwatched and (is_new or not left):
-                before, claim = claim, self._claim(plan)[0]
+                with self._stage.trial():
+                    before, claim = claim, self._leave(plan)[0]
+                    if is_new and self._costs_a_user(unwatched):
+                        self._suspects.append(list(plan))
                 if is_new:
                     self._keep(_State(list(plan), paths, claim, start.size))
                 if (found := self._followed_up(plan, minus(claim, before), unwatched)) is not None:
@@ -174,12 +182,21 @@ class Walks:
 
     def _claim(self, plan: Plan) -> tuple[Holdings, Steps]:
         """What the attackers would end with if they left now, and how they would leave."""
-        stage, steps = self._stage, [step for _, step in plan]
+        with self._stage.trial():
+            return self._leave(plan)
+
+    def _leave(self, plan: Plan) -> tuple[Holdings, Steps]:
+        steps = [step for _, step in plan]
         involved = {name for step in steps for name in (actor_of(step), *names_in(step))}
         parties = [name for name in self._attackers if name in involved] or self._attackers[:1]
-        with stage.trial():
-            leaving = self._executor.departure.take(parties, self._executor.her_ids(steps))
-            return self._worth(minus(stage.total(self._attackers), self._start)), leaving
+        leaving = self._executor.departure.take(parties, self._executor.her_ids(steps))
+        return self._worth(minus(self._stage.total(self._attackers), self._start)), leaving
+
+    def _costs_a_user(self, paths: list[Path]) -> bool:
+        """Whether one ends short who leaves now, though the attackers may be none the richer."""
+        self._stage.play(self._executor.story.way_out)
+        signal = self._executor.oracles.after_leaving()
+        return signal is not None and not signal.faint and self._is_due(self._falls, paths)
 
     def _followed_up(self, plan: Plan, change: Holdings, paths: list[Path]) -> list[Plan] | None:
         """The attacks that a change of her claim suggests. None if the stage is still after the plan."""
@@ -188,15 +205,32 @@ class Walks:
         is_a_bargain = (
             gains and len(costs) == 1 and self._executor.oracles.bargain(change, gains[0], costs[0])
         )
-        if not (paths and gains and (is_a_bargain or not costs) and self._is_due(paths)):
+        if not (paths and gains and (is_a_bargain or not costs) and self._is_due(self._rises, paths)):
             return None
-        return [[*plan, *at_the_end(*self._claim(plan)[1])]] if costs else self._pruned(plan, gains[0])
+        if costs:
+            return [[*plan, *at_the_end(*self._claim(plan)[1])]]
+        return [*self._pumped(plan), *self._pruned(plan, gains[0])]
 
-    def _is_due(self, paths: list[Path]) -> bool:
-        """A rise on the same paths is followed up ever more rarely: most are earnings, or a freed stake."""
+    def _pumped(self, plan: Plan) -> list[Plan]:
+        """A call that pays for nothing may pay again, until that outweighs what it has cost to get there."""
+        gap, call = plan[-1]
+        if not (isinstance(call, Call) and gap == LAST):
+            return []
+        stage, times = self._stage, 0
+        with stage.trial():
+            held = stage.total(self._attackers)
+            while times < _MOST_REPEATS and stage.do(call).ok:
+                flow = minus(now := stage.total(self._attackers), held)
+                if not min(flow) >= 0 < max(flow):
+                    break
+                held, times = now, times + 1
+        return [[*plan[:-1], (gap, replace(call, times=call.times + times))]] * (times > 1)
+
+    def _is_due(self, met: Counter[Path], paths: list[Path]) -> bool:
+        """A change on the same paths is followed up ever more rarely: most are earnings, or a freed stake."""
         alike = {(door, gas // _SAME_RISE) for door, gas in paths}
-        self._rises.update(alike)
-        times = min(self._rises[path] for path in alike)
+        met.update(alike)
+        times = min(met[path] for path in alike)
         return times & (times - 1) == 0
 
     def _pruned(self, plan: Plan, asset: int) -> list[Plan]:

@@ -40,7 +40,7 @@ class Departure:
             )[:1]
         pause = max(pauses, key=lambda wait: wait.seconds, default=None)
         # A new request may take the place of one that is due, so a careful user collects first.
-        self._due = _once_each(payouts) if pause and requests else []
+        self._due = _once_each(payouts) if requests else []
         self._unpaid = _once_each(payouts) if usage.repayments else []
         """What an attacker tries before she repays anything."""
         self._routine: list[Step] = [*self._unpaid, *self._due, *first]

@@ -24,6 +24,7 @@ _BEFORE_THE_PLANNER = 2
 _PLANNING = 12_000
 _FOR_EACH_FUNCTION = 700
 """The transactions that the planner may spend on a system: the first, or in a large one this for each."""
+_PERSISTENCE = 3
 _ALIKE = 10**16
 _ABOVE_A_MINIMUM = 100
 """Then an attacker who pays the minimum risks only a crumb of what a user has at stake."""
@@ -67,7 +68,8 @@ class Plots:
         if not (usage and doors <= usage.calls.keys() and all(map(stage.works, usage.procedures))):
             stories = [story.steps for story in self._system.stories]
             transactions = max(_PLANNING, _FOR_EACH_FUNCTION * len(doors))
-            usage = self._elsewhere[cast] = reach(stage, self._system.numbers, transactions, stories)
+            usage = reach(stage, self._system.numbers, transactions, stories, _PERSISTENCE)
+            self._elsewhere[cast] = usage
         return usage
 
     def _apart(self, steps: Steps) -> Steps:
@@ -80,10 +82,22 @@ class Plots:
         approvals = recast(tuple(filter(is_approval, steps)), first, second)
         for his in (*([at] for at in paying), *([at for at in hers if at >= cut] for cut in paying[1:])):
             shared = tuple(_by(step, first, second) if at in his else step for at, step in enumerate(steps))
-            stage.back(self._origin)
-            if stage.succeeds((*approvals, *shared)):
+            if self._moves((*approvals, *shared)) == self._moves((*approvals, *steps)):
                 return *approvals, *shared
         return self._made_out_to_another((*approvals, *steps), len(approvals) + paying[1]) or steps
+
+    def _moves(self, steps: Steps) -> list[bool]:
+        """For each step until one fails, whether it moves its caller's assets. One that asks for all of
+        nothing works too."""
+        stage, found = self._copies.stage, list[bool]()
+        stage.back(self._origin)
+        for step in steps:
+            party = actor_of(step) or stage.scenario.deployer
+            held = stage.holdings(party)
+            if not stage.do(step).ok:
+                break
+            found.append(stage.holdings(party) != held)
+        return found
 
     def _made_out_to_another(self, steps: Steps, cut: int) -> Steps:
         """She names him instead of herself, and from the cut on he makes each call that he can."""

@@ -15,11 +15,11 @@ from evmassay.plan.timing import waits
 from evmassay.proof.gates.involvement import uses
 from evmassay.proof.harms.takeover import Right, rights
 from evmassay.scenario import abi
-from evmassay.scenario.assets import Holdings, is_bare_transfer, is_open_to_all, minus
+from evmassay.scenario.assets import Holdings, is_approval, is_bare_transfer, is_open_to_all, minus
 from evmassay.scenario.codes import STAND_IN_REGISTRY
-from evmassay.scenario.expressions import Expr, Hash, Math, Num, Ref, Sign, Text, View
+from evmassay.scenario.expressions import ZERO, Expr, Hash, Math, Num, Ref, Sign, Text, View
 from evmassay.scenario.model import Call, Deploy, Step, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, names_in, recast, rewrite_call, scaled
+from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, recast, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.stories.copies import Copies
 from evmassay.search.stories.departure import Departure
@@ -181,13 +181,32 @@ def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Rig
         stage.total(stage.holders),
     ]
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
-    with stage.trial():
-        stage.play(way_out)
-        ends = tuple(map(stage.holdings, honest))
+    way_out, ends = _without_floors(stage, way_out), _ends(stage, way_out)
     if stage.examples.calls:  # What a test lets a party collect, such as a fee, is at stake too.
         stakes += map(minus, ends, inside)
     at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
     return Story(acts, way_out, ends, at_stake, held, list(known.values()))
+
+
+def _ends(stage: Stage, way_out: Steps) -> tuple[Holdings, ...]:
+    with stage.trial():
+        stage.play(way_out)
+        return tuple(map(stage.holdings, stage.scenario.honest))
+
+
+def _without_floors(stage: Stage, way_out: Steps) -> Steps:
+    """An amount that makes no odds in the end is a limit. It would fail at any other price, or in her name."""
+    ends = _ends(stage, way_out)
+    for at, call in enumerate(way_out if not stage.examples.calls else ()):
+        if not isinstance(call, Call) or is_approval(call):
+            continue
+        numbers = [(p, e) for p, kind, e in leaves(abi.input_types(call.function), call.arguments) if abi.is_uint(kind)]
+        for place in (p for p, e in numbers[1:] if isinstance(e, View) or (isinstance(e, Num) and e.unit)):
+            changed = replace(call, arguments=placed(call.arguments, place, ZERO))
+            other = (*way_out[:at], changed, *way_out[at + 1 :])
+            if stage.works(other[: at + 1]) and _ends(stage, other) == ends:
+                way_out, call = other, changed
+    return way_out
 
 
 def planned_way_out(copies: Copies, steps: Steps, *, with_the_owner: bool = True) -> Steps:

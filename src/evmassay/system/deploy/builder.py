@@ -1,7 +1,9 @@
 """Deploying a contract and what it depends on, by trying likely arguments until its constructor accepts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import TypeVar
 
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.plan import guesses
@@ -17,10 +19,13 @@ from evmassay.scenario.widths import MOST_CONSTRUCTOR_WORDS, excess, width
 from evmassay.solidity.bytecode import metadata, opcodes
 from evmassay.solidity.project import Artifact
 from evmassay.system.deploy import fixed, proxies, standins
-from evmassay.system.deploy.needs import CODE_NAMES, Needs
+from evmassay.system.deploy.needs import CODE_NAMES, INITIALISER_NAMES, Needs
+from evmassay.system.deploy.ordering import orders
 from evmassay.system.deploy.site import MOST_CONTRACTS, Site
 
 CREATES = frozenset({0xF0, 0xF5})
+
+Ordered = TypeVar("Ordered", Call, Deploy)
 
 _TRIES = 600
 _INITIALISER_TRIES = 200
@@ -154,14 +159,16 @@ class Builder(Site):
         """The owner's likely calls of a function, in one step with what he has done before."""
         lists = [self.choices(self.artifacts[name], function.name, p) for p in function.inputs]
         for arguments, value in islice(self.attempts(function, lists), limit):
-            yield Call(self.deployer, name, function.signature, arguments, value, joined=True)
+            call = Call(self.deployer, name, function.signature, arguments, value, joined=True)
+            # Later on, two tokens may differ by what the contract has been told of them.
+            yield self._in_order(call) if guesses.says(function.name, INITIALISER_NAMES) else call
 
     def _construct(self, name: str, code: Code, lists: list[Sequence[Expr]]) -> Deploy:
         """A step that works. It is not yet added."""
         reasons: dict[str, None] = {}
         exhausted = 0
         for arguments, value in self.attempts(code.constructor, lists):
-            step = Deploy(self.deployer, name, code.name, arguments, value)
+            step = self._in_order(Deploy(self.deployer, name, code.name, arguments, value))
             with self.stage.trial():
                 receipt = self.stage.do(step)
                 if receipt.ok and self.stage.chain.code(self.stage.addresses.pop(name)):
@@ -180,6 +187,20 @@ class Builder(Site):
             f"({'; '.join(islice(reasons, 3))}). Add a small contract that inherits from {code.contract} "
             "and passes working arguments, and audit that."
         )
+
+    def _in_order(self, step: Ordered) -> Ordered:
+        """With its addresses sorted, if it works that way round and not the other."""
+        for ascending, descending in orders(self.stage, step.arguments):
+            rising, falling = (replace(step, arguments=each) for each in (ascending, descending))
+            if self._works(rising) and not self._works(falling):
+                return rising
+        return step
+
+    def _works(self, step: Call | Deploy) -> bool:
+        works = self.stage.works((step,))
+        if isinstance(step, Deploy):
+            self.stage.addresses.pop(step.name, None)
+        return works
 
     def attempts(
         self, function: Function, lists: list[Sequence[Expr]]

@@ -8,7 +8,7 @@ from functools import cache
 
 from evmassay.plan.guesses import is_named, says, words
 from evmassay.plan.pool import kind_by_name
-from evmassay.scenario.abi import Function, Parameter, function_from_abi, selector
+from evmassay.scenario.abi import Function, Parameter, function_from_abi, selector, word_mask
 from evmassay.scenario.codes import (
     STAND_IN_ISSUED,
     STAND_IN_NFT,
@@ -116,7 +116,7 @@ class Needs:
         asked = [f for f in functions if f.name in usage.called and f.name != "decimals"]
         numbers = [(f, at) for f in asked for at, p in enumerate(f.inputs) if kind_by_name(p) == "amount"]
         names = " ".join((usage.names, *trace.types, *usage.called))
-        is_served = all(f.is_view and 0 < len(f.outputs) < 3 and "int" in f.outputs[0].type for f in asked)
+        is_served = all(f.is_view and 0 < len(f.outputs) < 3 and _is_a_price(f.outputs[0]) for f in asked)
         if not (asked and is_served and len(numbers) < 2 and says(names, "oracle price feed quote")):
             return ()
         written = {n for contract in self.lineage(artifact.key) for n in contract.numbers}
@@ -226,6 +226,10 @@ class Needs:
             return other.source != artifact.source, -len(shared)
 
         return sorted(others, key=distance)
+
+
+def _is_a_price(result: Parameter) -> bool:
+    return "int" in result.type and word_mask(result.type) >= 2**64 - 1
 
 
 def _function_names(artifact: Artifact) -> frozenset[str]:

@@ -5,13 +5,14 @@ from enum import IntEnum
 
 from evmassay.plan.guesses import says
 from evmassay.plan.pool import kind_by_name
-from evmassay.scenario.abi import Function, is_uint, is_word, selector, word_mask
+from evmassay.scenario.abi import Function, Parameter, is_uint, is_word, selector, word_mask
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Num, Text
 from evmassay.scenario.rewrite import walk
 
 KNOWS = "standInKnows(address)"
 
 _ITSELF = Num(MAX_WORD)
+_NOW = Num(MAX_WORD - 1)
 _ONE = 10**18
 _EACH = 100 * _ONE
 """What each account has, be it votes or shares."""
@@ -23,6 +24,7 @@ _REWARDING = "reward harvest"
 _TELLING = "notify update sync poke checkpoint record accrue on before after"
 _EARNINGS = "earned pending reward claimable"
 _HOLDINGS = "balance asset invested staked supplied deposited"
+_MOMENTS = "at time timestamp updated"
 _TOKENS = "token asset underlying want"
 
 
@@ -37,13 +39,17 @@ class _Duty(IntEnum):
     REWARDS = 6
 
 
+_Rule = tuple[_Duty, Expr] | None
+"""A duty and an answer. None where there is no safe one."""
+
+
 def settings(asked: Sequence[Function]) -> tuple[Expr, ...]:
     """The stand-in's. A `Text` among them names a token. Empty if one of the functions has no safe answer."""
     keeps = any(not each.is_view and says(each.name, _TAKING) for each in asked)
     counts = any(_places(each, "person", "contract") for each in asked)
-    rules = [_view(each, keeps=keeps, counts=counts) if each.is_view else _action(each) for each in asked]
-    known = [(function, *rule) for function, rule in zip(asked, rules, strict=True) if rule]
-    if not asked or len(known) < len(asked):
+    rules = [(each, rule) for each in asked for rule in _rules(each, keeps=keeps, counts=counts)]
+    known = [(function, *rule) for function, rule in rules if rule]
+    if not asked or len(known) < len(rules):
         return ()
     duties = Items(tuple(_packed(function, duty) for function, duty, _ in known))
     return duties, Items(tuple(answer for *_, answer in known))
@@ -70,7 +76,30 @@ def _packed(function: Function, duty: _Duty) -> Num:
     return Num(int.from_bytes(selector(function.signature) + bytes((duty, *places))) << 192)
 
 
-def _view(function: Function, *, keeps: bool, counts: bool) -> tuple[_Duty, Expr] | None:
+def _rules(function: Function, *, keeps: bool, counts: bool) -> list[_Rule]:
+    """One for each word of its answer."""
+    if not function.is_view:
+        return [_action(function)]
+    if len(function.outputs) < 2:
+        return [_view(function, keeps=keeps, counts=counts)]
+    # A record about an account would give each party a position that nobody has paid for.
+    is_unclear = len(function.outputs) > 2 and not all(each.name for each in function.outputs)
+    if keeps or is_unclear or _places(function, "person", "data"):
+        return [None]
+    return [_field(each, is_first=not at) for at, each in enumerate(function.outputs)]
+
+
+def _field(field: Parameter, *, is_first: bool) -> _Rule:
+    """Of a record, such as a report. A flag beside a value says that the value is there."""
+    if field.type == "address" or not is_word(field.type):
+        return None
+    if says(field.name, _MOMENTS) and not is_first:
+        return _Duty.ANSWERS, _NOW
+    is_a_sum = "int" in field.type and word_mask(field.type) >= 2**96
+    return _Duty.ANSWERS, Num(_ONE if is_a_sum else 1)
+
+
+def _view(function: Function, *, keeps: bool, counts: bool) -> _Rule:
     """A yes would vouch for the attacker's forged proof, or give her a role, so a flag is never set."""
     if len(function.outputs) != 1:
         return None
@@ -88,10 +117,11 @@ def _view(function: Function, *, keeps: bool, counts: bool) -> tuple[_Duty, Expr
     if len(_places(function, "amount")) == 1 and not _places(function, "person") and _is_plain(function):
         return _Duty.CONVERTS, ZERO
     number = _EACH if _places(function, "person", "contract") else _IN_ALL if counts else _ONE
-    return (_Duty.ANSWERS, Num(number)) if number <= word_mask(kind) else None
+    # A narrow number is mostly a choice, such as an outcome.
+    return _Duty.ANSWERS, Num(number if number <= word_mask(kind) else 1)
 
 
-def _action(function: Function) -> tuple[_Duty, Expr] | None:
+def _action(function: Function) -> _Rule:
     """An unknown one may move assets, and a stand-in that did not would make sound code look broken."""
     name, results = function.name, [each.type for each in function.outputs]
     if len(results) > 1 or not all(is_uint(kind) or kind == "bool" for kind in results):

@@ -321,6 +321,8 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
                 usable = stage.do(call).ok and max(flow := minus(stage.holdings(builder.deployer), held)) <= 0
                 # What takes tokens and ether together is stock, which comes later and with both.
                 usable = usable and not (function.payable and min(flow) < 0)
+                # To offer an NFT is a story of its own, whose terms the planner chooses better.
+                usable = usable and not any(n and a.is_nft for a, n in zip(stage.assets, flow, strict=True))
                 # Every call to a destroyed contract succeeds, which would look like open doors.
                 usable = usable and all(stage.chain.code(stage.addresses[each]) for each in stage.audited)
             if usable:

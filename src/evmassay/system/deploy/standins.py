@@ -106,7 +106,7 @@ def _arguments(site: Site, kind: str) -> tuple[Expr, ...]:
             return Ref(next((asset.name for asset in _tradable(site)), site.deployer)), PAR
         case codes.STAND_IN_ORACLE:
             # Its address is mostly given right after that of the token which it prices.
-            return (Ref(next((asset.name for asset in _tradable(site)[::-1]), site.deployer)),)
+            return _tokens(site, max(len(_tradable(site)), 1))[-1:]
     return ()
 
 
