@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise, product
+from itertools import chain, islice, pairwise, product
 
 from evmassay.chain.machine import Receipt
 from evmassay.plan.examples import as_hers, examples_of
@@ -27,12 +27,15 @@ _GLANCES = 12
 _BEFORE_ZERO = 2
 """So many amounts are tried for a second number, which may be the other way to say the first."""
 _FEW = 8
-_PLENTY = 10**9
+_PLENTY = 10**15
+"""Shares may have many more digits than assets."""
 _A_WHOLE = 10**18
 _CLOSE = 20
 """A view is a limit if a call fails for this part more: interest may have accrued since."""
 _A_READ = 2_000
 """A call that uses this much more gas has read another slot, so it has passed another check."""
+_A_FIXED_DATE = Num(1_900_000_000)
+"""Later than any run starts, and near enough to be waited for."""
 _NO_ENTRY = bytes.fromhex("4e487b71") + (0x32).to_bytes(32)
 """Solidity's panic for an index past the end of an array."""
 
@@ -84,13 +87,14 @@ class _Form:
                     yield (*picks[:at], rank, *picks[at + 1 :])
 
     def glances(self, picks: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """Only a small amount, one from the books, and other ids and people."""
+        """Only a small amount, one from the books, other payments, and other ids and people."""
         for at in self.holes("amount")[:-1][:1]:
             sizes = [
                 (e.value, rank) for rank, e in enumerate(self.choices[at]) if isinstance(e, Num) and e.unit
             ]
             for rank in {min(sizes, default=(0, 0))[1], min(1, len(self.choices[at]) - 1)}:
                 yield (*picks[:at], rank, *picks[at + 1 :])
+        yield from islice(self.around(picks, [len(picks) - 1]), _OTHER_IDS)
         yield from self.around(picks, self.holes("id", "person"))
 
     def paired(self, picks: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
@@ -213,11 +217,18 @@ class Attempts:
             # Beside another number or a payment, it may be a limit.
             if kind == "amount" and (function.payable or function.signature.count("int") > 1):
                 choices.insert(_BEFORE_ZERO if ranks[kind] else len(choices), ZERO)
+            if kind == "moment" and place[1:] and self._is_a_key(function.inputs[place[0]]):
+                choices.insert(0, _A_FIXED_DATE)
             form.choices.append([given] if place[0] in records else choices)
             ranks[kind] += place[0] not in records
         form.kinds.append("amount")
         form.choices.append(pool.payments(for_an_entry="id" in form.kinds) if function.payable else [ZERO])
         return form
+
+    def _is_a_key(self, struct: Parameter) -> bool:
+        """Whether several functions take it, so that it may have to be the same each time."""
+        takers = (f for _, f in self._stage.services() if any(p.type == struct.type for p in f.inputs))
+        return struct.type.endswith(")") and len(list(takers)) > 1
 
     def _learn(self, call: Call, function: Function) -> bool:
         """Watch what a call that ends in a new way does with its arguments. Returns whether that is news."""
@@ -273,7 +284,7 @@ class Attempts:
             picks = next(base[2], None)
             if picks is None:
                 bases.remove(base)
-            elif picks not in tried and not form.has_repeats(picks):
+            elif picks not in tried and not (form.has_repeats(picks) or self._asks_for_nothing(form, picks)):
                 tried.add(picks)
                 receipt = self._tried(form.filled(picks))
                 if receipt.ok and is_stubborn:
@@ -289,6 +300,11 @@ class Attempts:
                     is_stubborn = is_stubborn and not is_further
         self._vain[vain] += 1
         return furthest[1], False
+
+    def _asks_for_nothing(self, form: _Form, picks: tuple[int, ...]) -> bool:
+        """Whether her amount is read from a book that is empty. That works, and shows nothing."""
+        amounts = (with_id(form.choices[at][picks[at]], form.key(picks)) for at in form.holes("amount")[:-1][:1])
+        return any(isinstance(each, View) and not self._stage.maybe(each) for each in amounts)
 
     def _busiest(self, form: _Form, picks: tuple[int, ...], gas: int) -> tuple[int, ...]:
         """A call with the wrong id may succeed and do nothing."""

@@ -38,6 +38,7 @@ _SMALL = "id index idx nonce type kind side choice option number pid slot round"
 STOCKING = "fund reward notify stock top refill bankroll donate distribute"
 COUNTS = "count quantity qty lot unit ticket"
 IDS = "index idx pid slot round epoch proposal"
+THRESHOLDS = "threshold required quorum confirmation"
 RATIOS = "bps percent fee rate ltv lltv"
 CONTRACTS = "token asset nft collection currency collateral market"
 
@@ -53,7 +54,7 @@ _RULES: tuple[tuple[str, tuple[int | Expr, ...]], ...] = (
     ("bps bp basis bip permille", (100, 10, 10_000)),
     ("percent percentage pct tax", (2, 10, 100)),
     ("fee penalty commission", (3, 100, 10**15, 0)),
-    ("threshold required quorum confirmation", (2, 1, 50)),
+    (THRESHOLDS, (2, 1, 50)),
     ("price cost ticket", (10**17, _E18, 10**15, 100, 1)),
     ("supply", (10**24, 10**6, 1_000)),
     ("cap max maximum limit", (10**27, 10**21, 1_000, 10)),

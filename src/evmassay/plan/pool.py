@@ -149,7 +149,8 @@ class Pool:
                 ids = _rotated(ids, rank)
                 # The entry that was last dealt with is likelier than an older one, and a second id may be
                 # a place in that entry's list.
-                found = [*ids[:1], *echoes[:1], *([ZERO] if rank else []), *ids[1:], *self._counted, *owned]
+                first = ids[: len(ids) > rank]
+                found = [*first, *echoes[:1], *([ZERO] if rank else []), *ids, *self._counted, *owned]
                 found += ZERO, Num(1), Num(2)
             case _:
                 found = self._numbers_for(actor, parameter, kind)
@@ -162,7 +163,7 @@ class Pool:
         week = 7 * guesses.DAY
         match kind:
             case "nft":
-                users = dict.fromkeys((actor, *self._stage.scenario.honest[:2]))
+                users = dict.fromkeys((actor, *self._stage.scenario.honest[:2], *self._stage.audited))
                 hers, *theirs = (knowledge.owned_ids(self._stage, user) for user in users)
                 others = (each for owned in theirs for each in owned[:1])
                 return [*hers[:2], *self._echoes(parameter), *self.ids, *others, Num(1)]

@@ -379,12 +379,16 @@ class _Planner:
             shorter = _without(told, at)
             if (other := self._last_of(shorter)) and news | move.flows <= other.path:
                 told, move = shorter, other
+        shortest = told
         for at in range(len(told) - 1):
             for milder in self._milder(told, at):
                 changed = (*told[:at], milder, *told[at + 1 :])
                 if (other := self._last_of(changed)) and news & other.path:
                     told, move = changed, other
                     break
+        if told != shortest:
+            # A position near its limit opens calls that the larger one has kept shut.
+            self._push(_State((), told, move.path), [], 1)
         told = self._with_her_own_pledge(told, move)
         *before, call = told
         assert isinstance(call, Call)

@@ -1,38 +1,54 @@
 """Filling a call's signature, for whatever digest the contract turns out to check."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evmassay.plan import guesses
+from evmassay.plan.filling import parts
 from evmassay.plan.tracing.solver import Traced
-from evmassay.scenario import abi
-from evmassay.scenario.expressions import ZERO, Expr, Noted, Sign
+from evmassay.scenario.abi import Parameter, array_of
+from evmassay.scenario.expressions import ZERO, Expr, Items, Noted, Sign
 from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.rewrite import Place, placed
 from evmassay.scenario.stage import Stage
 
 _PARTS = {("uint8", "bytes32", "bytes32"): "vrs", ("bytes32", "bytes32", "uint8"): "rsv"}
+_NAMES = "sig signature signed proof voucher auth attestation approval"
+
+Signature = dict[Place, str]
+"""The arguments that hold one, and which part of it each holds."""
 
 
-def places(stage: Stage, call: Call, which: int = 0) -> dict[int, str]:
-    """The arguments that seem to hold a signature, and which part of it each holds. It may have several."""
-    types, at, triples = abi.input_types(call.function), 0, []
-    while at < len(types):
-        parts = _PARTS.get(types[at : at + 3], "")  # type: ignore[arg-type]
-        triples += [dict(enumerate(parts, at))] * bool(parts)
-        at += len(parts) or 1
-    if triples:
-        return triples[which] if which < len(triples) else {}
+def places(stage: Stage, call: Call, which: int = 0) -> Signature:
+    """Those that seem to hold a signature. A call may have several, also in a struct or a list."""
     function = stage.function(call)
-    named = (
-        at
-        for at, parameter in enumerate(function.inputs if function else ())
-        if parameter.type == "bytes"
-        and guesses.says(parameter.name, "sig signature signed proof voucher auth")
-    )
-    return dict.fromkeys(list(named)[which : which + 1], "bytes")
+    found = list(_among(function.inputs if function else (), call.arguments, ()))
+    # Bytes beside a signature in three parts are something else.
+    found = [each for each in found if len(each) > 1] or found
+    return found[which] if which < len(found) else {}
 
 
-def _filled(call: Call, parts: dict[int, Expr]) -> Call:
-    return replace(call, arguments=tuple(parts.get(at, old) for at, old in enumerate(call.arguments)))
+def _among(parameters: Sequence[Parameter], given: Sequence[Expr], place: Place) -> Iterator[Signature]:
+    at = 0
+    while at < len(parameters):
+        parameter, types = parameters[at], tuple(each.type for each in parameters[at : at + 3])
+        triple, inner = _PARTS.get(types, ""), given[at] if at < len(given) else None  # type: ignore[arg-type]
+        if triple:
+            yield {(*place, n): part for n, part in enumerate(triple, at)}
+        elif parameter.type == "bytes" and guesses.says(parameter.name, _NAMES):
+            yield {(*place, at): "bytes"}
+        elif isinstance(inner, Items):
+            array = array_of(parameter.type)
+            members = [replace(parameter, type=array[0])] * len(inner.items) if array else parts(parameter)
+            yield from _among(members, inner.items, (*place, at))
+        at += len(triple) or 1
+
+
+def _filled(call: Call, parts: dict[Place, Expr]) -> Call:
+    arguments = call.arguments
+    for place, part in parts.items():
+        arguments = placed(arguments, place, part)
+    return replace(call, arguments=arguments)
 
 
 def signed_by(stage: Stage, call: Call, signer: str, digest: Expr = ZERO, which: int = 0) -> Call:

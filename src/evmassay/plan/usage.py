@@ -45,6 +45,8 @@ class Usage:
     """Calls by which a borrower pays back what she was lent, each after the approvals that it needs."""
     requests: dict[Door, Call] = field(default_factory=dict)
     """Calls that move no asset, and after which a payout gives their caller more."""
+    settlements: dict[Door, tuple[Wait, Call]] = field(default_factory=dict)
+    """Calls that cost a user nothing and need a wait to take their path, as one that ends an auction does."""
     payouts: set[Door] = field(default_factory=set)
     exits: dict[Door, Steps] = field(default_factory=dict)
     """For each payout that takes no payment, the fewest steps from the last payment in up to its call."""
@@ -54,7 +56,7 @@ class Usage:
     """Where that call takes the pledge too, the place of the amount that it lends."""
     rates: dict[tuple[int, int], float] = field(default_factory=dict)
     """For an asset that a user gets and one that she pays, the most whole units of one for the other."""
-    _stakes: set[Door] = field(default_factory=set)
+    stakes: set[Door] = field(default_factory=set)
     """Of the payments, those that are not of receipts."""
 
     def add(self, stage: Stage, before: Steps, effect: Effect) -> None:
@@ -73,7 +75,7 @@ class Usage:
         if effect.costs:
             self.payments.add(door)
         if any(n < 0 < held for n, held in zip(flows[-1][1], stage.start[call.actor], strict=True)):
-            self._stakes.add(door)
+            self.stakes.add(door)
         if lent_at and door not in self.exits:
             self.lent_at[door] = lent_at
         if door in self.lent_at and effect.pays_in:
@@ -85,16 +87,20 @@ class Usage:
                 flows = [*pledge, flows[-1]]
                 self.loans.setdefault(door, tuple(step for step, _ in flows))
             elif not effect.pays_in and call.value == ZERO and not _undoes_a_request(stage, call, flows):
-                paid = [at + 1 for at, step in enumerate(before) if door_of(step) in self._stakes]
+                paid = [at + 1 for at, step in enumerate(before) if door_of(step) in self.stakes]
                 steps = (*(s for s in before[max(paid, default=0) :] if self._is_a_step_out(stage, s)), call)
                 self.exits[door] = min(self.exits.get(door, steps), steps, key=len)
         self._note_rates(stage, flows)
         if call.actor == stage.scenario.deployer or door in self.loans:
             return
+        pauses = [step for step in before if isinstance(step, Wait)]
+        if pauses and isinstance(before[-1], Wait) and not (effect.costs or _names_another(stage, call)):
+            pause = Wait(sum(each.seconds for each in pauses), sum(each.blocks for each in pauses))
+            self.settlements.setdefault(door, (pause, call))
         is_a_part = any(isinstance(e, Math) and isinstance(e.left, View) for e in call.arguments)
         # What works only once the price has moved is a liquidation, even if she could make it herself.
         is_seizure = any(moves_a_price(stage.scenario, step) for step in before)
-        is_her_own = names_in(call).isdisjoint(set(stage.actors) - {call.actor}) and not is_seizure
+        is_her_own = not (_names_another(stage, call) or is_seizure)
         if effect.costs and not effect.pays_out and is_her_own and self._pays_what_she_has_borrowed(flows):
             approvals = (
                 s for s in before if isinstance(s, Call) and is_approval(s) and s.actor == call.actor
@@ -155,7 +161,7 @@ class Usage:
             assert isinstance(call, Call)
             door, her = (call.target, call.function), call.actor
             is_other = door in known or door in self.payments or door in self.payouts or door in self.requests
-            if is_other or her == stage.scenario.deployer or names_in(call) & set(stage.actors) - {her}:
+            if is_other or her == stage.scenario.deployer or _names_another(stage, call):
                 continue
             hers = [recast((each,), each.actor, her) for each in payouts]
             with stage.trial():
@@ -188,6 +194,10 @@ class Usage:
         for got, paid in permutations(range(len(net)), 2):
             if net[got] > 0 > net[paid]:
                 self.rates[got, paid] = max(self.rates.get((got, paid), 0), net[got] / -net[paid])
+
+
+def _names_another(stage: Stage, call: Call) -> bool:
+    return not names_in(call).isdisjoint(set(stage.actors) - {call.actor})
 
 
 def _undoes_a_request(stage: Stage, call: Call, flows: _Flows) -> bool:

@@ -30,7 +30,7 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import expressions, leaves, placed, pushes_a_price, rewrite, rewrite_call, walk
+from evmassay.scenario.rewrite import expressions, leaves, placed, pushes_a_price, reserve_of, rewrite, rewrite_call, walk
 from evmassay.scenario.stage import STRANGER, Stage
 
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")
@@ -76,7 +76,10 @@ def _is_a_round_trip(case: Case, step: Step) -> bool:
     scenario = case.scenario
     if not (pushes_a_price(scenario, step) and scenario.is_one_turn and isinstance(step, Call)):
         return False
-    before, after = (case.at(steps).holdings(step.target) for steps in (case.control_steps, scenario.steps))
+    before, after = (
+        [case.at(steps).maybe(reserve_of(step, side)) or 0 for side in (0, 1)]
+        for steps in (case.control_steps, scenario.steps)
+    )
     return all(abs(new - old) <= policy.SLACK * old for old, new in zip(before, after, strict=True))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.scenario import abi
-from evmassay.scenario.assumptions import FEE_TOKEN, MOVE_PRICE, PUSH_PRICE, START_FEE
+from evmassay.scenario.assumptions import FEE_TOKEN, MOVE_PRICE, PUSH_PRICE, PUSH_ROUTED, ROUTED_RESERVES, START_FEE
 from evmassay.scenario.expressions import (
     ETHER,
     Balance,
@@ -298,9 +298,15 @@ def moves_a_price(scenario: Scenario, step: Step) -> bool:
 
 def pushes_a_price(scenario: Scenario, step: Step) -> bool:
     calls = step.calls if isinstance(step, Callback) else (step,)
-    return any(
-        isinstance(c, Call) and c.function == PUSH_PRICE and scenario.is_stand_in(c.target) for c in calls
-    )
+    pushes = (c for c in calls if isinstance(c, Call) and c.function in (PUSH_PRICE, PUSH_ROUTED))
+    return any(scenario.is_stand_in(call.target) for call in pushes)
+
+
+def reserve_of(push: Call, side: int) -> Expr:
+    """What the pool that it pushes holds of one of its two tokens."""
+    if push.function == PUSH_ROUTED:
+        return View(push.target, ROUTED_RESERVES, push.arguments[:2], word=side)
+    return View(push.target, "getReserves()", word=side)
 
 
 def _starts_fee(step: Step, scenario: Scenario) -> bool:

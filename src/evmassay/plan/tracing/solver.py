@@ -12,10 +12,10 @@ from evmassay.plan.tracing.spelling import Spelling
 from evmassay.plan.tracing.terms import INPUT, Buffer, Key, Term, entry, leaf, variable
 from evmassay.scenario import abi
 from evmassay.scenario.draw import ETHER_EACH
-from evmassay.scenario.expressions import Expr, Num
+from evmassay.scenario.expressions import Expr, Num, Shown
 from evmassay.scenario.model import Call, Steps
 from evmassay.scenario.player import Unanswered, narrowed
-from evmassay.scenario.rewrite import Place, leaves, placed, roots, with_root
+from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_expr, roots, with_root
 from evmassay.scenario.stage import Stage
 
 Variant = tuple[Steps, frozenset[Key]]
@@ -68,10 +68,20 @@ class Traced:
                 assert isinstance(call, Call)
                 if place[0] == len(call.arguments) and word > ETHER_EACH // 10:
                     break
-                steps[at] = with_root(call, place, self.spelling.of(word))
+                steps[at] = with_root(call, place, self._known_before(at, self.spelling.of(word)))
             else:
                 if fixed.isdisjoint(solution) and tuple(steps) != self.steps:
                     yield tuple(steps), fixed.union(solution)
+
+    def _known_before(self, at: int, expr: Expr) -> Expr:
+        """A commitment may cover an id that is handed out only later. That is stated as a number."""
+        later = {step.label for step in self.steps[at:] if isinstance(step, Call)}
+
+        def stated(each: Expr) -> Expr:
+            is_late = isinstance(each, Shown) and each.step in later
+            return Num(self.stage.maybe(each) or 0) if is_late else each
+
+        return rewrite_expr(expr, stated)
 
 
 class Solver:

@@ -126,6 +126,8 @@ def _only_gifts(case: Case, loss: Loss) -> str | None:
         ):
             given.append((actor_of(step), max(-flow[loss.asset], 0)))
     gifts, her_own = sum(n for _, n in given), sum(n for giver, n in given if giver == loss.victim)
+    # What still lies there at the end of the control is no part of anybody's loss.
+    gifts = max(gifts - sum(control.end[name][loss.asset] for name in contracts), her_own)
     beyond = poorer(case, case.attacked, loss.asset) - gifts
     # What others lose beside her gift is a loss of their own, and is judged as one.
     beyond = min(beyond, loss.short - her_own) if her_own else beyond

@@ -16,6 +16,7 @@ from evmassay.proof.gates import (
     grant,
     ordinary,
     ownership,
+    pushed,
     wages,
 )
 from evmassay.proof.gates.involvement import grants, involving_her
@@ -40,7 +41,7 @@ def thefts(case: Case) -> Iterator[Harm | Refusal]:
 def _is_cheated(case: Case, loss: Loss) -> bool:
     """Whether what the victim gets instead is a price that the attacker has herself set, far too low."""
     gains = [case.gain(case.attacked, at) for at in range(len(case.assets))]
-    return (
+    return pushed.is_sold_short(case, loss) or (
         case.scenario.is_one_turn
         and min(gains) < 0 < gains[loss.asset]
         and is_far_below_the_price(case, loss)
@@ -111,7 +112,8 @@ def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
         refusal = counterparty.as_a_payee(case, loss) if involving_her(scenario) else None
         refusal = refusal or ordinary.path(case, loss, kind)
         refusal = refusal or (None if ordinary.needs_a_trick(case, loss) else ownership.hers(case, loss))
-    return refusal or careful.victim(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)
+    refusal = refusal or careful.victim(case, loss) or pushed.unlimited(case, loss)
+    return refusal or default.in_time(case, loss) or _harm(case, loss, kind)
 
 
 def _harm(case: Case, loss: Loss, kind: HarmKind) -> Harm:

@@ -3,6 +3,7 @@ pragma solidity ^0.8.20;
 
 interface IRoutedToken {
     function balanceOf(address owner) external view returns (uint256);
+    function approve(address spender, uint256 amount) external returns (bool);
     function transfer(address to, uint256 amount) external returns (bool);
     function transferFrom(address from, address to, uint256 amount) external returns (bool);
 }
@@ -20,6 +21,7 @@ interface IRoutedFactory {
 interface IRoutedPair {
     function getReserves() external view returns (uint112, uint112, uint32);
     function mint(address to) external returns (uint256);
+    function push(bool sellsFirst, uint256 amount) external returns (uint256);
     function burn(address to) external returns (uint256, uint256);
     function swap(uint256 out0, uint256 out1, address to, bytes calldata data) external;
 }
@@ -268,7 +270,16 @@ contract StandInRouter {
         require(pair != address(0), "no such pair");
     }
 
-    function reserves(address a, address b) private view returns (uint256, uint256) {
+    /// A trade with no fee, as the pair's own `push` is.
+    function push(address sold, address bought, uint256 amount) external returns (uint256 got) {
+        address pair = pairOf(sold, bought);
+        pull(sold, address(this), amount);
+        callToken(sold, abi.encodeCall(IRoutedToken.approve, (pair, amount)));
+        got = IRoutedPair(pair).push(sold < bought, amount);
+        callToken(bought, abi.encodeCall(IRoutedToken.transfer, (msg.sender, got)));
+    }
+
+    function reserves(address a, address b) public view returns (uint256, uint256) {
         (uint256 first, uint256 second,) = IRoutedPair(pairOf(a, b)).getReserves();
         return a < b ? (first, second) : (second, first);
     }

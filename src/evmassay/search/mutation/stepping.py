@@ -19,6 +19,7 @@ from evmassay.search.feedback import Path, Trails
 from evmassay.search.mutation.mutators import LAST, Plan
 from evmassay.search.mutation.twists import may_call_back
 from evmassay.search.mutation.variations import Variations
+from evmassay.search.stories.copies import in_full
 
 _TRIES = 3
 """Of one function, before another is drawn."""
@@ -28,11 +29,12 @@ _SAME_PATH = 500
 """With a callback or in a lap, calls whose gas differs by less than this are taken to do the same."""
 _LIGHT = 70_000
 """A call that changes nothing seldom takes more gas."""
-_LOOKS = 4
+_LOOKS = 8
 """How many calls of a function are traced, to see whether it calls her contract."""
 _QUESTIONS = 12
 """How many of a hook's first failures are traced, to see whether it wants a particular answer."""
 _LAPS = (1, 1, 2, 4, 8)
+_PIECES = (16, 128, 400)
 _LONGEST = 30
 _FEE = 100
 """She repays a flash loan with one part in so many more."""
@@ -50,6 +52,7 @@ class Stepping:
         self.doors = self._variations.doors
         self._pauses = [PART_WAY, *mutators.waits[:-1]] * bool(mutators.waits)
         self._may_call_back = may_call_back(self._stage)
+        self._trades = self._copies.usage.stakes & self._copies.usage.payouts
         self._failures: Counter[Door] = Counter()
         self._looks: Counter[Door] = Counter()
         self._hooks: dict[Door, bytes] = {}
@@ -91,10 +94,12 @@ class Stepping:
             caller = self._puppet if self._is_a_hook(door, ids) and random.random() < 0.8 else actor
             for _ in range(_TRIES):
                 call = self._variations.call(door, caller, ids, size)
+                call = self._for_nothing(call) if door in self._trades and random.random() < 0.2 else call
                 if move := self._made(plan, steps := self._with_a_callback(call, ids, size)):
                     self._failures[door] = -(10**9)
                     return move
-                self._learn_the_answer(door, steps)
+                if door in self._hooks and 0 <= self._failures[door] < _QUESTIONS:
+                    self._learn_the_answer(door, *steps)
                 self._failures[door] += 1
             if may_wait and door in self._awaited and (move := self._later(plan, door, caller, ids, size)):
                 return move
@@ -176,6 +181,17 @@ class Stepping:
                 path = (step.target, step.function), -(receipt.gas // _SAME_PATH)
         return tuple(made), path
 
+    def _for_nothing(self, trade: Call) -> Call:
+        """A part of the trade that costs nothing, as when its price is rounded down. Else the trade."""
+        stage, whole = self._stage, in_full(trade)
+        for place, _, given in [hole for hole in self._copies.holes(whole) if hole[1] == "amount"][:1]:
+            amount = stage.maybe(given) or 0
+            for parts in _PIECES if min(stage.flow((trade,), trade.actor)) < 0 else ():
+                piece = replace(trade, arguments=placed(trade.arguments, place, Num(amount // parts)))
+                if min(flow := stage.flow((piece,), trade.actor)) >= 0 < max(flow):
+                    return piece
+        return trade
+
     def _is_a_hook(self, door: Door, ids: list[Expr]) -> bool:
         if self._looks[door] < _LOOKS and door not in self._hooks:
             self._looks[door] += 1
@@ -188,11 +204,12 @@ class Stepping:
             named = (given for _, kind, given in self._copies.holes(call) if kind == "contract")
             if self._stage.addresses[self._puppet] in asked and Ref(self._puppet) not in named:
                 self._hooks[door] = asked[self._stage.addresses[self._puppet]][0]
+                self._learn_the_answer(door, call)
         return door in self._hooks
 
-    def _learn_the_answer(self, door: Door, failing: Steps) -> None:
+    def _learn_the_answer(self, door: Door, *failing: Step) -> None:
         """The tracer follows her contract's answer to the check that it fails."""
-        if door not in self._hooks or door in self._answers or not 0 <= self._failures[door] < _QUESTIONS:
+        if door in self._answers:
             return
         question = Num(int.from_bytes(self._hooks[door]) << 224)
         told = Call(self._stage.operators[self._puppet], self._puppet, ANSWER_TO, (question, Num(1)))

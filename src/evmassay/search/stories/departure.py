@@ -6,8 +6,8 @@ from itertools import chain
 
 from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, View
-from evmassay.scenario.model import Call, Step, Steps, Wait, door_of
-from evmassay.scenario.rewrite import placed
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import names_in, placed, walk
 from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
 
 _MOST_IDS = 5
@@ -23,18 +23,24 @@ class Departure:
         self._bound: dict[tuple[int, str, Expr | None], Call] = {}
         requests = [*chain.from_iterable(usage.repayments.values()), *usage.requests.values()]
         settlements, pauses = list[Call](), list[Wait]()
-        for *before, _ in usage.exits.values():
+        for *before, last in usage.exits.values():
+            # One who hands her entry to the party who is then paid has not left.
+            before = [s for s in before if not self._hands_over(s, actor_of(last))]
             waited = [at for at, step in enumerate(before) if isinstance(step, Wait)]
             if spans := [step for step in before if isinstance(step, Wait)]:
                 pauses.append(Wait(sum(each.seconds for each in spans), sum(each.blocks for each in spans)))
             for at, step in enumerate(before):
                 if isinstance(step, Call):
                     (settlements if waited and at > waited[0] else requests).append(step)
-        payouts = [call for *_, call in usage.exits.values() if isinstance(call, Call)]
+        payouts = [self._for_all(call) for *_, call in usage.exits.values() if isinstance(call, Call)]
+        for wait, call in usage.settlements.values():
+            pauses.append(wait)
+            settlements += [call] * (door_of(call) not in usage.exits)
+        requests, settlements = (list(map(self._for_all, each)) for each in (requests, settlements))
         # One payout may only free what another pays, and a payout may be open only before the wait.
         first, last = _once_each([*requests, *payouts]), _once_each([*settlements, *payouts])
         # A position may be with another party, as a stake is with an operator.
-        for request in _once_each(requests):
+        for request in (each for each in _once_each(requests) if door_of(each) not in usage.stakes):
             first[:0] = list(
                 filter(copies.other_party, usage.calls.get((request.target, request.function), ()))
             )[:1]
@@ -50,6 +56,23 @@ class Departure:
         if len(payouts) > 1:
             self._routine += (call for call in _once_each(payouts)[:-1] if not copies.takes_an_id(call))
         self._takes_an_id = {door_of(s): copies.takes_an_id(s) for s in self._routine if isinstance(s, Call)}
+
+    def _hands_over(self, step: Step, payee: str | None) -> bool:
+        is_a_users = isinstance(step, Call) and step.actor in self._users and step.actor != payee
+        return is_a_users and payee in names_in(step)
+
+    def _for_all(self, call: Call) -> Call:
+        """A call of this function that reads its amount from her books, where one is known."""
+        copies = self._copies
+
+        def is_booked(each: Call) -> bool:
+            amounts = (given for _, kind, given in copies.holes(each) if kind == "amount")
+            return any(isinstance(e, View) and e.arguments for given in amounts for e in walk(given))
+
+        known = copies.usage.calls.get((call.target, call.function), ())
+        alike = (each for each in known if (each.actor in self._users) == (call.actor in self._users))
+        own = (each for each in (call, *alike) if each is call or not copies.other_party(each))
+        return next(filter(is_booked, own), call)
 
     def _in_other_assets(self, payouts: list[Call]) -> Iterator[Call]:
         """A payout that names its asset is asked for each one that users have named when they paid."""

@@ -11,7 +11,7 @@ from evmassay.plan.usage import Usage
 from evmassay.proof.gates.involvement import uses
 from evmassay.scenario.assets import TRANSFER, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref, View
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of, times_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, placed, recast, rewrite_call
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.mutation.twists import in_turn, longest
@@ -31,6 +31,7 @@ _ABOVE_A_MINIMUM = 100
 _MOST_STORIES = 14
 _MOST_WITH_HER = 10
 _MOST_OUTCOMES = 4
+_TRADES = 8
 
 Plot = tuple[tuple[Steps, ...], bool]
 """A story's acts, and whether they are the planner's."""
@@ -76,7 +77,7 @@ class Plots:
         """A user who lends to herself, or rents from herself, shares the parts with another."""
         stage, (first, second, *_) = self._copies.stage, self._copies.stage.scenario.honest
         hers = [at for at, step in enumerate(steps) if actor_of(step) == first and not is_approval(step)]
-        paying = [at for at in hers if door_of(steps[at]) in self._copies.usage.payments]
+        paying = [at for at in hers if door_of(steps[at]) in self._copies.usage.stakes]
         if second in map(actor_of, steps) or len({door_of(steps[at]) for at in paying}) < 2:
             return steps
         approvals = recast(tuple(filter(is_approval, steps)), first, second)
@@ -192,6 +193,7 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
     paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
     yield from [steps[:-1] for steps in paying][:1]
     yield from _in_each_asset(usage)
+    yield from islice(_busy(stage, usage, firsts), 1)
     # Each outcome is paid by another formula.
     yield from [steps[:-1] for steps in paying if _has_an_outcome(stage, steps[:-1])][:_MOST_OUTCOMES]
     loans = [steps for steps in firsts if door_of(steps[-1]) in usage.loans]
@@ -205,6 +207,14 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
         yield from (steps[: at + 1] for at, step in enumerate(steps) if isinstance(step, Wait))
         yield from (steps[:-1], steps) if door_of(steps[-1]) not in usage.payouts else (steps[:-1],)
     yield from longest(usage.procedures)
+
+
+def _busy(stage: Stage, usage: Usage, procedures: list[Steps]) -> Iterator[Steps]:
+    """A trade is made again and again, so that its fees come to something."""
+    for *before, call in procedures:
+        is_a_trade = door_of(call) in usage.stakes & usage.payouts and door_of(call) not in usage.loans
+        if is_a_trade and isinstance(call, Call) and not any(moves_a_price(stage.scenario, s) for s in before):
+            yield *before, replace(call, times=_TRADES)
 
 
 def _in_each_asset(usage: Usage) -> Iterator[Steps]:
@@ -273,7 +283,7 @@ def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -
     for steps in stories:
         told = [step for step in steps if not is_approval(step)]
         calls = [step for step in told if isinstance(step, Call)]
-        outline = tuple((actor_of(s), door_of(s), *sorted(names_in(s)), _course(stage, s)) for s in told)
+        outline = tuple((actor_of(s), door_of(s), times_of(s), *sorted(names_in(s)), _course(stage, s)) for s in told)
         stage.back(origin)
         if (
             outline in seen

@@ -46,7 +46,7 @@ FROM_PROCEDURES: tuple[Template, ...] = (
     accounts.squatted,
     earnings.minted_again,
     forestalling.blocked,
-    forestalling.unbalanced,
+    denial.obstructed,
 )
 """These start from the planner's procedures, whatever the story, so they are played once in a system."""
 IN_EACH_STORY: tuple[Template, ...] = (caps.overasked, forestalling.diverted)

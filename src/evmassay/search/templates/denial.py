@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 from evmassay.chain.machine import GAS_LIMIT
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.filling import plain_arguments
 from evmassay.scenario.expressions import ETHER, Num, Ref
-from evmassay.scenario.model import Call, Reject, Step, Steps
+from evmassay.scenario.model import Call, Reject, Step, Steps, door_of
 from evmassay.scenario.rewrite import with_amounts
 from evmassay.scenario.validate import MOST_TIMES
 from evmassay.search.executor import Executor
+from evmassay.search.mutation.twists import may_call_back
 from evmassay.search.root_cause.blame import Blame
+from evmassay.search.stories.story import planned_way_out
 from evmassay.search.templates.openings import gift_of
 from evmassay.search.templates.proposal import Proposal, told
 
@@ -45,6 +47,31 @@ def spoiled(executor: Executor) -> Iterator[Proposal]:
                     scenario = told(executor, (*story.steps, *way_in, trick), way_out=calls)
                     yield Proposal(scenario, "denial", Blame(cause, call))
                     break
+
+
+def obstructed(executor: Executor) -> Iterator[Proposal]:
+    """The same for the last call of any procedure, in which her contract may have had a user's part."""
+    stage, copies = executor.stage, executor.mutators.copies
+    for steps in {(door_of(s[-1]), len(s)): s for s in copies.usage.procedures[::-1]}.values():
+        for (*before, call), trick in _obstacles(executor, steps):
+            executor.go_to_start()
+            is_fair = isinstance(call, Call) and not stage.scenario.is_attack(call) and stage.succeeds(before)
+            if is_fair and not stage.works((trick, call)) and stage.works((trick,)) and stage.do(call).ok:
+                assert isinstance(call, Call)
+                cause = "rejecting-recipient" if isinstance(trick, Reject) else "forced-balance"
+                rest = planned_way_out(copies, (*before, call))
+                scenario = told(executor, (*before, trick), way_out=(replace(call, label=None), *rest))
+                yield Proposal(scenario, "denial", Blame(cause, call))
+                break
+
+
+def _obstacles(executor: Executor, steps: Steps) -> Iterator[tuple[Steps, Step]]:
+    """A gift of one wei of each asset, and a refusal of what the last call sends to either user."""
+    stage, copies, her = executor.stage, executor.mutators.copies, executor.mutators.puppet
+    for name, asset in product(stage.audited, stage.assets):
+        yield from [(steps, gift_of(executor.mutators.account, name, Num(1, asset.name)))] * (not asset.is_nft)
+    for user in copies.users_of(steps) if may_call_back(stage) else ():
+        yield copies.retold(steps, {user: her}, tag="deal"), Reject(her)
 
 
 def _results(executor: Executor, steps: Steps) -> list[int]:

@@ -11,8 +11,6 @@ from evmassay.scenario.model import Call, Step, door_of
 from evmassay.scenario.stage import Stage
 from evmassay.search.executor import Executor
 from evmassay.search.root_cause.blame import Blame
-from evmassay.search.stories.story import planned_way_out
-from evmassay.search.templates.openings import gift_of
 from evmassay.search.templates.proposal import Proposal, told
 
 _CLASS = "forestalled-call"
@@ -45,20 +43,6 @@ def blocked(executor: Executor) -> Iterator[Proposal]:
             assert isinstance(call, Call)
             scenario = told(executor, (*before, hers), way_out=(replace(call, label=None),))
             yield Proposal(scenario, "denial", Blame(_CLASS, call))
-
-
-def unbalanced(executor: Executor) -> Iterator[Proposal]:
-    """A call of any procedure may insist that a balance be exactly what the books say."""
-    stage, copies, her = executor.stage, executor.mutators.copies, executor.mutators.account
-    gifts = [gift_of(her, name, Num(1, a.name)) for name in stage.audited for a in stage.assets if not a.is_nft]
-    for *before, call in {door_of(steps[-1]): steps for steps in copies.usage.procedures[::-1]}.values():
-        executor.go_to_start()
-        stage.play(before)
-        for gift in [each for each in gifts if not stage.works((each, call)) and stage.works((each,))][:1]:
-            assert isinstance(call, Call)
-            stage.do(call)
-            way_out = (replace(call, label=None), *planned_way_out(copies, (*before, call)))
-            yield Proposal(told(executor, (*before, gift), way_out=way_out), "denial", Blame("forced-balance", call))
 
 
 def _outside_calls(stage: Stage, step: Step) -> list[Call]:

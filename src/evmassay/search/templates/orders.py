@@ -66,7 +66,7 @@ def _paying_better(executor: Executor, honest: Call) -> Iterator[Call]:
     others: dict[str, list[Expr]] = {"contract": [words.puppet], "person": [Ref(her)]}
     for place, kind, old in executor.mutators.copies.holes(plain):
         numbers: list[Expr] = [Num(1), Math("mul", old, Num(2))] if kind in ("amount", "setting") else []
-        for new in others.get(kind, numbers) if place[0] not in signature else ():
+        for new in others.get(kind, numbers) if place not in signature else ():
             changed = replace(plain, arguments=placed(plain.arguments, place, new))
             better = minus(stage.flow((changed,), her), usual)
             if stage.works((changed,)) and min(better) >= 0 < max(better):

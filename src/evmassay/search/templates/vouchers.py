@@ -29,10 +29,11 @@ def replayed(executor: Executor) -> Iterator[Proposal]:
     for (target, function), signer, stake in product(
         stage.services(), signers, executor.mutators.words.stakes
     ):
-        if not isinstance(stake, Num) or not places(stage, Call(actor, target, function.signature)):
+        shape = tuple(skeleton(parameter, 1) for parameter in function.inputs)
+        if not isinstance(stake, Num) or not places(stage, Call(actor, target, function.signature, shape)):
             continue
         amount = Num(stake.value // (_USES + 1), stake.unit)
-        for blank in _payments(stage, Call(actor, target, function.signature), signer, amount):
+        for blank in _payments(stage, Call(actor, target, function.signature, shape), signer, amount):
             call = signed_by(stage, blank, actor)
             executor.go_to_end()
             with Solver(stage).traced((call,)) as traced:
@@ -53,12 +54,11 @@ def _payments(stage: Stage, blank: Call, signer: str, amount: Num) -> Iterator[C
     """Calls for one amount, in which at most one party is the signer and all the others are she."""
     function = stage.function(blank)
     assert function
-    shape = tuple(skeleton(parameter, 1) for parameter in function.inputs)
-    holes = [(place, each, kind_by_name(each)) for place, each, _ in slots(function.inputs, shape)]
+    holes = [(place, each, kind_by_name(each)) for place, each, _ in slots(function.inputs, blank.arguments)]
     people, amounts = ([place for place, _, kind in holes if kind == each] for each in ("person", "amount"))
     token = Ref(amount.unit) if amount.unit not in (ETHER, None) else ZERO
     for his, paid in product((*people[:_MOST_PLACES], None), amounts[:_MOST_PLACES] or [()]):
-        arguments = shape
+        arguments = blank.arguments
         for place, parameter, kind in holes:
             hinted = guesses.for_a_user(parameter) if "int" in parameter.type else []
             given: dict[str, Expr] = {

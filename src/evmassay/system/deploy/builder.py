@@ -43,6 +43,12 @@ class Undeployable(Exception):
     """Says why a contract could not be deployed, and what the user can do."""
 
 
+def _takes_signatures(artifact: Artifact, setting: Parameter) -> bool:
+    """Whether the setting may be how many it takes in a list."""
+    types = {each["type"] for entry in artifact.abi for each in entry.get("inputs", ())}
+    return guesses.says(setting.name, guesses.THRESHOLDS) and not types.isdisjoint(("bytes[]", "tuple[]"))
+
+
 class Builder(Site):
     def __init__(self, stage: Stage, needs: Needs, variant: int, parts: fixed.Parts | None = None) -> None:
         """The stage must have started with the stand-ins of `parts`."""
@@ -276,6 +282,8 @@ class Builder(Site):
                 unnamed = (14 * guesses.DAY, 2)
             meant = self.needs.meaning(artifact, function, part)
             within_reach = [_A_NEAR_CAP] * (self.variant == 1 and guesses.says(meant.name, "cap"))
+            # Honest parties can't sort several signatures by their signers.
+            within_reach += [Num(1)] * (self.variant == 1 and _takes_signatures(artifact, meant))
             has_an_nft = any(code.name == STAND_IN_NFT for code in self.contracts.values())
             his_nft = [Num(1)] * (has_an_nft and guesses.says(meant.name, "id"))
             return guesses.fitting(meant, [*within_reach, *his_nft, *guesses.settings(meant, unnamed)])

@@ -86,8 +86,10 @@ def give_tokens(builder: Builder, asset: Asset) -> None:
     # About a hundredth each, so that no attacker starts with a say that the market would not sell her.
     share = Num(10 ** max(len(str(held)) - 3, 0), asset.name)
     # What an attacker is given, a user is given too, even if she has some already.
-    if held >= 10 and not all(stage.maybe(asset.held_by(actor)) for actor in stage.actors):
-        for actor in (name for name in stage.actors if name != deployer):
+    # In one world her contract has none, as any new account: a book may forget whom it has never seen.
+    holders = [name for name in stage.actors if not (builder.variant and name in stage.operators)]
+    if held >= 10 and not all(stage.maybe(asset.held_by(actor)) for actor in holders):
+        for actor in (name for name in holders if name != deployer):
             builder.add(Call(deployer, asset.name, TRANSFER, (Ref(actor), share)))
 
 

@@ -154,7 +154,8 @@ def _held_by(site: Site, contract: str, *getters: str) -> list[Asset]:
 def _spare(site: Site, asset: Asset) -> Num:
     """A round part of the deployer's tokens, small enough to be spent ten times."""
     held = site.stage.maybe(asset.held_by(site.deployer)) or 0
-    return Num(min(10 ** (len(str(held)) - 2), _BACKED) if held >= 100 else 0)
+    # As many whole units of each, so that a pool agrees with a feed.
+    return Num(min(10 ** (len(str(held)) - 2), _BACKED * asset.whole // 10**18) if held >= 100 else 0)
 
 
 def _approval(site: Site, token: Asset, spender: str) -> list[Call]:
