@@ -14,19 +14,19 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 from recall import say
 
 from evmassay.errors import InputError
-from evmassay.plan.reach import reach
 from evmassay.plan.usage import Usage
 from evmassay.scenario.model import Call, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import recast
 from evmassay.scenario.stage import Stage, staged
 from evmassay.search.groups import draw_for, entry_point, entry_points, guessed_group, instances
-from evmassay.search.stories.plots import _FOR_EACH_FUNCTION, _PLANNING
+from evmassay.search.stories.plots import usage_of
+from evmassay.search.stories.story import each_plot, told
 from evmassay.solidity.load import load_project
 from evmassay.solidity.project import Artifact, Project
 from evmassay.system.deploy.builder import Undeployable
@@ -65,10 +65,21 @@ def way_in(stage: Stage, usage: Usage, steps: Steps) -> Call | None:
         return paid if max(stage.flow(steps[-1:], user)) > 0 else None
 
 
-def visit(stage: Stage, usage: Usage) -> str:
+def visit(stage: Stage, system: System, usage: Usage) -> str:
+    """By the planner's procedures, or else in one of the search's simple stories."""
     for steps in visits(usage):
         if (first := way_in(stage, usage, steps)) and isinstance(last := steps[-1], Call):
-            return f"yes, by {first.function or 'sending ether'} and {last.function or 'sending ether'}"
+            return f"yes, by {first.name} and {last.name}"
+    origin, user = stage.mark(), stage.scenario.honest[0]
+    for plot in islice(each_plot(stage, origin, system.numbers), 3):
+        story = told(stage, origin, plot)
+        ways = (
+            [s for s in steps if isinstance(s, Call) and s.actor == user]
+            for steps in (story.steps, story.way_out)
+        )
+        entering, leaving = ways
+        if entering and leaving and max(stage.flow(story.way_out, user)) > 0:
+            return f"yes, by {entering[-1].name} and {leaving[-1].name}"
     return f"no (ways in: {len(usage.deposits)}, ways out: {len(usage.exits)})"
 
 
@@ -77,14 +88,14 @@ def planned(system: System, target: Artifact, seed: int) -> Planned:
     with staged(system.scenario, draw_for(seed, 0)) as stage, stage.chain.thrifty():
         doors = {(name, function.signature) for name, function in stage.services()}
         began, sent = time.process_time(), stage.chain.sent
-        usage = reach(stage, system.numbers, max(_PLANNING, _FOR_EACH_FUNCTION * len(doors)))
+        usage = usage_of(stage, system)
         seconds, transactions = time.process_time() - began, stage.chain.sent - sent
         made = {*usage.calls, *filter(None, map(door_of, system.scenario.setup))}
         services, working = (
             {entry_point(signature, target) for name, signature in each if name in names}
             for each in (doors, doors & made)
         )
-        return Planned(seconds, transactions, services, working, visit(stage, usage))
+        return Planned(seconds, transactions, services, working, visit(stage, system, usage))
 
 
 def share(working: set[str], services: set[str]) -> str:

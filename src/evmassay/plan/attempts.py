@@ -303,7 +303,9 @@ class Attempts:
 
     def _asks_for_nothing(self, form: _Form, picks: tuple[int, ...]) -> bool:
         """Whether her amount is read from a book that is empty. That works, and shows nothing."""
-        amounts = (with_id(form.choices[at][picks[at]], form.key(picks)) for at in form.holes("amount")[:-1][:1])
+        amounts = (
+            with_id(form.choices[at][picks[at]], form.key(picks)) for at in form.holes("amount")[:-1][:1]
+        )
         return any(isinstance(each, View) and not self._stage.maybe(each) for each in amounts)
 
     def _busiest(self, form: _Form, picks: tuple[int, ...], gas: int) -> tuple[int, ...]:

@@ -7,7 +7,9 @@ from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.plan.tracing.terms import BLOCK
+from evmassay.scenario.expressions import Recalled
 from evmassay.scenario.model import Call, Door, Steps, Wait, door_of
+from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.stage import Stage
 
 _MOST_TRACED = 24
@@ -24,6 +26,8 @@ class Failures:
     reads: set[Slot] = field(default_factory=set)
     timed: set[Ending] = field(default_factory=set)
     """The endings that rest on the clock."""
+    furthest: tuple[int, Call] | None = None
+    """A user's call that needs no earlier one's result, with its gas."""
     _attempts: dict[tuple[Door | None, ...], tuple[int, Steps]] = field(default_factory=dict)
     """After each series of calls, the attempt that got furthest, with its gas. It may be the owner's."""
     _traced: set[int] = field(default_factory=set)
@@ -38,6 +42,11 @@ class Failures:
         gas = executed(receipt.gas, stage.calldata(call.function, call.arguments)) if receipt.gas else 0
         if gas > self._attempts.get(outline, (-1,))[0]:
             self._attempts[outline] = gas, (*steps, call)
+        is_plain = call.actor != stage.scenario.deployer and not any(
+            isinstance(e, Recalled) for e in expressions(call)
+        )
+        if is_plain and gas > (self.furthest or (0,))[0]:
+            self.furthest = gas, call
         ending = receipt.output, receipt.gas // 1_000
         # Two checks of one `require` differ by little gas.
         is_new = receipt.gas not in self._traced and len(self._traced) < _MOST_TRACED

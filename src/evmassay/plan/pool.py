@@ -176,7 +176,7 @@ class Pool:
             case "setting":
                 usual = [*guesses.for_a_user(parameter), *guesses.settings(parameter)[:4]]
                 return [*usual, *self.amounts(actor)[:1]]
-        counts = [Num(100), Num(2)] if guesses.says(parameter.name, guesses.COUNTS) else []
+        counts = [Num(2), Num(100)] if guesses.says(parameter.name, guesses.COUNTS) else []
         # A type that is too narrow for an amount mostly holds a time.
         moments = [guesses.from_now(week)] if abi.word_mask(parameter.type) < 2**64 else []
         rest = Num(100), *self.ids[:1], Num(week), Num(1), Num(MAX_WORD)

@@ -35,7 +35,7 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, Shown
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, Shown, View
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, moves_a_price, placed, rewrite, scaled
 from evmassay.scenario.stage import Stage
@@ -137,6 +137,9 @@ class _Planner:
         for step in (s for s in self._life if is_approval(s) or is_bare_transfer(s, stage.audited)):
             life = shorter if self._go(shorter := tuple(each for each in life if each is not step)) else life
         self._usage.life = life
+        for door, failures in self._failures.items():
+            if failures.furthest and door not in self._usage.calls:
+                self._usage.nearest[door] = failures.furthest[1]
         stage.back(self._origin)
         self._usage.lengthen_waits(stage)
         self._usage.note_requests(stage)
@@ -240,6 +243,9 @@ class _Planner:
             found = [
                 move for actor in parties for move in self._moves_of(pool, steps, actor, target, function)
             ]
+            found = [
+                move for move in found if not (door in self._wiring and _rewires(self._stage, move.call))
+            ]
             is_the_owners = says(function.name, STOCKING) and any(move.pays_in for move in found)
             found.sort(
                 key=lambda move: ((move.call.actor == self._owner) != is_the_owners, _on_her_own(move.call))
@@ -301,7 +307,9 @@ class _Planner:
     def _with_second_amounts(self, moves: list[Effect]) -> Iterator[Effect]:
         """One that was left at zero may ask for something more, as a loan against the same call's pledge."""
         for move in moves:
-            amounts = [(p, e) for p, kind, e in holes(self._stage, self._usage.kinds, move.call) if kind == "amount"]
+            amounts = [
+                (p, e) for p, kind, e in holes(self._stage, self._usage.kinds, move.call) if kind == "amount"
+            ]
             is_due = move.pays_in and self._seconded[move.door] < _CHOSEN_IN
             self._seconded[move.door] += is_due
             others = filter(None, map(self._effects.of, with_more(move.call, amounts) if is_due else ()))
@@ -452,6 +460,18 @@ class _Planner:
 
 def _names_a_contract(stage: Stage, call: Call) -> bool:
     return any(isinstance(each, Ref) and each.name in stage.contracts for each in call.arguments)
+
+
+def _rewires(stage: Stage, call: Call) -> bool:
+    """Whether it puts another address where a contract has named one of the others."""
+    getters = (
+        View(name, f.signature) for name, f in stage.views() if [p.type for p in f.outputs] == ["address"]
+    )
+    contracts = {stage.addresses[name] for name in stage.contracts}
+    wires = {getter: address for getter in getters if (address := stage.maybe(getter)) in contracts}
+    with stage.trial():
+        stage.do(call)
+        return any(stage.maybe(getter) != address for getter, address in wires.items())
 
 
 def _labelled(call: Call, place: int) -> Call:

@@ -94,11 +94,15 @@ def enlarged(call: Call) -> Iterator[Call]:
 
 def with_more(call: Call, amounts: list[tuple[Place, Expr]]) -> Iterator[Call]:
     """With half of what it pays, or less, for an amount that is zero. Then all larger, for a minimum."""
-    paid = (given for given in (call.value, *(e for _, e in amounts)) if isinstance(given, Num) and given.unit)
+    paid = (
+        given for given in (call.value, *(e for _, e in amounts)) if isinstance(given, Num) and given.unit
+    )
     for first in islice(paid, 1):
         zeros = (place for place, given in amounts if given == ZERO)
         for place, factor, part in product(zeros, (1, *_LARGER[:2]), (Fraction(11, 20), Fraction(1, 10))):
-            [other] = scaled((_with(call, place, Num(int(first.value * part), first.unit)),), Fraction(factor))
+            [other] = scaled(
+                (_with(call, place, Num(int(first.value * part), first.unit)),), Fraction(factor)
+            )
             assert isinstance(other, Call)
             yield other
 

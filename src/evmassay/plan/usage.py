@@ -35,6 +35,8 @@ class Usage:
     kinds: Kinds = field(default_factory=dict)
     calls: dict[Door, list[Call]] = field(default_factory=dict)
     """Calls that have worked."""
+    nearest: dict[Door, Call] = field(default_factory=dict)
+    """For a function that has never worked, the user's call that got furthest."""
     issuers: dict[Door, list[Recalled]] = field(default_factory=dict)
     """For each function, where its result has the id that it hands out, if it does."""
     deposits: dict[Door, Steps] = field(default_factory=dict)

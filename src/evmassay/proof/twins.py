@@ -30,7 +30,16 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.model import Call, Callback, Door, Force, Reject, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import expressions, leaves, placed, pushes_a_price, reserve_of, rewrite, rewrite_call, walk
+from evmassay.scenario.rewrite import (
+    expressions,
+    leaves,
+    placed,
+    pushes_a_price,
+    reserve_of,
+    rewrite,
+    rewrite_call,
+    walk,
+)
 from evmassay.scenario.stage import STRANGER, Stage
 
 _COMPOUND = ("items", "text", "bytes", "encode", "sign")

@@ -5,7 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.scenario import abi
-from evmassay.scenario.assumptions import FEE_TOKEN, MOVE_PRICE, PUSH_PRICE, PUSH_ROUTED, ROUTED_RESERVES, START_FEE
+from evmassay.scenario.assumptions import (
+    FEE_TOKEN,
+    MOVE_PRICE,
+    PUSH_PRICE,
+    PUSH_ROUTED,
+    ROUTED_RESERVES,
+    START_FEE,
+)
 from evmassay.scenario.expressions import (
     ETHER,
     Balance,

@@ -192,6 +192,8 @@ class Executor:
 
     def _call(self, call: Call, execution: Execution, played: list[Step]) -> bool:
         stage = self.stage
+        if call.times > 1:
+            return stage.do(call).ok
         try:
             sender, to, data, value = stage.transaction(call)
         except Unanswered:
@@ -218,7 +220,7 @@ class Executor:
         self, played: list[Step], actors: set[str], execution: Execution, cashes_out: bool, once: bool
     ) -> None:
         """An attack is an edge and a cash-out. The honest way out, in her name, supplies the second."""
-        stage, story = self.stage, self.story
+        stage = self.stage
         execution.signals += [(signal, tuple(played)) for signal in self.oracles.before_leaving(actors)]
         borrowing = self.mutators.copies.usage.loans
         if cashes_out and borrowing and (once or self.mutators.random.random() < 0.3):
@@ -228,8 +230,7 @@ class Executor:
                 ]
                 owes = bool(loans) or any(door_of(step) in borrowing for _, step in execution.kept)
                 execution.signals += [(each, (*played, *loans)) for each in self.oracles.unbacked() if loans]
-                stage.play(story.way_out if owes else ())
-                if owes and (signal := self.oracles.after_leaving()):
+                if owes and (signal := self.oracles.on_leaving()):
                     execution.signals.append((signal, (*played, *loans)))
         if cashes_out:
             named, random = self.mutators.words.named, self.mutators.random
@@ -237,8 +238,7 @@ class Executor:
                 her for her in self.attackers if her in actors or Ref(her) in named or random.random() < 0.2
             ]
             played += self._cash_out(leaving, played)
-        stage.play(story.way_out)
-        if signal := self.oracles.after_leaving():
+        if signal := self.oracles.on_leaving():
             execution.signals.append((signal, tuple(played)))
 
     def cashed_out(self, steps: Steps) -> Steps:
@@ -283,8 +283,7 @@ class Executor:
             return Signal("property", 1)
         if kind not in ("theft", "lock"):
             return next((s for s in self.oracles.before_leaving(set(self.attackers)) if s.kind == kind), None)
-        self.stage.play(self.story.way_out)
-        signal = self.oracles.after_leaving()
+        signal = self.oracles.on_leaving()
         return signal if signal and signal.kind == kind else None
 
     def leaves_another_way(self, steps: Steps, signal: Signal) -> bool:

@@ -145,7 +145,12 @@ class Oracles:
         rate = gains[got] * wholes[1] / (-gains[paid] * wholes[0])
         return ((got, paid), rate) if rate > _FAR_BETTER * self.prices.get((got, paid), 0) else None
 
-    def after_leaving(self) -> Signal | None:
+    def on_leaving(self) -> Signal | None:
+        """Plays the story's way out. Where a call of it fails, the books may still owe what it was to pay."""
+        receipts = self.stage.play(self.story.way_out)
+        return self.after_leaving(is_owed=not all(receipt.ok for receipt in receipts))
+
+    def after_leaving(self, *, is_owed: bool = False) -> Signal | None:
         stage, worth = self.stage, self._valuation.of
         ends = tuple(map(stage.holdings, self.honest))
         if ends == self.story.ends:
@@ -165,6 +170,9 @@ class Oracles:
                 continue
             enough = min(least[asset] for least, short in zip(self._least, theirs, strict=True) if short > 0)
             if gain >= self.dust[asset]:
+                enough = (
+                    max(int(enough * policy.GAP / policy.MATERIAL), 1) if is_owed and not costs else enough
+                )
                 # A victim who can't have all may get nothing, so the gain is the truer size.
                 size = min(loss, gain)
                 starts = (

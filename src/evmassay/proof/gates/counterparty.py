@@ -99,7 +99,9 @@ def undelivered(case: Case, loss: Loss) -> Refusal | None:
         if at > case.first_attack and actor_of(step) == loss.victim and min(flow) < 0
     ]
     remedy = "the victim would have to pay the attacker for something, and not get it"
-    if not paying or not (_is_paid_over(case, loss, paying[-1]) or _is_stuck(case, paying[-1])):
+    if not paying or not any(
+        test(case, loss, paying[-1]) for test in (_is_paid_over, _is_hers_later, _is_stuck)
+    ):
         naming = involving_her(case.scenario)
         reason = "the victim's step needs the attacker's, and it is no purchase from her"
         return favoured(naming[0]) if naming else Refusal(_GATE, reason, remedy)
@@ -146,7 +148,18 @@ def _is_paid_over(case: Case, loss: Loss, at: int) -> bool:
     return False
 
 
-def _is_stuck(case: Case, at: int) -> bool:
+def _is_hers_later(case: Case, loss: Loss, at: int) -> bool:
+    """Whether she can collect the price once the victim has left, whether she has delivered or not."""
+    price, way_out = min(case.attacked.flows[at]), case.scenario.way_out
+    asset, effort = case.attacked.flows[at].index(price), replace(QUICK, is_greedy=True)
+    claims = (
+        case.claim((*steps, *way_out), case.attackers, effort, asset, afresh=True)
+        for steps in (case.control_steps, case.scenario.steps)
+    )
+    return asset != loss.asset and all(each.net[asset] >= -policy.SAME * price for each in claims)
+
+
+def _is_stuck(case: Case, _: Loss, at: int) -> bool:
     """Whether the price stays in the contracts, where even the seller can't get it."""
     price = min(case.attacked.flows[at])
     asset, told = case.attacked.flows[at].index(price), (*case.scenario.steps, *case.scenario.way_out)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from evmassay.plan.effort import AT_ONCE
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.gates.kind import is_paid_in_another_kind
 from evmassay.proof.gates.price import for_the_most, is_far_below_the_price
 from evmassay.proof.losses import Loss, has_lost_a_right
 from evmassay.scenario.assets import APPROVE, TOKEN_PLUMBING, dust, is_approval
@@ -17,7 +18,7 @@ from evmassay.scenario.rewrite import recast, rewrite_call, scaled
 
 def is_no_price(case: Case, loss: Loss) -> bool:
     """Whether an experiment shows that what she pays in other assets does not buy what she gets."""
-    if is_far_below_the_price(case, loss):
+    if is_far_below_the_price(case, loss) or is_paid_in_another_kind(case, loss):
         return True
     return loss.victim != case.scenario.deployer and (
         has_lost_a_right(case, loss) or is_oversold(case, loss) or beats_the_users_rate(case, loss)

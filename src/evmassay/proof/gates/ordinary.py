@@ -9,7 +9,9 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case, Run
 from evmassay.proof.gates import chance
 from evmassay.proof.gates.going_rate import is_no_price, is_oversold
+from evmassay.proof.gates.kind import is_paid_in_another_kind
 from evmassay.proof.gates.price import is_underpaid, pays_less_than_she_names
+from evmassay.proof.gates.pushed import is_sold_short
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting, is_a_handout
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
 from evmassay.proof.sizes import resized
@@ -96,7 +98,7 @@ def needs_a_trick(case: Case, loss: Loss) -> bool:
     plain = without_tricks(case, loss)
     if plain != case.scenario.steps and not loss.shown_in(case, then_leaving(case, plain), policy.TRACE):
         return True
-    return needs_foreknowledge(case, loss)
+    return is_sold_short(case, loss) or is_paid_in_another_kind(case, loss) or needs_foreknowledge(case, loss)
 
 
 def _as_a_player(case: Case, loss: Loss, kind: HarmKind) -> Iterator[Refusal]:

@@ -25,8 +25,10 @@ def is_sold_short(case: Case, loss: Loss) -> bool:
     plain = _unpushed(case, steps)
     if plain == steps or not case.scenario.is_one_turn or (fair := case.run(plain)).failure:
         return False
-    gets = ((case.net(case.attacked, victim, at), case.net(fair, victim, at)) for at in range(len(case.assets)))
-    return any(usual >= policy.BELOW_THE_PRICE * now > 0 for now, usual in gets)
+    gets = (
+        (case.net(case.attacked, victim, at), case.net(fair, victim, at)) for at in range(len(case.assets))
+    )
+    return any(usual >= policy.BELOW_THE_PRICE * max(now, 1) for now, usual in gets)
 
 
 def unlimited(case: Case, loss: Loss) -> Refusal | None:
@@ -41,7 +43,9 @@ def unlimited(case: Case, loss: Loss) -> Refusal | None:
             for extreme in (0, abi.word_mask(kind)) if abi.is_uint(kind) else ():
                 tight = _with(steps, at, place, _tightest(case, loss, at, place, extreme))
                 if not loss.recurs_in(case, case.run(tight)):
-                    reason = f"the victim's call to {call.name} has a limit that protects her when it is set tight"
+                    reason = (
+                        f"the victim's call to {call.name} has a limit that protects her when it is set tight"
+                    )
                     return Refusal("careful victim", reason, CARE)
     return None
 
@@ -69,5 +73,7 @@ def _tightest(case: Case, loss: Loss, at: int, place: Place, extreme: int) -> in
     while abs(failing - working) > max(policy.SLACK * min(working, failing), 1):
         # A limit may be of any size, so the halves are those of its digits.
         middle = max(isqrt(max(working, 1) * max(failing, 1)), min(working, failing) + 1)
-        working, failing = (middle, failing) if end(_with(plain, at, place, middle)) == usual else (working, middle)
+        working, failing = (
+            (middle, failing) if end(_with(plain, at, place, middle)) == usual else (working, middle)
+        )
     return working

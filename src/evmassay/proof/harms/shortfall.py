@@ -20,6 +20,7 @@ from evmassay.proof.gates import (
     wages,
 )
 from evmassay.proof.gates.involvement import grants, involving_her
+from evmassay.proof.gates.kind import is_paid_in_another_kind
 from evmassay.proof.gates.price import is_far_below_the_price
 from evmassay.proof.harms import valued
 from evmassay.proof.losses import Loss, losses
@@ -41,7 +42,8 @@ def thefts(case: Case) -> Iterator[Harm | Refusal]:
 def _is_cheated(case: Case, loss: Loss) -> bool:
     """Whether what the victim gets instead is a price that the attacker has herself set, far too low."""
     gains = [case.gain(case.attacked, at) for at in range(len(case.assets))]
-    return pushed.is_sold_short(case, loss) or (
+    is_switched = pushed.is_sold_short(case, loss) or is_paid_in_another_kind(case, loss)
+    return is_switched or (
         case.scenario.is_one_turn
         and min(gains) < 0 < gains[loss.asset]
         and is_far_below_the_price(case, loss)

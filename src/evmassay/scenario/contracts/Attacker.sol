@@ -104,6 +104,7 @@ contract Attacker {
 
     fallback(bytes calldata) external payable returns (bytes memory) {
         react();
+        if (address(this) == self && answers[msg.sig] != 0) return abi.encode(answers[msg.sig]);
         // ERC-721, ERC-1155 and ERC-1363 hooks must answer with their own selector.
         if (msg.sig == 0x150b7a02 || msg.sig == 0xf23a6e61 || msg.sig == 0xbc197c81 || msg.sig == 0x88a7ca5c) {
             return abi.encode(msg.sig);
@@ -114,7 +115,6 @@ contract Attacker {
             drawn += uint128(uint256(bytes32(msg.data[68:])));
             return abi.encode(true);
         }
-        if (address(this) == self && answers[msg.sig] != 0) return abi.encode(answers[msg.sig]);
         // A price feed's answer has five words.
         if (answering && address(this) == self) return abi.encode(answer, answer, answer, answer, answer);
         return abi.encode(1);

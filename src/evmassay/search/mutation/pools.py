@@ -52,10 +52,15 @@ def _sized(push: Call, side: int) -> Call:
 def _uses(mutators: Mutators) -> Iterator[Steps]:
     """Her largest loan, her ways in and out, and each call that anybody may make, as a keeper does."""
     copies, actor, story = mutators.copies, mutators.account, mutators.story
-    loans = (copies.retold(steps, {actor_of(steps[-1]) or "": actor}) for steps in copies.usage.loans.values())
+    loans = (
+        copies.retold(steps, {actor_of(steps[-1]) or "": actor}) for steps in copies.usage.loans.values()
+    )
     visits = ((*way_in, *story.ways_out[actor]) for way_in in mutators.ways_in(actor))
     yield from (scaled(use, size) for use, size in product((*loans, *visits), (_SMALL, Fraction(1))))
     for example in (each for each in copies.examples if door_of(each) not in copies.usage.payments):
         people = dict.fromkeys((None, *copies.users_of(story.steps)[:1]))
         for person in people if copies.other_party(example) else (None,):
-            yield from ((call,) for call in copies.each_bound(example, actor, copies.ids(story.steps)[:_MOST_IDS], person))
+            yield from (
+                (call,)
+                for call in copies.each_bound(example, actor, copies.ids(story.steps)[:_MOST_IDS], person)
+            )

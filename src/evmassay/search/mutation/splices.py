@@ -8,7 +8,7 @@ from itertools import chain, islice, product
 from evmassay.plan.pool import Kind
 from evmassay.scenario.abi import input_types
 from evmassay.scenario.assets import is_approval
-from evmassay.scenario.expressions import Expr, Items
+from evmassay.scenario.expressions import Expr, Items, Ref
 from evmassay.scenario.model import Call, Step, Steps, door_of
 from evmassay.scenario.rewrite import placed, scaled
 from evmassay.search.executor import Executor
@@ -83,18 +83,22 @@ class Splices:
                 yield replace(call, arguments=placed(call.arguments, places[0][:-1], Items((key, second))))
 
     def _joined(self, procedures: list[Steps]) -> Iterator[Steps]:
-        """On her own way up to a call on a user's entry, her contract may stand for a token."""
+        """On her own way up to a call on a user's entry, her contract or another token may stand for one."""
         account = self._executor.attackers[0]
         for procedure in procedures if self._theirs else ():
             *before, last = self._retold(procedure, account, _HALF, alone=True)
             assert isinstance(last, Call)
             tokens = dict.fromkeys(self._values(before, "contract")) if len(before) > 1 else {}
-            for token in (None, *tokens):
-                changes: dict[Expr, Expr] = {token: self._words.puppet} if token else {}
+            for changes in ({}, *({token: each} for token in tokens for each in self._in_place_of(token))):
                 played = self._played(self._with(step, changes) for step in before)
                 calls = self._for_other_ids(last, self._copies.ids(played), with_theirs=True)
                 working = list(islice((call for call in calls if self._stage.works((call,))), _MOST_JOINS))
                 yield from ((*played, call) for call in working if played)
+
+    def _in_place_of(self, token: Expr) -> list[Expr]:
+        old = self._stage.asset(token.name) if isinstance(token, Ref) else None
+        alike = (Ref(each.name) for each in self._words.tokens if old and each.is_nft == old.is_nft)
+        return [self._words.puppet, *(each for each in alike if each != token)][:_MOST_IDS]
 
     def any(self, actor: str, size: Fraction) -> Steps:
         """The beginning of one, perhaps with her contract for a token or with a user in one of its parts."""

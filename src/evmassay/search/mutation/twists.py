@@ -30,6 +30,7 @@ from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_o
 from evmassay.scenario.player import ANSWER_WITH
 from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, rewrite_expr, scaled, walk
 from evmassay.scenario.stage import Stage
+from evmassay.search.mutation.errands import errands
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
 from evmassay.search.mutation.pools import at_pushed_prices
 from evmassay.search.stories.copies import in_full
@@ -62,6 +63,7 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     yield from map(Twist, at_pushed_prices(mutators))
     yield from _strikes(mutators)
     yield from _on_her_own_authority(mutators) if with_procedures else ()
+    yield from map(Twist, errands(mutators)) if with_procedures else ()
     yield from _as_a_party(mutators)
     yield from _everywhere(mutators, uses, _repeated)
     kinds = (_changed, _with_her_contract, _with_one_more, _re_entered, _with_laps, _bounced)

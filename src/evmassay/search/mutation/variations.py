@@ -49,7 +49,8 @@ class Variations:
             guess = filled(
                 mutators.account, target, function, Ref(mutators.account), mutators.words.stakes[0]
             )
-            self._examples.setdefault((target, function.signature), [guess])
+            door = target, function.signature
+            self._examples.setdefault(door, [guess, *filter(None, [copies.usage.nearest.get(door)])])
         self.doors = list(self._examples)
         self._shapes: dict[tuple[Door, int, str, Fraction], _Shape] = {}
         self._their_ids = copies.ids(story.steps)

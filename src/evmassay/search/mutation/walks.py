@@ -194,8 +194,7 @@ class Walks:
 
     def _costs_a_user(self, paths: list[Path]) -> bool:
         """Whether one ends short who leaves now, though the attackers may be none the richer."""
-        self._stage.play(self._executor.story.way_out)
-        signal = self._executor.oracles.after_leaving()
+        signal = self._executor.oracles.on_leaving()
         return signal is not None and not signal.faint and self._is_due(self._falls, paths)
 
     def _followed_up(self, plan: Plan, change: Holdings, paths: list[Path]) -> list[Plan] | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, product, takewhile
 
 from evmassay.plan.outside_world import price_moves
 from evmassay.plan.reach import PART_WAY, reach
@@ -11,8 +11,16 @@ from evmassay.plan.usage import Usage
 from evmassay.proof.gates.involvement import uses
 from evmassay.scenario.assets import TRANSFER, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref, View
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of, times_of
-from evmassay.scenario.rewrite import moves_a_price, names_in, placed, recast, rewrite_call
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import (
+    expressions,
+    moves_a_price,
+    names_in,
+    placed,
+    recast,
+    rewrite_call,
+    scaled_to,
+)
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.mutation.twists import in_turn, longest
 from evmassay.search.stories.copies import Copies
@@ -31,7 +39,7 @@ _ABOVE_A_MINIMUM = 100
 _MOST_STORIES = 14
 _MOST_WITH_HER = 10
 _MOST_OUTCOMES = 4
-_TRADES = 8
+_LAPS = 2
 
 Plot = tuple[tuple[Steps, ...], bool]
 """A story's acts, and whether they are the planner's."""
@@ -53,9 +61,9 @@ class Plots:
     def _later(self, simple: Iterator[Plot]) -> Iterator[Plot]:
         stage, origin, copies = self._copies.stage, self._origin, self._copies
         copies.usage, self.is_planned = self._usage(), True
-        shared = map(self._apart, _honest(stage, copies.usage))
+        shared = map(self._apart, _honest(stage, origin, copies.usage))
         honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
-        with_her = in_turn(_memberships(copies), _as_a_party(copies))
+        with_her = in_turn(_memberships(copies), _beside_a_bystander(copies), _as_a_party(copies))
         parties = _at_stake(stage, origin, map(self._with_stated_payments, with_her), _MOST_WITH_HER)
         found = ((tuple((step,) for step in steps), True) for steps in in_turn(honest, parties))
         yield from in_turn(found, found, found, simple)
@@ -67,15 +75,12 @@ class Plots:
         cast = stage.assets, tuple(stage.contracts)
         usage = self._elsewhere.get(cast)
         if not (usage and doors <= usage.calls.keys() and all(map(stage.works, usage.procedures))):
-            stories = [story.steps for story in self._system.stories]
-            transactions = max(_PLANNING, _FOR_EACH_FUNCTION * len(doors))
-            usage = reach(stage, self._system.numbers, transactions, stories, _PERSISTENCE)
-            self._elsewhere[cast] = usage
+            usage = self._elsewhere[cast] = usage_of(stage, self._system)
         return usage
 
     def _apart(self, steps: Steps) -> Steps:
         """A user who lends to herself, or rents from herself, shares the parts with another."""
-        stage, (first, second, *_) = self._copies.stage, self._copies.stage.scenario.honest
+        first, second, *_ = self._copies.stage.scenario.honest
         hers = [at for at, step in enumerate(steps) if actor_of(step) == first and not is_approval(step)]
         paying = [at for at in hers if door_of(steps[at]) in self._copies.usage.stakes]
         if second in map(actor_of, steps) or len({door_of(steps[at]) for at in paying}) < 2:
@@ -162,6 +167,13 @@ class Plots:
         return is_new
 
 
+def usage_of(stage: Stage, system: System) -> Usage:
+    """What the planner finds, from the end of the set-up."""
+    transactions = max(_PLANNING, _FOR_EACH_FUNCTION * len(list(stage.services())))
+    stories = [story.steps for story in system.stories]
+    return reach(stage, system.numbers, transactions, stories, _PERSISTENCE)
+
+
 def _course(stage: Stage, step: Step) -> tuple[Expr, ...]:
     """Which way a price or an outcome goes by this step, if it does."""
     function = stage.function(step) if isinstance(step, Call) else None
@@ -181,7 +193,7 @@ def _by(step: Step, old: str, new: str) -> Call:
     return replace(rewrite_call(step, lambda e: Ref(new) if e == Ref(old) else e), actor=new)
 
 
-def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
+def _honest(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
     """The moments after a move of the price and before a payment, a long life, and those around calls."""
     firsts = list({door_of(steps[-1]): steps for steps in usage.procedures[::-1]}.values())[::-1]
     by_length = sorted(usage.procedures, key=len, reverse=True)
@@ -193,7 +205,7 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
     paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
     yield from [steps[:-1] for steps in paying][:1]
     yield from _in_each_asset(usage)
-    yield from islice(_busy(stage, usage, firsts), 1)
+    yield from islice(_busy(stage, origin, usage), 1)
     # Each outcome is paid by another formula.
     yield from [steps[:-1] for steps in paying if _has_an_outcome(stage, steps[:-1])][:_MOST_OUTCOMES]
     loans = [steps for steps in firsts if door_of(steps[-1]) in usage.loans]
@@ -209,12 +221,22 @@ def _honest(stage: Stage, usage: Usage) -> Iterator[Steps]:
     yield from longest(usage.procedures)
 
 
-def _busy(stage: Stage, usage: Usage, procedures: list[Steps]) -> Iterator[Steps]:
-    """A trade is made again and again, so that its fees come to something."""
-    for *before, call in procedures:
-        is_a_trade = door_of(call) in usage.stakes & usage.payouts and door_of(call) not in usage.loans
-        if is_a_trade and isinstance(call, Call) and not any(moves_a_price(stage.scenario, s) for s in before):
-            yield *before, replace(call, times=_TRADES)
+def _busy(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
+    """Trades go back and forth, so that their fees come to something while the price stays."""
+    for *before, call in usage.procedures:
+        door = door_of(call)
+        stakes = [e.value for step in before for e in expressions(step) if isinstance(e, Num) and e.unit]
+        if not (door in usage.stakes & usage.payouts and isinstance(call, Call) and stakes):
+            continue
+        stage.back(origin)
+        stage.play(before)
+        others = (recast((each,), each.actor, call.actor) for each in usage.calls[call.target, call.function])
+        there, *trades = (scaled_to(each, stakes[0] // 2) for each in ((call,), *others))
+        flow = stage.flow(there, call.actor)
+        for back in trades:
+            if sum(a * b < 0 for a, b in zip(flow, stage.flow(back, call.actor), strict=True)) > 1:
+                laps = (replace(each, label=None) for each in (*there, *back) if isinstance(each, Call))
+                yield *before, *tuple(laps) * _LAPS
 
 
 def _in_each_asset(usage: Usage) -> Iterator[Steps]:
@@ -253,6 +275,28 @@ def _memberships(copies: Copies) -> Iterator[Steps]:
                 yield with_unique_labels(tuple(chain.from_iterable(both)))
 
 
+def _beside_a_bystander(copies: Copies) -> Iterator[Steps]:
+    """Attackers have the users' parts in a procedure that a role brings to its end, as a market's is.
+
+    A user's deposit lies in the contracts meanwhile, or comes after it. What they take too much is hers.
+    """
+    scenario, usage = copies.stage.scenario, copies.usage
+    deposits = sorted(usage.deposits.values(), key=len)[:1]
+    for steps, deposit in product(sorted(usage.procedures, key=len, reverse=True), deposits):
+        duties = [at for at, step in enumerate(steps) if _is_a_duty(copies, step)]
+        begun = steps[: max(duties, default=-1) + 1]
+        if door_of(steps[-1]) in usage.payouts and any(door_of(step) in usage.stakes for step in begun):
+            theirs = copies.retold(
+                begun, dict(zip(copies.users_of(steps), scenario.attackers, strict=True)), "deal"
+            )
+            yield from ((*deposit, *theirs), (*theirs, *deposit))
+
+
+def _is_a_duty(copies: Copies, step: Step) -> bool:
+    is_a_call = isinstance(step, Call) and step.target in copies.stage.audited
+    return is_a_call and actor_of(step) not in copies.users and door_of(step) not in copies.usage.stakes
+
+
 def _as_a_party(copies: Copies) -> Iterator[Steps]:
     """She takes a user's part, where another party buys from that user, pays her or is paid by her."""
     scenario = copies.stage.scenario
@@ -283,7 +327,7 @@ def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -
     for steps in stories:
         told = [step for step in steps if not is_approval(step)]
         calls = [step for step in told if isinstance(step, Call)]
-        outline = tuple((actor_of(s), door_of(s), times_of(s), *sorted(names_in(s)), _course(stage, s)) for s in told)
+        outline = tuple((actor_of(s), door_of(s), *sorted(names_in(s)), _course(stage, s)) for s in told)
         stage.back(origin)
         if (
             outline in seen

@@ -195,12 +195,16 @@ def _ends(stage: Stage, way_out: Steps) -> tuple[Holdings, ...]:
 
 
 def _without_floors(stage: Stage, way_out: Steps) -> Steps:
-    """An amount that makes no odds in the end is a limit. It would fail at any other price, or in her name."""
+    """An amount that makes no odds in the end is a limit, which would fail at any other price."""
     ends = _ends(stage, way_out)
     for at, call in enumerate(way_out if not stage.examples.calls else ()):
         if not isinstance(call, Call) or is_approval(call):
             continue
-        numbers = [(p, e) for p, kind, e in leaves(abi.input_types(call.function), call.arguments) if abi.is_uint(kind)]
+        numbers = [
+            (p, e)
+            for p, kind, e in leaves(abi.input_types(call.function), call.arguments)
+            if abi.is_uint(kind)
+        ]
         for place in (p for p, e in numbers[1:] if isinstance(e, View) or (isinstance(e, Num) and e.unit)):
             changed = replace(call, arguments=placed(call.arguments, place, ZERO))
             other = (*way_out[:at], changed, *way_out[at + 1 :])

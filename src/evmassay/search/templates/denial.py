@@ -66,12 +66,18 @@ def obstructed(executor: Executor) -> Iterator[Proposal]:
 
 
 def _obstacles(executor: Executor, steps: Steps) -> Iterator[tuple[Steps, Step]]:
-    """A gift of one wei of each asset, and a refusal of what the last call sends to either user."""
+    """A gift of one wei of each asset, and a refusal of what the last call sends back to any one payer."""
     stage, copies, her = executor.stage, executor.mutators.copies, executor.mutators.puppet
     for name, asset in product(stage.audited, stage.assets):
-        yield from [(steps, gift_of(executor.mutators.account, name, Num(1, asset.name)))] * (not asset.is_nft)
-    for user in copies.users_of(steps) if may_call_back(stage) else ():
-        yield copies.retold(steps, {user: her}, tag="deal"), Reject(her)
+        yield from [(steps, gift_of(executor.mutators.account, name, Num(1, asset.name)))] * (
+            not asset.is_nft
+        )
+    if not may_call_back(stage):
+        return
+    for at, step in reversed(list(enumerate(steps[:-1]))):
+        if isinstance(step, Call) and door_of(step) in copies.usage.stakes:
+            hers = replace(copies.bound(step, her, None), label=step.label)
+            yield (*steps[:at], hers, *steps[at + 1 :]), Reject(her)
 
 
 def _results(executor: Executor, steps: Steps) -> list[int]:

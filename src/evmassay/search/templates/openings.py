@@ -12,10 +12,11 @@ from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import opcodes_used
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
-from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM, minus
-from evmassay.scenario.expressions import ETHER, ZERO, Encode, Expr, Items, Math, Num, Ref
+from evmassay.scenario.assets import TRANSFER, minus
+from evmassay.scenario.expressions import ETHER, ZERO, Expr, Items, Math, Num, Ref
 from evmassay.scenario.model import Call, Callback, Force, Step, Steps
-from evmassay.scenario.rewrite import expressions, leaves, placed, scaled, with_amounts
+from evmassay.scenario.rewrite import expressions, placed, scaled, with_amounts
+from evmassay.search.mutation.errands import errands
 from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled, numbers_of
 from evmassay.search.templates.positions import batches, delegations
 from evmassay.search.templates.replays import impersonations, past_the_widths, retellings, stand_ins
@@ -34,7 +35,7 @@ def openings(mutators: Mutators) -> list[Plan]:
         _re_entries,
         _selfish,
         _impostures,
-        _errands,
+        errands,
         _wraps,
         _nests,
         _in_one_transaction,
@@ -126,22 +127,6 @@ def _impostures(mutators: Mutators) -> Iterator[Plan]:
         parties = [at for at, parameter in enumerate(function.inputs) if parameter.type == "address"]
         for at, victim in product(parties[:3], dict.fromkeys(words.victims)):
             yield at_the_end(replace(call, arguments=placed(call.arguments, (at,), victim)))
-
-
-def _errands(mutators: Mutators) -> Iterator[Plan]:
-    """A function that takes an address and data is sent to a token, for its own holdings or a user's."""
-    actor, words = mutators.account, mutators.words
-    for (target, function), token in product(dict.fromkeys(words.functions), words.tokens):
-        if token.is_nft or "address" not in function.signature or "bytes" not in function.signature:
-            continue
-        call, victim = filled(actor, target, function, Ref(token.name), ZERO), words.victims[0]
-        found = leaves(abi.input_types(call.function), call.arguments)
-        for place in [place for place, kind, _ in found if kind == "bytes"][:2]:
-            for errand in (
-                Encode(TRANSFER, (Ref(actor), token.held_by(target))),
-                Encode(TRANSFER_FROM, (victim, Ref(actor), token.held_by(victim.name))),
-            ):
-                yield at_the_end(replace(call, arguments=placed(call.arguments, place, errand)))
 
 
 def _wraps(mutators: Mutators) -> Iterator[Plan]:

@@ -57,14 +57,16 @@ def _payments(stage: Stage, blank: Call, signer: str, amount: Num) -> Iterator[C
     holes = [(place, each, kind_by_name(each)) for place, each, _ in slots(function.inputs, blank.arguments)]
     people, amounts = ([place for place, _, kind in holes if kind == each] for each in ("person", "amount"))
     token = Ref(amount.unit) if amount.unit not in (ETHER, None) else ZERO
-    for his, paid in product((*people[:_MOST_PLACES], None), amounts[:_MOST_PLACES] or [()]):
+    # A number whose name says nothing may be a deadline.
+    others = (ZERO, FAR_OFF)[: 1 + (len(amounts) > 1)]
+    for other, his, paid in product(others, (*people[:_MOST_PLACES], None), amounts[:_MOST_PLACES] or [()]):
         arguments = blank.arguments
         for place, parameter, kind in holes:
             hinted = guesses.for_a_user(parameter) if "int" in parameter.type else []
             given: dict[str, Expr] = {
                 "person": Ref(signer if place == his else blank.actor),
                 "contract": token,
-                "amount": amount if place == paid else ZERO,
+                "amount": amount if place == paid else other,
                 "data": Blob(b""),
                 "text": Text("example"),
             }

@@ -29,18 +29,27 @@ Approvals = dict[tuple[str, str], list[Step]]
 def plan(project: Project, target: Artifact, variant: int, draw: Draw) -> System:
     """Raises `Undeployable` if no arguments satisfy the constructor, and no other contract creates it."""
     needs = Needs(project, prefer_own_tokens=variant == 1)
+    # What another contract creates may go on asking its creator, so one world has it made that way.
+    if variant == 1 and (created := _created(needs, target, variant, draw)):
+        return created
     try:
         return _plan(needs, target, variant, draw)
     except Undeployable:
         if start := _before_its_dates(needs, target):
             with suppress(Undeployable):
                 return _plan(needs, target, variant, draw, start)
-        for creator in _creators(project, target):
-            with suppress(Undeployable):
-                deployment = _plan(needs, creator, variant, draw)
-                for name in (name for name, artifact in deployment.artifacts.items() if artifact is target):
-                    return replace(deployment, target=name)
+        if variant != 1 and (created := _created(needs, target, variant, draw)):
+            return created
         raise
+
+
+def _created(needs: Needs, target: Artifact, variant: int, draw: Draw) -> System | None:
+    for creator in _creators(needs.project, target):
+        with suppress(Undeployable):
+            deployment = _plan(needs, creator, variant, draw)
+            for name in (name for name, artifact in deployment.artifacts.items() if artifact is target):
+                return replace(deployment, target=name)
+    return None
 
 
 def _before_its_dates(needs: Needs, target: Artifact) -> int | None:
