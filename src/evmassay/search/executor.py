@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, product
 from random import Random
 
 from evmassay.chain.machine import executed
@@ -50,6 +50,10 @@ class Execution:
     """Each with the steps that led to it, honest ones included."""
 
 
+def _is_alike(stage: Stage, one: str, other: str) -> bool:
+    return stage.contracts[one].stand_in and stage.contracts[one].name == stage.contracts[other].name
+
+
 class Executor:
     def __init__(
         self,
@@ -87,8 +91,13 @@ class Executor:
         """From now on, every attack begins with the approvals that the planner's users have had to give."""
         scenario, procedures = self.stage.scenario, self.mutators.copies.usage.procedures
         given = (s for steps in procedures for s in steps if isinstance(s, Call) and is_approval(s))
+        theirs = dict.fromkeys(replace(s, actor="") for s in given if s.actor != scenario.deployer)
+        # She may pay in any other asset of the same kind.
+        tokens = self.stage.assets[1:]
         hers = (
-            replace(s, actor=her) for s in given if s.actor != scenario.deployer for her in self.attackers
+            replace(step, actor=her, target=token.name)
+            for step, token, her in product(theirs, tokens, self.attackers)
+            if token.name == step.target or _is_alike(self.stage, token.name, step.target)
         )
         self.approvals = tuple(dict.fromkeys(hers))
         self.departure = Departure(self.mutators.copies)

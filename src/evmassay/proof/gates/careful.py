@@ -17,7 +17,7 @@ from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.expressions import Expr, Num
 from evmassay.scenario.model import Call, Steps, Wait, times_of
 from evmassay.scenario.player import signed
-from evmassay.scenario.rewrite import Place, leaves, placed, rewrite_expr
+from evmassay.scenario.rewrite import Place, leaves, placed, pushes_a_price, rewrite_expr
 
 _GATE = "careful victim"
 CARE = "the loss would have to stay when the victim takes that care"
@@ -157,6 +157,7 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
     """A tip, a price or a number of shares that she has set herself is her offer to whoever comes."""
     steps, is_free = case.scenario.steps, not case.pays_anything(case.attacked)
     has_waits = any(isinstance(step, Wait) for step in steps)
+    is_pushed = any(pushes_a_price(case.scenario, step) for step in steps)
     for at, call in enumerate(steps[: case.last_attack]):
         if not isinstance(call, Call) or call.actor != loss.victim or call.function in TOKEN_PLUMBING:
             continue
@@ -165,6 +166,8 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
                 continue
             # What she has left without a bound, she offers at any price.
             is_boundless = abi.is_uint(abi_type) and given.value == abi.word_mask(abi_type) > policy.A_BOUND
+            if is_boundless and is_pushed:  # `pushed.unlimited` finds the bound that she would set.
+                continue
             if has_waits and not given.unit and given.value > policy.LARGEST_RATE and not is_boundless:
                 continue
             for other in (policy.A_BOUND,) if is_boundless else _other_terms(abi_type, given):

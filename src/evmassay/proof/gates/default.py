@@ -179,25 +179,27 @@ def _answers(case: Case, loss: Loss, pause: int) -> Iterator[str]:
             if (
                 is_new
                 and _saves(case, loss, pause, use.calls)
-                and not _only_feeds_her(case, loss, pause, use)
+                and not (loss.is_owed and _only_feeds_her(case, loss, pause, use))
             ):
                 who, answer = words.person(party), use.calls[-1].name
                 yield f"{who} has time to answer with {answer}, and then nothing is lost"
 
 
-def _only_feeds_her(case: Case, loss: Loss, at: int, answer: WayIn) -> bool:
+def _only_feeds_her(case: Case, loss: Loss, at: int, answer: WayIn, waited: int = 0) -> bool:
     """Whether the answer pays in, and the attacker gains as much as before: it is only one more victim's."""
-    steps, gain = case.scenario.steps, case.gain(case.attacked, loss.asset)
-    answered = case.run((*steps[:at], *answer.calls, *steps[at:]))
-    return answer.pays and loss.is_owed and 0 < policy.MOST * gain <= case.gain(answered, loss.asset)
+    gain, answered = case.gain(case.attacked, loss.asset), case.run(_during(case, at, answer.calls, waited))
+    return answer.pays and 0 < policy.MOST * gain <= case.gain(answered, loss.asset)
 
 
 def _saves(case: Case, loss: Loss, at: int, calls: Steps, waited: int = 0) -> bool:
-    """Whether these calls, made so far into the wait at this place, keep the loss away."""
+    return not loss.remains_after(case, _during(case, at, calls, waited))
+
+
+def _during(case: Case, at: int, calls: Steps, waited: int) -> Steps:
+    """The story with these calls, made so far into the wait at this place."""
     steps, wait = case.scenario.steps, case.scenario.steps[at]
     assert isinstance(wait, Wait)
-    told = (*steps[:at], *_part(wait, waited), *calls, *_part(wait, wait.seconds - waited), *steps[at + 1 :])
-    return not loss.remains_after(case, told)
+    return *steps[:at], *_part(wait, waited), *calls, *_part(wait, wait.seconds - waited), *steps[at + 1 :]
 
 
 def _part(wait: Wait, seconds: int) -> Steps:
@@ -234,7 +236,8 @@ def _her_chances(case: Case, loss: Loss, pause: int) -> Iterator[str]:
         for party in case.honest if is_sudden and not offers(case.scenario) else ():
             for use in Newcomer(case.at(before), party, label="care").uses():
                 worked.add(use.key)
-                if party == loss.victim and _saves(case, loss, pause, use.calls, moment):
+                is_safe = party == loss.victim and _saves(case, loss, pause, use.calls, moment)
+                if is_safe and not _only_feeds_her(case, loss, pause, use, moment):
                     yield f"{_IDLE}: if she calls {use.calls[-1].name} {when}, she is safe"
     hers = {door_of(step) for step in case.scenario.way_out if actor_of(step) == loss.victim}
     if is_sudden and not offers(case.scenario) and hers.intersection(map(door_of, case.scenario.attack)):

@@ -150,14 +150,15 @@ class Plots:
         return told if told == steps or stage.succeeds(told) else steps
 
     def is_new(self, story: Story) -> bool:
-        """Stories in which the same people make the same calls, and end with about as much, are one."""
+        """Stories in which the same people make the same calls, and end with about as much, are one.
+
+        A wait that changes neither is no other story: the attacker can wait too.
+        """
         calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
-        pauses = sum(isinstance(step, Wait) for step in story.steps)
         moves = tuple(filter(None, (_course(self._copies.stage, step) for step in story.steps)))
         outcome = (
             calls,
             moves,
-            pauses,
             len(story.way_out),
             tuple(map(bool, story.at_stake)),
             tuple(n // _ALIKE for end in story.ends for n in end),

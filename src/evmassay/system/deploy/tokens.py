@@ -7,14 +7,14 @@ from evmassay.plan.attempts import leaves_of
 from evmassay.plan.pool import kind_by_name
 from evmassay.scenario.abi import selector
 from evmassay.scenario.assets import TRANSFER_FROM
-from evmassay.scenario.codes import STAND_IN_SIX_DECIMALS, STAND_IN_TOKEN
+from evmassay.scenario.codes import STAND_IN_NFT, STAND_IN_SIX_DECIMALS, STAND_IN_TOKEN
 from evmassay.scenario.expressions import Expr, Ref, View
 from evmassay.scenario.model import Call
 from evmassay.scenario.stage import Stage
 from evmassay.system.deploy import standins
 from evmassay.system.deploy.builder import Builder
 
-_PLAIN = (STAND_IN_TOKEN, STAND_IN_SIX_DECIMALS)
+_PLAIN = (STAND_IN_TOKEN, STAND_IN_SIX_DECIMALS, STAND_IN_NFT)
 
 
 def draws_tokens(stage: Stage, contract: str) -> bool:
@@ -41,6 +41,7 @@ def list_another(builder: Builder) -> None:
     kinds = {code.name for code in builder.contracts.values()}
     scales = any(selector("decimals()") in stage.chain.code(stage.addresses[name]) for name in stage.audited)
     kind = STAND_IN_SIX_DECIMALS if scales and STAND_IN_SIX_DECIMALS not in kinds else STAND_IN_TOKEN
+    kind = STAND_IN_NFT if builder.contracts[first].name == STAND_IN_NFT else kind
     second = standins.provide(builder, kind, "otherToken", most=standins.MOST_TOKENS)
     # A call that only puts one token in the other's place changes a setting.
     settings = knowledge.distinct(stage, _settings(stage))
