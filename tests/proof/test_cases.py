@@ -195,6 +195,8 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("deposit-rounded-down", "explains the difference"),
         ("average-moved-by-a-fortune", "simply have outbid"),
         ("one-more-sale-in-a-callback", "at the going price"),
+        ("two-grants-of-her-own", "another honest user"),
+        ("own-terms-beside-idle-payments", "the victim offers it herself"),
     ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):

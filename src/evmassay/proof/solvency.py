@@ -38,15 +38,21 @@ def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
 
 
 def _is_hers_to_name(case: Case, victim: str, asset: int, amount: int) -> bool:
-    """Whether no user has paid it in, and she would get twice the amount if she had asked for that."""
+    """Whether no user has paid it in, and she would get twice as much if she had asked for twice each sum."""
 
     def doubled(expr: Expr) -> Expr:
-        return Num(2 * amount) if isinstance(expr, Num) and expr.value == amount else expr
+        is_a_sum = isinstance(expr, Num) and (expr.value == amount or (expr.unit and expr.value < amount))
+        return Num(2 * expr.value) if isinstance(expr, Num) and is_a_sum else expr
+
+    def asking(step: Step) -> Step:
+        return rewrite(step, doubled) if actor_of(step) == victim and step not in paying else step
 
     if case.paid_in(case.control, case.honest, asset):
         return False
     usual = (case.scenario.steps, case.scenario.way_out)
-    greedy = tuple(tuple(rewrite(s, doubled) if actor_of(s) == victim else s for s in part) for part in usual)
+    told = case.run((*case.control_steps, *case.scenario.way_out), ())
+    paying = [step for step, flow in zip(told.steps, told.flows, strict=True) if min(flow) < 0]
+    greedy = tuple(tuple(map(asking, part)) for part in usual)
     if greedy == usual:
         return False
     refill = _refilled(case, victim, asset, amount, policy.LARGER_STAKES[-1])

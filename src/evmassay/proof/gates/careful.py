@@ -155,7 +155,7 @@ def _blind_trade(case: Case, loss: Loss) -> str | None:
 
 def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
     """A tip, a price or a number of shares that she has set herself is her offer to whoever comes."""
-    steps, is_free = case.scenario.steps, not case.pays_anything(case.attacked)
+    steps, is_free = case.scenario.steps, not needs_stake(case, loss.asset)
     has_waits = any(isinstance(step, Wait) for step in steps)
     is_pushed = any(pushes_a_price(case.scenario, step) for step in steps)
     for at, call in enumerate(steps[: case.last_attack]):
