@@ -11,9 +11,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import count, islice, product
+from itertools import count, product
 
-from evmassay.plan.attempts import Attempts, holes
+from evmassay.plan.alternatives import Alternatives
+from evmassay.plan.attempts import Attempts
 from evmassay.plan.effects import Effect, Effects, Marks
 from evmassay.plan.examples import examples_of
 from evmassay.plan.failures import Failures
@@ -21,7 +22,6 @@ from evmassay.plan.guesses import DAY, STOCKING, says
 from evmassay.plan.mending import mended
 from evmassay.plan.outside_world import income, milder_moves, price_moves
 from evmassay.plan.pool import Pool, is_hers
-from evmassay.plan.sizing import enlarged, paid_in_ether, with_more
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
@@ -35,9 +35,9 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref, Shown, View
+from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref, Shown, View
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, moves_a_price, placed, rewrite, scaled
+from evmassay.scenario.rewrite import expressions, moves_a_price, rewrite, scaled
 from evmassay.scenario.stage import Stage
 
 PART_WAY = Wait(3 * DAY)
@@ -55,9 +55,6 @@ _DRAWING = (
     "safeTransferFrom(address,address,uint256,bytes)",
 )
 _MOST_AWAITED = 2
-_MEMBERS = range(5)
-_CHOSEN_IN = 3
-"""In how many states the other values of an enum are tried."""
 _LARGER = (Fraction(10), Fraction(1_000))
 _FOR_STORIES = 0.5
 """The share of the transactions after which no more of the given stories are followed."""
@@ -113,11 +110,7 @@ class _Planner:
         self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
-        self._chosen: Counter[Door] = Counter()
-        self._seconded: Counter[Door] = Counter()
-        self._smaller: dict[Call, list[Call]] = {}
-        """For each large payment, the lesser ones that were tried before it."""
-        self._enlarged: set[Door] = set()
+        self._alternatives = Alternatives(stage, self._effects, self._usage.kinds, self._seen)
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()))]
@@ -187,8 +180,8 @@ class _Planner:
             return
         self._awaited.clear()
         moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
-        others = [*self._large_payments(moves), *self._other_choices(moves)]
-        otherwise = [*self._in_ether(moves), *self._with_second_amounts(moves)]
+        others = [*self._alternatives.large_payments(moves), *self._alternatives.other_choices(moves)]
+        otherwise = [*self._alternatives.in_ether(moves), *self._alternatives.with_second_amounts(moves)]
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
@@ -279,64 +272,7 @@ class _Planner:
         is_a_grant = (
             actor == self._owner and len(moves) > 1 and moves[0].pays_in and Ref(actor) in calls[0].arguments
         )
-        return map(self._on_the_other_side, moves[is_a_grant:])
-
-    def _large_payments(self, moves: list[Effect]) -> Iterator[Effect]:
-        """A goal or a cap may be far off. The least that takes another path, or else the most that works."""
-        for move in moves:
-            if move.pays_in and move.call.actor in self._users and move.door not in self._enlarged:
-                self._enlarged.add(move.door)
-                larger = [each for each in map(self._effects.of, enlarged(move.call)) if each]
-                others = [each for each in larger if each.branches != move.branches]
-                for each in others[:1] or larger[-1:]:
-                    smaller = [other.call for other in larger[: larger.index(each)]]
-                    self._smaller[replace(each.call, label=None)] = smaller
-                    yield replace(each, manner=each.manner | {(move.door, "large")})
-
-    def _other_choices(self, moves: list[Effect]) -> Iterator[Effect]:
-        """Each value of an enum, such as an outcome, may make a later call take another path."""
-        for move in moves:
-            call, function = move.call, self._stage.function(move.call)
-            enums = [at for at, each in enumerate(function.inputs if function else ()) if each.is_an_enum]
-            for at, value in product(enums[:1] if self._chosen[move.door] < _CHOSEN_IN else (), _MEMBERS):
-                other = replace(call, arguments=placed(call.arguments, (at,), Num(value)))
-                if other != call and (each := self._effects.of(other)):
-                    yield replace(each, manner=each.manner | {(move.door, value)})
-            self._chosen[move.door] += 1
-
-    def _with_second_amounts(self, moves: list[Effect]) -> Iterator[Effect]:
-        """One that was left at zero may ask for something more, as a loan against the same call's pledge."""
-        for move in moves:
-            amounts = [
-                (p, e) for p, kind, e in holes(self._stage, self._usage.kinds, move.call) if kind == "amount"
-            ]
-            is_due = move.pays_in and self._seconded[move.door] < _CHOSEN_IN
-            self._seconded[move.door] += is_due
-            others = filter(None, map(self._effects.of, with_more(move.call, amounts) if is_due else ()))
-            yield from islice((each for each in others if not each.flows <= move.flows | self._seen), 1)
-
-    def _in_ether(self, moves: list[Effect]) -> Iterator[Effect]:
-        """A payable function that takes a token may take ether too, under an address that is no token."""
-        for move in moves:
-            call, function = move.call, self._stage.function(move.call)
-            is_open = (
-                function and function.payable and move.pays_in and (move.door, "ether") not in self._seen
-            )
-            for other in paid_in_ether(self._stage, call) if is_open else ():
-                if (each := self._effects.of(other)) and each.pays_in:
-                    yield replace(each, manner=each.manner | {(move.door, "ether")})
-                    break
-
-    def _on_the_other_side(self, move: Effect) -> Effect:
-        """Where a payment comes with a choice, as a bet does, the second user chooses otherwise."""
-        call = move.call
-        if move.pays_in and call.actor == self._users[-1]:
-            for place, kind, given in holes(self._stage, self._usage.kinds, call):
-                if kind == "choice" and given in (ZERO, Num(1)):
-                    other = placed(call.arguments, place, ZERO if given != ZERO else Num(1))
-                    opposed = self._effects.of(replace(call, arguments=other))
-                    return opposed if opposed and opposed.pays_in else move
-        return move
+        return map(self._alternatives.on_the_other_side, moves[is_a_grant:])
 
     def _note_failure(self, steps: Steps, call: Call) -> None:
         failures = self._failures.setdefault((call.target, call.function), Failures())
@@ -428,7 +364,10 @@ class _Planner:
             return []
         if moves_a_price(self._stage.scenario, step) and self._go(steps[:at]):
             return milder_moves(self._stage, step)
-        return [replace(each, label=step.label) for each in self._smaller.get(replace(step, label=None), ())]
+        return [
+            replace(each, label=step.label)
+            for each in self._alternatives.smaller.get(replace(step, label=None), ())
+        ]
 
     def _mend(self) -> None:
         """Ask the tracer about functions that no guess opens: they may want an exact value or a signature."""

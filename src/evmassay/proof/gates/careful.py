@@ -10,7 +10,7 @@ from evmassay.proof.case import Case
 from evmassay.proof.gates.receipts import unredeemed
 from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, needs_stake
-from evmassay.proof.twins import is_donation
+from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust

@@ -16,14 +16,12 @@ from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting, is_a_han
 from evmassay.proof.losses import Loss, could_have, needs_stake, poorer
 from evmassay.proof.sizes import resized
 from evmassay.proof.solvency import is_anybodys
+from evmassay.proof.tricks import needs_foreknowledge, unrolled, without_tricks
 from evmassay.proof.twins import (
-    needs_foreknowledge,
     ordinary_twins,
     repeats_pay,
     then_leaving,
-    unrolled,
     with_exit,
-    without_tricks,
 )
 from evmassay.proof.verdict import HarmKind, Refusal
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, is_approval

@@ -11,7 +11,7 @@ from evmassay.plan.timing import waits
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.resizing import guessed_setting
-from evmassay.proof.twins import unrolled
+from evmassay.proof.tricks import unrolled
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import words
 from evmassay.scenario.abi import Parameter

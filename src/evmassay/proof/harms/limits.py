@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evmassay.proof import policy
 from evmassay.proof.case import Case
-from evmassay.proof.twins import unrolled
+from evmassay.proof.tricks import unrolled
 from evmassay.proof.verdict import Harm
 from evmassay.scenario.assets import dust
 from evmassay.scenario.model import Call, Callback, door_of

@@ -98,7 +98,7 @@ class Splices:
     def _in_place_of(self, token: Expr) -> list[Expr]:
         old = self._stage.asset(token.name) if isinstance(token, Ref) else None
         alike = (Ref(each.name) for each in self._words.tokens if old and each.is_nft == old.is_nft)
-        return [self._words.puppet, *(each for each in alike if each != token)][:_MOST_IDS]
+        return [self._words.puppet, *islice((each for each in alike if each != token), 2)]
 
     def any(self, actor: str, size: Fraction) -> Steps:
         """The beginning of one, perhaps with her contract for a token or with a user in one of its parts."""

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from itertools import chain, product
+from itertools import chain, islice, product
 from typing import NamedTuple, TypeVar
 
-from evmassay.plan.guesses import from_now
 from evmassay.plan.pool import Kind
-from evmassay.plan.timing import YEAR
 from evmassay.scenario import abi
 from evmassay.scenario.assets import is_approval, is_open_to_all
 from evmassay.scenario.expressions import (
@@ -28,20 +25,20 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, rewrite_expr, scaled, walk
+from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
 from evmassay.scenario.stage import Stage
 from evmassay.search.mutation.errands import errands
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
 from evmassay.search.mutation.pools import at_pushed_prices
+from evmassay.search.mutation.strikes import MOST_IDS, on_her_own_authority, strikes
 from evmassay.search.stories.copies import in_full
 
 T = TypeVar("T")
 
-_MOST_IDS = 3
+_MOST_NAMINGS = 300
 HALVES = tuple(Num(2 ** (width - 1) + 1) for width in (96, 128, 256))
 """Half of what an integer holds wraps to next to nothing when it is doubled."""
 _LAPS = 9
-_TERMS = (4 * YEAR, YEAR)
 _SMALL = Fraction(1, 50)
 _MOST_CHOICES = 6
 _MOST_PROCEDURES = 12
@@ -62,8 +59,10 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     yield from map(Twist, uses)
     yield from map(Twist, at_pushed_prices(mutators))
     yield from _strikes(mutators)
-    yield from _on_her_own_authority(mutators) if with_procedures else ()
-    yield from map(Twist, errands(mutators)) if with_procedures else ()
+    if with_procedures:
+        pairs = islice(on_her_own_authority(mutators), _MOST_NAMINGS)
+        yield from (Twist(at_the_end(*pair), pair[-1]) for pair in pairs)
+        yield from map(Twist, errands(mutators))
     yield from _as_a_party(mutators)
     yield from _everywhere(mutators, uses, _repeated)
     kinds = (_changed, _with_her_contract, _with_one_more, _re_entered, _with_laps, _bounced)
@@ -171,77 +170,16 @@ def longest(stories: list[Steps]) -> list[Steps]:
 
 
 def _strikes(mutators: Mutators) -> Iterator[Twist]:
-    """One call of each function on what the story's users have, by their ids or in their names."""
-    copies, actor = mutators.copies, mutators.account
-    ids = copies.ids(mutators.story.steps)[:_MOST_IDS]
+    """Also with her contract for a token, and as a depositor who refuses what she is sent."""
+    copies, puppet = mutators.copies, mutators.puppet
+    ids = copies.ids(mutators.story.steps)[:MOST_IDS]
     for example in copies.examples:
-        for call in copies.each_bound(example, actor, ids):
-            calls = [call, in_full(call)]
-            for victim in _victims(mutators):
-                calls += _in_the_name_of(mutators, example, call, victim)
-            amounts = [place for place, kind, _ in copies.holes(call) if kind == "amount"]
-            calls += [
-                replace(c, arguments=placed(c.arguments, p, Num(1))) for c in calls for p in amounts[:1]
-            ]
-            calls += (each for call in list(calls) for each in _for_long(mutators, call))
-            yield from (Twist(at_the_end(each), each) for each in dict.fromkeys(calls))
-        for call in copies.each_bound(example, actor, ids[:1]):
+        yield from (Twist(at_the_end(each), each) for each in strikes(mutators, example))
+        for call in copies.each_bound(example, mutators.account, ids[:1]):
             yield from _with_her_contract(mutators, at_the_end(call), 0)
         is_a_deposit = door_of(example) in copies.usage.deposits and may_call_back(mutators.stage)
-        for call in copies.each_bound(example, mutators.puppet, ids) if is_a_deposit else ():
-            yield Twist(at_the_end(call, Reject(mutators.puppet)), call)
-
-
-def _victims(mutators: Mutators) -> list[str]:
-    return list(dict.fromkeys(each.name for each in mutators.words.victims if isinstance(each, Ref)))
-
-
-def _in_the_name_of(mutators: Mutators, example: Call, call: Call, victim: str) -> Iterator[Call]:
-    """Her call for all that the victim has, naming the victim in one place, or in all of them."""
-    copies = mutators.copies
-    people = [place for place, kind, _ in copies.holes(call) if kind == "person"]
-    key = next((given for _, kind, given in copies.holes(call) if kind == "id"), None)
-    theirs = in_full(copies.bound(example, victim, key, call.actor)).arguments
-    for owner in {e.name for given in theirs for e in walk(given) if isinstance(e, Ref)} & copies.users:
-        # The example's books may be those of the party whom it names.
-        theirs = tuple(rewrite_expr(e, partial(_renamed, Ref(owner), Ref(victim))) for e in theirs)
-    for places in (*([each] for each in people[:3]), *[people] * (len(people) > 1)):
-        arguments = theirs
-        for place in places:
-            arguments = placed(arguments, place, Ref(victim))
-        yield replace(call, arguments=arguments)
-        # What she leaves out of his payout, or sets for him, may be any number.
-        for place, _, given in copies.holes(call) if places is people else ():
-            if isinstance(given, Num):
-                yield replace(call, arguments=placed(arguments, place, Num(MAX_WORD)))
-
-
-def _renamed(old: Ref, new: Ref, expr: Expr) -> Expr:
-    return new if expr == old else expr
-
-
-def _on_her_own_authority(mutators: Mutators) -> Iterator[Twist]:
-    """She names the victim by a call that costs nothing, as one names an operator, and then acts for her."""
-    copies, actor = mutators.copies, mutators.account
-    ids, usage = copies.ids(mutators.story.steps)[:_MOST_IDS], copies.usage
-    free = (each for each in copies.examples if door_of(each) not in usage.payments | usage.payouts)
-    naming = [each for each in free if [kind for _, kind, _ in copies.holes(each)].count("person") == 1]
-    for first, victim, example in product(naming, _victims(mutators)[:2], copies.examples):
-        named = copies.bound(first, actor, ids[0] if ids else None, victim)
-        for call in copies.each_bound(example, actor, ids) if example is not first else ():
-            theirs = _in_the_name_of(mutators, example, call, victim)
-            for each in dict.fromkeys((*theirs, *[in_full(call)] * copies.takes_an_id(example))):
-                yield Twist(at_the_end(named, each), each)
-
-
-def _for_long(mutators: Mutators, call: Call) -> Iterator[Call]:
-    """With a small amount and a long term, which may hold for what a user has paid in too."""
-    for place, kind, _ in mutators.copies.holes(call):
-        for term in _TERMS if kind in ("span", "moment") else ():
-            longer = placed(call.arguments, place, Num(term) if kind == "span" else from_now(term))
-            [small] = scaled((replace(call, arguments=longer),), _SMALL / 2)
-            assert isinstance(small, Call)
-            yield small
+        for call in copies.each_bound(example, puppet, ids) if is_a_deposit else ():
+            yield Twist(at_the_end(call, Reject(puppet)), call)
 
 
 def _with(plan: Plan, at: int, *steps: Step) -> Plan:

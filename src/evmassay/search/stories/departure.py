@@ -23,9 +23,9 @@ class Departure:
         self._bound: dict[tuple[int, str, Expr | None], Call] = {}
         requests = [*chain.from_iterable(usage.repayments.values()), *usage.requests.values()]
         settlements, pauses = list[Call](), list[Wait]()
-        for *before, last in usage.exits.values():
+        for *steps, payout in usage.exits.values():
             # One who hands her entry to the party who is then paid has not left.
-            before = [s for s in before if not self._hands_over(s, actor_of(last))]
+            before = [s for s in steps if not self._hands_over(s, actor_of(payout))]
             waited = [at for at, step in enumerate(before) if isinstance(step, Wait)]
             if spans := [step for step in before if isinstance(step, Wait)]:
                 pauses.append(Wait(sum(each.seconds for each in spans), sum(each.blocks for each in spans)))

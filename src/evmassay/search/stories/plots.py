@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, product, takewhile
+from itertools import islice
 
 from evmassay.plan.outside_world import price_moves
 from evmassay.plan.reach import PART_WAY, reach
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
-from evmassay.proof.gates.involvement import uses
-from evmassay.scenario.assets import TRANSFER, is_approval
+from evmassay.scenario.assets import is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import (
@@ -24,7 +23,8 @@ from evmassay.scenario.rewrite import (
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.mutation.twists import in_turn, longest
 from evmassay.search.stories.copies import Copies
-from evmassay.search.stories.story import Story, concerning, each_plot
+from evmassay.search.stories.parties import with_her
+from evmassay.search.stories.story import Story, each_plot
 from evmassay.search.triage.shrink import with_unique_labels
 from evmassay.system.model import System
 
@@ -63,8 +63,7 @@ class Plots:
         copies.usage, self.is_planned = self._usage(), True
         shared = map(self._apart, _honest(stage, origin, copies.usage))
         honest = _at_stake(stage, origin, map(self._with_stated_payments, shared), _MOST_STORIES)
-        with_her = in_turn(_memberships(copies), _beside_a_bystander(copies), _as_a_party(copies))
-        parties = _at_stake(stage, origin, map(self._with_stated_payments, with_her), _MOST_WITH_HER)
+        parties = _at_stake(stage, origin, map(self._with_stated_payments, with_her(copies)), _MOST_WITH_HER)
         found = ((tuple((step,) for step in steps), True) for steps in in_turn(honest, parties))
         yield from in_turn(found, found, found, simple)
 
@@ -203,6 +202,8 @@ def _honest(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
     # A position is at its weakest when the price has just moved.
     moved = (s[: at + 1] for s in firsts for at, step in enumerate(s) if moves_a_price(stage.scenario, step))
     yield from islice(moved, 1)
+    # The simplest stories may have found no way out that takes a procedure.
+    yield from islice(usage.deposits.values(), 1)
     paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
     yield from [steps[:-1] for steps in paying][:1]
     yield from _in_each_asset(usage)
@@ -232,9 +233,8 @@ def _busy(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
         stage.back(origin)
         stage.play(before)
         others = (recast((each,), each.actor, call.actor) for each in usage.calls[call.target, call.function])
-        there, *trades = (scaled_to(each, stakes[0] // 2) for each in ((call,), *others))
-        flow = stage.flow(there, call.actor)
-        for back in trades:
+        flow = stage.flow(there := scaled_to((call,), stakes[0] // 2), call.actor)
+        for back in (scaled_to(each, max(flow)) for each in others):
             if sum(a * b < 0 for a, b in zip(flow, stage.flow(back, call.actor), strict=True)) > 1:
                 laps = (replace(each, label=None) for each in (*there, *back) if isinstance(each, Call))
                 yield *before, *tuple(laps) * _LAPS
@@ -247,79 +247,6 @@ def _in_each_asset(usage: Usage) -> Iterator[Steps]:
         if door_of(steps[-1]) in usage.deposits and not usage.assets[steps] <= known:
             known |= usage.assets[steps]
             yield steps
-
-
-def _memberships(copies: Copies) -> Iterator[Steps]:
-    """What a role does for a user, such as admitting her or settling her request, it does for both."""
-    scenario, usage = copies.stage.scenario, copies.usage
-    her, seen = scenario.attackers[0], set[object]()
-
-    def serves(step: Step, user: str) -> bool:
-        """In a test, members may admit another."""
-        is_a_vote = (
-            bool(scenario.state.origin) and user in names_in(step) and door_of(step) not in usage.payments
-        )
-        is_a_role = actor_of(step) not in copies.users or (is_a_vote and actor_of(step) != user)
-        return is_a_role and getattr(step, "function", "") != TRANSFER
-
-    for steps in sorted(usage.procedures, key=lambda steps: door_of(steps[-1]) not in usage.exits):
-        steps = steps[: len(steps) - (door_of(steps[-1]) in usage.payouts)]
-        for user in copies.users_of(steps):
-            hers = concerning(steps, user)
-            needed = max((at + 1 for at, step in enumerate(hers) if serves(step, user)), default=0)
-            joining = takewhile(lambda step: door_of(step) in usage.deposits, hers[needed:])
-            hers = (*hers[:needed], *joining)
-            if needed and (outline := tuple(map(door_of, hers))) not in seen:
-                seen.add(outline)
-                copy = iter(copies.retold(hers, {user: her}, tag="deal"))
-                both = ((step, next(copy)) if step in hers else (step,) for step in steps)
-                yield with_unique_labels(tuple(chain.from_iterable(both)))
-
-
-def _beside_a_bystander(copies: Copies) -> Iterator[Steps]:
-    """Attackers have the users' parts in a procedure that a role brings to its end, as a market's is.
-
-    A user's deposit lies in the contracts meanwhile, or comes after it. What they take too much is hers.
-    """
-    scenario, usage = copies.stage.scenario, copies.usage
-    deposits = sorted(usage.deposits.values(), key=len)[:1]
-    for steps, deposit in product(sorted(usage.procedures, key=len, reverse=True), deposits):
-        duties = [at for at, step in enumerate(steps) if _is_a_duty(copies, step)]
-        begun = steps[: max(duties, default=-1) + 1]
-        if door_of(steps[-1]) in usage.payouts and any(door_of(step) in usage.stakes for step in begun):
-            theirs = copies.retold(
-                begun, dict(zip(copies.users_of(steps), scenario.attackers, strict=True)), "deal"
-            )
-            yield from ((*deposit, *theirs), (*theirs, *deposit))
-
-
-def _is_a_duty(copies: Copies, step: Step) -> bool:
-    is_a_call = isinstance(step, Call) and step.target in copies.stage.audited
-    return is_a_call and actor_of(step) not in copies.users and door_of(step) not in copies.usage.stakes
-
-
-def _as_a_party(copies: Copies) -> Iterator[Steps]:
-    """She takes a user's part, where another party buys from that user, pays her or is paid by her."""
-    scenario = copies.stage.scenario
-    her, users = scenario.attackers[0], copies.users
-    procedures = [
-        steps
-        for steps in copies.usage.procedures
-        if all(getattr(s, "function", "") != TRANSFER for s in steps)
-    ]
-    for steps in (*sorted(longest(procedures), key=len), *procedures):
-        for user in copies.users_of(steps):
-            told = copies.retold(steps, {user: her}, tag="deal")
-            while len(told) > 1 and actor_of(told[-1]) not in (*scenario.honest, None):
-                told = told[:-1]
-            hers = {step.label for step in told if isinstance(step, Call) and step.actor == her}
-            theirs = [step for step in told if actor_of(step) in scenario.honest]
-            paying = [step for step in theirs if door_of(step) in copies.usage.payments]
-            if any(her in names_in(step) or uses(step, hers) for step in paying) or any(
-                actor_of(s) == her and door_of(s) in copies.usage.deposits and names_in(s).intersection(users)
-                for s in told
-            ):
-                yield told
 
 
 def _at_stake(stage: Stage, origin: Mark, stories: Iterator[Steps], most: int) -> Iterator[Steps]:
