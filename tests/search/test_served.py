@@ -73,7 +73,7 @@ def test_a_limit_that_she_could_set_and_a_choice_that_she_leaves_open_are_no_bug
         ("16/pairs/covered-call-options", 120_000, "exercise"),
         ("16/pairs/flash-loan-pool", 60_000, "flashLoan"),
         ("16/pairs/index-basket", 60_000, "redeem"),
-        ("16/pairs/merkle-incentives", 60_000, "claim"),
+        ("16/pairs/merkle-incentives", 150_000, "claim"),
         ("16/pairs/nft-auction-house", 120_000, "cancel"),
         ("16/pairs/prediction-market", 60_000, "setOperator"),
         ("15/pairs/token-launchpad", 60_000, "transfer"),

@@ -194,7 +194,8 @@ class Usage:
     def _note_rates(self, stage: Stage, flows: _Flows) -> None:
         net = [sum(flow[at] for _, flow in flows) / asset.whole for at, asset in enumerate(stage.assets)]
         for got, paid in permutations(range(len(net)), 2):
-            if net[got] > 0 > net[paid]:
+            # An NFT has no going rate: it may be of another collection than was asked for.
+            if net[got] > 0 > net[paid] and not stage.assets[paid].is_nft:
                 self.rates[got, paid] = max(self.rates.get((got, paid), 0), net[got] / -net[paid])
 
 
