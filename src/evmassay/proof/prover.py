@@ -258,6 +258,7 @@ def _divided(scenario: Scenario) -> Refusal | None:
 def _whatever_the_harm(case: Case, harm: Harm, sources: Sources | None) -> Refusal | None:
     return (
         careful.too_slow(case, harm)
+        or careful.signed_anew(case, harm)
         or framing.framed(case, harm)
         or ownership.only_leftovers(case, harm)
         or recorded.honest_use(case, harm)

@@ -6,7 +6,8 @@ from itertools import chain, product, takewhile
 
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
-from evmassay.proof.case import Case
+from evmassay.proof.case import Case, Run
+from evmassay.proof.gates.price import at_their_largest
 from evmassay.proof.gates.receipts import unredeemed
 from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, needs_stake
@@ -14,10 +15,10 @@ from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
-from evmassay.scenario.expressions import Expr, Num
-from evmassay.scenario.model import Call, Steps, Wait, times_of
+from evmassay.scenario.expressions import Expr, Num, Sign
+from evmassay.scenario.model import Call, Steps, Wait, actor_of, times_of
 from evmassay.scenario.player import signed
-from evmassay.scenario.rewrite import Place, leaves, placed, pushes_a_price, rewrite_expr
+from evmassay.scenario.rewrite import Place, expressions, leaves, placed, pushes_a_price, rewrite_expr
 
 _GATE = "careful victim"
 CARE = "the loss would have to stay when the victim takes that care"
@@ -181,12 +182,38 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
                     continue
                 if changed.control.failure and changed.control.failure[0] == changed.scenario.steps[at]:
                     continue
-                run = changed.attacked
+                run = changed.attacked if is_free or is_boundless else _adapted(changed, loss)
                 if (is_free or is_boundless or run.failure is None) and not loss.remains_after(
                     changed, run.steps, policy.TRACE
                 ):
                     which = f"argument {place[0] + 1} to {call.name}"
                     yield f"the victim offers it herself: with another {which}, she is safe"
+
+
+def _adapted(case: Case, loss: Loss) -> Run:
+    """Where the attacker now asks for too much, she asks for the most that she can have."""
+    run = case.attacked
+    call = run.failure[0] if run.failure else None
+    if not (isinstance(call, Call) and case.scenario.is_attack(call)):
+        return run
+    at = run.steps.index(call)
+    runs = [
+        case.with_step(at, each).attacked for each in list(at_their_largest(case.at(run.steps[:at]), call))
+    ]
+    whole = (each for each in runs if each.failure is None)
+    return max(whole, key=lambda each: case.gain(each, loss.asset), default=run)
+
+
+def signed_anew(case: Case, harm: Harm) -> Refusal | None:
+    """Whoever signs for her way out as she takes it could sign for another, so none is ruled out."""
+    if harm.kind not in ("lock", "denial") or harm.law == "solvency":
+        return None
+    for step in case.scenario.way_out:
+        signers = {each.signer for each in expressions(step) if isinstance(each, Sign)}
+        if actor_of(step) == harm.victim and signers - {harm.victim}:
+            reason = "her way out takes another party's signature, who is free to sign for a different one"
+            return Refusal(_GATE, reason, "the assets would have to be missing", step=step)
+    return None
 
 
 def _own_price(case: Case, loss: Loss) -> Iterator[str]:

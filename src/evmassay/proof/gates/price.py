@@ -217,7 +217,13 @@ def _gains_at_the_feeds_price(case: Case, plain: Run) -> bool:
 
 def for_the_most(case: Case, before: Steps, call: Call, asset: int) -> Call:
     """The call with the number that says how much she gets as large as works."""
-    stage, found = case.at(before), [call]
+    stage = case.at(before)
+    found = (call, *at_their_largest(stage, call))
+    return max(found, key=lambda each: case.valuation.of(stage.flow((each,), call.actor))[asset])
+
+
+def at_their_largest(stage: Stage, call: Call) -> Iterator[Call]:
+    """The call with each of its numbers in turn as large as works, up to twice what it is."""
     for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
         if abi.is_uint(abi_type):
             low, high = 0, 2 * (stage.maybe(given) or 0)
@@ -225,5 +231,4 @@ def for_the_most(case: Case, before: Steps, call: Call, asset: int) -> Call:
                 middle = (low + high) // 2
                 sized = replace(call, arguments=placed(call.arguments, place, Num(middle)))
                 low, high = (middle, high) if stage.works((sized,)) else (low, middle)
-            found.append(replace(call, arguments=placed(call.arguments, place, Num(low))))
-    return max(found, key=lambda each: case.valuation.of(stage.flow((each,), call.actor))[asset])
+            yield replace(call, arguments=placed(call.arguments, place, Num(low)))

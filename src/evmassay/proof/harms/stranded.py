@@ -278,9 +278,13 @@ def _moves_it(case: Case, loss: Loss) -> bool:
 
 def _within_reach(case: Case, loss: Loss) -> Refusal | None:
     """It must stay in the contracts when all have left, and a newcomer must not come by it either."""
+    contracts, remedy = case.stage.holders, "the assets would have to stay where nobody can get them"
+    outside = tuple(name for name in contracts if name not in case.stage.audited)
+    away = case.net(case.attacked, outside, loss.asset) - case.net(case.control, outside, loss.asset)
+    if away >= max(policy.SLIVER * loss.short, dust(case.assets[loss.asset])):
+        return Refusal(_GATE, "the assets are with an outside contract, which may send them back", remedy)
     if loss.is_owed:
         return None
-    contracts, remedy = case.stage.holders, "the assets would have to stay where nobody can get them"
     left = case.net(case.attacked, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
     if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
         return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)
