@@ -12,12 +12,13 @@ from evmassay.proof.harms.takeover import rights
 from evmassay.proof.verdict import Proof
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TRANSFER, is_bare_transfer, minus
-from evmassay.scenario.expressions import Encode, Expr, Items, Num, Ref, Stored
+from evmassay.scenario.expressions import Encode, Expr, Items, Math, Num, Ref, Stored, View
 from evmassay.scenario.model import Call, Callback, Force
-from evmassay.scenario.rewrite import leaves, rewrite_call, scaled, walk
+from evmassay.scenario.rewrite import leaves, rewrite, rewrite_call, scaled, walk
 from evmassay.search.widths import narrow_limits
 
 _AMOUNTS = ("number", "math")
+_CRUMB = Fraction(1, 10**6)
 
 
 def credits_less(case: Case, gift: int, call: Call) -> bool:
@@ -53,6 +54,11 @@ def at_a_moved_price(case: Case) -> Iterator[Call]:
                 yield call
 
 
+def _a_crumb_of_a_view(expr: Expr) -> Expr:
+    """She may borrow the most that a view allows."""
+    return Math("div", expr, Num(_CRUMB.denominator)) if isinstance(expr, View) else expr
+
+
 def on_borrowed_tokens(case: Case) -> Iterator[Call]:
     """Her calls to one contract during a loan from another, if a far smaller loan would gain her nothing."""
     steps, assets = case.scenario.steps, range(len(case.assets))
@@ -62,7 +68,8 @@ def on_borrowed_tokens(case: Case) -> Iterator[Call]:
             and isinstance(loan, Call)
             and max(case.attacked.flows[at + 1]) <= 0
         ):
-            smaller = (*steps[:at], *scaled((callback, loan), Fraction(1, 10**6)), *steps[at + 2 :])
+            lent = (rewrite(step, _a_crumb_of_a_view) for step in scaled((callback, loan), _CRUMB))
+            smaller = (*steps[:at], *lent, *steps[at + 2 :])
             is_needed = not any(case.gain(case.run(smaller), asset) > 0 for asset in assets)
             if is_needed and smaller != steps and case.at(()).succeeds(smaller[: at + 2]):
                 others = (call for call in callback.calls if call.target != loan.target)
