@@ -61,6 +61,12 @@ def test_a_buyer_is_left_a_piece_of_another_collection_than_she_has_named():
 
 
 @pytest.mark.slow
+def test_her_own_token_re_enters_the_payout_of_a_real_one():
+    found = first_found("Served.Pairs")
+    assert (found.proof.harm.kind, found.cause.bug_class) == ("theft", "reentrancy")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["LimitedOrders", "OpenPawn"])
 def test_a_limit_that_she_could_set_and_a_choice_that_she_leaves_open_are_no_bugs(name):
     assert search(f"Served.{name}", 100_000)[0] == []

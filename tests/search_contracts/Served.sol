@@ -218,3 +218,21 @@ contract Escrow {
         payable(msg.sender).transfer(amount);
     }
 }
+
+/// Anybody may pair a token of her own with a real one.
+contract Pairs {
+    mapping(bytes32 => mapping(address => uint256)) public held;
+
+    function add(IERC20 first, IERC20 second, uint256 amount) external {
+        uint256 before = second.balanceOf(address(this));
+        require(first != second && second.transferFrom(msg.sender, address(this), amount));
+        held[keccak256(abi.encode(first, second))][msg.sender] += second.balanceOf(address(this)) - before;
+    }
+
+    function remove(IERC20 first, IERC20 second) external {
+        bytes32 pair = keccak256(abi.encode(first, second));
+        uint256 amount = held[pair][msg.sender];
+        require(first.transfer(msg.sender, 0) && second.transfer(msg.sender, amount));
+        held[pair][msg.sender] = 0;
+    }
+}

@@ -160,6 +160,11 @@ def rewrite(step: Step, change: Change) -> Step:
     return step
 
 
+def with_another(step: Step, old: Expr, new: Expr) -> Step:
+    """Wherever the one expression stands in it."""
+    return rewrite(step, lambda expr: new if expr == old else expr)
+
+
 def scaled(steps: Steps, factor: Fraction) -> Steps:
     """The same steps with every amount multiplied."""
 

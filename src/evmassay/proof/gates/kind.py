@@ -4,9 +4,9 @@ from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.losses import Loss
 from evmassay.scenario.assets import APPROVE, APPROVE_ALL, is_approval
-from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref
+from evmassay.scenario.expressions import MAX_WORD, Num, Ref
 from evmassay.scenario.model import Call, Steps, actor_of
-from evmassay.scenario.rewrite import expressions, rewrite
+from evmassay.scenario.rewrite import expressions, with_another
 
 
 def is_paid_in_another_kind(case: Case, loss: Loss) -> bool:
@@ -34,17 +34,16 @@ def is_paid_in_another_kind(case: Case, loss: Loss) -> bool:
 
 def _would_pay_in(case: Case, loss: Loss, given: int, wanted: int) -> bool:
     scenario, old, new = case.scenario, case.assets[given], case.assets[wanted]
-
-    def renamed(expr: Expr) -> Expr:
-        return Ref(new.name) if expr == Ref(old.name) else expr
-
     function, limit = (APPROVE_ALL, Num(1)) if new.is_nft else (APPROVE, Num(MAX_WORD))
     approvals = [
         Call(her, new.name, function, (Ref(spender), limit))
         for her in case.attackers
         for spender in case.stage.audited
     ]
-    steps = (rewrite(step, renamed) if scenario.is_attack(step) else step for step in scenario.steps)
+    steps = (
+        with_another(step, Ref(old.name), Ref(new.name)) if scenario.is_attack(step) else step
+        for step in scenario.steps
+    )
     fair, run, victim = case.run((*approvals, *steps)), case.attacked, (loss.victim,)
     return (
         fair.failure is None

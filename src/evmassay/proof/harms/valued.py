@@ -17,7 +17,7 @@ from evmassay.scenario import words
 from evmassay.scenario.assumptions import MOVING_MARKET, VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import Expr, Math, Now, Num
 from evmassay.scenario.model import Call, Steps, Wait
-from evmassay.scenario.rewrite import expressions, moves_a_price, offers, rewrite
+from evmassay.scenario.rewrite import expressions, moves_a_price, offers, with_another
 
 
 def thefts(case: Case) -> Iterator[Harm | Refusal]:
@@ -151,7 +151,7 @@ def _expires(case: Case, move: int) -> Refusal | None:
 
 
 def _with(steps: Steps, old: Expr, new: Expr) -> Steps:
-    return tuple(rewrite(step, lambda expr: new if expr == old else expr) for step in steps)
+    return tuple(with_another(step, old, new) for step in steps)
 
 
 def _harm(case: Case, loss: Loss) -> Harm:

@@ -25,7 +25,7 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
+from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled, with_another
 from evmassay.scenario.stage import Stage
 from evmassay.search.mutation.errands import errands
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
@@ -65,6 +65,7 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
         yield from map(Twist, errands(mutators))
     yield from _as_a_party(mutators)
     yield from _everywhere(mutators, uses, _repeated)
+    yield from _everywhere(mutators, uses, _through_her_token)
     kinds = (_changed, _with_her_contract, _with_one_more, _re_entered, _with_laps, _bounced)
     yield from in_turn(*(_everywhere(mutators, uses, kind) for kind in kinds))
 
@@ -331,6 +332,22 @@ def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         (plan, call), puppet = paid, mutators.puppet
         for inner in dict.fromkeys(chain([call], _insertions(mutators, plan[:at] or plan, at, puppet))):
             yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
+
+
+def _through_her_token(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """Her contract stands for one token all along, and asks again when a payout moves that token."""
+    copies, puppet, payout = mutators.copies, mutators.puppet, plan[at][1]
+    if not (isinstance(payout, Call) and door_of(payout) in copies.usage.payouts):
+        return
+    steps = copies.retold(tuple(step for _, step in plan), {mutators.account: puppet})
+    for token in dict.fromkeys(given for _, kind, given in copies.holes(payout) if kind == "contract"):
+        own = [
+            (gap, step if is_approval(step) else with_another(step, token, Ref(puppet)))
+            for (gap, _), step in zip(plan, steps, strict=True)
+        ]
+        call = own[at][1]
+        assert isinstance(call, Call)
+        yield Twist(_with(own, at, Callback(puppet, (replace(call, label=None),)), call), call)
 
 
 def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
