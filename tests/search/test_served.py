@@ -37,6 +37,11 @@ def test_a_second_amount_is_tried_at_a_size_that_passes_its_minimum():
         assert max(stage.word(call.arguments[1]) for call in calls) >= 500 * 10**18
 
 
+def test_a_quantity_that_moves_so_many_wei_is_an_amount_and_no_count():
+    with deployed("Served.Till") as stage:
+        assert max(stage.flow(procedure_of(stage, "take")[-1:], "deployer")) >= 10**18
+
+
 def test_a_signature_is_filled_inside_a_list_of_structs():
     with deployed("Served.Attested") as stage:
         assert stage.works(procedure_of(stage, "attest"))

@@ -236,3 +236,14 @@ contract Pairs {
         held[pair][msg.sender] = 0;
     }
 }
+
+contract Till {
+    address public owner = msg.sender;
+
+    constructor() payable {}
+
+    function take(uint256 quantity) external {
+        require(msg.sender == owner);
+        payable(owner).transfer(quantity);
+    }
+}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice, pairwise, product
+from itertools import chain, dropwhile, islice, pairwise, product
 
 from evmassay.chain.machine import Receipt
 from evmassay.plan.examples import as_hers, examples_of
@@ -14,6 +14,7 @@ from evmassay.plan.timing import comparisons
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key, Term, input_of, inputs_of
 from evmassay.scenario.abi import Function, Parameter, input_types, selector
+from evmassay.scenario.assets import dust
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, Shown, View
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import Place, placed
@@ -144,12 +145,29 @@ class Attempts:
                 better, still_works = self._descend(other)
                 if still_works or not works:
                     form, picks, works = other, better, still_works
+            if works and (other := self._without_a_false_count(form, picks)):
+                better, still_works = self._descend(other)
+                form, picks = (other, better) if still_works else (form, picks)
             if works:
                 stage, call = self._stage, self._sized(pool, form, picks)
                 amounts = [form.places[at] for at in form.holes("amount")[:-1] or form.holes("setting")[:1]]
                 return with_bounded_terms(stage, in_its_unit(stage, of_a_usual_size(stage, call, amounts)))
             self.nearest = self.nearest or form.filled(picks)
         return None if for_others else self._as_in_a_test(actor, target, function, label)
+
+    def _without_a_false_count(self, form: _Form, picks: tuple[int, ...]) -> _Form | None:
+        """A number that was taken for a count is an amount if so many wei move."""
+        stage = self._stage
+        for at in form.holes("amount")[:-1]:
+            given = form.choices[at][picks[at]]
+            if not picks[at] and isinstance(given, Num) and given.value and not given.unit:
+                flows = zip(stage.assets, stage.flow((form.filled(picks),), form.call.actor), strict=True)
+                if any(abs(n) == given.value < dust(asset) for asset, n in flows):
+                    amounts = list(dropwhile(lambda e: isinstance(e, Num) and not e.unit, form.choices[at]))
+                    return replace(
+                        form, choices=[*form.choices[:at], amounts or [given], *form.choices[at + 1 :]]
+                    )
+        return None
 
     def _as_in_a_test(self, actor: str, target: str, function: Function, label: str) -> Call | None:
         for example in examples_of(self._stage, target, function.signature):
