@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, dropwhile, islice, pairwise, product
+from itertools import chain, islice, pairwise, product
 
 from evmassay.chain.machine import Receipt
 from evmassay.plan.examples import as_hers, examples_of
@@ -163,7 +163,7 @@ class Attempts:
             if not picks[at] and isinstance(given, Num) and given.value and not given.unit:
                 flows = zip(stage.assets, stage.flow((form.filled(picks),), form.call.actor), strict=True)
                 if any(abs(n) == given.value < dust(asset) for asset, n in flows):
-                    amounts = list(dropwhile(lambda e: isinstance(e, Num) and not e.unit, form.choices[at]))
+                    amounts = [each for each in form.choices[at] if not isinstance(each, Num) or each.unit]
                     return replace(
                         form, choices=[*form.choices[:at], amounts or [given], *form.choices[at + 1 :]]
                     )
