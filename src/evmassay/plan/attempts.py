@@ -145,9 +145,9 @@ class Attempts:
                 better, still_works = self._descend(other)
                 if still_works or not works:
                     form, picks, works = other, better, still_works
-            if works and (other := self._without_a_false_count(form, picks)):
-                better, still_works = self._descend(other)
-                form, picks = (other, better) if still_works else (form, picks)
+            if works and (uncounted := self._without_a_false_count(form, picks)):
+                better, still_works = self._descend(uncounted)
+                form, picks = (uncounted, better) if still_works else (form, picks)
             if works:
                 stage, call = self._stage, self._sized(pool, form, picks)
                 amounts = [form.places[at] for at in form.holes("amount")[:-1] or form.holes("setting")[:1]]

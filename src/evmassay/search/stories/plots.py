@@ -227,14 +227,19 @@ def _busy(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
     """Trades go back and forth, so that their fees come to something while the price stays."""
     for *before, call in usage.procedures:
         door = door_of(call)
-        stakes = [e.value for step in before for e in expressions(step) if isinstance(e, Num) and e.unit]
+        stakes = [
+            e.value
+            for step in before
+            for e in expressions(step)
+            if isinstance(e, Num) and e.unit and e.value > 1
+        ]
         if not (door in usage.stakes & usage.payouts and isinstance(call, Call) and stakes):
             continue
         stage.back(origin)
         stage.play(before)
         others = (recast((each,), each.actor, call.actor) for each in usage.calls[call.target, call.function])
         flow = stage.flow(there := scaled_to((call,), stakes[0] // 2), call.actor)
-        for back in (scaled_to(each, max(flow)) for each in others):
+        for back in (scaled_to(each, max(flow)) for each in others if max(flow) > 0):
             if sum(a * b < 0 for a, b in zip(flow, stage.flow(back, call.actor), strict=True)) > 1:
                 laps = (replace(each, label=None) for each in (*there, *back) if isinstance(each, Call))
                 yield *before, *tuple(laps) * _LAPS
