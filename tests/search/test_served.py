@@ -18,7 +18,7 @@ from evmassay.solidity.load import load_project
 ROUNDS = Path(__file__).parents[2] / "benchmarks" / "rounds"
 
 
-@pytest.mark.parametrize("name", ["SortedList", "SortedPair"])
+@pytest.mark.parametrize("name", ["SortedList", "SortedPair", "SortedThree"])
 def test_sorted_tokens_are_sorted_whatever_their_addresses(name):
     for draw in range(8):
         with staged(deployment(f"Served.{name}").scenario, Draw(f"sorted/{draw}")) as stage:

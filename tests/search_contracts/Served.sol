@@ -146,6 +146,10 @@ contract SortedList {
     }
 }
 
+contract SortedThree is SortedList {
+    constructor(IERC20[] memory tokens_) SortedList(tokens_) { require(tokens_.length > 2); }
+}
+
 contract SortedPair {
     IERC20 public token0;
     IERC20 public token1;

@@ -56,6 +56,7 @@ class Builder(Site):
         self.variant = variant
         self._parts = parts or {}
         self._under_way: set[str] = set()
+        self._listed = 2
         self._missed = 0
         """How often a contract was wanted while its own constructor was still waiting for arguments."""
         self._holders: dict[tuple[str, str], str] = {}
@@ -73,8 +74,7 @@ class Builder(Site):
             if width(code.constructor) > MOST_CONSTRUCTOR_WORDS:
                 cause = excess(code.constructor, MOST_CONSTRUCTOR_WORDS)
                 raise Undeployable(f"The constructor of {code.contract} was not called: {cause}.")
-            lists = self._with_a_member(code, self._constructor_choices(artifact, code))
-            step = self._construct(self.fresh_name(artifact.name), code, lists)
+            step = self._constructed(artifact, code)
             is_cloned = run_by is not None and bool(CREATES & opcodes(run_by.runtime))
             is_implementation = is_cloned or self._is_upgradeable(step, artifact)
         finally:
@@ -90,6 +90,18 @@ class Builder(Site):
             self.provided[artifact.key] = self.provided[key] = name = step.name
         self.adopt_created(name)
         return name
+
+    def _constructed(self, artifact: Artifact, code: Code) -> Deploy:
+        """A list of tokens has two, unless the constructor wants more."""
+        try:
+            lists = self._with_a_member(code, self._constructor_choices(artifact, code))
+            return self._construct(self.fresh_name(artifact.name), code, lists)
+        except Undeployable:
+            has_a_list = any(each.type == "address[]" for each in code.constructor.inputs)
+            if not has_a_list or self._listed == standins.MOST_TOKENS:
+                raise
+        self._listed = standins.MOST_TOKENS
+        return self._constructed(artifact, code)
 
     def _code(self, artifact: Artifact) -> Code:
         fixed.expect(self.needs, artifact, self._parts)
@@ -266,7 +278,7 @@ class Builder(Site):
                 if not (array := abi.array_of(parameter.type)):
                     return [Ref(provided), *people]
                 ranks = (
-                    range(1, min(array[1] or 2, standins.MOST_TOKENS))
+                    range(1, min(array[1] or self._listed, standins.MOST_TOKENS))
                     if self.contracts[provided].stand_in
                     else ()
                 )
