@@ -200,6 +200,10 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("staked-with-validators", "with an outside contract"),
         ("two-grants-of-her-own", "another honest user"),
         ("own-terms-beside-idle-payments", "the victim offers it herself"),
+        ("swap-with-a-high-limit", "nobody is worse off"),
+        ("strike-in-the-same-token", "at the price in argument 3"),
+        ("coin-as-a-collection", "asks for a collection"),
+        ("coin-as-a-collection-in-a-struct", "asks for a collection"),
     ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):

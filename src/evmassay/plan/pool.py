@@ -67,6 +67,11 @@ def kind_by_name(parameter: Parameter) -> Kind:
     return "setting" if guesses.for_a_user(parameter) else "amount"
 
 
+def wants_an_nft(parameter: Parameter) -> bool:
+    is_named = guesses.says(parameter.name, "nft collection") and "ERC20" not in parameter.declared
+    return "721" in parameter.declared or is_named
+
+
 def skeleton(parameter: Parameter, length: int) -> Expr:
     """A value of the parameter's shape, in which each list of free length is so long."""
     if array := abi.array_of(parameter.type):
@@ -127,7 +132,7 @@ class Pool:
             case "person":
                 found = [*served, *_rotated(people, (rank + 1) * for_others), *echoes, *tokens[:2], ZERO]
             case "contract":
-                wants_nft = "721" in parameter.declared or guesses.says(parameter.name, "nft collection")
+                wants_nft = wants_an_nft(parameter)
                 fitting: list[Expr] = [Ref(a.name) for a in stage.assets[1:] if a.is_nft == wants_nft]
                 # The token that she has last named under this name is likelier than any other.
                 known = (each for each in echoes[: not rank] if each in fitting)

@@ -259,6 +259,7 @@ def _whatever_the_harm(case: Case, harm: Harm, sources: Sources | None) -> Refus
     return (
         careful.too_slow(case, harm)
         or careful.signed_anew(case, harm)
+        or careful.wrong_token(case)
         or framing.framed(case, harm)
         or ownership.only_leftovers(case, harm)
         or recorded.honest_use(case, harm)

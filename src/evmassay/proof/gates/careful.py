@@ -1,24 +1,23 @@
-"""The careful victim: she uses her own ids, sets her limits tight, picks her terms and looks at prices."""
+"""The careful victim: she uses her own ids, names the right tokens, sets her limits and looks at prices."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, product, takewhile
+from itertools import product, takewhile
 
+from evmassay.plan.pool import slots, wants_an_nft
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
-from evmassay.proof.case import Case, Run
-from evmassay.proof.gates.price import at_their_largest
+from evmassay.proof.case import Case
+from evmassay.proof.gates import terms
 from evmassay.proof.gates.receipts import unredeemed
 from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, needs_stake
 from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
-from evmassay.scenario.assets import TOKEN_PLUMBING, dust
-from evmassay.scenario.expressions import Expr, Num, Sign
+from evmassay.scenario.expressions import Expr, Num, Ref, Sign
 from evmassay.scenario.model import Call, Steps, Wait, actor_of, times_of
 from evmassay.scenario.player import signed
-from evmassay.scenario.rewrite import Place, expressions, leaves, placed, pushes_a_price, rewrite_expr
+from evmassay.scenario.rewrite import Place, expressions, leaves, placed, rewrite_expr
 
 _GATE = "careful victim"
 CARE = "the loss would have to stay when the victim takes that care"
@@ -28,7 +27,7 @@ def victim(case: Case, loss: Loss) -> Refusal | None:
     reason = stale_id(case, loss) or loose_limits(case, loss)
     if not (reason or loss.is_owed):
         reason = unredeemed(case, loss) or _blind_trade(case, loss)
-        reason = reason or next(chain(_own_terms(case, loss), _own_price(case, loss)), None)
+        reason = reason or terms.offered(case, loss)
     return Refusal(_GATE, reason, CARE) if reason else None
 
 
@@ -154,56 +153,6 @@ def _blind_trade(case: Case, loss: Loss) -> str | None:
     return None
 
 
-def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
-    """A tip, a price or a number of shares that she has set herself is her offer to whoever comes."""
-    steps, is_free = case.scenario.steps, not needs_stake(case, loss.asset)
-    has_waits = any(isinstance(step, Wait) for step in steps)
-    is_pushed = any(pushes_a_price(case.scenario, step) for step in steps)
-    for at, call in enumerate(steps[: case.last_attack]):
-        if not isinstance(call, Call) or call.actor != loss.victim or call.function in TOKEN_PLUMBING:
-            continue
-        for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
-            if not isinstance(given, Num):
-                continue
-            # What she has left without a bound, she offers at any price.
-            is_boundless = abi.is_uint(abi_type) and given.value == abi.word_mask(abi_type) > policy.A_BOUND
-            if is_boundless and is_pushed:  # `pushed.unlimited` finds the bound that she would set.
-                continue
-            if has_waits and not given.unit and given.value > policy.LARGEST_RATE and not is_boundless:
-                continue
-            for other in (policy.A_BOUND,) if is_boundless else _other_terms(abi_type, given):
-                changed = case.with_step(
-                    at, replace(call, arguments=placed(call.arguments, place, Num(other)))
-                )
-                # Others may have taken up a boundless offer too.
-                if not is_boundless and (
-                    changed.control.failure or changed.honest_results != case.honest_results
-                ):
-                    continue
-                if changed.control.failure and changed.control.failure[0] == changed.scenario.steps[at]:
-                    continue
-                run = changed.attacked if is_free or is_boundless else _adapted(changed, loss)
-                if (is_free or is_boundless or run.failure is None) and not loss.remains_after(
-                    changed, run.steps, policy.TRACE
-                ):
-                    which = f"argument {place[0] + 1} to {call.name}"
-                    yield f"the victim offers it herself: with another {which}, she is safe"
-
-
-def _adapted(case: Case, loss: Loss) -> Run:
-    """Where the attacker now asks for too much, she asks for the most that she can have."""
-    run = case.attacked
-    call = run.failure[0] if run.failure else None
-    if not (isinstance(call, Call) and case.scenario.is_attack(call)):
-        return run
-    at = run.steps.index(call)
-    runs = [
-        case.with_step(at, each).attacked for each in list(at_their_largest(case.at(run.steps[:at]), call))
-    ]
-    whole = (each for each in runs if each.failure is None)
-    return max(whole, key=lambda each: case.gain(each, loss.asset), default=run)
-
-
 def signed_anew(case: Case, harm: Harm) -> Refusal | None:
     """Whoever signs for her way out as she takes it could sign for another, so none is ruled out."""
     if harm.kind not in ("lock", "denial") or harm.law == "solvency":
@@ -216,31 +165,13 @@ def signed_anew(case: Case, harm: Harm) -> Refusal | None:
     return None
 
 
-def _own_price(case: Case, loss: Loss) -> Iterator[str]:
-    """A price of a few wei that she has set herself is a price all the same."""
-    run = case.attacked
-    crumbs = [at for at, asset in enumerate(case.assets) if 0 < -case.gain(run, at) < dust(asset)]
-    for paid, (at, call) in product(crumbs, enumerate(run.steps[: case.last_attack])):
-        if not isinstance(call, Call) or call.actor != loss.victim:
-            continue
-        for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
-            if abi.is_uint(abi_type) and isinstance(given, Num) and 0 < given.value < dust(case.assets[paid]):
-                dear = placed(call.arguments, place, Num(case.assets[paid].whole))
-                other = case.with_step(at, replace(call, arguments=dear))
-                if not other.attacked.failure and -other.gain(other.attacked, paid) >= dust(
-                    case.assets[paid]
-                ):
-                    which = f"argument {place[0] + 1} to {call.name}"
-                    yield f"the victim offers it herself, at the price in {which}"
-
-
-def _other_terms(abi_type: str, given: Num) -> set[int]:
-    if abi_type == "bool":
-        return {1 - given.value}
-    if not abi.is_uint(abi_type):
-        return set()
-    others = {
-        int(given.value * policy.CRUMB) or 1,
-        *(policy.ORDINARY_SETTINGS if given.value < policy.IDS_AHEAD else ()),
-    }
-    return {n for n in others if n != given.value and n <= abi.word_mask(abi_type)}
+def wrong_token(case: Case) -> Refusal | None:
+    """Both kinds of token have a `transferFrom`, so code that asks for a collection takes a coin too."""
+    coins = {Ref(asset.name) for asset in case.assets[1:] if not asset.is_nft}
+    for call in case.scenario.steps:
+        if isinstance(call, Call) and call.actor in case.honest and (function := case.stage.function(call)):
+            for _, parameter, given in slots(function.inputs, call.arguments):
+                if given in coins and wants_an_nft(parameter):
+                    reason = "an honest party names a fungible token where the code asks for a collection"
+                    return Refusal(_GATE, reason, CARE, step=call)
+    return None

@@ -10,7 +10,7 @@ from evmassay.proof.losses import Loss
 from evmassay.proof.twins import once_each
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust, is_approval
-from evmassay.scenario.expressions import Num, Ref
+from evmassay.scenario.expressions import ZERO, Num, Ref
 from evmassay.scenario.model import Call, Step, Steps
 from evmassay.scenario.rewrite import leaves, placed, pushes_a_price, roots, with_root
 from evmassay.scenario.stage import Stage
@@ -195,7 +195,15 @@ def _in_one_trade(case: Case, asset: int) -> Iterator[Steps]:
         if isinstance(call, Call) and is_attack(call) and flow[paid] < 0 < flow[asset]:
             past = tuple(step for step in run.steps[:at] if not is_attack(step) or is_approval(step))
             price = Num(max(-case.gain(run, paid), 0))
-            yield *past, _paying(case.at(run.steps[:at]), call, -flow[paid], price)
+            trade = _paying(case.at(run.steps[:at]), call, -flow[paid], price)
+            yield *past, _without_its_limit(case.at(past), trade)
+
+
+def _without_its_limit(stage: Stage, call: Call) -> Call:
+    """The least that she would take for a large trade may be more than a smaller one gives."""
+    given = leaves(abi.input_types(call.function), call.arguments)
+    eased = (with_root(call, place, ZERO) for place, abi_type, _ in given if abi.is_uint(abi_type))
+    return next((each for each in (call, *eased) if stage.works((each,))), call)
 
 
 def _paying(stage: Stage, call: Call, old: int, new: Num) -> Call:
