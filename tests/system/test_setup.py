@@ -210,7 +210,7 @@ def test_what_the_set_up_leaves_uncredited_is_nobodys(tmp_path):
 
 
 def audited(project, test="BankTest"):
-    options = ["--setup", f"test/Bank.t.sol:{test}", "--calls", 8_000, "--jobs", 1, "--format", "json"]
+    options = ["--setup", f"test/Bank.t.sol:{test}", "--calls", 16_000, "--jobs", 1, "--format", "json"]
     report = json.loads(assay("audit", ".", *options, cwd=project).stdout)
     assert report["faults"] == [] and report["contracts"][0]["coverage"] > 0.8
     return sorted(
