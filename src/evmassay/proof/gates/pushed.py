@@ -15,14 +15,14 @@ from evmassay.scenario.model import Call, Steps, Wait
 from evmassay.scenario.rewrite import Place, leaves, placed, pushes_a_price
 
 
-def _unpushed(case: Case, steps: Steps) -> Steps:
-    return tuple(Wait(1) if pushes_a_price(case.scenario, step) else step for step in steps)
+def _unpushed(case: Case) -> Steps:
+    return tuple(Wait(1) if pushes_a_price(case.scenario, step) else step for step in case.scenario.steps)
 
 
 def is_sold_short(case: Case, loss: Loss) -> bool:
     """Whether the same calls get the victim far more in exchange when the pool is left alone."""
     steps, victim = case.scenario.steps, (loss.victim,)
-    plain = _unpushed(case, steps)
+    plain = _unpushed(case)
     if plain == steps or not case.scenario.is_one_turn or (fair := case.run(plain)).failure:
         return False
     gets = (
@@ -34,7 +34,7 @@ def is_sold_short(case: Case, loss: Loss) -> bool:
 def unlimited(case: Case, loss: Loss) -> Refusal | None:
     """She would have given her order any limit that stops the attack, and lets it through at a fair price."""
     steps = case.scenario.steps
-    if _unpushed(case, steps) == steps:
+    if _unpushed(case) == steps:
         return None
     for at, call in enumerate(steps[: case.first_attack]):
         if not isinstance(call, Call) or call.actor != loss.victim or is_approval(call):
@@ -58,7 +58,7 @@ def _with(steps: Steps, at: int, place: Place, number: int) -> Steps:
 
 def _tightest(case: Case, loss: Loss, at: int, place: Place, extreme: int) -> int:
     """The number nearest to the extreme with which she ends the same while the pool is left alone."""
-    plain = _unpushed(case, case.scenario.steps)
+    plain = _unpushed(case)
 
     def end(steps: Steps) -> Holdings | None:
         run = case.run(steps)

@@ -181,7 +181,8 @@ def _story(stage: Stage, acts: tuple[Steps, ...], way_out: Steps, held: list[Rig
         stage.total(stage.holders),
     ]
     known = knowledge.distinct(stage, (*knowledge.literals(steps), *knowledge.results(stage, steps)))
-    way_out, ends = _without_floors(stage, way_out), _ends(stage, way_out)
+    ends = _ends(stage, way_out)
+    way_out = _without_floors(stage, way_out, ends)
     if stage.examples.calls:  # What a test lets a party collect, such as a fee, is at stake too.
         stakes += map(minus, ends, inside)
     at_stake = tuple(min((n for n in column if n > 0), default=0) for column in zip(*stakes, strict=True))
@@ -194,9 +195,8 @@ def _ends(stage: Stage, way_out: Steps) -> tuple[Holdings, ...]:
         return tuple(map(stage.holdings, stage.scenario.honest))
 
 
-def _without_floors(stage: Stage, way_out: Steps) -> Steps:
+def _without_floors(stage: Stage, way_out: Steps, ends: tuple[Holdings, ...]) -> Steps:
     """An amount that makes no odds in the end is a limit, which would fail at any other price."""
-    ends = _ends(stage, way_out)
     for at, call in enumerate(way_out if not stage.examples.calls else ()):
         if not isinstance(call, Call) or is_approval(call):
             continue
