@@ -12,7 +12,7 @@ from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Wait
-from evmassay.scenario.rewrite import leaves, placed, pushes_a_price, with_root
+from evmassay.scenario.rewrite import Place, leaves, placed, pushes_a_price, with_root
 
 
 def offered(case: Case, loss: Loss) -> str | None:
@@ -81,22 +81,28 @@ def _other_terms(abi_type: str, given: Num) -> set[int]:
     return {n for n in others if n != given.value and n <= abi.word_mask(abi_type)}
 
 
+def _her_numbers(case: Case, loss: Loss) -> Iterator[tuple[int, Call, Place, str, int]]:
+    """Each that the victim states before the attack ends, with its call, its place and its type."""
+    for at, call in enumerate(case.attacked.steps[: case.last_attack]):
+        if isinstance(call, Call) and call.actor == loss.victim:
+            for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
+                if abi.is_uint(abi_type) and isinstance(given, Num):
+                    yield at, call, place, abi_type, given.value
+
+
+def _at_her_price(call: Call, place: Place) -> str:
+    return f"the victim offers it herself, at the price in argument {place[0] + 1} to {call.name}"
+
+
 def _own_price(case: Case, loss: Loss) -> Iterator[str]:
     """A price of a few wei that she has set herself is a price all the same."""
-    run = case.attacked
-    crumbs = [at for at, asset in enumerate(case.assets) if 0 < -case.gain(run, at) < dust(asset)]
-    for paid, (at, call) in product(crumbs, enumerate(run.steps[: case.last_attack])):
-        if not isinstance(call, Call) or call.actor != loss.victim:
-            continue
-        for place, abi_type, given in leaves(abi.input_types(call.function), call.arguments):
-            if abi.is_uint(abi_type) and isinstance(given, Num) and 0 < given.value < dust(case.assets[paid]):
-                dear = placed(call.arguments, place, Num(case.assets[paid].whole))
-                other = case.with_step(at, replace(call, arguments=dear))
-                if not other.attacked.failure and -other.gain(other.attacked, paid) >= dust(
-                    case.assets[paid]
-                ):
-                    which = f"argument {place[0] + 1} to {call.name}"
-                    yield f"the victim offers it herself, at the price in {which}"
+    for paid, asset in enumerate(case.assets):
+        is_a_crumb = 0 < -case.gain(case.attacked, paid) < dust(asset)
+        for at, call, place, _, given in _her_numbers(case, loss) if is_a_crumb else ():
+            if 0 < given < dust(asset):
+                other = case.with_step(at, with_root(call, place, Num(asset.whole)))
+                if not other.attacked.failure and -other.gain(other.attacked, paid) >= dust(asset):
+                    yield _at_her_price(call, place)
 
 
 def _own_price_in_kind(case: Case, loss: Loss) -> Iterator[str]:
@@ -110,19 +116,10 @@ def _own_price_in_kind(case: Case, loss: Loss) -> Iterator[str]:
         short = loss.due - case.net(other, (loss.victim,), loss.asset)
         return abs(short - part * loss.paid) <= policy.TRACE * loss.paid
 
-    for at, call in enumerate(run.steps[: case.last_attack]):
-        if not (isinstance(call, Call) and call.actor == loss.victim and run.flows[at][loss.asset] < 0):
-            continue
-        for (place, abi_type, given), price in product(
-            leaves(abi.input_types(call.function), call.arguments), sorted(fair)
+    for (at, call, place, abi_type, given), price in product(_her_numbers(case, loss), sorted(fair)):
+        is_low = run.flows[at][loss.asset] < 0 and given < price <= abi.word_mask(abi_type)
+        if is_low and all(
+            is_short_by(part, at, with_root(call, place, Num(n)))
+            for part, n in ((0, price), (1 / 2, price // 2))
         ):
-            is_low = (
-                abi.is_uint(abi_type)
-                and isinstance(given, Num)
-                and given.value < price <= abi.word_mask(abi_type)
-            )
-            if is_low and all(
-                is_short_by(part, at, with_root(call, place, Num(n)))
-                for part, n in ((0, price), (1 / 2, price // 2))
-            ):
-                yield f"the victim offers it herself, at the price in argument {place[0] + 1} to {call.name}"
+            yield _at_her_price(call, place)
