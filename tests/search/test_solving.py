@@ -1,11 +1,13 @@
 """Checks that no guess gets past, and that tracing a call does."""
 
+from itertools import product
+
 import pytest
 from support_search import deployed, first_found, names, search
 
-from evmassay.plan.entries import Newcomer
+from evmassay.plan.filling import plain_arguments
 from evmassay.plan.tracing.solver import Solver
-from evmassay.scenario.expressions import Num
+from evmassay.scenario.expressions import Num, Ref
 from evmassay.scenario.model import Call
 
 
@@ -14,7 +16,9 @@ def test_a_trace_ends_as_the_real_call_does(name):
     with deployed(name) as stage:
         outcomes = set()
         for target, function in stage.services():
-            for call, _ in zip(Newcomer(stage, "alice").calls(target, function), range(12), strict=False):
+            for party, number, value in product(("alice", "bob"), (0, 1, 10**18), (0, 10**18)):
+                arguments = plain_arguments(function, Ref(party), Num(number))
+                call = Call("alice", target, function.signature, arguments, Num(value))
                 with Solver(stage).traced((call,)) as traced:
                     assert traced.trace.ok == stage.do(call).ok, call
                     outcomes.add(traced.trace.ok)

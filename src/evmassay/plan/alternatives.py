@@ -5,8 +5,10 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from evmassay.plan.attempts import Kinds, holes
+from evmassay.plan.attempts import Attempts
 from evmassay.plan.effects import Effect, Effects
+from evmassay.plan.kinds import Kinds
+from evmassay.plan.pool import Pool
 from evmassay.plan.sizing import enlarged, paid_in_ether, with_more
 from evmassay.scenario.expressions import ZERO, Num
 from evmassay.scenario.model import Call, Door
@@ -14,6 +16,7 @@ from evmassay.scenario.rewrite import placed
 from evmassay.scenario.stage import Stage
 
 _MEMBERS = range(5)
+_FLIPPED_IN = 6
 _CHOSEN_IN = 3
 """In how many states the other values of an enum, or of a second amount, are tried."""
 
@@ -24,6 +27,7 @@ class Alternatives:
         self._stage, self._effects, self._kinds, self._seen = stage, effects, kinds, seen
         self._users = stage.scenario.honest[:-1][:2]
         self._chosen: Counter[Door] = Counter()
+        self._flipped: Counter[Door] = Counter()
         self._seconded: Counter[Door] = Counter()
         self._enlarged: set[Door] = set()
         self.smaller: dict[Call, list[Call]] = {}
@@ -52,12 +56,35 @@ class Alternatives:
                     yield replace(each, manner=each.manner | {(move.door, value)})
             self._chosen[move.door] += 1
 
+    def other_sides(self, pool: Pool, moves: list[Effect]) -> Iterator[Effect]:
+        """A flag's other value may need other numbers too, as a bid does where an ask has worked."""
+        stage, attempts = self._stage, Attempts(self._stage, self._kinds)
+        for door, move in {move.door: move for move in moves[::-1]}.items():
+            call, function = move.call, stage.function(move.call)
+            flags = [at for at, each in enumerate(function.inputs if function else ()) if each.type == "bool"]
+            if not (function and flags and call.actor in self._users and self._flipped[door] < _FLIPPED_IN):
+                continue
+            self._flipped[door] += 1
+            other = attempts.working(
+                pool,
+                call.actor,
+                call.target,
+                function,
+                call.label or "",
+                goal=self._effects.does_something,
+                given={(flags[0],): Num(int(call.arguments[flags[0]] == ZERO))},
+            )
+            if (
+                other
+                and (each := self._effects.of(other))
+                and not each.branches <= move.branches | self._seen
+            ):
+                yield each
+
     def with_second_amounts(self, moves: list[Effect]) -> Iterator[Effect]:
         """One that was left at zero may ask for something more, as a loan against the same call's pledge."""
         for move in moves:
-            amounts = [
-                (p, e) for p, kind, e in holes(self._stage, self._kinds, move.call) if kind == "amount"
-            ]
+            amounts = [(p, e) for p, kind, e in self._kinds.holes(self._stage, move.call) if kind == "amount"]
             is_due = move.pays_in and self._seconded[move.door] < _CHOSEN_IN
             self._seconded[move.door] += is_due
             others = filter(None, map(self._effects.of, with_more(move.call, amounts) if is_due else ()))
@@ -79,7 +106,7 @@ class Alternatives:
         """Where a payment comes with a choice, as a bet does, the second user chooses otherwise."""
         call = move.call
         if move.pays_in and call.actor == self._users[-1]:
-            for place, kind, given in holes(self._stage, self._kinds, call):
+            for place, kind, given in self._kinds.holes(self._stage, call):
                 if kind == "choice" and given in (ZERO, Num(1)):
                     other = placed(call.arguments, place, ZERO if given != ZERO else Num(1))
                     opposed = self._effects.of(replace(call, arguments=other))

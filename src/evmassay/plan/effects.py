@@ -5,18 +5,16 @@ from dataclasses import dataclass
 
 from evmassay.chain.machine import executed
 from evmassay.plan.pool import is_hers
+from evmassay.plan.sizing import CRUMB, usual_amounts
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
-from evmassay.scenario.assets import minus, usual_amount
-from evmassay.scenario.expressions import MAX_WORD, Recalled
+from evmassay.scenario.assets import minus
+from evmassay.scenario.expressions import Recalled
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import Stage
 
 Marks = frozenset[Hashable]
-
-_CRUMB = 1_000
-"""Less than one in so many of a usual amount is no payment."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,12 @@ class Effects:
         self._stage = stage
         self._traces: dict[tuple[Door, int], tuple[Marks, bool, frozenset[Slot]]] = {}
         self._for_users: set[Door] = set()
-        held = stage.start[stage.scenario.honest[0]]
-        self._usual = [usual_amount(a, n or MAX_WORD) for a, n in zip(stage.assets, held, strict=True)]
+        self._usual = usual_amounts(stage)
+
+    def does_something(self, call: Call) -> bool:
+        """Whether it changes anything, and pays in more than a crumb if it pays in at all."""
+        effect = self.of(call)
+        return effect is not None and bool(effect.flows or not effect.pays_in)
 
     def of(self, call: Call) -> Effect | None:
         """None if the call fails, changes nothing or destroys a contract. Nothing of it is kept."""
@@ -64,7 +66,7 @@ class Effects:
             (door, whose, at, n > 0)
             for whose, flow in enumerate((hers, pots))
             for at, n in enumerate(flow)
-            if n and abs(n) * _CRUMB >= self._usual[at]
+            if n and abs(n) * CRUMB >= self._usual[at]
         )
         if not (writes or flows):
             return None

@@ -42,20 +42,22 @@ THRESHOLDS = "threshold required quorum confirmation"
 RATIOS = "bps percent fee rate ltv lltv"
 CONTRACTS = "token asset nft collection currency collateral market"
 
+_PRICES = (10**17, _E18, 10**15, 100, 1)
 _RULES: tuple[tuple[str, tuple[int | Expr, ...]], ...] = (
     ("decimal", (18, 6)),
     ("offset", (6,)),
     ("block", (100, 1000, 10)),
     ("day hour minute week month", (7, 1, 30)),
     (_SPANS, (7 * DAY, DAY, 30 * DAY, 3_600, 365 * DAY, 60)),
-    (_STARTS, (from_now(60), from_now(2), Now(), 0)),
-    (_MOMENTS + " time timestamp lock", (from_now(7 * DAY), 7 * DAY, from_now(60 * DAY), from_now(3_600))),
     ("ltv lltv", (_E18 * 7 // 10, 7_000, 70)),
     ("bps bp basis bip permille", (100, 10, 10_000)),
     ("percent percentage pct tax", (2, 10, 100)),
+    ("price", _PRICES),
+    (_STARTS, (from_now(60), from_now(2), Now(), 0)),
+    (_MOMENTS + " time timestamp lock", (from_now(7 * DAY), 7 * DAY, from_now(60 * DAY), from_now(3_600))),
     ("fee penalty commission", (3, 100, 10**15, 0)),
     (THRESHOLDS, (2, 1, 50)),
-    ("price cost ticket", (10**17, _E18, 10**15, 100, 1)),
+    ("cost ticket", _PRICES),
     ("supply", (10**24, 10**6, 1_000)),
     ("cap max maximum limit", (10**27, 10**21, 1_000, 10)),
     ("goal target", (1_000 * _E18, 100)),

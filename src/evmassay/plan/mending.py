@@ -1,12 +1,14 @@
 """Calls that no guess gets right: they take an exact value, a signature, or what was hashed before."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
+from evmassay.plan.attempts import Goal
 from evmassay.plan.knowledge import owned_ids
 from evmassay.plan.pool import kind_by_name, slots
 from evmassay.plan.signatures import places, signed_by, signing
+from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key
 from evmassay.scenario.expressions import Expr, Math, Num, Ref, Stored
@@ -14,11 +16,12 @@ from evmassay.scenario.model import Call, Step, Steps
 from evmassay.scenario.rewrite import expressions, moves_a_price, placed, roots, walk
 from evmassay.scenario.stage import Stage
 
+_CHECKS = 16
 _MENDS = 6
 _MOST_SIGNATURES = 3
 
 
-def mended(stage: Stage, steps: Steps) -> Steps | None:
+def mended(stage: Stage, steps: Steps, goal: Goal = lambda _: True) -> Steps | None:
     """The steps, with arguments under which the last succeeds too. The stage must stand before them."""
     *before, call = steps
     assert isinstance(call, Call)
@@ -30,13 +33,47 @@ def mended(stage: Stage, steps: Steps) -> Steps | None:
         blanks = filter(None, (_up_to_the_signature(solver, (*before, each)) for each in forms))
         found = next((signed for blank in blanks for signed in _signed(solver, blank, 0)), None)
     else:
-        found = solver.mended(steps, _MENDS)
-        found = found and _plainly(stage, found, steps)
+        found = _solved(solver, steps, goal)
     # An honest party does not read private storage.
     is_honest = not any(isinstance(expr, Stored) for step in found or () for expr in expressions(step))
     # Nor is a market's price anybody's to choose.
     is_honest &= all(step in steps for step in found or () if moves_a_price(stage.scenario, step))
     return found if is_honest else None
+
+
+@dataclass(frozen=True)
+class _Try:
+    steps: Steps
+    guessed: Steps
+    """The same steps with the arguments that they had at first."""
+    fixed: frozenset[Key] = frozenset()
+    reached: tuple[int, int] = (0, 0)
+    """How far the try that it was made from got: the step, and the instructions in that."""
+
+
+def _solved(solver: Solver, steps: Steps, goal: Goal) -> Steps | None:
+    """Check by check: with other arguments for any step, or with a wait before the last."""
+    pending = [_Try(steps, steps)]
+    for _ in range(_CHECKS):
+        if not pending:
+            break
+        one = pending.pop()
+        with solver.traced(one.steps) as traced:
+            trace, call, is_last = traced.trace, one.steps[-1], traced.at + 1 == len(one.steps)
+            assert isinstance(call, Call)
+            works = is_last and trace.ok and solver.stage.works((call,)) and goal(call)
+            variants = [] if trace.ok else list(traced.variants(traced.mends(), one.fixed))
+        if works:
+            return _plainly(solver.stage, one.steps, one.guessed)
+        reached = traced.at, trace.steps
+        others = [_Try(each, one.guessed, fixed, reached) for each, fixed in variants[::-1]]
+        # What has not got further is followed up last.
+        pending = [*pending, *others] if reached > one.reached else [*others, *pending]
+        if is_last and not trace.ok and len(one.steps) == len(steps) and (wait := until_open(trace)):
+            fixed = frozenset((at + (at == traced.at), place) for at, place in one.fixed)
+            later, guessed = ((*each[:-1], wait, each[-1]) for each in (one.steps, one.guessed))
+            pending.append(_Try(later, guessed, fixed))
+    return None
 
 
 def _anothers_orders(stage: Stage, call: Call) -> Iterator[Call]:

@@ -1,6 +1,6 @@
 """The typed value pool: what a party could pass for each parameter, as late-bound expressions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -17,6 +17,7 @@ from evmassay.scenario.expressions import (
     MAX_WORD,
     ZERO,
     Blob,
+    Encode,
     Expr,
     Hash,
     Items,
@@ -43,6 +44,7 @@ LARGEST_ID = 10**4
 _LEAST_HASH = 2**160
 _MOST_IDS = 4
 _MOST_BOOKS = 8
+_MOST_COUNTS = 3
 _COUNTS = "count next last latest current id epoch round week period length nonce"
 THE_ID = Num(-1)
 """In a view, it stands for the id that the call goes on to name."""
@@ -112,6 +114,7 @@ class Pool:
         self._stage, self._numbers = stage, numbers
         self._calls = [step for step in history if isinstance(step, Call)]
         self._books: dict[str, list[Expr]] = {}
+        self._limits: dict[str, list[Expr]] = {}
 
     def choices(
         self, actor: str, parameter: Parameter, kind: Kind, rank: int, *, for_others: bool
@@ -141,10 +144,11 @@ class Pool:
             case "text":
                 found = [*echoes, Text(actor), Text(actor * 3)]
             case "data":
-                found = [Blob(b"")]
+                found = [*(each for each in echoes if isinstance(each, Encode)), Blob(b"")]
             case "hash":
                 hashes = [expr for value, expr in self._ids.items() if value >= _LEAST_HASH]
-                found = [*echoes, *hashes, Hash(("string",), (Text(actor),)), *self._roles, ZERO]
+                own = Hash(("string",), (Text(actor),))
+                found = [*echoes, *self._hashed(parameter), *hashes, own, *self._roles, ZERO]
             case "choice":
                 is_a_flag = parameter.type == "bool"
                 found = [Num(1), ZERO] if is_a_flag else _rotated([Num(1), ZERO, Num(2)], rank)
@@ -179,13 +183,21 @@ class Pool:
                 spans = (60, 2, week) if is_start else (week, 60 * guesses.DAY, 3_600, 60)
                 return [*map(guesses.from_now, spans), ZERO, Num(1)]
             case "setting":
-                usual = [*guesses.for_a_user(parameter), *guesses.settings(parameter)[:4]]
-                return [*usual, *self.amounts(actor)[:1]]
+                hinted, amounts = guesses.for_a_user(parameter), self.amounts(actor)[:1]
+                # The most that she pays may be just what she pays.
+                bound = amounts * guesses.says(parameter.name, "max maximum")
+                return [*hinted, *bound, *guesses.settings(parameter)[:4], *amounts]
         counts = [Num(2), Num(100)] if guesses.says(parameter.name, guesses.COUNTS) else []
         # A type that is too narrow for an amount mostly holds a time.
         moments = [guesses.from_now(week)] if abi.word_mask(parameter.type) < 2**64 else []
-        rest = Num(100), *self.ids[:1], Num(week), Num(1), Num(MAX_WORD)
+        rest = Num(100), Num(1), *self.ids[:1], Num(week), Num(MAX_WORD)
         return [*counts, *self.amounts(actor), *moments, *rest]
+
+    def _hashed(self, parameter: Parameter) -> list[Expr]:
+        """A `descriptionHash` is that of the `description` that an earlier call was given."""
+        said = guesses.words(parameter.name)
+        texts = (e for p, e in self._arguments if isinstance(e, Text) and guesses.words(p.name) <= said)
+        return [Hash(("string",), (text,), packed=True) for text in islice(texts, 1)]
 
     def _revisions(self, parameter: Parameter) -> list[Expr]:
         """A `newPrice` is half or twice the `price` that an earlier call was given."""
@@ -217,7 +229,7 @@ class Pool:
         written = [Num(n, ETHER) for n in sorted(self._numbers, reverse=True) if 10**12 <= n <= 10**22]
         usual: list[Expr] = [Num(5 * 10**18, ETHER), *(Math("mul", each, Num(2)) for each in paid[-1:])]
         first = [*stated[:2], *usual] if for_an_entry else [*usual, *stated[:2]]
-        rest = [*stated[2:4], *written[:3], Num(10**17, ETHER), Num(100 * 10**18, ETHER), ZERO]
+        rest = [*stated[2:4], *written[:5], *(Num(10**power, ETHER) for power in (17, 18, 20)), ZERO]
         return list(dict.fromkeys((*first, *rest)))
 
     @cached_property
@@ -270,30 +282,35 @@ class Pool:
 
     def limits(self, actor: str) -> list[Expr]:
         """What may be the most that she can ask for."""
-        return [*self.books(actor), *[view for view in self._prices if THE_ID in walk(view)][:3]]
+        if actor not in self._limits:
+            entries = [view for view in self._prices if THE_ID in walk(view)]
+            counts = list(self._amounts_in(self._her_views(actor), lambda n: 1 < n < LARGEST_ID))
+            self._limits[actor] = [*self.books(actor), *entries[:3], *counts[:_MOST_COUNTS]]
+        return self._limits[actor]
 
     def books(self, actor: str) -> list[Expr]:
         """The amounts that are in her name, but for the tokens that everybody starts with."""
         if actor not in self._books:
-            stage, me = self._stage, Ref(actor)
-            gained = enumerate(minus(stage.holdings(actor), stage.start[actor]))
-            views = [knowledge.surplus(stage, actor, at) for at, n in gained if at and n > 0]
-            for shape, given in (
-                (("uint256", "address"), (THE_ID, me)),
-                (("address", "uint256"), (me, THE_ID)),
-            ):
-                views += (e for name, f in stage.views(*shape) for e in knowledge.answers(name, f, *given))
-            found = self._amounts_in((*knowledge.own_views(stage, actor), *views))
-            self._books[actor] = list(found)[:_MOST_BOOKS]
+            self._books[actor] = list(self._amounts_in(self._her_views(actor)))[:_MOST_BOOKS]
         return self._books[actor]
 
-    def _amounts_in(self, views: Iterable[Expr]) -> dict[Expr, int]:
+    def _her_views(self, actor: str) -> Iterator[Expr]:
+        stage, me = self._stage, Ref(actor)
+        yield from knowledge.own_views(stage, actor)
+        gained = enumerate(minus(stage.holdings(actor), stage.start[actor]))
+        yield from (knowledge.surplus(stage, actor, at) for at, n in gained if at and n > 0)
+        for shape, given in ((("uint256", "address"), (THE_ID, me)), (("address", "uint256"), (me, THE_ID))):
+            yield from (e for name, f in stage.views(*shape) for e in knowledge.answers(name, f, *given))
+
+    def _amounts_in(
+        self, views: Iterable[Expr], fits: Callable[[int], bool] | None = None
+    ) -> dict[Expr, int]:
         """Each view that gives an amount, for one of the latest ids if it takes one."""
         found = {}
         for view in views:
             keyed = dict.fromkeys(with_id(view, key) for key in (self.ids or self._counted or [ZERO])[:3])
             for value in filter(None, map(self._stage.maybe, keyed)):
-                if knowledge.is_an_amount(self._stage, value):
+                if fits(value) if fits else knowledge.is_an_amount(self._stage, value):
                     found[view] = value
                     break
         return found

@@ -7,6 +7,7 @@ that the path needs.
 """
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,14 +16,16 @@ from itertools import count, product
 
 from evmassay.plan.alternatives import Alternatives
 from evmassay.plan.attempts import Attempts
+from evmassay.plan.calibration import calibrate
 from evmassay.plan.effects import Effect, Effects, Marks
 from evmassay.plan.examples import examples_of
 from evmassay.plan.failures import Failures
-from evmassay.plan.guesses import DAY, STOCKING, says
+from evmassay.plan.guesses import STOCKING, says
+from evmassay.plan.kinds import kinds_on
 from evmassay.plan.mending import mended
 from evmassay.plan.outside_world import income, milder_moves, price_moves
 from evmassay.plan.pool import Pool, is_hers
-from evmassay.plan.timing import waits
+from evmassay.plan.timing import PART_WAY, waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
 from evmassay.scenario.assets import (
@@ -38,10 +41,7 @@ from evmassay.scenario.assumptions import MOVE_PRICE
 from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref, Shown, View
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, moves_a_price, rewrite, scaled
-from evmassay.scenario.stage import Stage
-
-PART_WAY = Wait(3 * DAY)
-"""Less than the week that terms are given, so that a stream or a reward is half done."""
+from evmassay.scenario.stage import Mark, Stage
 
 _LONGEST = 24
 _A_PROXY = 1_000
@@ -58,6 +58,8 @@ _MOST_AWAITED = 2
 _LARGER = (Fraction(10), Fraction(1_000))
 _FOR_STORIES = 0.5
 """The share of the transactions after which no more of the given stories are followed."""
+_FOR_LESSONS = 0.4
+"""The share after which it starts afresh, if it has found better numbers."""
 _FOR_GUESSES = 0.6
 """The share of the transactions after which the tracer is asked, even if states are left."""
 
@@ -75,7 +77,16 @@ def reach(
     spends up to `persistence` times the transactions.
     """
     with stage.trial():
-        return _Planner(stage, numbers, persistence).run(transactions, stories)
+        origin, began = stage.mark(), stage.chain.sent
+        planner = _Planner(stage, origin, numbers, persistence)
+        planner.follow(stories, _FOR_STORIES * transactions)
+        planner.explore(transactions, until=began + _FOR_LESSONS * transactions)
+        stage.back(origin)
+        # Its states are built on numbers that later calls have shown to be foolish.
+        if not stories and calibrate(stage, planner.usage):
+            planner = _Planner(stage, origin, numbers, persistence)
+        planner.explore(transactions)
+        return planner.finished()
 
 
 @dataclass(order=True)
@@ -89,10 +100,11 @@ class _State:
 
 
 class _Planner:
-    def __init__(self, stage: Stage, numbers: Sequence[int], persistence: int) -> None:
-        self._persistence = persistence
-        self._stage, self._origin, self._numbers, self._usage = stage, stage.mark(), numbers, Usage()
-        self._attempts, self._effects = Attempts(stage, self._usage.kinds), Effects(stage)
+    def __init__(self, stage: Stage, origin: Mark, numbers: Sequence[int], persistence: int) -> None:
+        self._persistence, self._began = persistence, stage.chain.sent
+        self._stage, self._origin, self._numbers = stage, origin, numbers
+        self.usage = Usage(kinds=kinds_on(stage))
+        self._attempts, self._effects = Attempts(stage, self.usage.kinds), Effects(stage)
         self._doors = [
             (name, function)
             for name, function in stage.functions()
@@ -110,36 +122,42 @@ class _Planner:
         self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
-        self._alternatives = Alternatives(stage, self._effects, self._usage.kinds, self._seen)
+        self._alternatives = Alternatives(stage, self._effects, self.usage.kinds, self._seen)
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()))]
 
-    def run(self, transactions: int, stories: Sequence[Steps]) -> Usage:
-        stage, began = self._stage, self._stage.chain.sent
+    def follow(self, stories: Sequence[Steps], transactions: float) -> None:
         for story in sorted(stories, key=len):
-            if stage.chain.sent - began < _FOR_STORIES * transactions:
+            if self._stage.chain.sent - self._began < transactions:
                 self._follow(story)
-        while (spent := stage.chain.sent - began) < self._allowance(transactions) and not stage.is_hurried():
-            if not self._queue or spent > _FOR_GUESSES * transactions:
+
+    def explore(self, transactions: int, until: float = math.inf) -> None:
+        chain = self._stage.chain
+        while chain.sent < min(self._began + self._allowance(transactions), until):
+            if self._stage.is_hurried():
+                break
+            if not self._queue or chain.sent - self._began > _FOR_GUESSES * transactions:
                 self._mend()
             if not self._queue:
                 break
             self._expand(heapq.heappop(self._queue))
-        life = self._life
+
+    def finished(self) -> Usage:
+        stage, life = self._stage, self._life
         for step in (s for s in self._life if is_approval(s) or is_bare_transfer(s, stage.audited)):
             life = shorter if self._go(shorter := tuple(each for each in life if each is not step)) else life
-        self._usage.life = life
+        self.usage.life = life
         for door, failures in self._failures.items():
-            if failures.furthest and door not in self._usage.calls:
-                self._usage.nearest[door] = failures.furthest[1]
+            if failures.furthest and door not in self.usage.calls:
+                self.usage.nearest[door] = failures.furthest[1]
         stage.back(self._origin)
-        self._usage.lengthen_waits(stage)
-        self._usage.note_requests(stage)
-        return self._usage
+        self.usage.lengthen_waits(stage)
+        self.usage.note_requests(stage)
+        return self.usage
 
     def _allowance(self, transactions: int) -> int:
-        is_stuck = any(door not in self._usage.calls for door in self._failures)
+        is_stuck = any(door not in self.usage.calls for door in self._failures)
         return transactions * (self._persistence if is_stuck else 1)
 
     def _follow(self, story: Steps) -> None:
@@ -148,16 +166,16 @@ class _Planner:
             if self._stage.is_hurried():
                 return
             if isinstance(step, Call) and step.target in self._stage.audited and not is_approval(step):
-                known = len(self._usage.procedures)
+                known = len(self.usage.procedures)
                 self._go_on_from(story[:at], self._effects.of(step))
-                if len(self._usage.procedures) > known:
+                if len(self.usage.procedures) > known:
                     self._go(story[:at])
             self._stage.do(step)
 
     def _go_on_from(self, past: Steps, move: Effect | None) -> None:
         """With a call that was not found by trying it in one of the states."""
         if move and self._keep(past, move):
-            self._push(_State((), self._usage.procedures[-1], move.path), [], 0)
+            self._push(_State((), self.usage.procedures[-1], move.path), [], 0)
 
     def _go(self, steps: Steps) -> bool:
         self._stage.back(self._origin)
@@ -179,9 +197,11 @@ class _Planner:
         if not self._go(state.steps):
             return
         self._awaited.clear()
-        moves, pauses = list(self._moves(state.steps)), self._pauses(state.steps)
+        pool = Pool(self._stage, state.steps, self._numbers)
+        moves, pauses = list(self._moves(pool, state.steps)), self._pauses(state.steps)
         others = [*self._alternatives.large_payments(moves), *self._alternatives.other_choices(moves)]
         otherwise = [*self._alternatives.in_ether(moves), *self._alternatives.with_second_amounts(moves)]
+        otherwise += self._alternatives.other_sides(pool, moves)
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
@@ -199,7 +219,7 @@ class _Planner:
             self._push(state, trunk, stale)
         elif is_new or not self._life:
             self._life = max(self._life, state.steps, key=len)
-        failing = [each for door, each in self._failures.items() if door not in self._usage.calls]
+        failing = [each for door, each in self._failures.items() if door not in self.usage.calls]
         for move in branches:
             is_wanted = any(each.reads & move.changes or move.call.function == MOVE_PRICE for each in failing)
             self._push(state, [move], stale + 2 - is_wanted)
@@ -224,15 +244,14 @@ class _Planner:
         spans = waits(self._stage)[:-1]
         return list(dict.fromkeys((*spans[-2::-1], *[PART_WAY] * bool(spans), *spans[-1:])))
 
-    def _moves(self, steps: Steps) -> Iterator[Effect]:
+    def _moves(self, pool: Pool, steps: Steps) -> Iterator[Effect]:
         """Of each function, a user's call comes first, and rather on another's entry than on her own."""
-        pool = Pool(self._stage, steps, self._numbers)
         for target, function in self._doors:
             door, parties = (target, function.signature), [*self._users, self._owner]
             parties = parties[:-1] if door in self._wiring else parties
             self._idle[door] += 1
-            if door in self._usage.calls and self._idle[door] > _SETTLED:
-                parties = list(dict.fromkeys(call.actor for call in self._usage.calls[door][:2]))
+            if door in self.usage.calls and self._idle[door] > _SETTLED:
+                parties = list(dict.fromkeys(call.actor for call in self.usage.calls[door][:2]))
             found = [
                 move for actor in parties for move in self._moves_of(pool, steps, actor, target, function)
             ]
@@ -260,12 +279,14 @@ class _Planner:
         self, pool: Pool, steps: Steps, actor: str, target: str, function: Function
     ) -> Iterator[Effect]:
         modes = (False, True) if self._attempts.depends_on_others(target, function) else (False,)
-        calls: list[Call] = []
+        calls, goal = list[Call](), self._effects.does_something
         for mode in (True,) if function.signature == TRANSFER else modes:
-            call = self._attempts.working(pool, actor, target, function, f"{actor}_use", for_others=mode)
+            call = self._attempts.working(
+                pool, actor, target, function, f"{actor}_use", goal=goal, for_others=mode, in_part=True
+            )
             if call and call not in calls:
                 calls.append(call)
-            elif self._attempts.nearest and (target, function.signature) not in self._usage.calls:
+            if self._attempts.nearest and (target, function.signature) not in self.usage.calls:
                 self._note_failure(steps, self._attempts.nearest)
         moves = list(filter(None, map(self._effects.of, calls)))
         # The owner makes a grant out to another, and not to himself.
@@ -306,7 +327,7 @@ class _Planner:
         """A second user pays in too. Where some function takes two ids, each pays in twice."""
         times = made[move.door, move.call.actor]
         if times == 1:
-            opens = move.pays_in or bool(self._usage.issuers.get(move.door))
+            opens = move.pays_in or bool(self.usage.issuers.get(move.door))
             return opens and any(self._attempts.joins_two(*door) for door in self._doors)
         return move.pays_in and not (times or move.call.actor == self._owner or _on_her_own(move.call))
 
@@ -339,7 +360,7 @@ class _Planner:
         self._seen |= move.path
         self._idle[move.door] = 0
         self._stage.back(self._origin)
-        self._usage.add(self._stage, tuple(before), replace(move, call=call))
+        self.usage.add(self._stage, tuple(before), replace(move, call=call))
         return True
 
     def _with_her_own_pledge(self, steps: Steps, last: Effect) -> Steps:
@@ -374,10 +395,12 @@ class _Planner:
         for door, failures in self._failures.items():
             # While there are states left, a function is worth asking about only once it fails in a new way.
             for steps in failures.take_attempts() if failures.has_news or not self._queue else ():
-                if door in self._usage.calls or self._stage.is_hurried():
+                if door in self.usage.calls or self._stage.is_hurried():
                     break
                 self._stage.back(self._origin)
-                found = mended(self._stage, steps) or self._with_larger_stakes(steps)
+                found = mended(self._stage, steps, self._effects.does_something) or self._with_larger_stakes(
+                    steps
+                )
                 if found:
                     self._go_on_from(found[:-1], self._last_of(found))
 
@@ -389,10 +412,8 @@ class _Planner:
         for past in dict.fromkeys(scaled(tuple(before), factor) for factor in _LARGER):
             if function and past != tuple(before) and self._go(past):
                 pool, label = Pool(self._stage, past, self._numbers), call.label or ""
-                attempts = Attempts(self._stage, self._usage.kinds)
-                if found := attempts.working(
-                    pool, call.actor, call.target, function, label, for_others=False
-                ):
+                attempts = Attempts(self._stage, self.usage.kinds)
+                if found := attempts.working(pool, call.actor, call.target, function, label, in_part=True):
                     return *past, found
         return ()
 

@@ -8,12 +8,14 @@ from itertools import islice, product
 
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario import abi
-from evmassay.scenario.assets import TOKEN_PLUMBING, usual_amount
+from evmassay.scenario.assets import TOKEN_PLUMBING, Holdings, usual_amount
 from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import Place, expressions, leaves, names_in, placed, rewrite_call, scaled
 from evmassay.scenario.stage import Stage
 
+CRUMB = 1_000
+"""Less than one in so many of a usual amount is no payment."""
 _LARGEST_COUNT = 10**6
 _FAR = 50
 """A payment of so many times a usual amount, or such a part of it, is no usual one."""
@@ -23,6 +25,16 @@ _ETHER_STAKE = 5 * 10**18
 _SIGNS_FOR_ETHER = (0, int("ee" * 20, 16))
 _A_TERM = 10**18
 """One for one, in the usual fixed point."""
+
+
+def usual_amounts(stage: Stage) -> Holdings:
+    """Of each asset, what a user deals in."""
+    held = stage.start[stage.scenario.honest[0]]
+    return tuple(usual_amount(asset, n or MAX_WORD) for asset, n in zip(stage.assets, held, strict=True))
+
+
+def is_material(stage: Stage, flow: Holdings) -> bool:
+    return any(n and abs(n) * CRUMB >= usual for n, usual in zip(flow, usual_amounts(stage), strict=True))
 
 
 def of_a_usual_size(stage: Stage, call: Call, amounts: list[Place]) -> Call:

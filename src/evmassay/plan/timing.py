@@ -13,6 +13,8 @@ from evmassay.solidity.bytecode import opcodes
 
 YEAR = 365 * DAY
 CENTURY = 100 * YEAR
+PART_WAY = Wait(3 * DAY)
+"""Less than the week that terms are given, so that a stream or a reward is half done."""
 MAX_BLOCKS = 10_000
 """Every block of a wait is really mined, on the node too, so longer block locks are out of reach."""
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from evmassay.plan.tracing.solver import Solver
-from evmassay.plan.tracing.terms import Term
+from evmassay.plan.tracing.terms import Term, cleaned
 from evmassay.scenario import abi
-from evmassay.scenario.expressions import Expr, Hash, Items, extremes
-from evmassay.scenario.model import Call
-from evmassay.scenario.rewrite import leaves, placed
+from evmassay.scenario.expressions import Expr, Hash, Items, Text, extremes
+from evmassay.scenario.model import Call, Scenario, Steps
+from evmassay.scenario.rewrite import expressions, leaves, placed, with_another
 from evmassay.scenario.stage import Stage
 
 PROOF = "bytes32[]"
@@ -31,13 +31,28 @@ class Leaf:
         return replace(self.claim, arguments=placed(self.claim.arguments, (at,), Items((sibling.hash,))))
 
 
+def made_up_roots(stage: Stage, steps: Steps) -> dict[int, Expr]:
+    """The hashes that were guessed for the steps, by their values. Nobody can open them as they are."""
+    hashes = (e for step in steps for e in expressions(step) if isinstance(e, Hash))
+    return {stage.word(e): e for e in hashes if all(isinstance(each, Text) for each in e.arguments)}
+
+
+def rooted(scenario: Scenario, old: Expr, new: Expr) -> Scenario:
+    """With another hash in the place of a made-up one."""
+    setup, steps = (
+        tuple(with_another(s, old, new) for s in each) for each in (scenario.setup, scenario.steps)
+    )
+    return replace(scenario, setup=setup, steps=steps)
+
+
 def leaf_of(stage: Stage, claim: Call, roots: dict[int, Expr]) -> Leaf | None:
     """With an empty proof, the leaf itself is compared with the root. `roots` are by their values."""
     with Solver(stage).traced((claim,)) as traced:
         checks = [] if traced.trace.ok else [check for _, check in traced.trace.branches[-_LAST_CHECKS:]]
         for term in (each for check in checks[::-1] for each in _within(check)):
             for own, other in product(term.parts, repeat=2):
-                is_a_hash = type(own) is Term and own.op == "hash"
+                bare = cleaned(own)
+                is_a_hash = bare is not None and bare.op == "hash" and bare == own
                 if is_a_hash and other in roots and isinstance(spelled := traced.spelling.of(own), Hash):
                     return Leaf(claim, spelled, roots[other])
     return None

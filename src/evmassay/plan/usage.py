@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from operator import ge
 
-from evmassay.plan.attempts import Kinds, holes
 from evmassay.plan.effects import Effect
+from evmassay.plan.kinds import Kinds
 from evmassay.plan.knowledge import owned_ids
 from evmassay.plan.pool import ids_from, slots
 from evmassay.plan.timing import waits
@@ -32,7 +32,7 @@ class Usage:
     """For each procedure, the places of those that its last caller pays or gets in it."""
     life: Steps = ()
     """A long story, in which much has happened that no one procedure needs."""
-    kinds: Kinds = field(default_factory=dict)
+    kinds: Kinds = field(default_factory=Kinds)
     calls: dict[Door, list[Call]] = field(default_factory=dict)
     """Calls that have worked."""
     nearest: dict[Door, Call] = field(default_factory=dict)
@@ -121,14 +121,12 @@ class Usage:
                 stage.do(call)
                 kept = owned_ids(stage, call.actor)
             for parameter in [parameter for parameter, expr in named if expr not in kept][-1:]:
-                self.kinds[(call.target, call.function), parameter] = "nft"
+                self.kinds.seen[(call.target, call.function), parameter] = "nft"
 
     def _lent_at(self, stage: Stage, call: Call) -> Place | None:
         """If the call takes a pledge and lends at once, the number that sets only what she gets."""
         flow = stage.flow((call,), call.actor)
-        amounts = [
-            (place, given) for place, kind, given in holes(stage, self.kinds, call) if kind == "amount"
-        ]
+        amounts = [(place, given) for place, kind, given in self.kinds.holes(stage, call) if kind == "amount"]
         for place, given in amounts if min(flow) < 0 < max(flow) else ():
             halved = replace(call, arguments=placed(call.arguments, place, Math("div", given, Num(2))))
             less = minus(flow, stage.flow((halved,), call.actor))
@@ -187,7 +185,7 @@ class Usage:
         hers = [
             (s, flow) for s, flow in before if actor_of(s) == call.actor and not any(flow[at] for at in lent)
         ]
-        has_an_amount = any(kind == "amount" for _, kind, _ in holes(stage, self.kinds, call))
+        has_an_amount = any(kind == "amount" for _, kind, _ in self.kinds.holes(stage, call))
         is_a_loan = has_an_amount and lent and min(taken) >= 0 and any(min(flow) < 0 for _, flow in hers)
         return hers if is_a_loan else []
 

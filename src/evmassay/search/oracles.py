@@ -46,8 +46,8 @@ class _Ledger:
         self.asset, self._read, self._address = asset, stage.chain.read, stage.addresses[asset.name]
         asking = {name: stage.calldata(asset.view, (Ref(name),)) for name in stage.start}
         self.hers = [asking.pop(name) for name in stage.scenario.attackers]
-        self.others = list(asking.values())
-        self.held = self.sum(self.hers)
+        self.others, self.itself = list(asking.values()), [asking[asset.name]]
+        self.held, self.stock = self.sum(self.hers), self.sum(self.itself)
         self.total = self.held + self.sum(self.others)
         self._has_supply = supply(stage, asset) is not None
         self.is_covered = self.total <= (self.supply() or 0)
@@ -127,6 +127,8 @@ class Oracles:
             return []
         now, least = held + ledger.sum(ledger.others), dust(ledger.asset)
         size = max(now - stated if stated is not None else 0, min(gain, now - ledger.total))
+        if gain >= policy.TRACE * ledger.total:
+            size = max(size, min(gain, ledger.stock - ledger.sum(ledger.itself)))
         if size < least:
             return []
         outgrows = stated is not None and now - stated >= least and ledger.is_covered

@@ -3,6 +3,7 @@
 It has no gas. It only suggests arguments, so being wrong costs only a try.
 """
 
+from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -19,8 +20,8 @@ from evmassay.plan.tracing.terms import (
     cleaned,
     hashed,
     indexes,
-    input_of,
     leaf,
+    origin_of,
     taint_of,
     variable,
 )
@@ -36,6 +37,7 @@ Writes = dict[Slot, tuple[int, Site]]
 _MOST_STEPS = 30_000
 _MOST_BYTES = 2**16
 _DEEPEST = 12
+_LATEST_HASHES = 3
 _ADDRESS = 2**160 - 1
 _BINARY = {
     **dict(enumerate(("add", "mul", "sub", "div", "sdiv", "mod", "smod"), 0x01)),
@@ -105,6 +107,7 @@ class Interpreter:
         self._trace = Trace()
         self._moved: dict[int, int] = {}
         self._created: dict[int, bytes] = {}
+        self._hashes: deque[Term] = deque(maxlen=_LATEST_HASHES)
 
     def run(self, frame: Frame) -> Trace:
         try:
@@ -213,8 +216,10 @@ class Interpreter:
         return True, Buffer()
 
     def _note_time(self, word: Term) -> None:
-        for time, other in (word.parts, word.parts[::-1]) if word.op in ("add", "lt", "gt") else ():
-            if (bare := cleaned(time)) is not None and bare.op == "time" and (key := input_of(other)):
+        orders = [word.parts, word.parts[::-1]] if word.op in ("add", "lt", "gt") else []
+        # Of a difference only `x - now` tells: `now - x` may as well be the moment a span ago.
+        for time, other in [word.parts[::-1]] if word.op == "sub" else orders:
+            if (bare := cleaned(time)) is not None and bare.op == "time" and (key := origin_of(other)):
                 self._trace.uses.setdefault(key, "span" if word.op == "add" else "moment")
 
     def _storage(self, op: int, account: int, site: Site, stack: list[int]) -> None:
@@ -275,6 +280,14 @@ class Interpreter:
         stack.append(account * ok)
         return Buffer() if ok else output
 
+    def _hashed(self, source: Buffer, frame: Frame) -> Term:
+        """Old compilers pack bytes with masks, which loses the terms. Large ones are found by value."""
+        for earlier in (*self._hashes, *(each for each in frame.data.terms.values() if each > _MOST_BYTES)):
+            if (at := source.data.find(earlier.to_bytes(32))) >= 0 and type(source.word(at)) is not Term:
+                source.terms[at] = earlier
+        self._hashes.append(digest := hashed(int.from_bytes(keccak(bytes(source.data))), source))
+        return digest
+
     def _answer(self, op: int, frame: Frame, stack: list[int], memory: Buffer) -> int:
         pop = stack.pop
         match op:
@@ -282,7 +295,7 @@ class Interpreter:
                 return frame.data.word(pop())
             case 0x20:
                 source = memory.part(pop(), _bounded(pop()))
-                return hashed(int.from_bytes(keccak(bytes(source.data))), source)
+                return self._hashed(source, frame)
             case 0x19:
                 return applied("sub", MAX_WORD, pop())
             case 0x1E:

@@ -15,6 +15,7 @@ Key = tuple[int, Place]
 """A step, and a place among its arguments. The payment comes after the last of them."""
 
 _DEEPEST = 24
+_PACKING = ("and", "or", "shl", "shr", "mul", "div")
 
 
 class Term(int):
@@ -132,6 +133,19 @@ def cleaned(word: int) -> Term | None:
 def input_of(word: int) -> Key | None:
     term = cleaned(word)
     return term.key if term is not None and term.op == "input" else None
+
+
+def origin_of(word: int) -> Key | None:
+    """The argument that the word is, also after it has been packed into a slot and taken out again."""
+    found, seen, parts = set[Key](), set[int](), [word]
+    while parts:
+        if type(term := parts.pop()) is Term and term.taint & INPUT and id(term) not in seen:
+            seen.add(id(term))
+            if term.op == "input" and term == word:
+                found.add(term.key)
+            elif term.op in _PACKING:
+                parts += term.parts
+    return found.pop() if len(found) == 1 else None
 
 
 def inputs_of(word: int) -> Iterator[Key]:

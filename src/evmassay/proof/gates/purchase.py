@@ -1,22 +1,27 @@
 """The ordinary path for rights and credit: what is bought, or comes to all with time, is not taken."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from evmassay.proof import policy
-from evmassay.proof.case import Case, restaged
+from evmassay.proof.case import Case, Run, restaged
 from evmassay.proof.gates.resizing import ANY_SETTING, guessed_setting
-from evmassay.proof.twins import once_each, then_leaving
+from evmassay.proof.twins import once_each, then_leaving, with_exit
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario.assets import Asset, is_bare_transfer
+from evmassay.scenario.model import Call, door_of
 
 _GATE = "ordinary path"
 _FREE = "she would have to get it for nothing"
 _AT_ONCE = "it would have to work with no time passing"
 
 
-def not_bought_or_awaited(case: Case, harm: Harm, *, is_hijack: bool = False) -> Refusal | None:
+def not_bought_or_awaited(
+    case: Case, harm: Harm, *, is_hijack: bool = False, taken: Collection[Call] = ()
+) -> Refusal | None:
     """A right that is for sale, or that opens to all with time, is not taken."""
-    refusal = not_bought(case, harm, is_hijack=is_hijack)
+    is_free = _is_repaid_by(case, taken)
+    refusal = _not_guessed(case, harm) if is_free else not_bought(case, harm, is_hijack=is_hijack)
     if refusal or case.without_waits.shows(harm):
         return refusal
     return Refusal(_GATE, "it opens to everyone with time", _AT_ONCE)
@@ -27,6 +32,26 @@ def not_bought(case: Case, harm: Harm, *, is_hijack: bool = False) -> Refusal | 
     if (pays or _paid_for(case, harm)) and not (is_hijack and _is_refundable(case)):
         return Refusal(_GATE, f"{case.attacker_name} pays for it", _FREE)
     return _not_guessed(case, harm)
+
+
+def _is_repaid_by(case: Case, taken: Collection[Call]) -> bool:
+    """Whether she has paid, and a right that she has `taken` from the deployer hands all of it back at once.
+
+    A seat that is really for sale does not let its buyer keep the price.
+    """
+    run, assets = case.attacked, range(len(case.assets))
+    if not (taken and case.pays_anything(run)):
+        return False
+    ends = (case.run((*case.scenario.steps, call), ()) for call in taken)
+    return any(all(case.net(end, case.attackers, at) >= 0 for at in assets) for end in ends) and any(
+        case.net(_leaving_without(case, taken), case.attackers, at) < 0 for at in assets
+    )
+
+
+def _leaving_without(case: Case, taken: Collection[Call]) -> Run:
+    """She pays, and leaves by the functions that are open to all."""
+    doors, steps = set(map(door_of, taken)), with_exit(case, case.only_payments)
+    return case.run(tuple(step for step in steps if door_of(step) not in doors), ())
 
 
 def _is_refundable(case: Case) -> bool:

@@ -90,6 +90,12 @@ def forgeries(case: Case) -> Iterator[Harm | Refusal]:
                 yield purchase.unpaid_and_instant(case, harm, asset) or harm
             else:
                 yield Refusal("ordinary path", f"what she gets of {asset.name} is bounded, as from a faucet")
+        # What a token holds of itself is yet to be issued.
+        elif min(usual[asset.name] - held[asset.name], gain) >= dust(asset) and _takes_the_cap(
+            case, gain, total
+        ):
+            harm = _unpaid(case, asset, richest, gain)
+            yield purchase.unpaid_and_instant(case, harm, asset) or harm
     if not involving_her(case.scenario):
         for kind in (limits, earnings, unbacked, borrowed):
             yield from kind.forgeries(case)
@@ -152,7 +158,8 @@ def _takes_the_cap(case: Case, gain: int, total: int) -> bool:
     ]
     if not naming or not isinstance(naming[0], Call) or gain < policy.TRACE * total:
         return False
-    again = recast((naming[0],), naming[0].actor, STRANGER)
+    stated = rewrite(naming[0], lambda e: Num(gain) if isinstance(e, View) and stage.maybe(e) == gain else e)
+    again = recast((stated,), naming[0].actor, STRANGER)
     return case.at(case.control_steps).succeeds(again) and not case.at(case.scenario.steps).succeeds(again)
 
 

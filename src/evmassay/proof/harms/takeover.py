@@ -116,7 +116,8 @@ def takeovers(case: Case) -> Iterator[Harm | Refusal]:
             right.call.target,
             law="rights",
         )
-        yield purchase.not_bought_or_awaited(case, harm) or harm
+        taken = [each.used_by(name) for each in lost if right in lost and (each, name) in gained]
+        yield purchase.not_bought_or_awaited(case, harm, taken=taken) or harm
     for right in [] if gained else lost:
         was_paid = case.attacked.before_exit[deployer] != case.control.before_exit[deployer]
         if was_paid or not case.at(case.control_steps).succeeds((right.call, right.call)):

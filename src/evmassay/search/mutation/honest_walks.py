@@ -7,8 +7,7 @@ from functools import cached_property
 from itertools import islice, product
 from random import Random
 
-from evmassay.plan.reach import PART_WAY
-from evmassay.plan.timing import waits
+from evmassay.plan.timing import PART_WAY, waits
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price
 from evmassay.scenario.stage import Mark

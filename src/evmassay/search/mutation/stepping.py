@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from evmassay.chain.machine import executed
-from evmassay.plan.reach import PART_WAY
+from evmassay.plan.timing import PART_WAY
 from evmassay.plan.tracing.solver import Solver, trace_of
 from evmassay.scenario.assets import TRANSFER
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from evmassay.plan import knowledge
-from evmassay.plan.attempts import holes, takes_an_id
 from evmassay.plan.pool import LARGEST_ID, Kind
 from evmassay.plan.usage import Usage
 from evmassay.scenario.assets import is_open_to_all
@@ -26,7 +25,7 @@ class Copies:
         self._nfts = {name: knowledge.owned_ids(stage, name) for name in stage.actors}
 
     def holes(self, call: Call) -> list[tuple[Place, Kind, Expr]]:
-        return holes(self.stage, self.usage.kinds, call)
+        return self.usage.kinds.holes(self.stage, call)
 
     def retold(self, steps: Steps, parts: dict[str, str], tag: str = "own") -> Steps:
         """The steps with other people in these parts, under labels of their own."""
@@ -126,7 +125,7 @@ class Copies:
         return next((name for name in named if name != example.actor and name in self.stage.actors), None)
 
     def takes_an_id(self, example: Call) -> bool:
-        return takes_an_id(self.stage, self.usage.kinds, example)
+        return self.usage.kinds.takes_an_id(self.stage, example)
 
     def each_bound(
         self, example: Call, actor: str, keys: list[Expr], person: str | None = None

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from evmassay.plan.outside_world import price_moves
-from evmassay.plan.reach import PART_WAY, reach
-from evmassay.plan.timing import waits
+from evmassay.plan.reach import reach
+from evmassay.plan.timing import PART_WAY, waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.assets import is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref, View

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from evmassay.plan.filling import plain_arguments
 from evmassay.plan.tracing.solver import Solver
+from evmassay.plan.trees import leaf_of, made_up_roots, rooted
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import minus
@@ -24,6 +25,8 @@ _MOST_FLOWS = 40
 def copied(executor: Executor) -> Iterator[Proposal]:
     stage, acts, actor = executor.stage, executor.story.acts, executor.mutators.account
     posting = executor.story.steps
+    if not acts:
+        yield from _set_up_with_a_secret(executor)
     if len(acts) != 1 or not any(isinstance(e, Hash) for step in posting for e in expressions(step)):
         return
     user, solver = stage.scenario.honest[1], Solver(stage)
@@ -43,6 +46,21 @@ def copied(executor: Executor) -> Iterator[Proposal]:
             )
         scenario = told(executor, (*story, replace(claim, actor=actor)), VISIBLE_MEMPOOL, way_out=(claim,))
         yield Proposal(scenario, "theft", Blame("front-running", claim))
+
+
+def _set_up_with_a_secret(executor: Executor) -> Iterator[Proposal]:
+    """The deployer has given the hash of an answer, which one user knows."""
+    stage, user = executor.stage, executor.stage.scenario.honest[0]
+    executor.go_to_start()
+    roots = made_up_roots(stage, stage.scenario.setup)
+    claims = [flow[0] for flow in islice(_flows(executor, user), _MOST_FLOWS * bool(roots)) if len(flow) == 1]
+    for leaf in [leaf_of(stage, claim, roots) for claim in claims if isinstance(claim, Call)]:
+        if leaf:
+            hers = replace(leaf.claim, actor=executor.mutators.account)
+            scenario = told(executor, (hers,), VISIBLE_MEMPOOL, way_out=(leaf.claim,))
+            yield Proposal(
+                rooted(scenario, leaf.root, leaf.hash), "theft", Blame("front-running", leaf.claim)
+            )
 
 
 def _flows(executor: Executor, user: str) -> Iterator[Steps]:

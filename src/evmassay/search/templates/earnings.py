@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evmassay.plan.reach import PART_WAY
+from evmassay.plan.timing import PART_WAY
 from evmassay.proof import policy
 from evmassay.scenario.model import Call, Wait, door_of
 from evmassay.search.executor import Executor

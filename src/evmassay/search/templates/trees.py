@@ -6,13 +6,13 @@ from itertools import islice, product
 
 from evmassay.plan.filling import plain_arguments
 from evmassay.plan.pool import kind_by_name, slots
-from evmassay.plan.trees import PROOF, Leaf, leaf_of, numbers_in, roots_of
+from evmassay.plan.trees import PROOF, Leaf, leaf_of, made_up_roots, numbers_in, rooted, roots_of
 from evmassay.scenario import abi
 from evmassay.scenario.assets import minus
 from evmassay.scenario.draw import Draw
-from evmassay.scenario.expressions import ZERO, Expr, Hash, Items, Math, Num, Ref, Text
-from evmassay.scenario.model import Call, Scenario, Steps
-from evmassay.scenario.rewrite import expressions, placed, rewrite
+from evmassay.scenario.expressions import ZERO, Expr, Items, Math, Num, Ref
+from evmassay.scenario.model import Call, Scenario
+from evmassay.scenario.rewrite import placed
 from evmassay.scenario.stage import SetupFailed, Stage, staged
 from evmassay.search.executor import Executor
 from evmassay.search.root_cause.blame import Blame
@@ -30,11 +30,7 @@ def overclaimed(executor: Executor) -> Iterator[Proposal]:
     if not claims:
         return
     executor.go_to_end()
-    told = (*stage.scenario.setup, *story.steps)
-    made_up = (e for step in told for e in expressions(step) if isinstance(e, Hash))
-    roots: dict[int, Expr] = {
-        stage.word(e): e for e in made_up if all(isinstance(a, Text) for a in e.arguments)
-    }
+    roots = made_up_roots(stage, (*stage.scenario.setup, *story.steps))
     user, her = stage.scenario.honest[0], executor.mutators.account
     for target, function in claims if roots else ():
         theirs, hers = (list(_leaves(stage, each, target, function, roots)) for each in (user, her))
@@ -67,13 +63,8 @@ def _leaves(
 
 def _in_a_tree(executor: Executor, first: Leaf, second: Leaf, root: Expr) -> list[Proposal] | None:
     """The attacks on this tree, if both can claim from it."""
-
-    def rooted(steps: Steps) -> Steps:
-        return tuple(rewrite(step, lambda e: root if e == first.root else e) for step in steps)
-
     theirs, hers = first.beside(second), second.beside(first)
-    scenario = executor.stage.scenario
-    scenario = replace(scenario, setup=rooted(scenario.setup), steps=rooted(executor.story.steps))
+    scenario = rooted(executor.stage.scenario.with_steps(executor.story.steps), first.root, root)
     try:
         with staged(scenario, _DRAW) as stage:
             if not (stage.succeeds(scenario.steps) and stage.works((hers, theirs))):

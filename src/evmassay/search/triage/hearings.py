@@ -215,12 +215,14 @@ class Triage:
 
     def _judge(self, executor: Executor, candidates: list[Steps], kind: HarmKind) -> Proof | Refusal:
         cost = 3 * _PROVER_COST
+        verdict: Proof | Refusal = Refusal("completion", "the way out names a result that the story lacks")
         if executor.stage.examples.calls:
             cost = _LOCK_OF_A_SYSTEM if kind == "lock" else _THEFT_OF_A_SYSTEM
             candidates = [candidates[0], candidates[0 if kind == "lock" else -1]]
         elif kind == "lock":
             cost, candidates = _LOCK_OF_A_SYSTEM // 4, [candidates[0], candidates[-1]]
-        for steps in dict.fromkeys(candidates):
+        # A shorter form may lack a step whose result the way out names.
+        for steps in dict.fromkeys(each for each in candidates if is_playable(executor.scenario(each))):
             self._elsewhere += cost
             verdict = judged_tidily(executor.scenario(steps), self.seed, kind)
             # A way out that only a whole hearing finds is there however the attack is told.

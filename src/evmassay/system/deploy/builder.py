@@ -49,6 +49,10 @@ def _takes_signatures(artifact: Artifact, setting: Parameter) -> bool:
     return guesses.says(setting.name, guesses.THRESHOLDS) and not types.isdisjoint(("bytes[]", "tuple[]"))
 
 
+def _is_a_list_of_numbers(abi_type: str) -> bool:
+    return abi_type.endswith("[]") and abi.is_uint(abi_type.removesuffix("[]"))
+
+
 class Builder(Site):
     def __init__(self, stage: Stage, needs: Needs, variant: int, parts: fixed.Parts | None = None) -> None:
         """The stage must have started with the stand-ins of `parts`."""
@@ -134,7 +138,7 @@ class Builder(Site):
     def _with_a_member(self, code: Code, lists: list[Sequence[Expr]]) -> list[Sequence[Expr]]:
         """Where people are listed with their shares, the attacker is one of them in some worlds."""
         kinds, scenario = [each.type for each in code.constructor.inputs], self.stage.scenario
-        shares = [at for at, kind in enumerate(kinds) if kind.startswith("uint") and kind.endswith("[]")]
+        shares = [at for at, kind in enumerate(kinds) if _is_a_list_of_numbers(kind)]
         listed = [at for at, each in enumerate(lists) if each[0] == Items((Ref(self.deployer),))]
         if not (self.variant and shares and len(listed) == 1):
             return lists
@@ -260,7 +264,7 @@ class Builder(Site):
                         (*(Num(whole // 4),) * (length - 1), Num(whole - whole // 4 * (length - 1)))
                     )
                     yield tuple(
-                        shares if kind.endswith("[]") and "int" in kind else each[0]
+                        shares if _is_a_list_of_numbers(kind) else each[0]
                         for kind, each in zip(kinds, fitting, strict=True)
                     )
 

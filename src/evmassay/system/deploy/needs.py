@@ -8,7 +8,7 @@ from functools import cache
 
 from evmassay.plan.guesses import is_named, says, words
 from evmassay.plan.pool import kind_by_name
-from evmassay.scenario.abi import Function, Parameter, function_from_abi, selector, word_mask
+from evmassay.scenario.abi import Function, Parameter, function_from_abi, is_word, selector, word_mask
 from evmassay.scenario.codes import (
     STAND_IN_ISSUED,
     STAND_IN_NFT,
@@ -229,7 +229,7 @@ class Needs:
 
 
 def _is_a_price(result: Parameter) -> bool:
-    return "int" in result.type and word_mask(result.type) >= 2**64 - 1
+    return is_word(result.type) and "int" in result.type and word_mask(result.type) >= 2**64 - 1
 
 
 def _function_names(artifact: Artifact) -> frozenset[str]:
