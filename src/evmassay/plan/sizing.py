@@ -9,7 +9,7 @@ from itertools import islice, product
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, Holdings, usual_amount
-from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Num, Ref
+from evmassay.scenario.expressions import ETHER, MAX_WORD, ZERO, Expr, Items, Math, Num, Ref
 from evmassay.scenario.model import Call
 from evmassay.scenario.rewrite import Place, expressions, leaves, names_in, placed, rewrite_call, scaled
 from evmassay.scenario.stage import Stage
@@ -93,6 +93,13 @@ def with_bounded_terms(stage: Stage, call: Call) -> Call:
         bounded = replace(call, arguments=placed(call.arguments, place, Num(_A_TERM)))
         call = bounded if stage.works((bounded,)) else call
     return call
+
+
+def in_full(call: Call) -> Call:
+    """With all of an amount of which the planner took half."""
+    return rewrite_call(
+        call, lambda e: e.left if isinstance(e, Math) and (e.op, e.right) == ("div", Num(2)) else e
+    )
 
 
 def enlarged(call: Call) -> Iterator[Call]:

@@ -8,6 +8,7 @@ from evmassay.plan.effects import Effect
 from evmassay.plan.kinds import Kinds
 from evmassay.plan.knowledge import owned_ids
 from evmassay.plan.pool import ids_from, slots
+from evmassay.plan.sizing import in_full
 from evmassay.plan.timing import waits
 from evmassay.scenario.assets import Holdings, is_approval, minus, usual_amount
 from evmassay.scenario.expressions import ZERO, Math, Num, Recalled, Shown, View
@@ -19,6 +20,8 @@ _CRUMB = 100
 """Less than one in so many of a usual amount may be a second's earnings."""
 
 _GROWN = 1.1
+_WAYS = 3
+"""Of one payout, so many calls are tried after a request. Each may be for another asset."""
 
 _Flows = list[tuple[Step, Holdings]]
 """Steps, and what each changes in one party's holdings."""
@@ -156,7 +159,7 @@ class Usage:
     def note_requests(self, stage: Stage) -> None:
         """A payout's path may be the same whatever has credited her, so no procedure shows each way to it."""
         known = {door_of(step) for steps in self.exits.values() for step in steps}
-        payouts = [call for *_, call in self.exits.values() if isinstance(call, Call)]
+        payouts = [in_full(call) for door in self.exits for call in self.calls[door][:_WAYS]]
         for *before, call in self.procedures:
             assert isinstance(call, Call)
             door, her = (call.target, call.function), call.actor

@@ -247,7 +247,21 @@ class Campaign:
         if len(self.executors) < len(self.system.stories):
             return len(self.executors)
         every = 4 if self._plots.is_planned and self._batches >= _AT_FIRST else 2
-        return self._latest + 1 if self._batches % every else self._main
+        if self._batches % every:
+            return self._latest + 1
+        return self._richest if self._batches % (2 * every) else self._main
+
+    @property
+    def _richest(self) -> int:
+        """The first in which the most assets can be taken, with no attacker in it."""
+
+        def assets(at: int) -> int:
+            story, is_attack = self.executors[at].story, self.stage.scenario.is_attack
+            return sum(map(bool, story.at_stake)) * (
+                story.has_a_claim and not any(map(is_attack, story.steps))
+            )
+
+        return max((self._main, *range(len(self.executors))), key=assets) if self.executors else 0
 
     @property
     def _main(self) -> int:
@@ -296,9 +310,10 @@ class Campaign:
                 pursuit.templates += FROM_PROCEDURES if turn == self._main else ()
                 pursuit.templates += IN_EACH_STORY
             by_chance = _BATCH if turn == self._main else _BATCH // 4
-            walking = _WALKING[2 if turn == self._main else min(pursuit.turns, 1)]
+            is_main = turn in (self._main, self._richest)
+            walking = _WALKING[2 if is_main else min(pursuit.turns, 1)]
             pursuit.turns += 1
-            for plan in pursuit.walks.plans(walking) if pursuit.walks else ():
+            for plan in pursuit.walks.plans(walking, is_main=is_main) if pursuit.walks else ():
                 yield Twist(plan), "twist"
             for twist in islice(pursuit.twists, _TWISTS * (1 + pursuit.is_host)):
                 yield twist, "twist"

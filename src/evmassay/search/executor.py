@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, product
 from random import Random
@@ -122,8 +122,11 @@ class Executor:
         self.go_to_start()
         self.stage.play((*self.approvals, *(step for act in self.story.acts[:gap] for step in act)))
 
-    def replay(self, plan: Plan) -> Plan:
-        """Plays the story with a plan in it, and returns its steps that worked: none if the story fails."""
+    def replay(self, plan: Plan, play: Callable[[Step], bool] | None = None) -> Plan:
+        """Plays the story with a plan in it, and returns its steps that worked: none if the story fails.
+
+        `play` makes one of the plan's steps, and says whether it has worked.
+        """
         acts, kept = self.story.acts, Plan()
         told = min(plan[0][0] if plan else LAST, len(acts))
         self.go_to_end() if told == len(acts) else self.go_to_gap(told)
@@ -131,7 +134,7 @@ class Executor:
             if not self.stage.succeeds(each for act in acts[told:gap] for each in act):
                 return []
             told = max(told, gap)
-            if step and self.stage.do(step).ok:
+            if step and (play(step) if play else self.stage.do(step).ok):
                 kept.append((gap, step))
         return kept
 

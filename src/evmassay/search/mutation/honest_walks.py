@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import islice, product
 from random import Random
 
+from evmassay.plan.sizing import in_full
 from evmassay.plan.timing import PART_WAY, waits
 from evmassay.scenario.model import Call, Door, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price
 from evmassay.scenario.stage import Mark
 from evmassay.search.mutation.unaided import LONGEST, is_short, length, nets, with_stated_amounts
-from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
+from evmassay.search.stories.copies import FIRST_IDS, Copies
 from evmassay.search.stories.departure import Departure
 from evmassay.search.stories.story import Story, planned_way_out
 from evmassay.search.triage.screens import is_due

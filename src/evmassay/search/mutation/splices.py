@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain, islice, product
 
 from evmassay.plan.pool import Kind
+from evmassay.plan.sizing import in_full
 from evmassay.scenario.abi import input_types
 from evmassay.scenario.assets import is_approval
 from evmassay.scenario.expressions import Expr, Items, Ref
@@ -13,7 +14,6 @@ from evmassay.scenario.model import Call, Step, Steps, door_of
 from evmassay.scenario.rewrite import placed, scaled
 from evmassay.search.executor import Executor
 from evmassay.search.mutation.twists import in_turn, longest
-from evmassay.search.stories.copies import in_full
 
 _MOST_IDS = 3
 _MOST_JOINS = 3

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from evmassay.chain.machine import executed
+from evmassay.plan.sizing import in_full
 from evmassay.plan.timing import PART_WAY
 from evmassay.plan.tracing.solver import Solver, trace_of
 from evmassay.scenario.assets import TRANSFER
@@ -19,7 +20,6 @@ from evmassay.search.feedback import Path, Trails
 from evmassay.search.mutation.mutators import LAST, Plan
 from evmassay.search.mutation.twists import may_call_back
 from evmassay.search.mutation.variations import Variations
-from evmassay.search.stories.copies import in_full
 
 _TRIES = 3
 """Of one function, before another is drawn."""
@@ -81,6 +81,22 @@ class Stepping:
         if roll < 0.35:
             return self._again(plan)
         return self._call(plan, actor, size, may_wait=is_last_turn and bool(plan))
+
+    def replayed(self, plan: Plan) -> tuple[Plan, tuple[Path, ...]]:
+        """Plays the story with a plan in it. Returns the steps that have worked, and their paths."""
+        paths: list[Path] = []
+
+        def play(step: Step) -> bool:
+            if not (
+                isinstance(step, Call) and step.times == 1 and (step.target, step.function) in self.doors
+            ):
+                paths.extend([(None, 0)] * isinstance(step, Wait))
+                return self._stage.do(step).ok
+            move = self._sent(step)
+            paths.extend([move[1]] if move and not self._trails.idle[move[1]] else [])
+            return move is not None
+
+        return self._executor.replay(plan, play), tuple(paths)
 
     def _call(self, plan: Plan, actor: str, size: Fraction, *, may_wait: bool) -> Move:
         random, ids = self._random, self._copies.ids(step for _, step in plan)

@@ -6,12 +6,12 @@ from fractions import Fraction
 from itertools import product
 
 from evmassay.plan.guesses import from_now
+from evmassay.plan.sizing import in_full
 from evmassay.plan.timing import YEAR
 from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref
 from evmassay.scenario.model import Call, door_of
 from evmassay.scenario.rewrite import placed, rewrite_expr, scaled
 from evmassay.search.mutation.mutators import Mutators
-from evmassay.search.stories.copies import in_full
 
 MOST_IDS = 3
 _TERMS = (4 * YEAR, YEAR)

@@ -7,6 +7,7 @@ from itertools import chain, islice, product
 from typing import NamedTuple, TypeVar
 
 from evmassay.plan.pool import Kind
+from evmassay.plan.sizing import in_full
 from evmassay.scenario import abi
 from evmassay.scenario.assets import is_approval, is_open_to_all
 from evmassay.scenario.expressions import (
@@ -31,7 +32,6 @@ from evmassay.search.mutation.errands import errands
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
 from evmassay.search.mutation.pools import at_pushed_prices
 from evmassay.search.mutation.strikes import MOST_IDS, on_her_own_authority, strikes
-from evmassay.search.stories.copies import in_full
 
 T = TypeVar("T")
 

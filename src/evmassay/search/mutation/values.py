@@ -8,6 +8,7 @@ from evmassay.plan import guesses, knowledge
 from evmassay.plan.examples import as_hers
 from evmassay.plan.filling import parts
 from evmassay.plan.pool import kind_by_name
+from evmassay.plan.sizing import in_full
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import (
@@ -40,7 +41,7 @@ from evmassay.scenario.model import Call, actor_of
 from evmassay.scenario.rewrite import names_in, placed
 from evmassay.scenario.stage import Stage
 from evmassay.scenario.widths import values_in
-from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
+from evmassay.search.stories.copies import FIRST_IDS, Copies
 from evmassay.search.stories.story import Story
 from evmassay.search.widths import narrow_limits
 

@@ -5,13 +5,14 @@ from fractions import Fraction
 from itertools import combinations
 
 from evmassay.plan.pool import THE_ID, Kind, Pool, with_id
+from evmassay.plan.sizing import in_full
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Num, Ref, Shown, View
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import Place, placed, rewrite_call, rewrite_expr, scaled
 from evmassay.search.mutation.mutators import Mutators, filled
 from evmassay.search.mutation.twists import HALVES
-from evmassay.search.stories.copies import FIRST_IDS, in_full
+from evmassay.search.stories.copies import FIRST_IDS
 
 _EXAMPLES = 4
 _MOST_HOLES = 12
@@ -97,6 +98,8 @@ class Variations:
         key = next((given for _, kind, given in holes if kind == "id"), ids[0] if ids else ZERO)
         if "[]" in call.function and self._random.random() < 0.6:
             return self._with_longer_lists(call, key, ids)
+        if call.value != ZERO and self._random.random() * (len(holes) + 1) < 1:
+            return replace(call, value=self._amount(call.actor, call.value, key))
         if not holes:
             return call
         place, kind, old = self._random.choice(holes)
@@ -135,7 +138,7 @@ class Variations:
             case "contract":
                 return random.choice(self._tokens) if self._tokens and random.random() < 0.5 else words.puppet
             case "choice":
-                return Num(random.choice((0, 0, 1, 1, 2, 3)))
+                return Num(random.choice([n for n in (0, 0, 1, 1, 2, 3) if Num(n) != old]))
             case "id" | "nft":
                 return random.choice((key, Math("add", old, Num(1)), Math("sub", old, Num(1))))
             case "span" | "moment" | "setting":

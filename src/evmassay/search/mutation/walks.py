@@ -17,6 +17,7 @@ from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, scaled
 from evmassay.search.executor import Executor
 from evmassay.search.feedback import Path, Trails, route_of
+from evmassay.search.mutation.havoc import Havoc
 from evmassay.search.mutation.mutators import LAST, Plan, at_the_end
 from evmassay.search.mutation.splices import Splices
 from evmassay.search.mutation.stepping import Stepping
@@ -38,6 +39,8 @@ _SAME_RISE = 2_000
 """Gas by which two calls may differ, whose rises have one cause."""
 _WHOLE_WALKS = 0.04
 """The share of walks that are run again whole, for the harms that pay her nothing."""
+_MUTATED = 0.4
+"""Of the returns to a kept walk, the share that change it instead of going on from it."""
 _MOST_REPEATS = 400
 _LARGER = (Fraction(5), Fraction(50))
 
@@ -57,11 +60,13 @@ class Walks:
         mutators, stage = executor.mutators, executor.stage
         self._executor, self._stage, self._random = executor, stage, mutators.random
         self._copies, self._attackers, self._trails = mutators.copies, executor.attackers, trails
-        self._stepping = Stepping(executor, Variations(mutators), trails)
+        variations = Variations(mutators)
+        self._stepping, self._havoc = Stepping(executor, variations, trails), Havoc(mutators, variations)
         self._splices = Splices(executor)
         self._unspliced = self._splices.each()
         self._shadow = [move for plan in shadows(mutators) for move in plan if move[0] != LAST]
         self._states: list[_State] = []
+        self._routes = trails.routes
         self.fruitless = 0
         """How many walks have been watched to their end, and have left no plan to run again."""
         # To be in before time passes or a price moves is another matter than to come after.
@@ -76,8 +81,13 @@ class Walks:
         self._least = [max(dust(asset), stake // _FINEST) for asset, stake in stakes]
         self._start = tuple(map(sum, zip(*(stage.start[name] for name in self._attackers), strict=True)))
 
-    def plans(self, transactions: int) -> Iterator[Plan]:
-        """The attacks that so many transactions of walking suggest."""
+    def plans(self, transactions: int, *, is_main: bool = False) -> Iterator[Plan]:
+        """The attacks that so many transactions of walking suggest.
+
+        A main story keeps each route that is new in it. The others keep those that are new in all.
+        """
+        if is_main and self._routes is self._trails.routes:
+            self._routes = {route_of(state.paths) for state in self._states}
         while transactions > 0 and self._stepping.doors:
             before = self._stage.chain.sent
             found = self._walks()
@@ -90,6 +100,8 @@ class Walks:
         if self._states and random.random() < 0.55:
             state = min(random.choices(self._states, k=_CANDIDATES), key=self._cost)
             state.visits += 1
+            if random.random() < _MUTATED:
+                return [plan for _ in range(_BRANCHES) for plan in self._mutant(state)]
             self._executor.replay(state.plan)
         else:
             state = self._new_state()
@@ -101,13 +113,36 @@ class Walks:
             # Following a rise up has spent the mark.
             if found is not None:
                 return found + wholes
-            # What her laps leave behind may show only in what she can borrow.
-            has_laps = len({step for _, step in plan}) < len(plan) - 1 and bool(self._copies.usage.loans)
-            is_run_again = random.random() < _WHOLE_WALKS * (1 + 10 * has_laps)
-            wholes += [plan] * is_run_again
-            self.fruitless += not is_run_again
+            wholes += [plan] * self._is_run_again(plan)
             stage.back(mark)
         return wholes
+
+    def _mutant(self, parent: _State) -> list[Plan]:
+        """The attacks that a change within a kept walk suggests."""
+        plan, paths = self._stepping.replayed(self._havoc.changed(parent.plan, parent.size))
+        if not paths or plan == parent.plan:
+            return []
+        is_new = route_of(paths) not in self._routes
+        news = [path for path in paths if path not in parent.paths] or list(paths[-1:])
+        with self._stage.trial():
+            claim = self._leave(plan)[0]
+            if is_new and self._costs_a_user(news):
+                self._suspects.append(list(plan))
+        self._keep(_State(plan, paths, claim, parent.size))
+        # To undo a loss is no gain.
+        is_more = any(
+            now - max(then, 0) >= least
+            for now, then, least in zip(claim, parent.claim, self._least, strict=True)
+        )
+        found = self._followed_up(plan, claim, news) if is_more else None
+        return found or [plan] * self._is_run_again(plan)
+
+    def _is_run_again(self, plan: Plan) -> bool:
+        """What her laps leave behind may show only in what she can borrow."""
+        has_laps = len({step for _, step in plan}) < len(plan) - 1 and bool(self._copies.usage.loans)
+        is_run_again = self._random.random() < _WHOLE_WALKS * (1 + 10 * has_laps)
+        self.fruitless += not is_run_again
+        return is_run_again
 
     def _cost(self, state: _State) -> float:
         """Short ones come first, that end on a rare path, and that have seldom been returned to."""
@@ -127,8 +162,9 @@ class Walks:
 
     def _keep(self, state: _State) -> bool:
         route = route_of(state.paths)
-        if not state.paths or route in self._trails.routes:
+        if not state.paths or route in self._routes:
             return False
+        self._routes.add(route)
         self._trails.routes.add(route)
         if len(self._states) >= _MOST_KEPT:
             self._states.remove(max(self._random.choices(self._states, k=_CANDIDATES), key=self._cost))
@@ -147,7 +183,7 @@ class Walks:
             unwatched += [path] * bool(steps)
             is_idle = not steps or trails.idle.get(path, False)
             paths += (path,) * (not is_idle)
-            is_new = not is_idle and route_of(paths) not in trails.routes
+            is_new = not is_idle and route_of(paths) not in self._routes
             if unwatched and (is_new or not left):
                 with self._stage.trial():
                     before, claim = claim, self._leave(plan)[0]

@@ -146,10 +146,3 @@ def _keyed(key: Expr, expr: Expr) -> Expr:
         return expr
     ids = [each for each in expr.arguments if isinstance(each, Num) and 0 <= each.value < LARGEST_ID]
     return replace(expr, arguments=tuple(key if [each] == ids else each for each in expr.arguments))
-
-
-def in_full(call: Call) -> Call:
-    """With all of an amount of which the planner took half."""
-    return rewrite_call(
-        call, lambda e: e.left if isinstance(e, Math) and (e.op, e.right) == ("div", Num(2)) else e
-    )

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from evmassay.plan.sizing import in_full
 from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Expr, View
 from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import names_in, placed, walk
-from evmassay.search.stories.copies import FIRST_IDS, Copies, in_full
+from evmassay.search.stories.copies import FIRST_IDS, Copies
 
 _MOST_IDS = 5
 _MOST_ASSETS = 3

@@ -151,13 +151,15 @@ class Plots:
     def is_new(self, story: Story) -> bool:
         """Stories in which the same people make the same calls, and end with about as much, are one.
 
-        A wait that changes neither is no other story: the attacker can wait too.
+        A wait that changes neither is no other story: the attacker can wait too. Where she is a party, it
+        is one, since what she owes by then is no longer hers.
         """
         calls = frozenset((actor_of(step), door_of(step)) for step in (*story.steps, *story.way_out))
         moves = tuple(filter(None, (_course(self._copies.stage, step) for step in story.steps)))
         outcome = (
             calls,
             moves,
+            any(map(self._system.scenario.is_attack, story.steps)) and isinstance(story.steps[-1], Wait),
             len(story.way_out),
             tuple(map(bool, story.at_stake)),
             tuple(n // _ALIKE for end in story.ends for n in end),
@@ -206,6 +208,7 @@ def _honest(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
     yield from islice(usage.deposits.values(), 1)
     paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
     yield from [steps[:-1] for steps in paying][:1]
+    yield from _stocked(stage, origin, usage)
     yield from _in_each_asset(usage)
     yield from islice(_busy(stage, origin, usage), 1)
     # Each outcome is paid by another formula.
@@ -243,6 +246,23 @@ def _busy(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
             if sum(a * b < 0 for a, b in zip(flow, stage.flow(back, call.actor), strict=True)) > 1:
                 laps = (replace(each, label=None) for each in (*there, *back) if isinstance(each, Call))
                 yield *before, *tuple(laps) * _LAPS
+
+
+def _stocked(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
+    """Users have paid in every asset, so that whichever an attack takes, somebody misses it."""
+    story: Steps = ()
+    held = {at for name in stage.holders for at, n in enumerate(stage.start[name]) if n}
+    parts = 0
+    for steps in (*usage.deposits.values(), *_in_each_asset(usage)):
+        longer = with_unique_labels((*story, *steps))
+        stage.back(origin)
+        if (
+            stage.succeeds(longer)
+            and not (now := {at for at, n in enumerate(stage.total(stage.holders)) if n}) <= held
+        ):
+            story, held, parts = longer, held | now, parts + 1
+    if parts > 1:
+        yield story
 
 
 def _in_each_asset(usage: Usage) -> Iterator[Steps]:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import islice, product
 
 from evmassay.plan.pool import LARGEST_ID
+from evmassay.plan.sizing import in_full
 from evmassay.scenario.assets import APPROVE, TRANSFER, TRANSFER_FROM, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
 from evmassay.scenario.model import Call, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, recast
 from evmassay.search.executor import Executor
 from evmassay.search.root_cause.blame import Blame
-from evmassay.search.stories.copies import in_full
 from evmassay.search.templates.proposal import Proposal, told
 
 _MOST_SALES = 6
