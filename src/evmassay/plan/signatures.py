@@ -7,10 +7,11 @@ from evmassay.plan import guesses
 from evmassay.plan.filling import parts
 from evmassay.plan.tracing.solver import Traced
 from evmassay.scenario.abi import Parameter, array_of
-from evmassay.scenario.expressions import ZERO, Expr, Items, Noted, Sign
+from evmassay.scenario.expressions import ZERO, Expr, Items, Math, Noted, Num, Sign
 from evmassay.scenario.model import Call, Steps
-from evmassay.scenario.rewrite import Place, placed
+from evmassay.scenario.rewrite import Place, placed, rewrite_call
 from evmassay.scenario.stage import Stage
+from evmassay.scenario.validate import CURVE_ORDER
 
 _PARTS = {("uint8", "bytes32", "bytes32"): "vrs", ("bytes32", "bytes32", "uint8"): "rsv"}
 _NAMES = "sig signature signed proof voucher auth attestation approval"
@@ -61,6 +62,16 @@ def signed_by(stage: Stage, call: Call, signer: str, digest: Expr = ZERO, which:
 def with_note(stage: Stage, call: Call, label: str) -> Call:
     parts = {at: part.replace("bytes", "whole") for at, part in places(stage, call).items()}
     return _filled(call, {at: Noted(label, part) for at, part in parts.items()})  # type: ignore[arg-type]
+
+
+def mirrored(call: Call) -> Call:
+    """With the other form of a noted signature in three parts, which recovers the same signer."""
+
+    def change(expr: Expr) -> Expr:
+        whole = {"s": CURVE_ORDER, "v": 27 + 28}.get(expr.part) if isinstance(expr, Noted) else None
+        return Math("sub", Num(whole), expr) if whole else expr
+
+    return rewrite_call(call, change)
 
 
 def signing(traced: Traced, signer: str, which: int = 0) -> Steps:

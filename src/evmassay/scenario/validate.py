@@ -30,11 +30,11 @@ MOST_BLOCKS = 100_000
 """A node mines every block of a wait, at about ten thousand a second."""
 MOST_TIMES = 5_000
 
-_KEYS = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
+CURVE_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 
 
 def is_key(number: int) -> bool:
-    return 0 < number < _KEYS
+    return 0 < number < CURVE_ORDER
 
 
 def check_scenario(scenario: Scenario) -> None:

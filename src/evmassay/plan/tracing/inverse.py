@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evmassay.plan.tracing.terms import INPUT, Key, Term, applied, taint_of
+from evmassay.plan.tracing.terms import INPUT, Key, Term, applied, cleaned, taint_of
 from evmassay.scenario.expressions import MAX_WORD
 
 Solution = dict[Key, int]
@@ -92,9 +92,10 @@ def _undone(op: str, a: int, b: int, wanted: int) -> Iterator[tuple[int, int]]:
 
 def _same_preimage(term: Term, wanted: int) -> Iterator[Solution]:
     """A hash can be matched only where it is known what went into the other."""
-    if type(wanted) is Term and wanted.op == "hash" and len(wanted.source.data) == len(term.source.data):
+    other = cleaned(wanted)
+    if other is not None and other.op == "hash" and len(other.source.data) == len(term.source.data):
         solution: Solution = {}
         for at in term.source.terms:
-            if (ours := term.source.word(at)) != (theirs := wanted.source.word(at)):
+            if (ours := term.source.word(at)) != (theirs := other.source.word(at)):
                 solution |= next(giving(ours, theirs), {})
         yield from [solution] * bool(solution)

@@ -120,7 +120,7 @@ class Walks:
     def _mutant(self, parent: _State) -> list[Plan]:
         """The attacks that a change within a kept walk suggests."""
         plan, paths = self._stepping.replayed(self._havoc.changed(parent.plan, parent.size))
-        if not paths or plan == parent.plan:
+        if not (plan and paths) or plan == parent.plan:
             return []
         is_new = route_of(paths) not in self._routes
         news = [path for path in paths if path not in parent.paths] or list(paths[-1:])

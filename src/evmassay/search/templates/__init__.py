@@ -41,6 +41,7 @@ TEMPLATES: tuple[Template, ...] = (
     refusal.forfeited,
 )
 FROM_PROCEDURES: tuple[Template, ...] = (
+    bets.drawn_again,
     orders.tampered,
     resales.taken_back,
     accounts.squatted,

@@ -13,7 +13,7 @@ from evmassay.scenario.assets import minus
 from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
 from evmassay.scenario.expressions import ZERO, Hash, Num, Ref, Text
 from evmassay.scenario.model import Call, Step, Steps
-from evmassay.scenario.rewrite import expressions
+from evmassay.scenario.rewrite import expressions, with_another
 from evmassay.search.executor import Executor
 from evmassay.search.root_cause.blame import Blame
 from evmassay.search.templates.proposal import Proposal, told
@@ -69,7 +69,9 @@ def _flows(executor: Executor, user: str) -> Iterator[Steps]:
     secretive = [(t, f) for t, f in free if any(p.type in _SECRETS for p in f.inputs)]
     pause = tuple(executor.mutators.waits[:1])
     for number, claim in product((0, 1), secretive):
-        yield (_with_secrets(user, *claim, number),)
+        call, poster = _with_secrets(user, *claim, number), executor.stage.scenario.honest[0]
+        # An account that it names may be the one that has put the reward up.
+        yield from dict.fromkeys(((call,), (with_another(call, Ref(user), Ref(poster)),)))
         for commitment in (each for each in secretive if each != claim):
             yield _with_secrets(user, *commitment, number), *pause, _with_secrets(user, *claim, number)
 

@@ -6,7 +6,7 @@ from itertools import product
 
 from evmassay.plan import guesses
 from evmassay.plan.pool import kind_by_name, skeleton, slots
-from evmassay.plan.signatures import places, signed_by, with_note
+from evmassay.plan.signatures import mirrored, places, signed_by, with_note
 from evmassay.plan.tracing.solver import Solver
 from evmassay.scenario.assumptions import LIMITED_GRANT
 from evmassay.scenario.expressions import ETHER, ZERO, Blob, Expr, Num, Ref, Sign, Text
@@ -40,9 +40,13 @@ def replayed(executor: Executor) -> Iterator[Proposal]:
                 digests = [traced.spelling.of(digest) for digest in traced.trace.digests[:1]]
             for digest in digests:
                 note = Note(signer, "voucher", Sign(signer, digest))
-                steps = (*story.steps, note, replace(with_note(stage, call, note.label), times=_USES))
+                use = with_note(stage, call, note.label)
+                stories = (
+                    (*story.steps, note, *each)
+                    for each in ((replace(use, times=_USES),), (use, mirrored(use)))
+                )
                 executor.go_to_start()
-                if not stage.succeeds(steps):
+                if not (steps := next(filter(stage.works, stories), ())):
                     continue
                 for each in dict.fromkeys((steps, executor.cashed_out(steps))):
                     if executor.signal_of(each, "theft"):

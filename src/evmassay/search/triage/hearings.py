@@ -1,19 +1,20 @@
 """Following up a signal of harm: shorten it, try the forms that the gates accept, and ask the prover."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from evmassay.chain.deadline import working_on
 from evmassay.plan.effort import QUICK
 from evmassay.plan.timing import reads_block_values
 from evmassay.proof import policy
 from evmassay.proof.gates.conduct import FAVOUR
+from evmassay.proof.gates.resizing import ANY_SETTING
 from evmassay.proof.prover import KINDS, NOT_RULED_OUT, examine, judge
 from evmassay.proof.verdict import HarmKind, Proof, Refusal
-from evmassay.scenario.model import Call, Step, Steps, Wait
+from evmassay.scenario.model import Call, Step, Steps, Wait, door_of
 from evmassay.scenario.rewrite import names_in, scaled
 from evmassay.scenario.scratch import is_playable
 from evmassay.search.executor import Executor
@@ -41,6 +42,7 @@ _GLANCE = replace(QUICK, transactions=400, for_takers=100, procedure=200)
 """For the first look at an attack. The story's way out is known, so a longer search is mostly in vain."""
 _SIMPLER = 3
 """How many shorter stories an attack is tried in."""
+_FULLER = 2
 _MOST_WAITING = 200
 _MOST_FAVOURS = 2
 """A story in which the prover has so often seen a favour to the attacker gets no more hearings."""
@@ -49,6 +51,12 @@ _PROVER_COST = 1_500
 """In transactions, about what a hearing costs beyond those that it runs on the search's own chain."""
 _THEFT_OF_A_SYSTEM, _LOCK_OF_A_SYSTEM = 15_000, 60_000
 """The same for a whole hearing in a system from tests. For a lock, every way out must be ruled out."""
+
+
+class _Refused(NamedTuple):
+    refusal: Refusal
+    attack: Steps
+    """With her waits."""
 
 
 class Triage:
@@ -149,6 +157,17 @@ class Triage:
         return rest != steps and executor.signal_of(rest, kind, lenient=True) is None
 
     def pursue(self, executor: Executor, signal: Signal, steps: Steps) -> Proof | None:
+        """A guessed setting is no objection in a story whose users need it too, so those are tried next."""
+        verdict = self._pursue(executor, signal, steps, may_move=True)
+        if isinstance(verdict, _Refused) and verdict.refusal.remedy == ANY_SETTING:
+            for retold in _in_fuller_stories(executor, signal, verdict.attack):
+                if isinstance(verdict := self._pursue(*retold, may_move=False), Proof):
+                    break
+        return verdict if isinstance(verdict, Proof) else None
+
+    def _pursue(
+        self, executor: Executor, signal: Signal, steps: Steps, *, may_move: bool
+    ) -> Proof | _Refused | None:
         steps = shrink.with_unique_labels(steps)
         # A step that was recast may name a result that is no longer there, or a key that is not hers.
         if not is_playable(executor.scenario(steps)) or _is_luck(executor, steps, signal.kind):
@@ -171,8 +190,12 @@ class Triage:
         steps = shrink.shortest(steps, removable, lambda candidate: works(candidate, faintly=signal.faint))
         if not any(map(scenario.is_attack, filter(removable, steps))):
             return None
-        if kind in ("theft", "lock") and (plainer := _in_a_simpler_story(executor, signal, steps)):
-            return self.pursue(*plainer)
+        if (
+            may_move
+            and kind in ("theft", "lock")
+            and (plainer := _in_a_simpler_story(executor, signal, steps))
+        ):
+            return self._pursue(*plainer, may_move=True)
         if kind == "lock":
             smaller = (tuple(scaled((s,), by)[0] if removable(s) else s for s in steps) for by in _SMALLER)
             if _is_too_dear(executor, steps := next(filter(works, smaller), steps), signal.size):
@@ -211,7 +234,7 @@ class Triage:
             self._favours[id(executor)] += refused[0][0].reason.endswith(FAVOUR)
             self.refusals.add(kind, *refused[0])
             self._screens.note_refusal(executor, signal, steps)
-        return None
+        return _Refused(refused[0][0], tuple(filter(removable, steps))) if refused else None
 
     def _judge(self, executor: Executor, candidates: list[Steps], kind: HarmKind) -> Proof | Refusal:
         cost = 3 * _PROVER_COST
@@ -254,6 +277,23 @@ def _in_a_simpler_story(
         if found and not found.faint and found.takes_a_deposit >= signal.takes_a_deposit:
             return (other, found, told) if signal.takes_a_deposit or signal.bargain else None
     return None
+
+
+def _in_fuller_stories(
+    executor: Executor, signal: Signal, attack: Steps
+) -> Iterator[tuple[Executor, Signal, Steps]]:
+    """Those in which honest parties call the most of the functions that she calls."""
+    doors, is_attack = set(map(door_of, attack)), executor.stage.scenario.is_attack
+
+    def likeness(other: Executor) -> tuple[int, int]:
+        story = other.story
+        return -len(doors.intersection(map(door_of, (*story.steps, *story.way_out)))), len(story.steps)
+
+    plain = (each for each in executor.others if not any(map(is_attack, each.story.steps)))
+    for other in sorted(plain, key=likeness)[:_FULLER]:
+        told = (*other.approvals, *other.story.steps, *attack)
+        if (found := other.signal_of(told, signal.kind)) and not found.faint:
+            yield other, found, told
 
 
 def _is_too_dear(executor: Executor, steps: Steps, size: int) -> bool:
