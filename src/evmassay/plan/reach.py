@@ -23,8 +23,9 @@ from evmassay.plan.failures import Failures
 from evmassay.plan.guesses import STOCKING, says
 from evmassay.plan.kinds import kinds_on
 from evmassay.plan.mending import mended
-from evmassay.plan.outside_world import income, milder_moves, price_moves
+from evmassay.plan.outside_world import income, price_moves
 from evmassay.plan.pool import Pool, is_hers
+from evmassay.plan.shortening import Shortening
 from evmassay.plan.timing import PART_WAY, waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Function, selector
@@ -38,9 +39,9 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref, Shown, View
+from evmassay.scenario.expressions import MAX_WORD, Num, Ref, View
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, moves_a_price, rewrite, scaled
+from evmassay.scenario.rewrite import expressions, moves_a_price, scaled
 from evmassay.scenario.stage import Mark, Stage
 
 _LONGEST = 24
@@ -123,6 +124,7 @@ class _Planner:
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
         self._alternatives = Alternatives(stage, self._effects, self.usage.kinds, self._seen)
+        self._shortening = Shortening(stage, origin, self._effects, self._alternatives.smaller)
         self._life: Steps = ()
         self._order = count()
         self._queue = [_State((), tuple(self._approvals()))]
@@ -340,21 +342,12 @@ class _Planner:
         # No run shows this mark, which only tells that ether has been tried.
         self._seen |= (mark := news & {(move.door, "ether")})
         news -= mark
-        for at in reversed(range(len(steps))):
-            shorter = _without(told, at)
-            if (other := self._last_of(shorter)) and news | move.flows <= other.path:
-                told, move = shorter, other
-        shortest = told
-        for at in range(len(told) - 1):
-            for milder in self._milder(told, at):
-                changed = (*told[:at], milder, *told[at + 1 :])
-                if (other := self._last_of(changed)) and news & other.path:
-                    told, move = changed, other
-                    break
+        shortest, move = self._shortening.fewest(told, move, news)
+        told, move = self._shortening.mildest(shortest, move, news)
         if told != shortest:
             # A position near its limit opens calls that the larger one has kept shut.
             self._push(_State((), told, move.path), [], 1)
-        told = self._with_her_own_pledge(told, move)
+        told = self._shortening.with_her_own_pledge(told, move)
         *before, call = told
         assert isinstance(call, Call)
         self._seen |= move.path
@@ -362,33 +355,6 @@ class _Planner:
         self._stage.back(self._origin)
         self.usage.add(self._stage, tuple(before), replace(move, call=call))
         return True
-
-    def _with_her_own_pledge(self, steps: Steps, last: Effect) -> Steps:
-        """Nobody puts up one asset so that another user may take out a second, having paid nothing."""
-        stage, her = self._stage, last.call.actor
-        him = next((user for user in self._users if user != her), her)
-        if not (last.pays_out and her in self._users and self._go(())):
-            return steps
-        hers, his = (stage.flow(steps, party) for party in (her, him))
-        is_a_gift = min(hers) >= 0 >= max(his) and not any(a and b for a, b in zip(hers, his, strict=True))
-        own = tuple(replace(s, actor=her) if isinstance(s, Call) and s.actor == him else s for s in steps)
-        is_one = is_a_gift and any(hers) and any(his) and (other := self._last_of(own))
-        return own if is_one and other and other.branches == last.branches else steps
-
-    def _last_of(self, steps: Steps) -> Effect | None:
-        return self._effects.of(steps[-1]) if isinstance(steps[-1], Call) and self._go(steps[:-1]) else None
-
-    def _milder(self, steps: Steps, at: int) -> list[Call]:
-        """A payment need not dwarf all others, and a position just past its limit still has much to lose."""
-        step = steps[at]
-        if not isinstance(step, Call):
-            return []
-        if moves_a_price(self._stage.scenario, step) and self._go(steps[:at]):
-            return milder_moves(self._stage, step)
-        return [
-            replace(each, label=step.label)
-            for each in self._alternatives.smaller.get(replace(step, label=None), ())
-        ]
 
     def _mend(self) -> None:
         """Ask the tracer about functions that no guess opens: they may want an exact value or a signature."""
@@ -402,7 +368,7 @@ class _Planner:
                     steps
                 )
                 if found:
-                    self._go_on_from(found[:-1], self._last_of(found))
+                    self._go_on_from(found[:-1], self._shortening.last_of(found))
 
     def _with_larger_stakes(self, steps: Steps) -> Steps:
         """A call may need a goal to be reached, or a pledge that is worth the least loan."""
@@ -436,18 +402,6 @@ def _rewires(stage: Stage, call: Call) -> bool:
 
 def _labelled(call: Call, place: int) -> Call:
     return replace(call, label=f"{call.actor}_use{place + 1}")
-
-
-def _without(steps: Steps, at: int) -> Steps:
-    """If the step has exchanged one id for another, later ones use the first."""
-    gone = steps[at]
-    old = next((each for each in expressions(gone) if isinstance(each, Shown)), None)
-
-    def restored(expr: Expr) -> Expr:
-        is_new = isinstance(expr, Shown) and expr.step == getattr(gone, "label", None)
-        return old if old and is_new else expr
-
-    return (*steps[:at], *(rewrite(step, restored) for step in steps[at + 1 :]))
 
 
 def _next_place(steps: Steps) -> int:
