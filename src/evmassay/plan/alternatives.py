@@ -8,7 +8,7 @@ from itertools import islice, product
 from evmassay.plan.attempts import Attempts
 from evmassay.plan.effects import Effect, Effects
 from evmassay.plan.kinds import Kinds
-from evmassay.plan.pool import Pool
+from evmassay.plan.pool import Pool, slots
 from evmassay.plan.sizing import enlarged, paid_in_ether, with_more
 from evmassay.scenario.expressions import ZERO, Num
 from evmassay.scenario.model import Call, Door
@@ -49,9 +49,10 @@ class Alternatives:
         """Each value of an enum, such as an outcome, may make a later call take another path."""
         for move in moves:
             call, function = move.call, self._stage.function(move.call)
-            enums = [at for at, each in enumerate(function.inputs if function else ()) if each.is_an_enum]
-            for at, value in product(enums[:1] if self._chosen[move.door] < _CHOSEN_IN else (), _MEMBERS):
-                other = replace(call, arguments=placed(call.arguments, (at,), Num(value)))
+            given = slots(function.inputs, call.arguments) if function else ()
+            enums = [place for place, each, _ in given if each.is_an_enum]
+            for place, value in product(enums[-1:] if self._chosen[move.door] < _CHOSEN_IN else (), _MEMBERS):
+                other = replace(call, arguments=placed(call.arguments, place, Num(value)))
                 if other != call and (each := self._effects.of(other)):
                     yield replace(each, manner=each.manner | {(move.door, value)})
             self._chosen[move.door] += 1

@@ -11,6 +11,7 @@ from evmassay.proof.losses import least_loss
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario.abi import selector
 from evmassay.scenario.assets import TOTAL_SUPPLY, Asset, Holdings, dust, minus
+from evmassay.scenario.codes import STAND_IN_ISSUED
 from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Steps
 from evmassay.scenario.stage import Stage
@@ -202,8 +203,9 @@ class Oracles:
 
 
 def minted_by(stage: Stage, loans: Iterable[Steps]) -> list[int]:
-    """The places of the tokens whose supply grows by the last step of a loan."""
-    found: list[int] = []
+    """The places of the tokens that only the audited code issues, or whose supply grows by a loan."""
+    codes = (stage.contracts[asset.name].name for asset in stage.assets[1:])
+    found = [at for at, code in enumerate(codes, 1) if code == STAND_IN_ISSUED]
     for *pledge, call in loans:
         with stage.trial():
             stage.play(pledge)

@@ -32,6 +32,43 @@ class _Attempt:
 
 def denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
     """Each call of the written way out is tried. A harm comes with a case in which it has a label."""
+    yield from _denials(case)
+    if dealing := _as_a_counterparty(case):
+        yield from (
+            each for each in _denials(dealing) if isinstance(each, tuple) and _strands_a_stake(each[0])
+        )
+
+
+def _as_a_counterparty(case: Case) -> Case | None:
+    """The call may be one that only her part makes possible, as repaying her loan is.
+
+    The control then has her plain calls, and lacks only her refusal of a payment.
+    """
+    scenario = case.scenario
+    *calls, last = scenario.attack
+    if not (calls and isinstance(last, Reject) and all(isinstance(each, Call) for each in calls)):
+        return None
+    kept = (replace(s, in_control=True) if isinstance(s, Call) and s in calls else s for s in scenario.steps)
+    dealing = case.varied(tuple(kept))
+    return None if dealing.control.failure else dealing
+
+
+def _strands_a_stake(case: Case) -> bool:
+    """Whether users would get back what they have paid in, and now have no way to. Else they lose nothing."""
+    users = case.honest[:-1]
+    for asset in range(len(case.assets)):
+        most, usual = (
+            policy.MOST * case.paid_in(case.control, users, asset),
+            case.net(case.control, users, asset),
+        )
+        if most and usual > -most:
+            theirs = case.claim(case.scenario.steps, case.honest, policy.INFORMED, asset, afresh=True)
+            if -theirs.net[asset] >= most:
+                return True
+    return False
+
+
+def _denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
     way_out = case.scenario.way_out
     for at, step in enumerate(way_out):
         if not isinstance(step, Call):

@@ -15,10 +15,10 @@ from evmassay.proof.losses import Loss, least_loss, losses
 from evmassay.proof.refunds import dropped_by, goes_astray
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
-from evmassay.scenario.assets import TOKEN_PLUMBING, dust, minus
-from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Call, Step, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import control_in_words, detours, leaves, names_in, scaled
+from evmassay.scenario.assets import TOKEN_PLUMBING, TRANSFER, dust, minus
+from evmassay.scenario.expressions import Math, Num, Ref
+from evmassay.scenario.model import Call, Force, Step, Wait, actor_of, door_of
+from evmassay.scenario.rewrite import control_in_words, detours, leaves, names_in, placed, scaled
 
 _GATE = "ordinary path"
 _MAY_BE_FORFEIT = "no other course saves her deposit, so it may be meant to be forfeit"
@@ -61,6 +61,10 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
             remedy = "she would have to lose a material part of it"
             yield Refusal(_GATE, "the loss is small beside what she pays in", remedy)
             continue
+        if call := _owners_withdrawal(case, loss):
+            reason = f"the owner takes it out himself with {call.name}, as he is trusted to"
+            yield Refusal(_GATE, reason, "the books would have to promise him a fixed sum that is also hers")
+            continue
         refusal = _meant(case, loss)
         if refusal and not _is_a_deposit(case, loss):
             yield refusal
@@ -75,6 +79,33 @@ def _is_a_rounding(case: Case, loss: Loss) -> bool:
     paid = case.paid_in(case.attacked, (loss.victim,), loss.asset)
     least = least_loss(case.assets[loss.asset], paid, loss.due)
     return paid > loss.paid and loss.short < least * (policy.GAP / policy.MATERIAL if loss.is_owed else 1)
+
+
+def _owners_withdrawal(case: Case, loss: Loss) -> Call | None:
+    """A call of his that takes out as much as he names, or whatever is there."""
+    steps, asset, rich = case.scenario.steps, case.assets[loss.asset], case.attackers[0]
+
+    def taken(at: int, call: Call, *gift: Step) -> int:
+        stage = case.at((*steps[:at], *gift))
+        held = case.held(*stage.holders)[loss.asset]
+        return held - case.held(*stage.holders)[loss.asset] if stage.do(call).ok else 0
+
+    for at, call in enumerate(steps):
+        is_his = isinstance(call, Call) and call.actor == case.scenario.deployer
+        if is_his and isinstance(call, Call) and (usual := taken(at, call)) >= policy.MOST * loss.short:
+            gift: Step = Force(rich, call.target, Num(usual))
+            if asset.view:
+                gift = Call(rich, asset.name, TRANSFER, (Ref(call.target), Num(usual)))
+            given = leaves(abi.input_types(call.function), call.arguments)
+            halved = (
+                replace(call, arguments=placed(call.arguments, place, Math("div", old, Num(2))))
+                for place, abi_type, old in given
+                if abi.is_uint(abi_type)
+            )
+            is_named = any(abs(2 * taken(at, each) - usual) <= policy.NEGLIGIBLE * usual for each in halved)
+            if is_named or taken(at, call, gift) >= policy.GROWTH * usual:
+                return call
+    return None
 
 
 def _meant(case: Case, loss: Loss) -> Refusal | None:

@@ -213,8 +213,7 @@ class Triage:
             self._elsewhere += _PROVER_COST
             # A crumb of gain may leave a victim with nothing.
             kinds: list[HarmKind] = [kind, "lock"] if found and found.small else [kind]
-            with executor.stage.chain.thrifty(False):
-                verdict = examine(executor.case(form), kinds, QUICK if executor.story.test else _GLANCE)
+            verdict = _glanced(executor, form, kinds)
             if isinstance(verdict, Proof):
                 verdict = self._judge(executor, _plainer(executor, form, removable, works), verdict.harm.kind)
                 # The victim has a way out that only a whole hearing finds, whatever the attack's form.
@@ -248,10 +247,20 @@ class Triage:
         for steps in dict.fromkeys(each for each in candidates if is_playable(executor.scenario(each))):
             self._elsewhere += cost
             verdict = judged_tidily(executor.scenario(steps), self.seed, kind)
+            if isinstance(verdict, Proof):
+                return verdict
             # A way out that only a whole hearing finds is there however the attack is told.
-            if isinstance(verdict, Proof) or verdict.gate == "negation" or verdict == NOT_RULED_OUT:
+            is_unharmed = verdict.gate == "negation" or verdict == NOT_RULED_OUT
+            if is_unharmed and (
+                steps == candidates[-1] or isinstance(_glanced(executor, steps, [kind]), Proof)
+            ):
                 return verdict
         return verdict
+
+
+def _glanced(executor: Executor, steps: Steps, kinds: list[HarmKind]) -> Proof | Refusal:
+    with executor.stage.chain.thrifty(False):
+        return examine(executor.case(steps), kinds, QUICK if executor.story.test else _GLANCE)
 
 
 def _is_sizeable(executor: Executor, signal: Signal) -> bool:
