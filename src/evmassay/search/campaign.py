@@ -37,7 +37,7 @@ from evmassay.search.stories.recorded import recall
 from evmassay.search.stories.story import as_planned, learn
 from evmassay.search.templates import FROM_PROCEDURES, IN_EACH_STORY, TEMPLATES, Template
 from evmassay.search.templates.callbacks import impersonated_contracts
-from evmassay.search.templates.openings import openings, with_a_right
+from evmassay.search.templates.openings import openings
 from evmassay.search.templates.procedures import misused_procedures
 from evmassay.search.triage.gravest import as_theft
 from evmassay.search.triage.hearings import Triage
@@ -91,8 +91,6 @@ class _Pursuit:
     walks: Walks | None = None
     """These three are built once the planner has run."""
     turns: int = 0
-    follow_ups: int = 3
-    """How many more rights that the prover passes over are put to use."""
 
 
 class Campaign:
@@ -230,9 +228,6 @@ class Campaign:
                     executor, signal, steps, searched, is_opening=source in ("opening", "twist")
                 ):
                     yield self._gravest(executor, proof), None
-                elif signal.kind == "takeover" and len(execution.kept) <= 2 and pursuit.follow_ups:
-                    pursuit.follow_ups -= 1
-                    pursuit.openings += with_a_right(executor.mutators, execution.kept)
         while not spent() and (waiting := self.triage.next_waiting(self.executors, searched)):
             self.rewind()
             if proof := self.triage.follow(*waiting, searched, is_opening=True):

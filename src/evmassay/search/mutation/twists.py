@@ -26,9 +26,8 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled, with_another
+from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
 from evmassay.scenario.stage import Stage
-from evmassay.search.mutation.errands import errands
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
 from evmassay.search.mutation.pools import at_pushed_prices
 from evmassay.search.mutation.strikes import MOST_IDS, on_her_own_authority, strikes
@@ -38,7 +37,6 @@ T = TypeVar("T")
 _MOST_NAMINGS = 300
 HALVES = tuple(Num(2 ** (width - 1) + 1) for width in (96, 128, 256))
 """Half of what an integer holds wraps to next to nothing when it is doubled."""
-_LAPS = 9
 _SMALL = Fraction(1, 50)
 _MOST_CHOICES = 6
 _MOST_PROCEDURES = 12
@@ -57,17 +55,20 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     """The cheaper and likelier kinds first. Within a kind, each worker has an order of its own."""
     uses = [*shadows(mutators), *(_procedures(mutators) if with_procedures else ())]
     yield from map(Twist, uses)
-    yield from map(Twist, at_pushed_prices(mutators))
-    yield from _strikes(mutators)
-    if with_procedures:
-        pairs = islice(on_her_own_authority(mutators), _MOST_NAMINGS)
-        yield from (Twist(at_the_end(*pair), pair[-1]) for pair in pairs)
-        yield from map(Twist, errands(mutators))
-    yield from _as_a_party(mutators)
-    yield from _everywhere(mutators, uses, _repeated)
-    yield from _everywhere(mutators, uses, _through_her_token)
-    kinds = (_changed, _with_her_contract, _with_one_more, _re_entered, _with_laps, _bounced)
-    yield from in_turn(*(_everywhere(mutators, uses, kind) for kind in kinds))
+    for kind in IN_EACH_STORY:
+        yield from kind(mutators) if with_procedures or kind is not _on_her_own_authority else ()
+    yield from _everywhere(mutators, uses, AT_EACH_CALL[0])
+    yield from in_turn(*(_everywhere(mutators, uses, kind) for kind in AT_EACH_CALL[1:]))
+
+
+def _at_pushed_prices(mutators: Mutators) -> Iterator[Twist]:
+    return map(Twist, at_pushed_prices(mutators))
+
+
+def _on_her_own_authority(mutators: Mutators) -> Iterator[Twist]:
+    return (
+        Twist(at_the_end(*pair), pair[-1]) for pair in islice(on_her_own_authority(mutators), _MOST_NAMINGS)
+    )
 
 
 def _everywhere(
@@ -96,17 +97,6 @@ def in_turn(*sources: Iterator[T]) -> Iterator[T]:
                 going.remove(source)
             else:
                 yield item
-
-
-def _with_laps(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
-    """She goes in and all the way out several times, and then stays in."""
-    gap, call = plan[at]
-    paying = [n for n in range(at) if door_of(plan[n][1]) in mutators.copies.usage.deposits]
-    if paying and isinstance(call, Call) and door_of(call) in mutators.copies.usage.payouts:
-        lap = [(gap, step) for _, step in plan[paying[-1] : at]] + [(gap, in_full(call))]
-        for size in (Fraction(1), _SMALL * 5):
-            laps = [*plan[: paying[-1]], *lap * _LAPS, lap[0]]
-            yield Twist([(place, scaled((step,), size)[0]) for place, step in laps])
 
 
 def _outline(step: Step) -> object:
@@ -308,14 +298,6 @@ def _insertions(mutators: Mutators, plan: Plan, at: int, actor: str) -> Iterator
                 yield replace(each, arguments=tuple(keyed))
 
 
-def _with_one_more(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
-    call = plan[at][1]
-    assert isinstance(call, Call)
-    for more in dict.fromkeys(_insertions(mutators, plan, at, call.actor)):
-        yield Twist(_with(plan, at, call, more), more)
-        yield from [Twist([*plan, (LAST, more)], more)] * (at + 1 == len(plan) and plan[at][0] != LAST)
-
-
 def _paid_to_her_contract(mutators: Mutators, plan: Plan, at: int) -> tuple[Plan, Call] | None:
     """The plan with her contract in her place, and its call, if that is a payout that may call back."""
     if door_of(plan[at][1]) not in mutators.copies.usage.payouts or not may_call_back(mutators.stage):
@@ -334,22 +316,6 @@ def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
             yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
 
 
-def _through_her_token(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
-    """Her contract stands for one token all along, and asks again when a payout moves that token."""
-    copies, puppet, payout = mutators.copies, mutators.puppet, plan[at][1]
-    if not (isinstance(payout, Call) and door_of(payout) in copies.usage.payouts):
-        return
-    steps = copies.retold(tuple(step for _, step in plan), {mutators.account: puppet})
-    for token in dict.fromkeys(given for _, kind, given in copies.holes(payout) if kind == "contract"):
-        own = [
-            (gap, step if is_approval(step) else with_another(step, token, Ref(puppet)))
-            for (gap, _), step in zip(plan, steps, strict=True)
-        ]
-        call = own[at][1]
-        assert isinstance(call, Call)
-        yield Twist(_with(own, at, Callback(puppet, (replace(call, label=None),)), call), call)
-
-
 def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     """A payment that her contract refuses may open a door that is shut to all who accept theirs."""
     if paid := _paid_to_her_contract(mutators, plan, at):
@@ -366,3 +332,19 @@ def may_call_back(stage: Stage) -> bool:
     """Plain tokens tell their recipient nothing."""
     takes_ether = any(function.payable for _, function in stage.functions())
     return takes_ether or any(asset.is_nft for asset in stage.assets)
+
+
+IN_EACH_STORY: list[Callable[[Mutators], Iterator[Twist]]] = [
+    _at_pushed_prices,
+    _strikes,
+    _on_her_own_authority,
+    _as_a_party,
+]
+AT_EACH_CALL: list[Callable[[Mutators, Plan, int], Iterator[Twist]]] = [
+    _repeated,
+    _changed,
+    _with_her_contract,
+    _re_entered,
+    _bounced,
+]
+"""The first is tried everywhere before the others take turns."""

@@ -1,6 +1,6 @@
 """Whole attacks that are worth trying once in every story, before anything is left to chance."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice, permutations, product, zip_longest
@@ -13,11 +13,11 @@ from evmassay.plan.timing import opcodes_used
 from evmassay.scenario import abi
 from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import TRANSFER, minus
-from evmassay.scenario.expressions import ETHER, ZERO, Expr, Items, Math, Num, Ref
+from evmassay.scenario.expressions import ETHER, Expr, Items, Math, Num, Ref
 from evmassay.scenario.model import Call, Callback, Force, Step, Steps
-from evmassay.scenario.rewrite import expressions, placed, scaled, with_amounts
-from evmassay.search.mutation.errands import errands
+from evmassay.scenario.rewrite import expressions, scaled, with_amounts
 from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled, numbers_of
+from evmassay.search.templates.errands import errands
 from evmassay.search.templates.positions import batches, delegations
 from evmassay.search.templates.replays import impersonations, past_the_widths, retellings, stand_ins
 from evmassay.search.triage.shrink import BOUNDLESS
@@ -28,42 +28,6 @@ _MOST_DEALS = 160
 _TSTORE = 0x5D
 
 
-def openings(mutators: Mutators) -> list[Plan]:
-    """The stage must stand at the end of the story. The kinds take turns."""
-    kinds = (
-        _second_helpings,
-        _re_entries,
-        _selfish,
-        _impostures,
-        errands,
-        _wraps,
-        _nests,
-        _in_one_transaction,
-        _inflations,
-        _deals,
-        batches,
-        delegations,
-        impersonations,
-        retellings,
-        stand_ins,
-        past_the_widths,
-    )
-    return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(mutators)) for kind in kinds)))))
-
-
-def with_a_right(mutators: Mutators, plan: Plan) -> Iterator[Plan]:
-    """A plan has won her a right that shows no harm alone. She names her contract in each, and calls on."""
-    stage, puppet = mutators.stage, Ref(mutators.puppet)
-    actor = next((step.actor for _, step in plan[::-1] if isinstance(step, Call)), mutators.account)
-    for right in mutators.story.rights[:_MOST_NESTED]:
-        target, function = right.call.target, stage.function(right.call)
-        if function and "address" in abi.input_types(function.signature):
-            naming = filled(actor, target, function, puppet, ZERO)
-            others = [f for t, f in stage.services() if t == target and f != function]
-            for other in others[-_MOST_NESTED:]:
-                yield [*plan, *at_the_end(naming, filled(actor, target, other, puppet, ZERO))]
-
-
 def _second_helpings(mutators: Mutators) -> Iterator[Plan]:
     """Only her account can sign, and only her contract is called back."""
     for actor in (mutators.account, mutators.puppet):
@@ -71,20 +35,6 @@ def _second_helpings(mutators: Mutators) -> Iterator[Plan]:
         # The owner's stock may hide the first few.
         for way_in, times in product(mutators.ways_in(actor), (2, _MOST_HELPINGS) if len(out) == 1 else (2,)):
             yield at_the_end(*way_in, *out * times)
-
-
-def _re_entries(mutators: Mutators) -> Iterator[Plan]:
-    puppet, out = mutators.puppet, mutators.story.ways_out[mutators.puppet]
-    for way_in in mutators.ways_in(puppet):
-        for at, call in enumerate(out):
-            if isinstance(call, Call):
-                yield at_the_end(
-                    *way_in, *out[:at], Callback(puppet, (replace(call, label=None),)), *out[at:]
-                )
-                for target, function in list(dict.fromkeys(mutators.words.naming))[:8]:
-                    for amount in mutators.words.own[puppet][:2]:
-                        moving = filled(puppet, target, function, Ref(mutators.account), amount)
-                        yield at_the_end(*way_in, *out[:at], Callback(puppet, (moving,)), *out[at:])
 
 
 def _nests(mutators: Mutators) -> Iterator[Plan]:
@@ -115,18 +65,6 @@ def _selfish(mutators: Mutators) -> Iterator[Plan]:
         boundless: list[Expr] = [Num(BOUNDLESS)] * (mutators.stage.asset(target) is not None)
         for amount in (*boundless, *(words.pots or words.stakes)[:2]):
             yield at_the_end(filled(actor, target, function, Ref(actor), amount))
-
-
-def _impostures(mutators: Mutators) -> Iterator[Plan]:
-    """Each function, in a victim's name and her own favour. A signature that it asks for is empty."""
-    actor, words = mutators.account, mutators.words
-    negative = (Math("sub", ZERO, theirs) for theirs in words.theirs[:1])
-    amounts = dict.fromkeys((*words.theirs[:1], *(words.pots or words.stakes)[:1], *negative))
-    for (target, function), amount in product(dict.fromkeys(words.naming), amounts):
-        call = filled(actor, target, function, Ref(actor), amount)
-        parties = [at for at, parameter in enumerate(function.inputs) if parameter.type == "address"]
-        for at, victim in product(parties[:3], dict.fromkeys(words.victims)):
-            yield at_the_end(replace(call, arguments=placed(call.arguments, (at,), victim)))
 
 
 def _wraps(mutators: Mutators) -> Iterator[Plan]:
@@ -206,3 +144,26 @@ def _at_the_price(
             for pledge in ((), *pledges):
                 yield at_the_end(*heavy, *pledge, deal, *back)
                 yield at_the_end(*heavy, *pledge, Callback(actor, (deal,)), *back)
+
+
+OPENINGS: list[Callable[[Mutators], Iterator[Plan]]] = [
+    _second_helpings,
+    _selfish,
+    errands,
+    _wraps,
+    _nests,
+    _in_one_transaction,
+    _inflations,
+    _deals,
+    batches,
+    delegations,
+    impersonations,
+    retellings,
+    stand_ins,
+    past_the_widths,
+]
+
+
+def openings(mutators: Mutators) -> list[Plan]:
+    """The stage must stand at the end of the story. The kinds take turns."""
+    return list(filter(None, chain.from_iterable(zip_longest(*(list(kind(mutators)) for kind in OPENINGS)))))
