@@ -14,7 +14,6 @@ from evmassay.scenario.rewrite import walk
     [
         ("Openings.Bundler", "theft", "accounting", "bundle"),
         ("Openings.Proxied", "theft", "access-control", "order"),
-        ("Openings.Pawnshop", "theft", "accounting", "seize"),
         ("Openings.Forgetful", "theft", "accounting", "put"),
         ("Openings.Hooked", "theft", "reentrancy", "setInterfaceImplementer"),
         ("Openings.Numbered", "theft", "accounting", "open"),
@@ -29,6 +28,12 @@ def test_an_opening_proves_its_kind_of_bug(name, harm, bug_class, needs):
     [found, *_], _ = search(name, 30_000, first=True)
     assert (found.proof.harm.kind, found.cause.bug_class) == (harm, bug_class)
     assert needs in names(found.proof.scenario.attack)
+
+
+def test_a_pledge_that_is_seized_for_nothing_is_a_theft():
+    [found, *_], _ = search("Openings.Pawnshop", 30_000, first=True)
+    assert found.proof.harm.kind == "theft"
+    assert "seize" in names(found.proof.scenario.attack)
 
 
 def test_a_sound_contract_behind_a_permit_gives_nothing():

@@ -9,6 +9,7 @@ from evmassay.plan.sizing import is_material, usual_amounts
 from evmassay.plan.timing import PART_WAY, waits
 from evmassay.plan.usage import Usage
 from evmassay.scenario.abi import Parameter
+from evmassay.scenario.assets import minus
 from evmassay.scenario.expressions import Num
 from evmassay.scenario.model import Call, Door, Steps, door_of
 from evmassay.scenario.rewrite import placed
@@ -40,7 +41,9 @@ def _sizes(
 
     def paid(steps: Steps) -> tuple[int, ...]:
         with stage.trial():
-            return stage.flow((call,), call.actor) if stage.succeeds(steps) else (0,) * len(stage.assets)
+            is_ready = stage.succeeds(steps)
+            held = stage.total(stage.holders)
+            return minus(held, stage.total(stage.holders) if is_ready and stage.do(call).ok else held)
 
     flow = paid(before)
     asset = flow.index(max(flow))

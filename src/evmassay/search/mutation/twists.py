@@ -55,8 +55,8 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     """The cheaper and likelier kinds first. Within a kind, each worker has an order of its own."""
     uses = [*shadows(mutators), *(_procedures(mutators) if with_procedures else ())]
     yield from map(Twist, uses)
-    for kind in IN_EACH_STORY:
-        yield from kind(mutators) if with_procedures or kind is not _on_her_own_authority else ()
+    for kind in (*IN_EACH_STORY, *WITH_PROCEDURES * with_procedures):
+        yield from kind(mutators)
     yield from _everywhere(mutators, uses, AT_EACH_CALL[0])
     yield from in_turn(*(_everywhere(mutators, uses, kind) for kind in AT_EACH_CALL[1:]))
 
@@ -334,12 +334,8 @@ def may_call_back(stage: Stage) -> bool:
     return takes_ether or any(asset.is_nft for asset in stage.assets)
 
 
-IN_EACH_STORY: list[Callable[[Mutators], Iterator[Twist]]] = [
-    _at_pushed_prices,
-    _strikes,
-    _on_her_own_authority,
-    _as_a_party,
-]
+IN_EACH_STORY: list[Callable[[Mutators], Iterator[Twist]]] = [_at_pushed_prices, _strikes, _as_a_party]
+WITH_PROCEDURES: list[Callable[[Mutators], Iterator[Twist]]] = [_on_her_own_authority]
 AT_EACH_CALL: list[Callable[[Mutators, Plan, int], Iterator[Twist]]] = [
     _repeated,
     _changed,

@@ -25,7 +25,7 @@ from evmassay.search.templates.proposal import Proposal
 
 Template = Callable[[Executor], Iterator[Proposal]]
 
-TEMPLATES: tuple[Template, ...] = (
+TEMPLATES: list[Template] = [
     lure.lured_owner,
     guards.unguarded,
     bets.taken_back,
@@ -39,8 +39,8 @@ TEMPLATES: tuple[Template, ...] = (
     tokens.unpaid,
     tokens.taxed,
     refusal.forfeited,
-)
-FROM_PROCEDURES: tuple[Template, ...] = (
+]
+FROM_PROCEDURES: list[Template] = [
     bets.drawn_again,
     orders.tampered,
     resales.taken_back,
@@ -48,7 +48,7 @@ FROM_PROCEDURES: tuple[Template, ...] = (
     earnings.minted_again,
     forestalling.blocked,
     denial.obstructed,
-)
+]
 """These start from the planner's procedures, whatever the story, so they are played once in a system."""
-IN_EACH_STORY: tuple[Template, ...] = (caps.overasked, forestalling.diverted)
+IN_EACH_STORY: list[Template] = [caps.overasked, forestalling.diverted]
 """These need the planner's calls, and a state that any story may have."""

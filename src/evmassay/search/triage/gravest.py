@@ -1,12 +1,14 @@
 """A finding has the gravest harm that its cause allows: forged credit is spent, a crumb made a stake."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from evmassay.proof.verdict import Proof
-from evmassay.scenario.expressions import Expr, Num
-from evmassay.scenario.model import Steps
-from evmassay.scenario.rewrite import Change, expressions, rewrite, scaled
+from evmassay.scenario.abi import input_types
+from evmassay.scenario.expressions import Expr, Num, Ref
+from evmassay.scenario.model import Call, Steps
+from evmassay.scenario.rewrite import Change, expressions, leaves, placed, rewrite, scaled
 from evmassay.search.executor import Executor
 from evmassay.search.oracles import Signal
 
@@ -26,6 +28,7 @@ def as_theft(executor: Executor, proof: Proof) -> tuple[Signal, Steps] | None:
 def _sizes(executor: Executor, proof: Proof) -> Iterator[Steps]:
     story, attack = executor.story, proof.scenario.attack
     yield (*story.steps, *attack)
+    yield from ((*story.steps, *each) for each in _in_her_favour(attack))
     amounts = [
         e.value for step in attack for e in expressions(step) if isinstance(e, Num) and e.unit and e.value
     ]
@@ -34,6 +37,16 @@ def _sizes(executor: Executor, proof: Proof) -> Iterator[Steps]:
     # An amount of one wei often has no unit.
     for stake in filter(None, story.at_stake):
         yield (*story.steps, *(rewrite(step, _swapping(Num(1), Num(stake))) for step in attack))
+
+
+def _in_her_favour(attack: Steps) -> Iterator[Steps]:
+    """What she sends astray she may as well send to herself."""
+    for at, call in enumerate(attack):
+        if isinstance(call, Call):
+            for place, kind, given in leaves(input_types(call.function), call.arguments):
+                if kind == "address" and given != Ref(call.actor):
+                    hers = replace(call, arguments=placed(call.arguments, place, Ref(call.actor)))
+                    yield *attack[:at], hers, *attack[at + 1 :]
 
 
 def _swapping(old: Expr, new: Expr) -> Change:

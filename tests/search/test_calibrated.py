@@ -1,0 +1,89 @@
+"""Numbers that only a later call makes sense of, and attacks in the style of old contracts."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from support_search import ETH, deployed, deployment, names, procedure_of, search
+
+from evmassay.plan.entries import Newcomer
+from evmassay.plan.timing import PART_WAY
+from evmassay.search.events import Discovery, Task
+from evmassay.search.groups import guessed_group
+from evmassay.search.searcher import Shard
+from evmassay.solidity.load import load_project
+
+ROUNDS = Path(__file__).parents[2] / "benchmarks" / "rounds"
+
+
+def first_in(pair, half, calls):
+    folder, name = pair.split("/")
+    project = load_project([ROUNDS / folder / "pairs" / name / f"{half}.sol"])
+    target = max((a for a in project.artifacts if a.kind == "contract"), key=lambda a: len(a.creation))
+    with ExitStack() as chains:
+        shard = Shard(project, Task(guessed_group(project, target), 0, 0, calls=calls), lambda: False, chains)
+        return next((event for event in shard.events() if isinstance(event, Discovery)), None)
+
+
+def test_a_rate_is_raised_until_its_stream_pays_a_usual_amount():
+    with deployed("Calibrated.Stream") as stage:
+        *before, draw = procedure_of(stage, "draw")
+        stage.play((*before, PART_WAY))
+        assert ETH < -stage.flow((draw,), "stream")[0] < 5 * ETH
+
+
+def test_a_number_that_a_later_call_compares_with_the_clock_is_a_date():
+    with deployed("Calibrated.Dated") as stage:
+        assert names(procedure_of(stage, "take")) == ["give", "wait", "take"]
+
+
+def test_two_limits_are_lowered_together():
+    with deployed("Calibrated.TwoLimits") as stage:
+        assert [entry.paid for entry in Newcomer(stage, "alice").entries()] == [(0, 100 * ETH, 100 * ETH)]
+
+
+def test_a_commitment_is_opened_after_a_wait_and_for_the_exact_fee():
+    with deployed("Calibrated.Names") as stage:
+        steps = procedure_of(stage, "enrol")
+        assert names(steps) == ["seal", "wait", "enrol"]
+        assert stage.works(steps)
+
+
+def test_a_list_of_structs_beside_a_list_of_people_is_not_taken_for_their_shares():
+    assert "committee" in deployment("Calibrated.Committee").scenario.contracts
+
+
+def test_an_owner_who_rescues_all_there_is_is_not_accused():
+    assert search("Calibrated.Rescued", 50_000)[0] == []
+
+
+OLD = [
+    ("old-1/nickname-registry", "takeover", "register"),
+    ("old-1/cheque-book", "theft", "cash"),
+    ("old-1/riddle-bounty", "theft", "solve"),
+    ("old-2/gift-codes", "theft", "redeem"),
+    ("old-2/relay-token", "forgery", "transferAndNotify"),
+    ("old-2/voucher-airdrop", "theft", "claim"),
+]
+SLOWER = [
+    ("old-2/weekly-raffle", "theft", "placeBet"),
+    ("17/cdp-stablecoin", "forgery", "mint"),
+    ("18/dutch-token-sale", "lock", "withdrawProceeds"),
+    ("19/nft-backed-loans", "denial", "reject"),
+    ("19/vesting-grants", "theft", "split"),
+]
+
+
+@pytest.mark.parametrize(
+    ("pair", "harm", "needs"), [*OLD, *(pytest.param(*each, marks=pytest.mark.slow) for each in SLOWER)]
+)
+def test_a_rounds_bug_is_proved(pair, harm, needs):
+    found = first_in(pair, "vulnerable", 400_000)
+    assert found.proof.harm.kind == harm
+    assert needs in names(found.proof.scenario.steps)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pair", [pair for pair, *_ in (*OLD, *SLOWER)])
+def test_its_fix_is_not_accused(pair):
+    assert first_in(pair, "fixed", 60_000) is None
