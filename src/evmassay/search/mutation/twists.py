@@ -26,7 +26,7 @@ from evmassay.scenario.expressions import (
 )
 from evmassay.scenario.model import Call, Callback, Reject, Step, Steps, actor_of, door_of
 from evmassay.scenario.player import ANSWER_WITH
-from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled
+from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, scaled, with_another
 from evmassay.scenario.stage import Stage
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
 from evmassay.search.mutation.pools import at_pushed_prices
@@ -57,8 +57,8 @@ def twists(mutators: Mutators, *, with_procedures: bool) -> Iterator[Twist]:
     yield from map(Twist, uses)
     for kind in (*IN_EACH_STORY, *WITH_PROCEDURES * with_procedures):
         yield from kind(mutators)
-    yield from _everywhere(mutators, uses, AT_EACH_CALL[0])
-    yield from in_turn(*(_everywhere(mutators, uses, kind) for kind in AT_EACH_CALL[1:]))
+    kinds = [_everywhere(mutators, uses, kind) for kind in AT_EACH_CALL]
+    yield from chain(*kinds[:_FIRST], in_turn(*kinds[_FIRST:]))
 
 
 def _at_pushed_prices(mutators: Mutators) -> Iterator[Twist]:
@@ -316,6 +316,22 @@ def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
             yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
 
 
+def _through_her_token(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """Her contract stands for one token all along, and asks again when a payout moves that token."""
+    copies, puppet, payout = mutators.copies, mutators.puppet, plan[at][1]
+    if not (isinstance(payout, Call) and door_of(payout) in copies.usage.payouts):
+        return
+    steps = copies.retold(tuple(step for _, step in plan), {mutators.account: puppet})
+    for token in dict.fromkeys(given for _, kind, given in copies.holes(payout) if kind == "contract"):
+        own = [
+            (gap, step if is_approval(step) else with_another(step, token, Ref(puppet)))
+            for (gap, _), step in zip(plan, steps, strict=True)
+        ]
+        call = own[at][1]
+        assert isinstance(call, Call)
+        yield Twist(_with(own, at, Callback(puppet, (replace(call, label=None),)), call), call)
+
+
 def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     """A payment that her contract refuses may open a door that is shut to all who accept theirs."""
     if paid := _paid_to_her_contract(mutators, plan, at):
@@ -338,9 +354,11 @@ IN_EACH_STORY: list[Callable[[Mutators], Iterator[Twist]]] = [_at_pushed_prices,
 WITH_PROCEDURES: list[Callable[[Mutators], Iterator[Twist]]] = [_on_her_own_authority]
 AT_EACH_CALL: list[Callable[[Mutators, Plan, int], Iterator[Twist]]] = [
     _repeated,
+    _through_her_token,
     _changed,
     _with_her_contract,
     _re_entered,
     _bounced,
 ]
-"""The first is tried everywhere before the others take turns."""
+_FIRST = 2
+"""So many of these are tried everywhere before the others take turns."""
