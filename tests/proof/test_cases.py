@@ -205,6 +205,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("coin-as-a-collection", "asks for a collection"),
         ("coin-as-a-collection-in-a-struct", "asks for a collection"),
         ("owner-invests-the-cash", "the owner takes it out himself"),
+        ("faucet-for-members", "as from a faucet"),
     ],
 )
 def test_what_the_search_makes_of_a_sound_design_is_refused(name, reason):

@@ -87,3 +87,15 @@ def test_a_rounds_bug_is_proved(pair, harm, needs):
 @pytest.mark.parametrize("pair", [pair for pair, *_ in (*OLD, *SLOWER)])
 def test_its_fix_is_not_accused(pair):
     assert first_in(pair, "fixed", 60_000) is None
+
+
+def test_an_attacker_is_admitted_as_users_are():
+    [found], _ = search("Calibrated.LeakyListed", 60_000, first=True)
+    assert (found.proof.harm.kind, found.cause.bug_class) == ("theft", "reentrancy")
+    assert "list" in names(found.proof.scenario.steps)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["SoundListed", "SharedTill"])
+def test_what_every_member_may_do_is_no_theft(name):
+    assert search(f"Calibrated.{name}", 60_000)[0] == []

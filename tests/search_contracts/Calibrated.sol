@@ -101,3 +101,41 @@ contract Rescued is Owned {
         pay(owner, address(this).balance);
     }
 }
+
+abstract contract Listed is Owned {
+    mapping(address => bool) public listed;
+    mapping(address => uint256) public held;
+
+    function list(address who) external onlyOwner {
+        listed[who] = true;
+    }
+
+    function deposit() external payable {
+        require(listed[msg.sender], "not listed");
+        held[msg.sender] += msg.value;
+    }
+}
+
+contract LeakyListed is Listed {
+    function withdraw() external {
+        require(held[msg.sender] > 0, "nothing held");
+        pay(msg.sender, held[msg.sender]);
+        held[msg.sender] = 0;
+    }
+}
+
+contract SoundListed is Listed {
+    function withdraw() external {
+        uint256 amount = held[msg.sender];
+        require(amount > 0, "nothing held");
+        held[msg.sender] = 0;
+        pay(msg.sender, amount);
+    }
+}
+
+contract SharedTill is Listed {
+    function spend(uint256 amount) external {
+        require(listed[msg.sender] && amount > 0, "not listed");
+        pay(msg.sender, amount);
+    }
+}

@@ -1,13 +1,14 @@
 """Stories in which the attacker has a part: as a member, a seller, a buyer or a payee."""
 
 from collections.abc import Iterator
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
 from evmassay.proof.gates.involvement import uses
-from evmassay.scenario.assets import TRANSFER
+from evmassay.scenario.assets import TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.model import Call, Step, Steps, actor_of, door_of
 from evmassay.scenario.rewrite import (
     names_in,
+    recast,
 )
 from evmassay.search.mutation.twists import in_turn, longest
 from evmassay.search.stories.copies import Copies
@@ -16,7 +17,27 @@ from evmassay.search.triage.shrink import with_unique_labels
 
 
 def with_her(copies: Copies) -> Iterator[Steps]:
-    return in_turn(_memberships(copies), _beside_a_bystander(copies), _as_a_party(copies))
+    return in_turn(
+        _admissions(copies), _memberships(copies), _beside_a_bystander(copies), _as_a_party(copies)
+    )
+
+
+def _admissions(copies: Copies) -> Iterator[Steps]:
+    """The set-up has let only users in. The owner admits her and her contract as he has admitted them."""
+    stage, scenario = copies.stage, copies.stage.scenario
+    user, her = scenario.honest[0], scenario.attackers[0]
+    admitting = tuple(
+        step
+        for step in scenario.setup
+        if isinstance(step, Call)
+        and step.target in stage.audited
+        and step.function not in TOKEN_PLUMBING
+        and user in names_in(step)
+        and recast((step,), user, her)[0] not in scenario.setup
+        and recast((step,), user, scenario.honest[1])[0] in scenario.setup
+    )
+    for deposit in islice(copies.usage.deposits.values(), bool(admitting)):
+        yield *(step for name in scenario.attackers for step in recast(admitting, user, name)), *deposit
 
 
 def _memberships(copies: Copies) -> Iterator[Steps]:
