@@ -10,7 +10,7 @@ from evmassay.proof.losses import losses
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi, words
 from evmassay.scenario.assets import dust
-from evmassay.scenario.model import Call
+from evmassay.scenario.model import Call, actor_of
 from evmassay.scenario.rewrite import blames_a_fee, leaves, refuser, roots
 
 _AT_ONE_SIZE = "it shows only at some sizes, which real use may never reach"
@@ -103,6 +103,9 @@ def _by_size(case: Case) -> Iterator[Harm | Refusal]:
             if not _in_proportion(case):
                 yield Refusal("careful victim", "she does something else when her payment is larger")
                 continue
+            if _has_parted_with_the_means(case, victim, asset):
+                yield Refusal("careful victim", "she gives away what she needs to get her payment back")
+                continue
             who = words.person(victim)
             summary = (
                 f"{who} pays in {case.amount(paid, kind)} and gets back {case.amount(back, kind)}; "
@@ -134,6 +137,19 @@ def _in_proportion(case: Case) -> bool:
             stage.do(step)
         sent.append(numbers)
     return all(min(abs(a - b), abs(a - 2 * b)) <= policy.SLACK * a + 1 for a, b in zip(*sent, strict=True))
+
+
+def _has_parted_with_the_means(case: Case, victim: str, asset: int) -> bool:
+    """The control halves all that she does. Whether she is repaid in full if she keeps her other assets."""
+    whole = case.attacked
+    kept = tuple(
+        step
+        for step, flow in zip(whole.steps, whole.flows, strict=True)
+        if actor_of(step) != victim or flow[asset] or min(flow) >= 0
+    )
+    run = case.run(kept, case.scenario.way_out)
+    least = (1 - policy.MATERIAL) * case.paid_in(whole, (victim,), asset)
+    return kept != whole.steps and run.failure is None and _returned(case, run, victim, asset) >= least
 
 
 def _returned(case: Case, run: Run, victim: str, asset: int) -> int:
