@@ -112,8 +112,8 @@ def _plots(stage: Stage, origin: Mark, numbers: tuple[int, ...]) -> Iterator[tup
             theirs = _ways_in(stage, second, numbers, like=entry)
             yield from ((entry.calls, other.calls) for other in theirs[:2])
         if rank == 0:
-            yield from ((entry.calls, (wait,)) for wait in waits(_after(stage, origin, entry))[:-1][:3])
             yield from _whales(stage, origin, entry)
+            yield from ((entry.calls, (wait,)) for wait in waits(_after(stage, origin, entry))[:-1][:3])
 
 
 def _after(stage: Stage, origin: Mark, entry: WayIn) -> Stage:

@@ -1,12 +1,13 @@
 """Whole attacks that are worth trying once in every story, before anything is left to chance."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice, permutations, product, zip_longest
 
 from evmassay.plan import knowledge
 from evmassay.plan.effort import AT_ONCE
+from evmassay.plan.examples import as_hers
 from evmassay.plan.filling import options
 from evmassay.plan.leaving import find_way_out
 from evmassay.plan.timing import opcodes_used
@@ -15,12 +16,13 @@ from evmassay.scenario.abi import Function, Parameter
 from evmassay.scenario.assets import TRANSFER, minus
 from evmassay.scenario.expressions import ETHER, Expr, Items, Math, Num, Ref
 from evmassay.scenario.model import Call, Callback, Force, Step, Steps
-from evmassay.scenario.rewrite import expressions, scaled, with_amounts
+from evmassay.scenario.rewrite import expressions, leaves, placed, scaled, scaled_to, with_amounts
 from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled, numbers_of
 from evmassay.search.templates.errands import errands
 from evmassay.search.templates.positions import batches, delegations
-from evmassay.search.templates.replays import impersonations, past_the_widths, retellings, stand_ins
+from evmassay.search.templates.replays import impersonations, retellings, stand_ins
 from evmassay.search.triage.shrink import BOUNDLESS
+from evmassay.search.widths import narrow_limits
 
 _MOST_HELPINGS = 16
 _MOST_NESTED = 8
@@ -146,6 +148,24 @@ def _at_the_price(
                 yield at_the_end(*heavy, *pledge, Callback(actor, (deal,)), *back)
 
 
+def _past_the_widths(mutators: Mutators) -> Iterator[Plan]:
+    """She asks for just where a narrow integer wraps. In a test's story she pays in so much first."""
+    stage, actor = mutators.stage, mutators.account
+    out, held = mutators.story.ways_out[actor], max(stage.total(stage.holders))
+    asking = [(out[:at], step) for at, step in enumerate(out) if isinstance(step, Call)]
+    asking += (((), as_hers(stage, calls[0], actor)) for calls in stage.examples.calls.values())
+    for limit in narrow_limits(stage):
+        parts = (scaled_to(way_in, limit * 6 // 10) for way_in in mutators.ways_in(actor)[:2])
+        twice = (part * 2 for part in parts if part not in mutators.ways_in(actor) and stage.works(part * 2))
+        payments: Iterable[Steps] = twice if mutators.story.test else [()] * (held >= limit)
+        for paying, (before, call) in product(payments, asking):
+            given = leaves(abi.input_types(call.function), call.arguments)
+            amounts = [at for at, kind, _ in given if kind == "uint256" and call.target in stage.audited]
+            for place in amounts[:2]:
+                wrapping = replace(call, arguments=placed(call.arguments, place, Num(limit)))
+                yield at_the_end(*paying, *before, wrapping)
+
+
 OPENINGS: list[Callable[[Mutators], Iterator[Plan]]] = [
     _second_helpings,
     _selfish,
@@ -160,7 +180,7 @@ OPENINGS: list[Callable[[Mutators], Iterator[Plan]]] = [
     impersonations,
     retellings,
     stand_ins,
-    past_the_widths,
+    _past_the_widths,
 ]
 
 

@@ -7,11 +7,10 @@ from itertools import product
 from evmassay.plan.examples import adopted, as_hers, renamed
 from evmassay.scenario import abi
 from evmassay.scenario.assets import is_open_to_all
-from evmassay.scenario.expressions import Num, Ref
+from evmassay.scenario.expressions import Ref
 from evmassay.scenario.model import Call, Callback, Steps, Wait, actor_of
-from evmassay.scenario.rewrite import expressions, leaves, placed, scaled_to
+from evmassay.scenario.rewrite import expressions, leaves, placed
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end
-from evmassay.search.widths import narrow_limits
 
 _MOST_ADDRESSES = 4
 
@@ -71,23 +70,3 @@ def _re_entered(puppet: str, steps: Steps) -> Iterator[Plan]:
     for at, step in enumerate(steps):
         if isinstance(step, Call):
             yield at_the_end(*steps[:at], Callback(puppet, (replace(step, label=None),)), *steps[at:])
-
-
-def past_the_widths(mutators: Mutators) -> Iterator[Plan]:
-    """She pays in more than a narrow integer holds, in two parts, and asks for just where it wraps."""
-    stage, actor = mutators.stage, mutators.account
-    for way_in, limit in product(
-        mutators.ways_in(actor)[:2] if mutators.story.test else (), narrow_limits(stage)
-    ):
-        part = scaled_to(way_in, limit * 6 // 10)
-        if part == way_in or not stage.works((*part, *part)):
-            continue
-        for calls in stage.examples.calls.values():
-            call = as_hers(stage, calls[0], actor)
-            found = leaves(abi.input_types(call.function), call.arguments)
-            for place in [
-                place for place, kind, _ in found if kind == "uint256" and call.target in stage.audited
-            ][:2]:
-                yield at_the_end(
-                    *part, *part, replace(call, arguments=placed(call.arguments, place, Num(limit)))
-                )
