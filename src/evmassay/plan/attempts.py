@@ -157,7 +157,7 @@ class Attempts:
         door, ranks = (blank.target, blank.function), Counter[Kind]()
         records = pool.records(function)
         arguments = tuple(records.get(at, each) for at, each in enumerate(blank.arguments))
-        form = Form(replace(blank, arguments=arguments), [], [], [])
+        form = Form(replace(blank, arguments=arguments), [], [], [], pool.usual(blank.actor))
         for place, parameter, given in slots(function.inputs, arguments):
             kind = self._kinds.of(door, parameter)
             form.places.append(place)

@@ -8,7 +8,7 @@ from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.plan.tracing.terms import BLOCK
 from evmassay.scenario.expressions import Recalled
-from evmassay.scenario.model import Call, Door, Steps, Wait, door_of
+from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions
 from evmassay.scenario.stage import Stage
 
@@ -28,8 +28,8 @@ class Failures:
     """The endings that rest on the clock."""
     furthest: tuple[int, Call] | None = None
     """A user's call that needs no earlier one's result, with its gas."""
-    _attempts: dict[tuple[Door | None, ...], tuple[int, Steps]] = field(default_factory=dict)
-    """After each series of calls, the attempt that got furthest, with its gas. It may be the owner's."""
+    _attempts: dict[tuple[Door | None, ...], tuple[int, bytes, Steps]] = field(default_factory=dict)
+    """After each series of calls, the attempt that got furthest, with its gas and its refusal."""
     _traced: set[int] = field(default_factory=set)
     _asked: int = 0
     """How many endings there were when the attempts were last taken."""
@@ -40,8 +40,10 @@ class Failures:
             receipt = stage.do(call)
         outline = tuple(map(door_of, steps))
         gas = executed(receipt.gas, stage.calldata(call.function, call.arguments)) if receipt.gas else 0
-        if gas > self._attempts.get(outline, (-1,))[0]:
-            self._attempts[outline] = gas, (*steps, call)
+        most, ended, best = self._attempts.get(outline, (-1, b"", (call,)))
+        # Another caller's name costs other gas, and the steps were mostly made for the first.
+        if gas > most and (actor_of(best[-1]) == call.actor or not ended or receipt.output != ended):
+            self._attempts[outline] = gas, receipt.output, (*steps, call)
         is_plain = call.actor != stage.scenario.deployer and not any(
             isinstance(e, Recalled) for e in expressions(call)
         )
@@ -67,6 +69,6 @@ class Failures:
 
     def take_attempts(self) -> list[Steps]:
         """The shortest, in which nothing has yet been used up or cancelled, and the longest few."""
-        by_length = sorted((steps for _, steps in reversed(self._attempts.values())), key=len)
+        by_length = sorted((steps for *_, steps in reversed(self._attempts.values())), key=len)
         self._attempts, self._asked = {}, len(self.endings)
         return [*by_length[:1], *by_length[1:][1 - _MENDS :]]

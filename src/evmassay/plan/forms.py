@@ -26,12 +26,18 @@ class Form:
     places: list[Place]
     kinds: list[Kind]
     choices: list[list[Expr]]
+    usual: Mapping[Expr, Num]
+    """For each token that she holds, a usual amount of it."""
 
     def filled(self, picks: Picks) -> Call:
         arguments, key = self.call.arguments, self.key(picks)
         *given, value = (
             with_id(choices[pick], key) for choices, pick in zip(self.choices, picks, strict=True)
         )
+        # Her first guess of an amount is in the token that the call names.
+        for token, amount in product(self.holes("contract")[:1], self.holes("amount")[:-1][:1]):
+            if not picks[amount] and given[amount] in self.usual.values():
+                given[amount] = self.usual.get(given[token], given[amount])
         for place, each in zip(self.places, given, strict=True):
             arguments = placed(arguments, place, each)
         return replace(self.call, arguments=arguments, value=value)

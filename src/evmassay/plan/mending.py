@@ -11,9 +11,10 @@ from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key
-from evmassay.scenario.expressions import Expr, Math, Num, Ref, Stored
+from evmassay.scenario.abi import input_types
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Stored
 from evmassay.scenario.model import Call, Step, Steps
-from evmassay.scenario.rewrite import expressions, moves_a_price, placed, roots, walk
+from evmassay.scenario.rewrite import expressions, leaves, moves_a_price, placed, roots, walk
 from evmassay.scenario.stage import Stage
 
 _CHECKS = 16
@@ -51,9 +52,9 @@ class _Try:
     """How far the try that it was made from got: the step, and the instructions in that."""
 
 
-def _solved(solver: Solver, steps: Steps, goal: Goal) -> Steps | None:
+def _solved(solver: Solver, steps: Steps, goal: Goal, fixed: frozenset[Key] = frozenset()) -> Steps | None:
     """Check by check: with other arguments for any step, or with a wait before the last."""
-    pending = [_Try(steps, steps)]
+    pending = [_Try(steps, steps, fixed)]
     for _ in range(_CHECKS):
         if not pending:
             break
@@ -121,6 +122,24 @@ def _signed(solver: Solver, steps: Steps, which: int) -> Iterator[Steps]:
         tries = [signing(traced, signer, which) for signer in keys if traced.trace.digests[which:]]
     for signed in tries:
         yield from [signed] if stage.works(signed) else _signed(solver, signed, which + 1)
+    # The signature may be right and the payment wrong.
+    yield from filter(None, (_paid_for(solver, signed) for signed in tries))
+
+
+def with_its_payment(stage: Stage, call: Call) -> Call:
+    """With the ether that its arguments call for, if it has another amount."""
+    *_, paid = _paid_for(Solver(stage), (call,)) or (call,)
+    assert isinstance(paid, Call)
+    return paid
+
+
+def _paid_for(solver: Solver, steps: Steps) -> Steps | None:
+    """The last call's arguments stay as they are."""
+    call = steps[-1]
+    if not isinstance(call, Call) or call.value == ZERO:
+        return None
+    given = leaves(input_types(call.function), call.arguments)
+    return _solved(solver, steps, lambda _: True, frozenset((len(steps) - 1, at) for at, _, _ in given))
 
 
 def _up_to_the_signature(solver: Solver, steps: Steps) -> Steps | None:

@@ -222,6 +222,11 @@ class Pool:
         larger = (Num(usual[0].value * by, usual[0].unit) for by in (100, 10**4) if usual)
         return [*usual[:1], *books[:2], *smaller, *list(self._prices)[:3], *larger, *usual[1:]]
 
+    def usual(self, actor: str) -> dict[Expr, Num]:
+        """For each token that she holds, as much as one pays in."""
+        held = zip(self._stage.assets[1:], self._stage.holdings(actor)[1:], strict=True)
+        return {Ref(a.name): Num(usual_amount(a, n), a.name) for a, n in held if n and not a.is_nft}
+
     def payments(self, *, for_an_entry: bool) -> list[Expr]:
         """Amounts of ether. The price of the entry that a call names comes before a usual amount."""
         paid = [call.value for call in self._calls if call.value != ZERO]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evmassay.plan.mending import mended
+from evmassay.plan.mending import mended, with_its_payment
 from evmassay.plan.signatures import places, with_note
 from evmassay.scenario.assets import is_approval, minus
 from evmassay.scenario.assumptions import VISIBLE_MEMPOOL
@@ -67,7 +67,7 @@ def _paying_better(executor: Executor, honest: Call) -> Iterator[Call]:
     for place, kind, old in executor.mutators.copies.holes(plain):
         numbers: list[Expr] = [Num(1), Math("mul", old, Num(2))] if kind in ("amount", "setting") else []
         for new in others.get(kind, numbers) if place not in signature else ():
-            changed = replace(plain, arguments=placed(plain.arguments, place, new))
+            changed = with_its_payment(stage, replace(plain, arguments=placed(plain.arguments, place, new)))
             better = minus(stage.flow((changed,), her), usual)
             if stage.works((changed,)) and min(better) >= 0 < max(better):
                 yield changed
