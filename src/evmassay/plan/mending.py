@@ -10,7 +10,7 @@ from evmassay.plan.pool import kind_by_name, slots
 from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.solver import Solver
-from evmassay.plan.tracing.terms import Key
+from evmassay.plan.tracing.terms import Key, inputs_in
 from evmassay.scenario.abi import input_types
 from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Stored
 from evmassay.scenario.model import Call, Step, Steps
@@ -119,27 +119,22 @@ def _signed(solver: Solver, steps: Steps, which: int) -> Iterator[Steps]:
         return
     keys = sorted(stage.scenario.honest, key=lambda party: party == call.actor)
     with solver.traced(steps) as traced:
-        tries = [signing(traced, signer, which) for signer in keys if traced.trace.digests[which:]]
+        digests = traced.trace.digests[which:]
+        tries = [signing(traced, signer, which) for signer in keys if digests]
     for signed in tries:
         yield from [signed] if stage.works(signed) else _signed(solver, signed, which + 1)
-    # The signature may be right and the payment wrong.
-    yield from filter(None, (_paid_for(solver, signed) for signed in tries))
+    # The signature may be right, and the payment wrong or something else that it does not cover.
+    covered = (key for digest in digests for key in inputs_in(digest))
+    fixed = frozenset((*covered, *((len(steps) - 1, place) for place in places(stage, call, which))))
+    yield from filter(None, (_solved(solver, signed, lambda _: True, fixed) for signed in tries))
 
 
 def with_its_payment(stage: Stage, call: Call) -> Call:
     """With the ether that its arguments call for, if it has another amount."""
-    *_, paid = _paid_for(Solver(stage), (call,)) or (call,)
+    fixed = frozenset((0, place) for place, _, _ in leaves(input_types(call.function), call.arguments))
+    *_, paid = (call.value != ZERO and _solved(Solver(stage), (call,), lambda _: True, fixed)) or (call,)
     assert isinstance(paid, Call)
     return paid
-
-
-def _paid_for(solver: Solver, steps: Steps) -> Steps | None:
-    """The last call's arguments stay as they are."""
-    call = steps[-1]
-    if not isinstance(call, Call) or call.value == ZERO:
-        return None
-    given = leaves(input_types(call.function), call.arguments)
-    return _solved(solver, steps, lambda _: True, frozenset((len(steps) - 1, at) for at, _, _ in given))
 
 
 def _up_to_the_signature(solver: Solver, steps: Steps) -> Steps | None:

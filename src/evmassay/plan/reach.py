@@ -208,7 +208,8 @@ class _Planner:
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
         for move in (*moves, *otherwise):
-            self._keep(state.steps, move)
+            if self._keep(state.steps, move):
+                self._second(self.usage.procedures[-1])
         for move in (*others, *otherwise):
             self._push(state, [move], state.stale + move.pays_in)
         available = frozenset((move.call.actor, move.path) for move in moves)
@@ -230,6 +231,15 @@ class _Planner:
         for pause in (pause for pause in pauses if pause not in self._awaited):
             is_wanted = any(each.timed for each in failing) or pause == pauses[0]
             self._push(replace(state, steps=(*state.steps, pause)), [], stale + 2 - is_wanted + bool(trunk))
+
+    def _second(self, steps: Steps) -> None:
+        """Another user makes the same call at once, as a quorum needs, if it moves no asset."""
+        call = steps[-1]
+        if isinstance(call, Call) and call.actor in self._users and self._go(steps):
+            other = next((user for user in self._users if user != call.actor), call.actor)
+            move = self._effects.of(replace(call, actor=other))
+            if move and not (move.pays_in or move.pays_out):
+                self._go_on_from(steps, move)
 
     def _push(self, state: _State, moves: list[Effect], stale: int) -> None:
         """Among states that are as stale, trunks come first, and then waits."""

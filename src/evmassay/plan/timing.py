@@ -67,7 +67,8 @@ def until_open(trace: Trace) -> Wait | None:
     """For a call that fails since it comes too early, the wait after which that check passes."""
     for _, condition in trace.branches[: -_LAST_CHECKS - 1 : -1]:
         for clock, bound in comparisons(condition):
-            gap, unit = bound - clock, _clock_of(clock)
+            unit, tick = _clock_of(clock) or (None, 1)
+            gap = (bound - clock + (tick > 1)) * tick
             if unit == "time" and 0 <= gap < _LONGEST_TERM:
                 return Wait(_rounded_up(gap + _SLACK))
             if unit == "block" and 0 <= gap < _MOST_BLOCKS:
@@ -84,13 +85,15 @@ def comparisons(condition: int) -> Iterator[tuple[int, int]]:
         yield from (sides for part in condition.parts for sides in comparisons(part))
 
 
-def _clock_of(word: int) -> str | None:
-    """The block's time or number, if the word grows with it one for one."""
+def _clock_of(word: int) -> tuple[str, int] | None:
+    """The block's time or number, if the word counts it, and by how much that grows for each count."""
     if type(word) is not Term or word.taint & CHANCE:
         return None
     if word.op in ("add", "and", "sub"):
         return next(filter(None, map(_clock_of, word.parts[: 1 if word.op == "sub" else 2])), None)
-    return word.op if word.op in ("time", "block") else None
+    if word.op == "div" and word.parts[1] and (inner := _clock_of(word.parts[0])):
+        return inner[0], inner[1] * int(word.parts[1])
+    return (word.op, 1) if word.op in ("time", "block") else None
 
 
 def _rounded_up(seconds: int) -> int:

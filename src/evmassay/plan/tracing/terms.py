@@ -135,6 +135,16 @@ def input_of(word: int) -> Key | None:
     return term.key if term is not None and term.op == "input" else None
 
 
+def inputs_in(word: int) -> Iterator[Key]:
+    """All the arguments that it is computed or hashed from."""
+    seen, parts = set[int](), [word]
+    while parts:
+        if type(term := parts.pop()) is Term and term.taint & INPUT and id(term) not in seen:
+            seen.add(id(term))
+            yield from [term.key] if term.op == "input" else ()
+            parts += term.source.terms.values() if term.op == "hash" else term.parts
+
+
 def origin_of(word: int) -> Key | None:
     """The argument that the word is, also after it has been packed into a slot and taken out again."""
     found, seen, parts = set[Key](), set[int](), [word]
