@@ -8,6 +8,7 @@ from support_search import ETH, deployed, deployment, names, procedure_of, searc
 
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.timing import PART_WAY
+from evmassay.scenario.stage import Draw, staged
 from evmassay.search.events import Discovery, Task
 from evmassay.search.groups import guessed_group
 from evmassay.search.searcher import Shard
@@ -16,10 +17,14 @@ from evmassay.solidity.load import load_project
 ROUNDS = Path(__file__).parents[2] / "benchmarks" / "rounds"
 
 
-def first_in(pair, half, calls):
+def loaded(pair, half):
     folder, name = pair.split("/")
     project = load_project([ROUNDS / folder / "pairs" / name / f"{half}.sol"])
-    target = max((a for a in project.artifacts if a.kind == "contract"), key=lambda a: len(a.creation))
+    return project, max((a for a in project.artifacts if a.kind == "contract"), key=lambda a: len(a.creation))
+
+
+def first_in(pair, half, calls):
+    project, target = loaded(pair, half)
     with ExitStack() as chains:
         shard = Shard(project, Task(guessed_group(project, target), 0, 0, calls=calls), lambda: False, chains)
         return next((event for event in shard.events() if isinstance(event, Discovery)), None)
@@ -57,6 +62,16 @@ def test_an_owner_who_rescues_all_there_is_is_not_accused():
     assert search("Calibrated.Rescued", 50_000)[0] == []
 
 
+@pytest.mark.parametrize(
+    ("pair", "function"),
+    [("17/covered-calls", "exercise"), ("17/name-registry", "register"), ("17/intent-settlement", "fill")],
+)
+def test_the_planner_reaches_a_call_whose_arguments_hang_together(pair, function):
+    system = guessed_group(*loaded(pair, "fixed")).systems[0]
+    with staged(system.scenario, Draw("testing")) as stage:
+        assert stage.works(procedure_of(stage, function))
+
+
 OLD = [
     ("old-1/nickname-registry", "takeover", "register"),
     ("old-1/cheque-book", "theft", "cash"),
@@ -70,6 +85,7 @@ SLOWER = [
     ("17/cdp-stablecoin", "forgery", "mint"),
     ("18/dutch-token-sale", "lock", "withdrawProceeds"),
     ("19/nft-backed-loans", "denial", "reject"),
+    ("19/nft-rental", "theft", "rent"),
     ("19/vesting-grants", "theft", "split"),
 ]
 

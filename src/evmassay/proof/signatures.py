@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 from evmassay.proof.case import Case
 from evmassay.scenario import abi
@@ -16,8 +16,11 @@ _LAYOUTS: dict[tuple[str, ...], tuple[_Part, ...]] = {
     ("bytes32", "bytes32", "uint8"): ("r", "s", "v"),
 }
 _LENGTH = 65
-_VOID = ((1, 1, 29), (0, 1, 27))
-"""Each `r`, `s` and `v` for which `ecrecover` answers the zero address. Code may check `v` first."""
+VOID: list[dict[str, Expr]] = [
+    {"r": Num(r), "s": Num(s), "v": Num(v), "bytes": Blob(r.to_bytes(32) + s.to_bytes(32) + bytes([v]))}
+    for r, s, v in ((1, 1, 29), (0, 1, 27))
+]
+"""The parts of signatures for which `ecrecover` answers the zero address. Code may check `v` first."""
 
 
 def is_void(case: Case, at: int) -> bool:
@@ -28,27 +31,17 @@ def is_void(case: Case, at: int) -> bool:
     call = case.scenario.steps[at]
     if not (isinstance(call, Call) and case.scenario.is_attack(call) and call.target in case.stage.audited):
         return False
-    voids = [_parts(*each) for each in _VOID]
-    hers = {part: Sign(case.attackers[0], Num(1), part) for part in voids[0]}
+    hers = {part: Sign(case.attackers[0], Num(1), part) for part in get_args(_Part)}
     for places in _places(call):
         stage = case.at(case.scenario.steps[:at])
-        is_taken = any(stage.works((_with(call, places, void),)) for void in voids)
-        if is_taken and not stage.works((_with(call, places, hers),)):
+        is_taken = any(stage.works((with_parts(call, places, void),)) for void in VOID)
+        if is_taken and not stage.works((with_parts(call, places, hers),)):
             return True
     return False
 
 
 def has_a_void_one(case: Case) -> bool:
     return any(is_void(case, at) for at in range(len(case.scenario.steps)))
-
-
-def _parts(r: int, s: int, v: int) -> dict[_Part, Expr]:
-    return {
-        "r": Num(r),
-        "s": Num(s),
-        "v": Num(v),
-        "bytes": Blob(r.to_bytes(32) + s.to_bytes(32) + bytes([v])),
-    }
 
 
 def _places(call: Call) -> Iterator[dict[Place, _Part]]:
@@ -63,7 +56,7 @@ def _places(call: Call) -> Iterator[dict[Place, _Part]]:
             yield {place: part for (place, _, _), part in zip(three, parts, strict=True)}
 
 
-def _with(call: Call, places: Mapping[Place, _Part], parts: Mapping[_Part, Expr]) -> Call:
+def with_parts(call: Call, places: Mapping[Place, str], parts: Mapping[str, Expr]) -> Call:
     arguments = call.arguments
     for place, part in places.items():
         arguments = placed(arguments, place, parts[part])

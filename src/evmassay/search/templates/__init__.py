@@ -17,6 +17,7 @@ from evmassay.search.templates import (
     orders,
     refusal,
     resales,
+    signers,
     tokens,
     trees,
     vouchers,
@@ -43,6 +44,7 @@ TEMPLATES: list[Template] = [
 FROM_PROCEDURES: list[Template] = [
     bets.drawn_again,
     orders.tampered,
+    signers.left_unset,
     resales.taken_back,
     accounts.squatted,
     earnings.minted_again,
