@@ -72,16 +72,18 @@ def test_the_planner_reaches_a_call_whose_arguments_hang_together(pair, function
         assert stage.works(procedure_of(stage, function))
 
 
-OLD = [
+QUICK = [
     ("old-1/nickname-registry", "takeover", "register"),
     ("old-1/cheque-book", "theft", "cash"),
     ("old-1/riddle-bounty", "theft", "solve"),
     ("old-2/gift-codes", "theft", "redeem"),
     ("old-2/relay-token", "forgery", "transferAndNotify"),
     ("old-2/voucher-airdrop", "theft", "claim"),
+    ("19/revenue-share-nft", "theft", "mint"),
 ]
 SLOWER = [
     ("old-2/weekly-raffle", "theft", "placeBet"),
+    ("15/cdp-stablecoin", "forgery", "mint"),
     ("17/cdp-stablecoin", "forgery", "mint"),
     ("18/dutch-token-sale", "lock", "withdrawProceeds"),
     ("19/nft-backed-loans", "denial", "reject"),
@@ -91,7 +93,7 @@ SLOWER = [
 
 
 @pytest.mark.parametrize(
-    ("pair", "harm", "needs"), [*OLD, *(pytest.param(*each, marks=pytest.mark.slow) for each in SLOWER)]
+    ("pair", "harm", "needs"), [*QUICK, *(pytest.param(*each, marks=pytest.mark.slow) for each in SLOWER)]
 )
 def test_a_rounds_bug_is_proved(pair, harm, needs):
     found = first_in(pair, "vulnerable", 400_000)
@@ -100,7 +102,7 @@ def test_a_rounds_bug_is_proved(pair, harm, needs):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("pair", [pair for pair, *_ in (*OLD, *SLOWER)])
+@pytest.mark.parametrize("pair", [pair for pair, *_ in (*QUICK, *SLOWER)])
 def test_its_fix_is_not_accused(pair):
     assert first_in(pair, "fixed", 60_000) is None
 

@@ -28,7 +28,7 @@ from evmassay.plan.pool import Pool, is_hers
 from evmassay.plan.shortening import Shortening
 from evmassay.plan.timing import PART_WAY, waits
 from evmassay.plan.usage import Usage
-from evmassay.scenario.abi import Function, selector
+from evmassay.scenario.abi import Function, is_mentioned
 from evmassay.scenario.assets import (
     APPROVE,
     APPROVE_ALL,
@@ -191,7 +191,7 @@ class _Planner:
             call = Call(party, asset.name, function, (Ref(spender), limit))
             code = stage.chain.code(stage.addresses[spender])
             is_new = spender != asset.name and call not in stage.scenario.setup
-            draws = len(code) < _A_PROXY or any(selector(each) in code for each in _DRAWING)
+            draws = len(code) < _A_PROXY or any(is_mentioned(each, code) for each in _DRAWING)
             if is_new and draws and stage.works((call,)):
                 yield call
 

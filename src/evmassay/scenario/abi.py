@@ -65,6 +65,12 @@ def selector(signature: str) -> bytes:
     return keccak(signature.encode())[:4] if function_name(signature) else b""
 
 
+def is_mentioned(signature: str, code: bytes) -> bool:
+    """Whether the code holds its selector. The optimiser may push that without its last zero bits."""
+    number = int.from_bytes(selector(signature))
+    return selector(signature) in code or (number // (number & -number)).to_bytes(4) in code
+
+
 def function_name(signature: str) -> str:
     return signature.partition("(")[0]
 

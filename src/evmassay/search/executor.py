@@ -199,8 +199,11 @@ class Executor:
             with stage.trial():
                 return not stage.do(sized(amount)).ok
 
-        working = bisect_left(_ROUND, True, key=fails)
-        return sized(_ROUND[working - 1]) if working else call
+        # A small amount may fail too, as one below the least loan does.
+        given = stage.maybe(old) or 0
+        least = bisect_left(_ROUND, given) if given and not fails(given) else 0
+        working = bisect_left(_ROUND, True, least, key=fails)
+        return sized(_ROUND[working - 1]) if working > least else call
 
     def _call(self, call: Call, execution: Execution, played: list[Step]) -> bool:
         stage = self.stage

@@ -37,10 +37,12 @@ T = TypeVar("T")
 _MOST_NAMINGS = 300
 HALVES = tuple(Num(2 ** (width - 1) + 1) for width in (96, 128, 256))
 """Half of what an integer holds wraps to next to nothing when it is doubled."""
+_ON_NFT = "onERC721Received(address,address,uint256,bytes)"
 _SMALL = Fraction(1, 50)
 _MOST_CHOICES = 6
 _MOST_PROCEDURES = 12
 _REPEATS = (3, 24)
+_IDLE = (6, 24)
 _CROWDS = (2, 4, 12, 40)
 """The owner's stock may hide a few repeats, and the pot may not pay many."""
 
@@ -161,13 +163,14 @@ def longest(stories: list[Steps]) -> list[Steps]:
 
 
 def _strikes(mutators: Mutators) -> Iterator[Twist]:
-    """Also with her contract for a token, and as a depositor who refuses what she is sent."""
+    """Also with her contract for a token, re-entering a mint, and as a depositor who refuses payment."""
     copies, puppet = mutators.copies, mutators.puppet
     ids = copies.ids(mutators.story.steps)[:MOST_IDS]
     for example in copies.examples:
         yield from (Twist(at_the_end(each), each) for each in strikes(mutators, example))
         for call in copies.each_bound(example, mutators.account, ids[:1]):
             yield from _with_her_contract(mutators, at_the_end(call), 0)
+            yield from _re_entered(mutators, at_the_end(call), 0) if _mints(mutators, call) else ()
         is_a_deposit = door_of(example) in copies.usage.deposits and may_call_back(mutators.stage)
         for call in copies.each_bound(example, puppet, ids) if is_a_deposit else ():
             yield Twist(at_the_end(call, Reject(puppet)), call)
@@ -183,6 +186,10 @@ def _repeated(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     again = replace(call, label=None)
     for times in _REPEATS:
         yield Twist(_with(plan, at, call, *(again,) * times), again)
+    # A call for nothing may still count, as an entry in a list.
+    [empty] = scaled((again,), Fraction(0))
+    for times in _IDLE if empty != again and door_of(call) in mutators.copies.usage.deposits else ():
+        yield Twist(_with(plan, at, *(empty,) * times, call), empty)
     if at + 1 < len(plan):
         yield Twist([*plan, (plan[-1][0], again)], again)
     for each in (*in_bulk(mutators.stage, call), *_wrapping(mutators, call)):
@@ -299,8 +306,9 @@ def _insertions(mutators: Mutators, plan: Plan, at: int, actor: str) -> Iterator
 
 
 def _paid_to_her_contract(mutators: Mutators, plan: Plan, at: int) -> tuple[Plan, Call] | None:
-    """The plan with her contract in her place, and its call, if that is a payout that may call back."""
-    if door_of(plan[at][1]) not in mutators.copies.usage.payouts or not may_call_back(mutators.stage):
+    """The plan with her contract in her place, and its call, if that may call back as it pays or mints."""
+    pays = door_of(plan[at][1]) in mutators.copies.usage.payouts and may_call_back(mutators.stage)
+    if not (pays or _mints(mutators, plan[at][1])):
         return None
     steps = mutators.copies.retold(tuple(step for _, step in plan), {mutators.account: mutators.puppet})
     call = steps[at]
@@ -311,8 +319,12 @@ def _paid_to_her_contract(mutators: Mutators, plan: Plan, at: int) -> tuple[Plan
 def _re_entered(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
     """While her contract is being paid, it makes the same call again, or any other."""
     if paid := _paid_to_her_contract(mutators, plan, at):
-        (plan, call), puppet = paid, mutators.puppet
-        for inner in dict.fromkeys(chain([call], _insertions(mutators, plan[:at] or plan, at, puppet))):
+        (plan, call), puppet, copies = paid, mutators.puppet, mutators.copies
+        # An entry that is still being made has no id that she could recall.
+        keyed = filter(copies.takes_an_id, copies.examples if copies.ids((call,)) else ())
+        unborn = (each for example in keyed for each in copies.each_bound(example, puppet, []))
+        others = _insertions(mutators, plan[:at] or plan, at, puppet)
+        for inner in dict.fromkeys(chain([call], others, unborn)):
             yield Twist(_with(plan, at, Callback(puppet, (replace(inner, label=None),)), call), call)
 
 
@@ -342,6 +354,13 @@ def _bounced(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
             # The pot may hold no more than one stake of the usual size.
             smaller = [(gap, scaled((step,), Fraction(1, _REPEATS[0]))[0]) for gap, step in whole]
             yield Twist(smaller, smaller[len(bounced)][1])
+
+
+def _mints(mutators: Mutators, step: Step) -> bool:
+    """Whether it hands out an id, in code that tells a contract of an NFT that it gets."""
+    stage = mutators.stage
+    codes = (stage.chain.code(stage.addresses[name]) for name in stage.audited)
+    return bool(mutators.copies.ids((step,))) and any(abi.is_mentioned(_ON_NFT, code) for code in codes)
 
 
 def may_call_back(stage: Stage) -> bool:
