@@ -7,7 +7,7 @@ from itertools import product
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TRANSFER, TRANSFER_FROM
 from evmassay.scenario.expressions import ZERO, Encode, Ref
-from evmassay.scenario.rewrite import leaves, placed, with_another
+from evmassay.scenario.rewrite import leaves, placed, rewrite_call
 from evmassay.search.mutation.mutators import Mutators, Plan, at_the_end, filled
 
 _MOST_RIGHTS = 8
@@ -25,10 +25,10 @@ def errands(mutators: Mutators) -> Iterator[Plan]:
 
 def _wanted_of(mutators: Mutators, sender: str) -> Iterator[tuple[str, Encode]]:
     """Calls in her favour that the contract may be trusted with, each with its callee."""
-    words, her = mutators.words, Ref(mutators.account)
+    words, her, his = mutators.words, Ref(mutators.account), Ref(mutators.stage.scenario.deployer)
     for token, victim in product((token for token in words.tokens if not token.is_nft), words.victims[:1]):
         yield token.name, Encode(TRANSFER, (her, token.held_by(sender)))
         yield token.name, Encode(TRANSFER_FROM, (victim, her, token.held_by(victim.name)))
     for right in mutators.story.rights[:_MOST_RIGHTS]:
-        call = with_another(right.call, Ref(right.call.actor), her)
-        yield right.call.target, Encode(call.function, call.arguments)
+        call = rewrite_call(right.call, lambda expr: her if expr == his else expr)
+        yield call.target, Encode(call.function, call.arguments)
