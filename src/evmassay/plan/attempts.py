@@ -79,6 +79,8 @@ class Attempts:
                 better, still_works = self._descend(other)
                 if still_works or not works:
                     form, picks, works = other, better, still_works
+            if not works and not given and (counted := self._counted(form)):
+                form, (picks, works) = counted, self._descend(counted)
             if works:
                 picks = self._towards(goal, form, picks)
                 call = self._sized(pool, form, picks) if in_part else form.filled(picks)
@@ -86,6 +88,14 @@ class Attempts:
                 return with_bounded_terms(stage, in_its_unit(stage, of_a_usual_size(stage, call, amounts)))
             self.nearest = self.nearest or form.filled(picks)
         return None if for_others or given else self._as_in_a_test(actor, target, function, label)
+
+    def _counted(self, form: Form) -> Form | None:
+        """With 1, 2 and 4 in its first list of numbers, if that gets further: they may be parts of a set."""
+        listed = [form.places[at] for at in form.holes("amount", "setting")[:-1] if form.is_list(at)]
+        first = [place for place in listed if len(place) == 2 and place[0] == listed[0][0]]
+        other = form.with_only({place: Num(1 << at) for at, place in enumerate(first)})
+        starts = (self._tried(each.filled((0,) * len(each.choices))) for each in (form, other))
+        return other if len(first) > 1 and len(set(map(refusal, starts))) > 1 else None
 
     def _towards(self, goal: Goal, form: Form, picks: Picks) -> Picks:
         """A call may succeed and do next to nothing, as for an amount of 2 or with the old setting."""

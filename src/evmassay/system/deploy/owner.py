@@ -9,13 +9,14 @@ from evmassay.plan.effort import AT_ONCE
 from evmassay.plan.entries import Newcomer, WayIn
 from evmassay.plan.filling import diagonal
 from evmassay.plan.leaving import find_way_out
+from evmassay.plan.pool import kind_by_name
 from evmassay.plan.timing import waits
 from evmassay.scenario.abi import Function
 from evmassay.scenario.assets import is_approval, minus
 from evmassay.scenario.codes import STAND_IN_ISSUED
 from evmassay.scenario.expressions import Expr, Num, Ref, View
 from evmassay.scenario.model import Call, Step
-from evmassay.scenario.rewrite import expressions, names_in, recast
+from evmassay.scenario.rewrite import expressions, names_in, recast, with_another
 from evmassay.scenario.stage import Stage
 from evmassay.system.deploy.builder import Builder
 from evmassay.system.deploy.needs import INITIALISER_NAMES
@@ -62,7 +63,7 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
             if call and wanted and builder.add(call):
                 builder.adopt_created(name)
                 builder.stage.survey(builder.contracts)
-            elif _tokens(builder) > before > 0:
+            elif _tokens(builder) > before > 0 and not (call and _wants_another_token(builder, call, before)):
                 # A function that takes any token needs one to exist, but not one of its own.
                 builder.take_back(saved)
 
@@ -70,6 +71,14 @@ def initialise(builder: Builder, *, appointments: bool) -> None:
 def _tokens(builder: Builder) -> int:
     """How many there are that a user could pay in."""
     return sum(builder.contracts[asset.name].name != STAND_IN_ISSUED for asset in builder.stage.assets[1:])
+
+
+def _wants_another_token(builder: Builder, call: Call, known: int) -> bool:
+    """Whether the owner's call takes the newest token and none of the first ones, as collateral may."""
+    stage = builder.stage
+    tokens = [Ref(a.name) for a in stage.assets[1:] if builder.contracts[a.name].name != STAND_IN_ISSUED]
+    others = (with_another(call, tokens[-1], old) for old in tokens[:known])
+    return _is_privileged(stage, call) and not any(stage.works((each,)) for each in others)
 
 
 def _is_privileged(stage: Stage, call: Call) -> bool:
@@ -301,9 +310,11 @@ def _candidates(builder: Builder, open_now: frozenset[Door]) -> Iterator[Step]:
         others = [Ref(other) for other in (*builder.contracts, user) if other != name]
         for at, parameter in enumerate(function.inputs):
             if parameter.type == "address":
-                lists[at] = list(
-                    dict.fromkeys([*(e for e in lists[at][:1] if e != Ref(builder.deployer)), *others])
-                )
+                # A list of assets takes any address, and is of use only with a token in it.
+                tokens = [Ref(asset.name) for asset in stage.assets[1:]]
+                first = tokens if kind_by_name(parameter) == "contract" else []
+                meant = [e for e in lists[at][:1] if e != Ref(builder.deployer)]
+                lists[at] = list(dict.fromkeys([*meant, *first, *others]))
             elif parameter.type == "bytes32":
                 roles = [
                     view
