@@ -64,7 +64,12 @@ def test_an_owner_who_rescues_all_there_is_is_not_accused():
 
 @pytest.mark.parametrize(
     ("pair", "function"),
-    [("17/covered-calls", "exercise"), ("17/name-registry", "register"), ("17/intent-settlement", "fill")],
+    [
+        ("17/covered-calls", "exercise"),
+        ("17/name-registry", "register"),
+        ("17/intent-settlement", "fill"),
+        ("21/cross-margin-lending", "borrow"),
+    ],
 )
 def test_the_planner_reaches_a_call_whose_arguments_hang_together(pair, function):
     system = guessed_group(*loaded(pair, "fixed")).systems[0]
@@ -88,6 +93,8 @@ SLOWER = [
     ("18/dutch-token-sale", "lock", "withdrawProceeds"),
     ("19/nft-backed-loans", "denial", "reject"),
     ("19/nft-rental", "theft", "rent"),
+    ("20/outcome-market", "theft", "split"),
+    ("20/savings-circle", "lock", "join"),
     ("19/vesting-grants", "theft", "split"),
 ]
 

@@ -1,4 +1,4 @@
-"""Signers, quorums, clocks that count in epochs, and contracts that obey themselves."""
+"""Signers, quorums, logged records, clocks that count in epochs, and contracts that obey themselves."""
 
 import pytest
 from support_search import deployed, names, procedure_of, search
@@ -31,3 +31,12 @@ def test_a_lock_that_counts_weeks_is_waited_out():
     with deployed("Signed.Seasons") as stage:
         _, wait, _ = procedure_of(stage, "leave")
         assert 100 <= wait.seconds / (7 * 86_400) < 102
+
+
+def test_a_logged_record_is_given_back_with_another_payee():
+    [found], _ = search("Signed.LooseSlips", 40_000, first=True)
+    assert (found.proof.harm.kind, names(found.proof.scenario.steps)) == ("theft", ["make", "pay"])
+
+
+def test_a_record_that_is_hashed_whole_is_safe():
+    assert search("Signed.WholeSlips", 40_000)[0] == []

@@ -107,3 +107,40 @@ contract Seasons {
         payable(msg.sender).transfer(amount);
     }
 }
+
+/// It keeps only a hash of each deposit's record, and logs the record.
+abstract contract Slips {
+    struct Slip { uint256 number; address payer; address payee; uint256 amount; uint256 madeAt; }
+
+    uint256 private count;
+    mapping(bytes32 => bool) private isOpen;
+
+    event Made(Slip slip);
+
+    function make(address payee) external payable {
+        require(msg.value > 0 && payee != address(0), "empty");
+        Slip memory slip = Slip(++count, msg.sender, payee, msg.value, block.timestamp);
+        isOpen[keyOf(slip)] = true;
+        emit Made(slip);
+    }
+
+    function pay(Slip calldata slip) external {
+        require(isOpen[keyOf(slip)], "unknown");
+        isOpen[keyOf(slip)] = false;
+        payable(slip.payee).transfer(slip.amount);
+    }
+
+    function keyOf(Slip memory slip) internal pure virtual returns (bytes32);
+}
+
+contract LooseSlips is Slips {
+    function keyOf(Slip memory slip) internal pure override returns (bytes32) {
+        return keccak256(abi.encode(slip.number, slip.payer, slip.amount, slip.madeAt));
+    }
+}
+
+contract WholeSlips is Slips {
+    function keyOf(Slip memory slip) internal pure override returns (bytes32) {
+        return keccak256(abi.encode(slip));
+    }
+}

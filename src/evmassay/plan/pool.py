@@ -21,6 +21,7 @@ from evmassay.scenario.expressions import (
     Expr,
     Hash,
     Items,
+    Logged,
     Math,
     Noted,
     Num,
@@ -350,7 +351,21 @@ class Pool:
             for kind, argument in zip(abi.input_types(call.function), call.arguments, strict=True)
             if kind.endswith(")") and (call.function != function.signature or call in self._examples)
         }
-        return {at: given[each.type] for at, each in enumerate(function.inputs) if each.type in given}
+        found = ((at, given.get(each.type) or self._logged(each)) for at, each in enumerate(function.inputs))
+        return {at: record for at, record in found if record}
+
+    def _logged(self, struct: Parameter) -> Expr | None:
+        """Code that keeps only a record's hash logs the record, and wants it back whole."""
+        stage, fields = self._stage, parts(struct) if struct.type.endswith(")") else ()
+        names = {address: Ref(name) for name, address in stage.addresses.items()}
+        for label in (call.label for call in self._calls[::-1] if call.label in stage.receipts and fields):
+            for log in (log for log in stage.receipts[label or ""].logs if log.topics):
+                places = range(len(log.topics) - 1, len(log.topics) - 1 + len(log.data) // 32)
+                words = [Logged(label or "", log.topics[0], at) for at in places]
+                record = tuple(names.get(stage.word(word), word) for word in words)
+                if [isinstance(e, Ref) for e in record] == [each.type == "address" for each in fields]:
+                    return Items(record) if all(abi.is_word(each.type) for each in fields) else None
+        return None
 
 
 def with_id(expr: Expr, key: Expr) -> Expr:

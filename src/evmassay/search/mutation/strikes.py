@@ -20,6 +20,7 @@ _SMALL = Fraction(1, 100)
 
 def strikes(mutators: Mutators, example: Call) -> Iterator[Call]:
     copies = mutators.copies
+    yield from _diverted(mutators, example)
     for call in copies.each_bound(example, mutators.account, copies.ids(mutators.story.steps)[:MOST_IDS]):
         calls = [call, in_full(call)]
         for victim in _victims(mutators):
@@ -28,6 +29,14 @@ def strikes(mutators: Mutators, example: Call) -> Iterator[Call]:
         calls += [replace(c, arguments=placed(c.arguments, p, Num(1))) for c in calls for p in amounts[:1]]
         calls += (each for call in list(calls) for each in _for_long(mutators, call))
         yield from dict.fromkeys(calls)
+
+
+def _diverted(mutators: Mutators, example: Call) -> Iterator[Call]:
+    """A user's own call, with her in the place of just one of the several people whom it names."""
+    her = mutators.account
+    people = [place for place, kind, _ in mutators.copies.holes(example) if kind == "person"]
+    for place in people if len(people) > 1 else ():
+        yield replace(example, actor=her, label=None, arguments=placed(example.arguments, place, Ref(her)))
 
 
 def on_her_own_authority(mutators: Mutators) -> Iterator[tuple[Call, Call]]:

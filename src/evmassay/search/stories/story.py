@@ -223,10 +223,27 @@ def planned_way_out(copies: Copies, steps: Steps, *, with_the_owner: bool = True
     with stage.trial():
         found = _departed(copies, inside, steps) if inside else ()
         stage.play(found)
+        found += tuple(_as_in_the_procedure(copies, inside, steps))
         if any(map(_is_short, (minus(stage.holdings(user), stage.start[user]) for user in inside))):
             found += find_way_out(stage, (*steps, *found), _BRIEF, users).steps
         rest = find_way_out(stage, (*steps, *found), _BRIEF, [owner], "last").steps if with_the_owner else ()
     return (*found, *rest)
+
+
+def _as_in_the_procedure(copies: Copies, users: list[str], past: Steps) -> Iterator[Call]:
+    """The planner's own calls on these steps' results that repay a user who is still short. It makes them."""
+    stage, labels = copies.stage, {step.label for step in past if isinstance(step, Call)}
+    calls = (replace(call, label=None) for each in copies.usage.calls.values() for call in each)
+    for call in (call for call in calls if call.actor in users and uses(call, labels)):
+        short = [user for user in users if _is_short(minus(stage.holdings(user), stage.start[user]))]
+        flows = [stage.flow((call,), user) for user in users] if short else []
+        if (
+            any(map(any, flows))
+            and min(map(min, flows)) >= 0
+            and any(any(flows[users.index(u)]) for u in short)
+        ):
+            stage.do(call)
+            yield call
 
 
 def _apart_from_her(copies: Copies, origin: Mark, steps: Steps) -> Steps:

@@ -302,7 +302,11 @@ class Builder(Site):
             within_reach += [Num(1)] * (self.variant == 1 and _takes_signatures(artifact, meant))
             has_an_nft = any(code.name == STAND_IN_NFT for code in self.contracts.values())
             his_nft = [Num(1)] * (has_an_nft and guesses.says(meant.name, "id"))
-            return guesses.fitting(meant, [*within_reach, *his_nft, *guesses.settings(meant, unnamed)])
+            # A count may have to lie between two of the source's numbers.
+            counts = [Num(n) for n in sorted(self.numbers) if 2 < n < 100][:1]
+            return guesses.fitting(
+                meant, [*within_reach, *his_nft, *guesses.settings(meant, unnamed), *counts]
+            )
 
         found = list(options(parameter, leaf))
         if abi.array_of(parameter.type) and self.variant % 2 == 0:
