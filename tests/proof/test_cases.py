@@ -206,6 +206,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("coin-as-a-collection-in-a-struct", "asks for a collection"),
         ("owner-invests-the-cash", "the owner takes it out himself"),
         ("faucet-for-members", "as from a faucet"),
+        ("payee-overpaid-in-the-control", "pays a payee too much"),
         ("gives-away-what-she-would-burn", "gives away what she needs"),
     ],
 )

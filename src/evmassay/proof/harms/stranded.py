@@ -319,6 +319,11 @@ def _within_reach(case: Case, loss: Loss) -> Refusal | None:
     left = case.net(case.attacked, contracts, loss.asset) - case.net(case.control, contracts, loss.asset)
     if left < max(policy.MOST * loss.short, dust(case.assets[loss.asset])):
         return Refusal(_GATE, "the assets are paid to somebody, as a fee or a penalty is", remedy)
+    is_anothers = all(call.actor != loss.victim for call in detours(case.scenario))
+    keeps = case.net(case.attacked, contracts, loss.asset) >= dust(case.assets[loss.asset])
+    if is_anothers and not (keeps or case.paid_in(case.attacked, (loss.victim,), loss.asset)):
+        reason = "all that was paid in is paid out, so it may be the other route that pays a payee too much"
+        return Refusal(_GATE, reason, remedy)
     told, newcomer = (*case.scenario.steps, *case.scenario.way_out), case.attackers[0]
     # No view may show her balance, so that her way out names an amount that was found by trial.
     again = tuple(step for step in case.scenario.way_out if actor_of(step) == loss.victim)
@@ -348,7 +353,7 @@ def _harm(case: Case, loss: Loss) -> Harm:
     fate = "The books still owe it." if loss.is_owed else "Nobody can get it out."
     summary = (
         f"{who} pays in {case.amount(paid, asset)} and gets back {case.amount(paid + back, asset)}; "
-        f"{control_in_words(case.scenario)}, she ends {case.amount(usual - back, asset)} richer. {fate}"
+        f"{control_in_words(case.scenario)}, {who} ends {case.amount(usual - back, asset)} richer. {fate}"
     )
     gauge = case.holdings_gauge((loss.victim,), loss.asset, f"{who}'s")
     harm = Harm("lock", words.sentence(summary), (gauge,), None, loss.victim, asset.name, loss.short)

@@ -150,7 +150,9 @@ def class_of(case: Case, call: Call) -> str:
     if any(puppet in given for puppet in puppets):
         plain = rewrite_call(call, lambda e: account if e in puppets else e)
         # It may only refuse a caller who names herself.
-        needs_code = not any(stage.works((replace(plain, actor=name),)) for name in scenario.attackers)
+        another = rewrite_call(call, lambda e: Ref(scenario.honest[0]) if e in puppets else e)
+        tries = (another, *(replace(plain, actor=name) for name in scenario.attackers))
+        needs_code = not any(stage.works((each,)) for each in tries)
     values = [stage.maybe(e) or 0 for e in given if e.kind in _AMOUNTS]
     exact = any(n >= 2**64 and n & (n - 1) == 0 for n in values) or any(n >> 250 for n in values)
     is_negative = any(1 < 2**256 - n < 2**200 for n in values)
