@@ -13,9 +13,9 @@ from evmassay.plan.kinds import A_READ, Kinds, refusal
 from evmassay.plan.pool import Kind, Pool, skeleton, slots, with_id
 from evmassay.plan.sizing import in_its_unit, of_a_usual_size, with_bounded_terms
 from evmassay.scenario.abi import Function, Parameter
-from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Recalled, View
+from evmassay.scenario.expressions import ZERO, Expr, Math, Now, Num, Recalled, View
 from evmassay.scenario.model import Call, Door
-from evmassay.scenario.rewrite import Place, placed
+from evmassay.scenario.rewrite import Place, placed, walk
 from evmassay.scenario.stage import Stage
 
 TRIES = 40
@@ -177,7 +177,7 @@ class Attempts:
             # Beside another number or a payment, it may be a limit.
             if kind == "amount" and (function.payable or function.signature.count("int") > 1):
                 choices.insert(_BEFORE_ZERO if ranks[kind] else len(choices), ZERO)
-            if kind == "moment" and place[1:] and self._is_a_key(function.inputs[place[0]]):
+            if place[1:] and Now() in walk(choices[0]) and self._is_a_key(function.inputs[place[0]]):
                 choices.insert(0, _A_FIXED_DATE)
             form.choices.append([given] if place[0] in records else choices)
             ranks[kind] += place[0] not in records

@@ -49,7 +49,7 @@ _RULES: tuple[tuple[str, tuple[int | Expr, ...]], ...] = (
     ("block", (100, 1000, 10)),
     ("day hour minute week month", (7, 1, 30)),
     (_SPANS, (7 * DAY, DAY, 30 * DAY, 3_600, 365 * DAY, 60)),
-    ("ltv lltv", (_E18 * 7 // 10, 7_000, 70)),
+    ("ltv lltv factor", (_E18 * 7 // 10, 7_000, 70)),
     ("bps bp basis bip permille", (100, 10, 10_000)),
     ("percent percentage pct tax", (2, 10, 100)),
     ("price", _PRICES),
@@ -62,7 +62,7 @@ _RULES: tuple[tuple[str, tuple[int | Expr, ...]], ...] = (
     ("cap max maximum limit", (10**27, 10**21, 1_000, 10)),
     ("goal target", (1_000 * _E18, 100)),
     ("min minimum", (0, 1, 10**15)),
-    ("rate ratio multiplier factor", (100, 10, 1, _E18, 10**15)),
+    ("rate ratio multiplier", (100, 10, 1, _E18, 10**15)),
     ("weight share count quantity qty", (1, 100, 10_000, 3)),
     (_SMALL, (0, 1, 2)),
 )

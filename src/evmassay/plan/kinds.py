@@ -28,10 +28,13 @@ class Kinds:
     seen: dict[tuple[Door, Parameter], Kind] = field(default_factory=dict)
     sizes: dict[tuple[Door, Parameter], Expr] = field(default_factory=dict)
     """Numbers, such as rates, at which a later call moves a usual amount."""
+    _keys: set[tuple[str, Parameter]] = field(default_factory=set)
     _watched: set[tuple[Door, bytes, int]] = field(default_factory=set)
 
     def of(self, door: Door, parameter: Parameter) -> Kind:
-        return self.seen.get((door, parameter)) or kind_by_name(parameter)
+        """A number that one of a contract's functions takes for a key is a key in the others too."""
+        kind = self.seen.get((door, parameter)) or kind_by_name(parameter)
+        return "id" if kind == "amount" and (door[0], parameter) in self._keys else kind
 
     def holes(self, stage: Stage, call: Call) -> list[tuple[Place, Kind, Expr]]:
         """Each single value among its arguments, and what the code takes it for."""
@@ -92,6 +95,8 @@ class Kinds:
         is_a_tier = use == "id" and says(parameter.name, RATIOS)
         if use and "int" in parameter.type and is_open and not is_a_tier:
             self.seen[door, parameter] = use
+            if use == "id" and parameter.name:
+                self._keys.add((door[0], parameter))
 
 
 _ON_STAGE = WeakKeyDictionary[Stage, Kinds]()

@@ -155,7 +155,7 @@ class Pool:
                 found = [Num(1), ZERO] if is_a_flag else _rotated([Num(1), ZERO, Num(2)], rank)
             case "id":
                 ids = sorted(self.ids, key=lambda expr: is_hers(expr, actor) == for_others)
-                owned = knowledge.owned_ids(stage, actor)[:1]
+                owned = [n for each in (actor, *stage.audited) for n in knowledge.owned_ids(stage, each)[:1]]
                 ids = _rotated(ids, rank)
                 # The entry that was last dealt with is likelier than an older one, and a second id may be
                 # a place in that entry's list.

@@ -22,6 +22,7 @@ from evmassay.plan.examples import examples_of
 from evmassay.plan.failures import Failures
 from evmassay.plan.guesses import STOCKING, says
 from evmassay.plan.kinds import kinds_on
+from evmassay.plan.limits import strained
 from evmassay.plan.mending import mended
 from evmassay.plan.outside_world import income, price_moves
 from evmassay.plan.pool import Pool, is_hers
@@ -120,6 +121,7 @@ class _Planner:
         self._seen: set[Hashable] = set()
         self._visited: set[Hashable] = set()
         self._idle: Counter[Door] = Counter()
+        self._strained: set[Door] = set()
         self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
@@ -364,7 +366,18 @@ class _Planner:
         self._idle[move.door] = 0
         self._stage.back(self._origin)
         self.usage.add(self._stage, tuple(before), replace(move, call=call))
+        self._strain(tuple(before), call)
         return True
+
+    def _strain(self, before: Steps, call: Call) -> None:
+        """Only a position at its limit is liquidated when the price moves."""
+        stage, door = self._stage, (call.target, call.function)
+        if call.actor not in self._users or door in self._strained or not price_moves(stage):
+            return
+        self._go(before)
+        for most, move in product(list(strained(stage, self.usage.kinds, call))[:1], price_moves(stage)):
+            self._strained.add(door)
+            self._push(_State((), (*before, most, move)), [], 0)
 
     def _mend(self) -> None:
         """Ask the tracer about functions that no guess opens: they may want an exact value or a signature."""

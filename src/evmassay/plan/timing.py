@@ -16,12 +16,14 @@ CENTURY = 100 * YEAR
 PART_WAY = Wait(3 * DAY)
 """Less than the week that terms are given, so that a stream or a reward is half done."""
 MAX_BLOCKS = 10_000
-"""Every block of a wait is really mined, on the node too, so longer block locks are out of reach."""
+"""Every block of a wait is really mined, on the node too, so a test's longer jumps are cut short."""
 
 _BLOCKHASH, _TIMESTAMP, _NUMBER, _PREVRANDAO = 0x40, 0x42, 0x43, 0x44
 _SLACK = 60
 _MOST = 5
 _MOST_BLOCKS = 1_200
+_MOST_AWAITED_BLOCKS = 60_000
+"""Where a check names its block. A week has 50,400."""
 _LONGEST_TERM = 5 * YEAR
 _LAST_CHECKS = 2
 _opcodes = lru_cache(maxsize=256)(opcodes)
@@ -71,7 +73,7 @@ def until_open(trace: Trace) -> Wait | None:
             gap = (bound - clock + (tick > 1)) * tick
             if unit == "time" and 0 <= gap < _LONGEST_TERM:
                 return Wait(_rounded_up(gap + _SLACK))
-            if unit == "block" and 0 <= gap < _MOST_BLOCKS:
+            if unit == "block" and 0 <= gap < _MOST_AWAITED_BLOCKS:
                 return Wait(12 * (gap + 1), gap + 1)
     return None
 

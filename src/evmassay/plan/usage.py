@@ -81,6 +81,9 @@ class Usage:
             self.payments.add(door)
         if any(n < 0 < held for n, held in zip(flows[-1][1], stage.start[call.actor], strict=True)):
             self.stakes.add(door)
+        # What works only once the price has moved is a liquidation, even if she could make it herself.
+        is_seizure = any(moves_a_price(stage.scenario, step) for step in before)
+        is_paid_for = effect.pays_in or call.value != ZERO or (is_seizure and effect.costs)
         if lent_at and door not in self.exits:
             self.lent_at[door] = lent_at
         if door in self.lent_at and effect.pays_in:
@@ -91,7 +94,7 @@ class Usage:
             if door not in self.exits and (pledge := self._pledge(stage, call, flows)):
                 flows = [*pledge, flows[-1]]
                 self.loans.setdefault(door, tuple(step for step, _ in flows))
-            elif not effect.pays_in and call.value == ZERO and not _undoes_a_request(stage, call, flows):
+            elif not (is_paid_for or _undoes_a_request(stage, call, flows)):
                 paid = [at + 1 for at, step in enumerate(before) if door_of(step) in self.stakes]
                 steps = (*(s for s in before[max(paid, default=0) :] if self._is_a_step_out(stage, s)), call)
                 self.exits[door] = min(self.exits.get(door, steps), steps, key=len)
@@ -103,8 +106,6 @@ class Usage:
             pause = Wait(sum(each.seconds for each in pauses), sum(each.blocks for each in pauses))
             self.settlements.setdefault(door, (pause, call))
         is_a_part = any(isinstance(e, Math) and isinstance(e.left, View) for e in call.arguments)
-        # What works only once the price has moved is a liquidation, even if she could make it herself.
-        is_seizure = any(moves_a_price(stage.scenario, step) for step in before)
         is_her_own = not (_names_another(stage, call) or is_seizure)
         if effect.costs and not effect.pays_out and is_her_own and self._pays_what_she_has_borrowed(flows):
             approvals = (

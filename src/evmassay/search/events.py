@@ -5,13 +5,17 @@ from dataclasses import dataclass, field
 
 from evmassay.findings import SystemReport
 from evmassay.proof.verdict import Proof
-from evmassay.scenario.model import Step, Steps
+from evmassay.scenario.abi import shown_name
+from evmassay.scenario.model import Call, Step, Steps
 from evmassay.search.groups import Group
 from evmassay.search.review.payments import Payments
 from evmassay.system.model import System
 
 Line = tuple[str, int]
 """A source's name and a line in it."""
+
+_PLAIN = {"accounting", "access-control"}
+"""The classes that no trick shows. One that has a trick, such as re-entering, is a bug of its own."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,25 @@ class Discovery:
     cause: Cause
     rank: tuple[int, ...]
     """Among the proofs of one cause, the lowest tells the best story."""
+
+    def is_twin_of(self, other: "Discovery") -> bool:
+        """Whether each attack needs the function that the other blames, so that one bug may explain both."""
+        is_alike = (self.cause.artifact, self.proof.harm.kind) == (
+            other.cause.artifact,
+            other.proof.harm.kind,
+        )
+        is_plain = {self.cause.bug_class, other.cause.bug_class} <= _PLAIN
+        return (
+            is_alike
+            and is_plain
+            and self.cause.function in other.calls
+            and other.cause.function in self.calls
+        )
+
+    @property
+    def calls(self) -> list[str]:
+        """The names of the functions that the attacker calls, in order."""
+        return [shown_name(step.function) for step in self.proof.scenario.attack if isinstance(step, Call)]
 
 
 @dataclass(frozen=True)

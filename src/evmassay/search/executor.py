@@ -1,6 +1,5 @@
 """One honest story with attackers let loose in it: runs a plan and says what came of it."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from random import Random
 from evmassay.chain.machine import executed
 from evmassay.plan.effort import QUICK
 from evmassay.plan.leaving import find_way_out
+from evmassay.plan.limits import largest
 from evmassay.plan.pool import LARGEST_ID
 from evmassay.plan.timing import waits
 from evmassay.plan.usage import Usage
@@ -23,7 +23,7 @@ from evmassay.scenario.assumptions import MOVING_MARKET
 from evmassay.scenario.expressions import Expr, Num, Ref
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
-from evmassay.scenario.rewrite import Place, expressions, moves_a_price, names_in, placed
+from evmassay.scenario.rewrite import expressions, moves_a_price, names_in
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.feedback import Novelty
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan
@@ -38,7 +38,6 @@ REASON_BYTES = 268
 
 _ONE_MORE_TRY = replace(QUICK, transactions=150, for_takers=0, procedure=0, rounds=2)
 _LONGEST_WAY_OUT = 12
-_ROUND = [digit * 10**power for power in range(31) for digit in (1, 2, 3, 5, 7)]
 
 
 @dataclass
@@ -186,24 +185,7 @@ class Executor:
         """The call with one of its numbers raised to the largest round one that works."""
         numbers = [(at,) for at, kind in enumerate(abi.input_types(call.function)) if abi.is_uint(kind)]
         lent_at = self.mutators.copies.usage.lent_at.get((call.target, call.function))
-        return self._largest(call, lent_at or self.mutators.random.choice(numbers)) if numbers else call
-
-    def _largest(self, call: Call, place: Place) -> Call:
-        stage, old = self.stage, call.arguments[place[0]]
-
-        def sized(amount: int) -> Call:
-            new = Num(amount, old.unit if isinstance(old, Num) else None)
-            return replace(call, arguments=placed(call.arguments, place, new))
-
-        def fails(amount: int) -> bool:
-            with stage.trial():
-                return not stage.do(sized(amount)).ok
-
-        # A small amount may fail too, as one below the least loan does.
-        given = stage.maybe(old) or 0
-        least = bisect_left(_ROUND, given) if given and not fails(given) else 0
-        working = bisect_left(_ROUND, True, least, key=fails)
-        return sized(_ROUND[working - 1]) if working > least else call
+        return largest(self.stage, call, lent_at or self.mutators.random.choice(numbers)) if numbers else call
 
     def _call(self, call: Call, execution: Execution, played: list[Step]) -> bool:
         stage = self.stage
@@ -279,7 +261,7 @@ class Executor:
             call = replace(copies.bound(example, actor, None), label=None)
             amounts = (place for place, kind, _ in copies.holes(call) if kind == "amount")
             place = copies.usage.lent_at.get((call.target, call.function)) or next(amounts, None)
-            if place and self.stage.do(most := self._largest(call, place)).ok:
+            if place and self.stage.do(most := largest(self.stage, call, place)).ok:
                 yield most
 
     def is_added(self, step: Step) -> bool:

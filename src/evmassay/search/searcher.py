@@ -255,7 +255,9 @@ class Shard:
         scenario = proof.scenario
         for_the_owner = proof.harm.victim == scenario.deployer
         rank = (len(scenario.assumes), is_clumsy, KINDS.index(proof.harm.kind), for_the_owner)
-        whole = (*rank, len(scenario.steps), len(scenario.setup))
+        # An attack's last call mostly only collects what another has credited.
+        collects = len(scenario.attack) > 1 and scenario.attack[-1] == found.call
+        whole = (*rank, collects, len(scenario.steps), len(scenario.setup))
         if cause.key not in self._best or whole < self._best[cause.key]:
             self._best[cause.key] = whole
             yield Discovery(proof, cause, whole)

@@ -150,3 +150,32 @@ def test_the_id_survives_an_edit_that_moves_the_line(scope):
     found = discovery(scope, 1)
     moved, other = (replace(found, cause=replace(CAUSE, **change)) for change in ({"line": 9}, {"key": "k"}))
     assert describe(moved, scope).id == describe(found, scope).id != describe(other, scope).id
+
+
+def blamed_on(function, found, bug_class="accounting"):
+    cause = replace(CAUSE, key=f"Dial.{function}", function=function, bug_class=bug_class)
+    return replace(found, cause=cause)
+
+
+def with_both_calls(found):
+    scenario = found.proof.scenario
+    steps = (Call("mallory", "dial", "at()"), *scenario.steps)
+    return replace(found, proof=replace(found.proof, scenario=scenario.with_steps(steps)))
+
+
+def test_two_attacks_that_each_need_the_others_function_are_one_finding(scope, proving):
+    add(proving, blamed_on("set", with_both_calls(discovery(scope, 1, rank=2))))
+    add(proving, blamed_on("at", with_both_calls(discovery(scope, 2, rank=1))), shard=1)
+    assert [finding.function for finding in proving.results()[0]] == ["at"]
+
+
+def test_an_attack_that_does_without_the_others_function_is_another_finding(scope, proving):
+    add(proving, blamed_on("set", discovery(scope, 1)))
+    add(proving, blamed_on("at", with_both_calls(discovery(scope, 2))), shard=1)
+    assert len(proving.results()[0]) == 2
+
+
+def test_a_reentrancy_is_not_merged_with_wrong_accounts_in_the_same_functions(scope, proving):
+    add(proving, blamed_on("set", with_both_calls(discovery(scope, 1)), "reentrancy"))
+    add(proving, blamed_on("at", with_both_calls(discovery(scope, 2))), shard=1)
+    assert len(proving.results()[0]) == 2

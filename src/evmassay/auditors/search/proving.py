@@ -48,12 +48,20 @@ class Proving:
             return
         self._arrivals += 1
         order = (discovery.rank, task.group.key, task.shard, self._arrivals)
-        attempts = self._cases.setdefault(discovery.cause.key, _Attempts()).attempts
+        attempts = self._case_of(discovery).attempts
         if twin := next((attempt for attempt in attempts if attempt.discovery == discovery), None):
             twin.order = min(twin.order, order)
         else:
             attempts.append(Attempt(discovery, self._scope, order))
         attempts.sort(key=lambda attempt: attempt.order)
+
+    def _case_of(self, discovery: Discovery) -> _Attempts:
+        """Workers that meet one bug at the same time may blame two of the functions that it takes."""
+        for case in self._cases.values():
+            known = [attempt.discovery for attempt in case.attempts]
+            if any(each.cause.key == discovery.cause.key or each.is_twin_of(discovery) for each in known):
+                return case
+        return self._cases.setdefault(discovery.cause.key, _Attempts())
 
     @property
     def climbing(self) -> int:

@@ -241,6 +241,10 @@ def _her_chances(case: Case, loss: Loss, pause: int) -> Iterator[str]:
                     yield f"{_IDLE}: if she calls {use.calls[-1].name} {when}, she is safe"
     hers = {door_of(step) for step in case.scenario.way_out if actor_of(step) == loss.victim}
     if is_sudden and not offers(case.scenario) and hers.intersection(map(door_of, case.scenario.attack)):
+        # A function that was open to her at an earlier step is known, and is shut by now.
+        for at in range(pause):
+            uses = Newcomer(case.at(steps[:at]), loss.victim, label="care").uses()
+            worked.update(use.key for use in uses)
         for name, function in case.stage.services():
             if (name, function.signature) not in worked:
                 yield (

@@ -61,7 +61,8 @@ def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     if refusal := next(refusals, None):
         return refusal
     # No setting is meant to pay twice out of another's due, or to give more than is paid for.
-    if (loss.is_owed and repeats_pay(case, loss)) or pays_less_than_she_names(case, loss):
+    pays_twice = repeats_pay(case, loss) and (loss.is_owed or is_no_price(case, loss))
+    if pays_twice or pays_less_than_she_names(case, loss):
         return None
     reason = guessed_setting(case, lambda other: loss.shown_in(other, other.attacked, policy.TRACE))
     return Refusal(_GATE, reason, ANY_SETTING) if reason else None

@@ -14,6 +14,7 @@ from evmassay.scenario.model import Call, Callback, Force, Reject, Step, Steps, 
 from evmassay.scenario.rewrite import recast, rewrite, roots, scaled
 from evmassay.search.mutation.values import Vocabulary
 from evmassay.search.stories.story import Story
+from evmassay.search.widths import narrow_limits
 
 Move = tuple[int, Step]
 """A step, and how many of the story's acts come before it."""
@@ -45,6 +46,7 @@ class Mutators:
         self.stage = words.stage
         self.account, self.puppet = self.stage.scenario.attackers
         self.audited = list(self.stage.audited)
+        self.widths = narrow_limits(self.stage)
         self.stretched: Step | None = None
         """The step of the latest plan that is to be made with the largest amount that works."""
         table: list[tuple[Callable[[Plan, str], None], int]] = [

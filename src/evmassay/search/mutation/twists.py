@@ -40,6 +40,7 @@ HALVES = tuple(Num(2 ** (width - 1) + 1) for width in (96, 128, 256))
 _ON_NFT = "onERC721Received(address,address,uint256,bytes)"
 _SMALL = Fraction(1, 50)
 _MOST_CHOICES = 6
+_MOST_WIDTHS = 3
 _MOST_PROCEDURES = 12
 _REPEATS = (3, 24)
 _IDLE = (6, 24)
@@ -224,11 +225,15 @@ def _wrapping(mutators: Mutators, call: Call) -> Iterator[Call]:
 def in_bulk(stage: Stage, call: Call) -> Iterator[Call]:
     """For one payment: with its lists' items several times, or several times in a list of calls."""
     given = list(zip(abi.input_types(call.function), call.arguments, strict=True))
-    for times in _CROWDS if any(kind.endswith("[]") for kind, _ in given) else ():
-        longer = (
-            Items(e.items * times) if isinstance(e, Items) and t.endswith("[]") else e for t, e in given
-        )
-        yield replace(call, arguments=tuple(longer))
+    lists = {at: e.items for at, (t, e) in enumerate(given) if isinstance(e, Items) and t.endswith("[]")}
+    length = max(map(len, lists.values()), default=0)
+    # Where the length is limited, the one item that counts may take all the room.
+    for times, only in product(_CROWDS if lists else (), (None, *range(length if 1 < length <= 3 else 0))):
+        longer = {
+            at: Items((items if only is None else items[only : only + 1] * length) * times)
+            for at, items in lists.items()
+        }
+        yield replace(call, arguments=tuple(longer.get(at, e) for at, e in enumerate(call.arguments)))
     for target, function in stage.services() if call.value != ZERO else ():
         if function.payable and "bytes[]" in (types := abi.input_types(function.signature)):
             outer = filled(call.actor, target, function, Ref(call.actor), ZERO)
@@ -277,7 +282,9 @@ def _other_values(mutators: Mutators, call: Call, kind: Kind, old: Expr) -> list
             written = [each for each in words.constants if isinstance(each, Num) and 2 < each.value < 2**8]
             return [Num(0), Num(1), Num(2), *written[:_MOST_CHOICES]]
         case "amount":
-            return [Math("mul", old, Num(10)), *words.pots[:2], Num(1), ZERO, Num(MAX_WORD), *HALVES]
+            # What is cut to a narrow type on one side of the books is whole on the other.
+            wider = (Math("add", old, Num(limit)) for limit in mutators.widths[-_MOST_WIDTHS:])
+            return [Math("mul", old, Num(10)), *words.pots[:2], Num(1), ZERO, Num(MAX_WORD), *HALVES, *wider]
         case "data":
             return [Blob(b""), Blob(bytes(65))]
         case "span" | "moment" | "setting":

@@ -22,7 +22,6 @@ from evmassay.search.templates.errands import errands
 from evmassay.search.templates.positions import batches, delegations
 from evmassay.search.templates.replays import impersonations, retellings, stand_ins
 from evmassay.search.triage.shrink import BOUNDLESS
-from evmassay.search.widths import narrow_limits
 
 _MOST_HELPINGS = 16
 _MOST_NESTED = 8
@@ -154,7 +153,7 @@ def _past_the_widths(mutators: Mutators) -> Iterator[Plan]:
     out, held = mutators.story.ways_out[actor], max(stage.total(stage.holders))
     asking = [(out[:at], step) for at, step in enumerate(out) if isinstance(step, Call)]
     asking += (((), as_hers(stage, calls[0], actor)) for calls in stage.examples.calls.values())
-    for limit in narrow_limits(stage):
+    for limit in mutators.widths:
         parts = (scaled_to(way_in, limit * 6 // 10) for way_in in mutators.ways_in(actor)[:2])
         twice = (part * 2 for part in parts if part not in mutators.ways_in(actor) and stage.works(part * 2))
         payments: Iterable[Steps] = twice if mutators.story.test else [()] * (held >= limit)

@@ -1,22 +1,25 @@
 """Other forms of one attack. The gates refuse what a careful user could have avoided, so order matters."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import filterfalse, product
 
+from evmassay.plan.limits import largest
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings
 from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Math, Num
 from evmassay.scenario.model import Call, Callback, Steps, Wait
-from evmassay.scenario.rewrite import scaled
+from evmassay.scenario.rewrite import leaves, placed, scaled
 from evmassay.search.executor import Executor
 from evmassay.search.oracles import Signal
 from evmassay.search.triage.shrink import with_unique_labels
 
 _LONGEST = 40
 _CLIMBS = 8
+_AS_MUCH = 0.9
 _STRIDES = tuple(map(Fraction, ("4", "3/2", "1/2", "1/10")))
 
 
@@ -37,9 +40,12 @@ def forms(executor: Executor, steps: Steps, kind: HarmKind) -> Iterator[Steps]:
     working = [(form, signal) for form in orders if (signal := executor.signal_of(form, kind))]
     if kind == "theft" and working:
         form, signal = working[0]
+        cheaper, signal = _haggled(executor, form, signal) if signal.bargain else (form, signal)
         # A story in which the victim loses everything is the plainer one.
-        if larger := _swept(executor, form, signal):
+        if larger := _swept(executor, cheaper, signal):
             yield larger
+        if cheaper != form and not signal.faint:
+            yield cheaper
     yield from (form for form, signal in working if not signal.faint)
     if kind == "theft" and working and (cashed := executor.cashed_out(working[0][0])) not in orders:
         signal = executor.signal_of(cashed, kind) or working[0][1]
@@ -51,6 +57,31 @@ def _gain(executor: Executor, steps: Steps) -> Holdings:
     executor.go_to_start()
     executor.stage.play(steps)
     return executor.stage.total(executor.attackers)
+
+
+def _haggled(executor: Executor, steps: Steps, signal: Signal) -> tuple[Steps, Signal]:
+    """With the terms that are hers to name set in her favour: only her rate tells a theft from a trade."""
+    stage = executor.stage
+    for at, step in enumerate(steps):
+        if not (isinstance(step, Call) and executor.is_added(step)):
+            continue
+        given = leaves(abi.input_types(step.function), step.arguments)
+        for place in [place for place, kind, old in given if abi.is_uint(kind) and isinstance(old, Num)]:
+            call = steps[at]
+            assert isinstance(call, Call)
+            executor.go_to_start()
+            stage.play(steps[:at])
+            least = replace(call, arguments=placed(call.arguments, place, Num(1)))
+            for other in (least, largest(stage, call, place)):
+                changed = (*steps[:at], other, *steps[at + 1 :])
+                found = executor.signal_of(changed, "theft") if other != call else None
+                if found and found.size >= _AS_MUCH * signal.size and _AS_MUCH * _rate(found) > _rate(signal):
+                    steps, signal = changed, found
+    return steps, signal
+
+
+def _rate(signal: Signal) -> float:
+    return signal.bargain[1] if signal.bargain else math.inf
 
 
 def _swept(executor: Executor, steps: Steps, signal: Signal) -> Steps | None:

@@ -178,12 +178,11 @@ class Triage:
         # The size of the loss must survive shrinking: the gates ask for a material one.
         stake = max(executor.story.at_stake) or signal.size
         least = min(signal.size, stake if kind in ("theft", "lock") else shrink.BOUNDLESS) * 0.9
+        rate = signal.bargain
 
         def works(candidate: Steps, *, faintly: bool = False) -> bool:
             found = executor.signal_of(candidate, kind)
-            if found is None or (
-                found.bargain and (not signal.bargain or found.bargain[1] < 0.9 * signal.bargain[1])
-            ):
+            if found is None or (found.bargain and (not rate or found.bargain[1] < 0.9 * rate[1])):
                 return False
             return found.size >= least and (faintly or not found.faint)
 
@@ -208,6 +207,7 @@ class Triage:
         for form in forms(executor, steps, kind):
             found = executor.signal_of(form, kind)
             least = max(least, min(found.size, stake) * 0.9) if found and kind == "theft" else least
+            rate = found.bargain if found and kind == "theft" else rate
             if Counter(map(type, form))[Wait] <= Counter(map(type, steps))[Wait]:
                 form = shrink.shortest_waits(form, executor.mutators.waits, removable, works)
             self._elsewhere += _PROVER_COST

@@ -117,7 +117,12 @@ class Needs:
         numbers = [(f, at) for f in asked for at, p in enumerate(f.inputs) if kind_by_name(p) == "amount"]
         names = " ".join((usage.names, *trace.types, *usage.called))
         is_served = all(f.is_view and 0 < len(f.outputs) < 3 and _is_a_price(f.outputs[0]) for f in asked)
-        if not (asked and is_served and len(numbers) < 2 and says(names, "oracle price feed quote")):
+        if not (
+            asked
+            and is_served
+            and len(numbers) < 2
+            and says(names, "oracle price feed quote value valuer worth")
+        ):
             return ()
         written = {n for contract in self.lineage(artifact.key) for n in contract.numbers}
         code = artifact.runtime  # A library's constant is in no contract's own source.

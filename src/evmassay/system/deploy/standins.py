@@ -31,6 +31,8 @@ MOST_TOKENS = 3
 _MINTED = 10**30
 _BACKED = 10**24
 """Of what must be paid for. These amounts have no unit, since the prover can't raise what backs them."""
+_AN_NFT = 1_000
+"""Its worth in whole tokens."""
 _MOST_POOLED = 3
 _SPARE = "?"
 _ADD = "addLiquidity(address,address,uint256,uint256,uint256,uint256,address,uint256)"
@@ -71,6 +73,8 @@ def _deploy(site: Site, kind: str, holder: str, settings: tuple[Expr, ...] = ())
             else expr
         )
 
+    if kind == codes.STAND_IN_ORACLE:
+        settings = _for_collections(site, settings)
     arguments = (*_arguments(site, kind), *(rewrite_expr(each, with_a_token) for each in settings))
     name, code = name_for(site, kind, holder), codes.built_in(kind)
     if kind == codes.STAND_IN_OUTSIDE:
@@ -84,6 +88,13 @@ def _deploy(site: Site, kind: str, holder: str, settings: tuple[Expr, ...] = ())
         site.add(Deploy(site.deployer, name, kind, arguments))
     site.register(name, code)
     return name
+
+
+def _for_collections(site: Site, settings: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    """An oracle's, where it prices NFTs. A loan against one that is worth a single token would be a crumb."""
+    unit, *rest = settings
+    prices_nfts = _of_kind(site, codes.STAND_IN_NFT) and len(_tradable(site)) == 1
+    return (Num(unit.value * _AN_NFT), *rest) if prices_nfts and isinstance(unit, Num) else settings
 
 
 def _with_claims(site: Site, code: Code, settings: tuple[Expr, ...]) -> Code:
