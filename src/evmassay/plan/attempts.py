@@ -20,7 +20,7 @@ from evmassay.scenario.stage import Stage
 
 TRIES = 40
 _STUBBORN = 2
-"""After so many vain attempts that began with one refusal, only ids and people are varied."""
+"""After so many vain attempts that began with one refusal, only a few neighbours are tried."""
 _NEAR = 16
 """So many neighbours of a call that succeeds are tried for its goal."""
 _GLANCES = 12

@@ -57,7 +57,7 @@ class Form:
                     yield (*picks[:at], rank, *picks[at + 1 :])
 
     def glances(self, picks: Picks) -> Iterator[Picks]:
-        """Only a small amount, one from the books, other payments, and other ids and people."""
+        """Only a small amount, one from the books, other payments, and other ids, people and tokens."""
         for at in self.holes("amount")[:-1][:1]:
             sizes = [
                 (e.value, rank) for rank, e in enumerate(self.choices[at]) if isinstance(e, Num) and e.unit
@@ -65,7 +65,7 @@ class Form:
             for rank in {min(sizes, default=(0, 0))[1], min(1, len(self.choices[at]) - 1)}:
                 yield (*picks[:at], rank, *picks[at + 1 :])
         yield from islice(self.around(picks, [len(picks) - 1]), OTHER_IDS)
-        yield from self.around(picks, self.holes("id", "person"))
+        yield from self.around(picks, self.holes("id", "person", "contract"))
 
     def paired(self, picks: Picks) -> Iterator[Picks]:
         """With other values for its first two ids at once: each may fail the same check."""

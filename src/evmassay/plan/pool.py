@@ -141,7 +141,10 @@ class Pool:
                 # The token that she has last named under this name is likelier than any other.
                 known = (each for each in echoes[: not rank] if each in fitting)
                 usual = list(dict.fromkeys((*served, *known, *_rotated(fitting, rank))))
-                found = [*_rotated(usual, for_others), *echoes, *map(Ref, stage.contracts), ZERO, people[0]]
+                # An account may stand for an asset of its own, as a creator does for her shares.
+                named = [e for _, e in self._arguments if e in people][:1]
+                found = [*_rotated(usual, for_others), *echoes, *named, *map(Ref, stage.contracts), ZERO]
+                found += people[:1]
             case "text":
                 found = [*echoes, Text(actor), Text(actor * 3)]
             case "data":

@@ -1,4 +1,4 @@
-"""The order of a deployment: construct, initialise, fund, approve, follow factories, open, stock."""
+"""The order of a deployment: construct, initialise, fund, approve, follow factories, open, charge, stock."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +11,7 @@ from evmassay.scenario.model import CAST, Scenario, State, Step
 from evmassay.scenario.stage import SetupFailed, Stage, staged
 from evmassay.solidity.bytecode import metadata
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.deploy import factories, fixed, funding, owner, tokens
+from evmassay.system.deploy import factories, fees, fixed, funding, owner, tokens
 from evmassay.system.deploy.builder import Builder, Undeployable
 from evmassay.system.deploy.needs import Needs
 from evmassay.system.model import System
@@ -98,6 +98,7 @@ def _plan_on(
         owner.seal(builder)
         # A token that could not move before may move now.
         funding.fund_actors(builder)
+        fees.set_fees(builder)
         before_stock = stage.mark()
         funding.stock_contracts(builder, generous=variant == 1)
         needed = funding.needed_approvals(builder, granted)
