@@ -29,6 +29,7 @@ class Alternatives:
         self._chosen: Counter[Door] = Counter()
         self._flipped: Counter[Door] = Counter()
         self._seconded: Counter[Door] = Counter()
+        self._halved: Counter[Door] = Counter()
         self._enlarged: set[Door] = set()
         self.smaller: dict[Call, list[Call]] = {}
         """For each large payment, the lesser ones that were tried before it."""
@@ -90,6 +91,22 @@ class Alternatives:
             self._seconded[move.door] += is_due
             others = filter(None, map(self._effects.of, with_more(move.call, amounts) if is_due else ()))
             yield from islice((each for each in others if not each.flows <= move.flows | self._seen), 1)
+
+    def with_one_amount(self, pool: Pool, moves: list[Effect]) -> Iterator[Effect]:
+        """A call that pays out two amounts may be a loan with one alone, and an exit with the other."""
+        stage, attempts = self._stage, Attempts(self._stage, self._kinds)
+        for door, move in {move.door: move for move in moves[::-1] if move.pays_out}.items():
+            call, function = move.call, stage.function(move.call)
+            amounts = [place for place, kind, _ in self._kinds.holes(stage, call) if kind == "amount"]
+            if not (function and len(amounts) == 2 and self._halved[door] < _CHOSEN_IN) or move.costs:
+                continue
+            self._halved[door] += 1
+            for place in amounts:
+                other = attempts.working(
+                    pool, call.actor, call.target, function, call.label or "", given={place: ZERO}
+                )
+                if other and (each := self._effects.of(other)) and not each.flows <= move.flows:
+                    yield replace(each, manner=each.manner | {(door, place)})
 
     def in_ether(self, moves: list[Effect]) -> Iterator[Effect]:
         """A payable function that takes a token may take ether too, under an address that is no token."""

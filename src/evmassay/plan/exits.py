@@ -135,7 +135,7 @@ class Exits:
         return {(s.target, s.function) for s in past if isinstance(s, Call) and s.actor == actor}
 
     def best_move(self, actor: str, pending: Steps, *, fresh_only: bool = False) -> Steps:
-        """The call that makes up most of what she is owed, and oversteps it least."""
+        """The call that makes up most of what she is owed, with any earnings, and oversteps it least."""
         stage, used = self.stage, self.used(actor)
         held, owed, pots = stage.holdings(actor), self.owed(actor), stage.total(stage.holders)
         free, paying = self.floor(actor), self.floor(actor, may_pay=not fresh_only)
@@ -153,13 +153,15 @@ class Exits:
                     made_up = sum(
                         min(gain, debt) / debt for gain, debt in zip(gains, owed, strict=True) if debt
                     )
-                    excess = sum(max(gain - debt, 0) for gain, debt in zip(gains, owed, strict=True))
+                    excess = sum(max(gain - debt, 0) for gain, debt in zip(gains, owed, strict=True) if debt)
+                    # Of two ways to her stake, one may forfeit what it has earned.
+                    earns = any(gain > 0 and not debt for gain, debt in zip(gains, owed, strict=True))
                     # Something she is not owed may be a reward, or a receipt to redeem next. Trading a
                     # surplus for one, or minting at will, would lead her back in.
                     is_free = min(gains) >= 0 and last.value == ZERO
                     incidental = not repeated and (is_free or self.redeems(gains)) and self.is_hers(last)
                     # Of extras, the first is the one that her own books name.
-                    score = (round(made_up, 6), 1 / (1 + excess) if made_up else 1)
+                    score = (round(made_up, 6), (earns + 1 / (1 + excess)) if made_up else 1)
                     self.trickles |= 1e-4 < made_up <= TRICKLE
                     if (made_up > TRICKLE or incidental) and score > best_score:
                         stage.back(mark)

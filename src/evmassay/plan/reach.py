@@ -40,7 +40,7 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, Num, Ref, View
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref, View
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, moves_a_price, scaled
 from evmassay.scenario.stage import Mark, Stage
@@ -121,7 +121,7 @@ class _Planner:
         self._seen: set[Hashable] = set()
         self._visited: set[Hashable] = set()
         self._idle: Counter[Door] = Counter()
-        self._strained: set[Door] = set()
+        self._strained: set[Hashable] = set()
         self._failures: dict[Door, Failures] = {}
         self._awaited: set[Wait] = set()
         """In the present state, the waits after which a function that has never worked gets further."""
@@ -206,6 +206,7 @@ class _Planner:
         others = [*self._alternatives.large_payments(moves), *self._alternatives.other_choices(moves)]
         otherwise = [*self._alternatives.in_ether(moves), *self._alternatives.with_second_amounts(moves)]
         otherwise += self._alternatives.other_sides(pool, moves)
+        otherwise += self._alternatives.with_one_amount(pool, moves)
         trunk, branches = self._saturated(state, moves)
         audited = (move for move in moves if move.call.target in self._stage.audited)
         is_new = any(not (move.branches | move.flows) <= self._seen for move in audited)
@@ -371,12 +372,12 @@ class _Planner:
 
     def _strain(self, before: Steps, call: Call) -> None:
         """Only a position at its limit is liquidated when the price moves."""
-        stage, door = self._stage, (call.target, call.function)
-        if call.actor not in self._users or door in self._strained or not price_moves(stage):
+        stage, use = self._stage, (door_of(call), tuple(each == ZERO for each in call.arguments))
+        if call.actor not in self._users or use in self._strained or not price_moves(stage):
             return
         self._go(before)
         for most, move in product(list(strained(stage, self.usage.kinds, call))[:1], price_moves(stage)):
-            self._strained.add(door)
+            self._strained.add(use)
             self._push(_State((), (*before, most, move)), [], 0)
 
     def _mend(self) -> None:

@@ -53,6 +53,8 @@ class Usage:
     settlements: dict[Door, tuple[Wait, Call]] = field(default_factory=dict)
     """Calls that cost a user nothing and need a wait to take their path, as one that ends an auction does."""
     payouts: set[Door] = field(default_factory=set)
+    earnings: set[Door] = field(default_factory=set)
+    """The payouts that have given a user an asset in which she had paid nothing."""
     exits: dict[Door, Steps] = field(default_factory=dict)
     """For each payout that takes no payment, the fewest steps from the last payment in up to its call."""
     loans: dict[Door, Steps] = field(default_factory=dict)
@@ -91,6 +93,8 @@ class Usage:
             self.deposits.setdefault(door, self.procedures[-1])
         elif effect.pays_out:
             self.payouts.add(door)
+            if any(n > 0 <= min(flow[at] for _, flow in flows) for at, n in enumerate(flows[-1][1])):
+                self.earnings.add(door)
             if door not in self.exits and (pledge := self._pledge(stage, call, flows)):
                 flows = [*pledge, flows[-1]]
                 self.loans.setdefault(door, tuple(step for step, _ in flows))

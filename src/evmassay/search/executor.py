@@ -16,6 +16,7 @@ from evmassay.plan.usage import Usage
 from evmassay.proof.case import Case
 from evmassay.proof.gates.involvement import uses
 from evmassay.proof.harms.property import panicking
+from evmassay.proof.policy import PATIENCE
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Asset, is_approval
@@ -36,7 +37,7 @@ from evmassay.search.stories.story import Story
 REASON_BYTES = 268
 """Enough revert data for the 200 characters of a message that are shown."""
 
-_ONE_MORE_TRY = replace(QUICK, transactions=150, for_takers=0, procedure=0, rounds=2)
+_ONE_MORE_TRY = replace(QUICK, transactions=150, for_takers=0, procedure=0, rounds=2, longest_wait=PATIENCE)
 _LONGEST_WAY_OUT = 12
 
 

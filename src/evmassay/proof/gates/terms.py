@@ -11,7 +11,7 @@ from evmassay.proof.losses import Loss, needs_stake
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
 from evmassay.scenario.expressions import Num
-from evmassay.scenario.model import Call, Wait
+from evmassay.scenario.model import Call, Step, Wait, door_of
 from evmassay.scenario.rewrite import Place, leaves, placed, pushes_a_price, with_root
 
 
@@ -37,9 +37,7 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
             if has_waits and not given.unit and given.value > policy.LARGEST_RATE and not is_boundless:
                 continue
             for other in (policy.A_BOUND,) if is_boundless else _other_terms(abi_type, given):
-                changed = case.with_step(
-                    at, replace(call, arguments=placed(call.arguments, place, Num(other)))
-                )
+                changed = _with_term(case, at, place, given, Num(other))
                 # Others may have taken up a boundless offer too.
                 if not is_boundless and (
                     changed.control.failure or changed.honest_results != case.honest_results
@@ -53,6 +51,21 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
                 ):
                     which = f"argument {place[0] + 1} to {call.name}"
                     yield f"the victim offers it herself: with another {which}, she is safe"
+
+
+def _with_term(case: Case, at: int, place: Place, old: Num, new: Num) -> Case:
+    """An attacker who repeats the victim's call with the same number has read it, and would read another."""
+    steps = case.scenario.steps
+
+    def changed(step: Step) -> Step:
+        if not (isinstance(step, Call) and door_of(step) == door_of(steps[at])):
+            return step
+        given = leaves(abi.input_types(step.function), step.arguments)
+        is_read = any(each == place and e == old for each, _, e in given)
+        return replace(step, arguments=placed(step.arguments, place, new)) if is_read else step
+
+    later = (changed(step) if case.scenario.is_attack(step) else step for step in steps[at + 1 :])
+    return case.varied((*steps[:at], changed(steps[at]), *later))
 
 
 def _adapted(case: Case, loss: Loss) -> Run:

@@ -34,6 +34,8 @@ class Departure:
                 if isinstance(step, Call):
                     (settlements if waited and at > waited[0] else requests).append(step)
         payouts = [self._for_all(call) for *_, call in usage.exits.values() if isinstance(call, Call)]
+        # A call that only returns her stake may forfeit what it has earned.
+        payouts.sort(key=lambda call: door_of(call) not in usage.earnings or call.actor not in self._users)
         for wait, call in usage.settlements.values():
             pauses.append(wait)
             settlements += [call] * (door_of(call) not in usage.exits)

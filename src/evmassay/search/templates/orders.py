@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evmassay.plan.limits import largest
 from evmassay.plan.mending import mended, with_its_payment
 from evmassay.plan.signatures import places, with_note
 from evmassay.scenario.assets import is_approval, minus
@@ -25,8 +26,9 @@ def tampered(executor: Executor) -> Iterator[Proposal]:
         executor.go_to_start()
         if is_signed and (order := _open_to_all(executor, tuple(before), call)):
             past, honest = order
-            for changed in list(_paying_better(executor, honest)):
-                scenario = told(executor, (*past, changed), VISIBLE_MEMPOOL, way_out=(honest,))
+            for changed, *leaving in list(_paying_better(executor, honest)):
+                assert isinstance(changed, Call)
+                scenario = told(executor, (*past, changed, *leaving), VISIBLE_MEMPOOL, way_out=(honest,))
                 yield Proposal(scenario, "theft", Blame("signature-replay", changed))
 
 
@@ -58,16 +60,26 @@ def _with_a_fixed_deadline(expr: Expr) -> Expr:
     return FAR_OFF if isinstance(expr, Math) and expr.left == Now() else expr
 
 
-def _paying_better(executor: Executor, honest: Call) -> Iterator[Call]:
-    """Those that leave her with more than the call as it was signed, and with no less of anything."""
+def _paying_better(executor: Executor, honest: Call) -> Iterator[Steps]:
+    """Those that leave her with more than the call as it was signed, and with no less of anything.
+
+    Each comes with the steps by which she then leaves, since the gain may be a credit.
+    """
     stage, words, her = executor.stage, executor.mutators.words, executor.mutators.account
+
+    def cashed(call: Call) -> Steps:
+        with stage.trial():
+            return (call, *executor.departure.take((her,), [])) if stage.do(call).ok else ()
+
     plain = replace(honest, actor=her)
-    usual, signature = stage.flow((plain,), her), places(stage, honest)
+    usual, signature = stage.flow(cashed(plain), her), places(stage, honest)
     others: dict[str, list[Expr]] = {"contract": [words.puppet], "person": [Ref(her)]}
     for place, kind, old in executor.mutators.copies.holes(plain):
-        numbers: list[Expr] = [Num(1), Math("mul", old, Num(2))] if kind in ("amount", "setting") else []
-        for new in others.get(kind, numbers) if place not in signature else ():
-            changed = with_its_payment(stage, replace(plain, arguments=placed(plain.arguments, place, new)))
-            better = minus(stage.flow((changed,), her), usual)
-            if stage.works((changed,)) and min(better) >= 0 < max(better):
-                yield changed
+        is_a_number = kind in ("amount", "setting")
+        news = others.get(kind, [Num(1), Math("mul", old, Num(2))] * is_a_number)
+        calls = [replace(plain, arguments=placed(plain.arguments, place, new)) for new in news]
+        for call in [*[largest(stage, plain, place)] * is_a_number, *calls] if place not in signature else ():
+            steps = cashed(with_its_payment(stage, call))
+            better = minus(stage.flow(steps, her), usual)
+            if steps and min(better) >= 0 < max(better):
+                yield steps

@@ -9,9 +9,10 @@ from evmassay.plan.sizing import in_full
 from evmassay.scenario.assets import APPROVE, TRANSFER, TRANSFER_FROM, is_approval
 from evmassay.scenario.expressions import ETHER, Expr, Num, Ref
 from evmassay.scenario.model import Call, Steps, actor_of, door_of
-from evmassay.scenario.rewrite import moves_a_price, recast
+from evmassay.scenario.rewrite import moves_a_price, placed, recast
 from evmassay.search.executor import Executor
 from evmassay.search.root_cause.blame import Blame
+from evmassay.search.stories.copies import Copies
 from evmassay.search.templates.proposal import Proposal, told
 
 _MOST_SALES = 6
@@ -40,18 +41,31 @@ def _sales(executor: Executor) -> Iterator[Sale]:
         is_plain = not any(moves_a_price(scenario, s) or actor_of(s) == scenario.deployer for s in before)
         names_one = any(kind == "person" for _, kind, _ in copies.holes(last))
         is_paid = door_of(last) in copies.usage.payments and door_of(last) not in copies.usage.payouts
-        if door_of(last) in seen or not (is_plain and copies.takes_an_id(last) and is_paid != names_one):
+        if door_of(last) in seen or not (is_plain and _is_keyed(copies, last) and is_paid != names_one):
             continue
         hers = copies.retold(tuple(before), {first: her, buyer: her}, tag="sale")
-        for key in copies.ids(hers)[:1]:
+        nfts = (e for s in hers if isinstance(s, Call) for _, kind, e in copies.holes(s) if kind == "nft")
+        for key in [*copies.ids(hers) * copies.takes_an_id(last), *nfts][:1]:
             if is_paid:
                 approvals = recast(tuple(filter(is_approval, hers)), her, buyer)
-                sale: Steps = (*approvals, copies.bound(last, buyer, key))
+                sale: Steps = (*approvals, _for_entry(copies, last, buyer, key))
             else:
-                sale = (copies.bound(last, her, key, buyer), *_payment(executor, hers, buyer))
+                sale = (_for_entry(copies, last, her, key, buyer), *_payment(executor, hers, buyer))
             if stage.works((*hers, *sale)):
                 seen.add(door_of(last))
                 yield hers, sale, key
+
+
+def _is_keyed(copies: Copies, call: Call) -> bool:
+    """An NFT that is in the contracts' keeping is an entry under its own number."""
+    return copies.takes_an_id(call) or any(kind == "nft" for _, kind, _ in copies.holes(call))
+
+
+def _for_entry(copies: Copies, example: Call, actor: str, key: Expr, person: str | None = None) -> Call:
+    call = copies.bound(example, actor, key, person)
+    for place, kind, _ in () if copies.takes_an_id(example) else copies.holes(call):
+        call = replace(call, arguments=placed(call.arguments, place, key)) if kind == "nft" else call
+    return call
 
 
 def _payment(executor: Executor, hers: Steps, buyer: str) -> Iterator[Call]:
@@ -70,8 +84,8 @@ def _undone(executor: Executor, hers: Steps, sale: Steps, key: Expr) -> Iterator
     """With at most one call before the sale and one after it. Then she leaves as the buyer would have."""
     stage, mutators = executor.stage, executor.mutators
     her, buyer = mutators.account, stage.scenario.honest[1]
-    keyed = [example for example in mutators.copies.examples if mutators.copies.takes_an_id(example)]
-    calls = [replace(mutators.copies.bound(example, her, key), label=None) for example in keyed]
+    keyed = [example for example in mutators.copies.examples if _is_keyed(mutators.copies, example)]
+    calls = [replace(_for_entry(mutators.copies, example, her, key), label=None) for example in keyed]
     for nft in (asset.name for asset in stage.assets if asset.is_nft and asset.name in stage.audited):
         calls += (
             Call(her, nft, APPROVE, (Ref(her), key)),
@@ -106,7 +120,7 @@ def _way_out(executor: Executor, buyer: str, key: Expr) -> Steps:
     given = (s for steps in copies.usage.procedures for s in steps if isinstance(s, Call) and is_approval(s))
     approvals = tuple(dict.fromkeys(replace(step, actor=buyer) for step in given))
     payouts = (each for each in copies.examples if door_of(each) in copies.usage.payouts)
-    calls = [in_full(copies.bound(each, buyer, key)) for each in payouts if copies.takes_an_id(each)]
+    calls = [in_full(_for_entry(copies, each, buyer, key)) for each in payouts if _is_keyed(copies, each)]
     pauses: list[Steps] = [(), *((wait,) for wait in executor.mutators.waits[:-1])]
     for pause, call, needed in product(pauses, calls, ((), approvals)):
         if max(stage.flow(steps := (*needed, *pause, call), buyer)) > 0:

@@ -10,7 +10,7 @@ from evmassay.plan.limits import largest
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
 from evmassay.scenario.assets import Holdings
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Math, Num
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Math, Num
 from evmassay.scenario.model import Call, Callback, Steps, Wait
 from evmassay.scenario.rewrite import leaves, placed, scaled
 from evmassay.search.executor import Executor
@@ -18,6 +18,7 @@ from evmassay.search.oracles import Signal
 from evmassay.search.triage.shrink import with_unique_labels
 
 _LONGEST = 40
+_LONGEST_LIST = 200
 _CLIMBS = 8
 _AS_MUCH = 0.9
 _STRIDES = tuple(map(Fraction, ("4", "3/2", "1/2", "1/10")))
@@ -138,8 +139,8 @@ def _larger(attack: Steps, *, small: bool) -> Iterator[Steps]:
         changed: list[Call | Callback] = []
         if isinstance(step, Callback):
             changed += [replace(step, times=step.times * times) for times in (5, 20)]
-        elif isinstance(step, Call) and small:
-            changed += _with_larger_argument(step)
+        elif isinstance(step, Call):
+            changed += (*_with_more_repeats(step), *(_with_larger_argument(step) if small else ()))
         yield from ((*attack[:at], each, *attack[at + 1 :]) for each in changed)
     for times in (2, 4, 8, 16) * small:
         yield from ((*attack[:at], *(step,) * times, *attack[at + 1 :]) for at, step in enumerate(attack))
@@ -147,6 +148,19 @@ def _larger(attack: Steps, *, small: bool) -> Iterator[Steps]:
     for times in (50, 400) * small:
         calls = ((at, step) for at, step in enumerate(attack) if isinstance(step, Call))
         yield from ((*attack[:at], replace(call, times=times), *attack[at + 1 :]) for at, call in calls)
+
+
+def _with_more_repeats(call: Call) -> Iterator[Call]:
+    """Its lists grow together, if one of them has an item twice."""
+    lists = {
+        at: given.items
+        for at, (kind, given) in enumerate(zip(abi.input_types(call.function), call.arguments, strict=True))
+        if kind.endswith("[]") and isinstance(given, Items)
+    }
+    for times in (2, 4, 16) if any(len(set(items)) < len(items) for items in lists.values()) else ():
+        longer = (Items(lists[at] * times) if at in lists else e for at, e in enumerate(call.arguments))
+        if max(map(len, lists.values())) * times <= _LONGEST_LIST:
+            yield replace(call, arguments=tuple(longer))
 
 
 def _with_larger_argument(call: Call) -> Iterator[Call]:

@@ -186,7 +186,11 @@ def stock_contracts(builder: Builder, *, generous: bool) -> None:
     for contract, (at, asset) in product(stage.audited, enumerate(stage.assets)):
         paid_in = any(entry.paid[at] > 0 and entry.key[0] == contract for entry in theirs)
         paid_in |= at > 0 and builder.contracts[asset.name].name in standins.DERIVED
-        is_other_token = stage.asset(contract) is not None and at > 0
+        # A token that stands for a stake may pay rewards in another.
+        is_a_receipt = any(
+            entry.key[0] == contract and max(entry.paid[1:], default=0) > 0 for entry in theirs
+        )
+        is_other_token = stage.asset(contract) is not None and at > 0 and not is_a_receipt
         if stage.holdings(contract)[at] or asset.is_nft:
             continue
         if generous or not (paid_in or is_other_token or (at and _is_paid_in_later(builder, contract, at))):

@@ -11,7 +11,7 @@ from evmassay.scenario.model import CAST, Scenario, State, Step
 from evmassay.scenario.stage import SetupFailed, Stage, staged
 from evmassay.solidity.bytecode import metadata
 from evmassay.solidity.project import Artifact, Project
-from evmassay.system.deploy import factories, fees, fixed, funding, owner, tokens
+from evmassay.system.deploy import factories, fees, fixed, funding, owner, rewards, tokens
 from evmassay.system.deploy.builder import Builder, Undeployable
 from evmassay.system.deploy.needs import Needs
 from evmassay.system.model import System
@@ -109,7 +109,8 @@ def _plan_on(
         if pair not in needed:
             # The owner's own approval stays if his set-up calls use it.
             scenario = _without(scenario, calls, draw) or _without(scenario, calls[1:], draw) or scenario
-    return System(scenario, builder.artifacts, tuple(sorted(builder.numbers)), target=name)
+    numbers = tuple(sorted(builder.numbers))
+    return System(rewards.with_felt_rewards(scenario, numbers, draw), builder.artifacts, numbers, target=name)
 
 
 def _prepare(builder: Builder, granted: Approvals) -> Approvals:
