@@ -4,12 +4,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from evmassay.chain.machine import executed
+from evmassay.plan.kinds import kinds_on
 from evmassay.plan.pool import is_hers
 from evmassay.plan.sizing import CRUMB, usual_amounts
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
 from evmassay.scenario.assets import minus
-from evmassay.scenario.expressions import Recalled
+from evmassay.scenario.expressions import Math, Recalled, View
 from evmassay.scenario.model import Call, Door
 from evmassay.scenario.rewrite import expressions, names_in
 from evmassay.scenario.stage import Stage
@@ -68,11 +69,18 @@ class Effects:
             for at, n in enumerate(flow)
             if n and abs(n) * CRUMB >= self._usual[at]
         )
-        if not (writes or flows):
+        if not (flows or (writes and not self._is_for_nothing(call))):
             return None
         manner = self._manner(call, pays_another=min(pots) < 0 and max(hers) <= 0, pays=bool(flows))
         pays_in, pays_out = max(pots) > 0 > min(hers), min(pots) < 0 or min(hers) >= 0 < max(hers)
         return Effect(call, branches, flows, manner, min(hers) < 0, pays_in, pays_out, changes)
+
+    def _is_for_nothing(self, call: Call) -> bool:
+        """Whether it is for an amount from books that are empty. It would stand in for the real thing."""
+        stage = self._stage
+        amounts = [given for _, kind, given in kinds_on(stage).holes(stage, call) if kind == "amount"]
+        is_booked = any(isinstance(each, View | Math) for each in amounts)
+        return is_booked and not any(map(stage.maybe, (*amounts, call.value)))
 
     def _traced(self, call: Call, gas: int) -> tuple[Marks, bool, frozenset[Slot]]:
         """Its branches, whether it writes anything new, and where. Each amount of gas is traced once."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from evmassay.chain.machine import executed
+from evmassay.plan.kinds import A_READ
 from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.interpreter import Slot
 from evmassay.plan.tracing.solver import trace_of
@@ -68,7 +69,10 @@ class Failures:
         return self._asked < len(self.endings)
 
     def take_attempts(self) -> list[Steps]:
-        """The shortest, in which nothing has yet been used up or cancelled, and the longest few."""
-        by_length = sorted((steps for *_, steps in reversed(self._attempts.values())), key=len)
+        """The one that got furthest, the shortest, in which nothing is used up yet, and the longest few."""
+        newest_first = list(self._attempts.values())[::-1]
+        attempts = sorted(newest_first, key=lambda each: len(each[-1]))
+        by_length = [steps for *_, steps in attempts]
+        furthest = [max(attempts, key=lambda each: each[0] // A_READ)[-1]] if attempts else []
         self._attempts, self._asked = {}, len(self.endings)
-        return [*by_length[:1], *by_length[1:][1 - _MENDS :]]
+        return list(dict.fromkeys((*by_length[:1], *furthest, *by_length[1:][1 - _MENDS :])))

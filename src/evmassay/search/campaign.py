@@ -27,7 +27,7 @@ from evmassay.search.learning import Learning, Lesson
 from evmassay.search.mutation import unaided
 from evmassay.search.mutation.explorer import Explorer
 from evmassay.search.mutation.honest_walks import Wanderings
-from evmassay.search.mutation.mutators import LAST, Plan
+from evmassay.search.mutation.mutators import LAST, Plan, resized
 from evmassay.search.mutation.twists import Twist, twists
 from evmassay.search.mutation.walks import Walks
 from evmassay.search.root_cause.blame import Blame
@@ -63,7 +63,7 @@ _MISUSED = 3
 """How many stories, the first ones, get an explorer, the templates and the misused procedures."""
 _HOSTS = 2
 """In how many stories, the first in which somebody can be robbed, she also follows each of the procedures.
-She does in the first that has any one asset at stake, too."""
+She does in the first that has any one asset at stake, too, and in the first in which time passes."""
 _SKIPPED = 8
 """How many stories in a row may turn out to be nothing new."""
 _AT_FIRST = 8
@@ -191,7 +191,8 @@ class Campaign:
         has_more = (
             n and not any(each.at_stake[at] for each in hosts[:-1]) for at, n in enumerate(story.at_stake)
         )
-        is_host = any(each is story for each in (*hosts[:_HOSTS], *hosts[-1:] * any(has_more)))
+        timed = [each for each in hosts if each.has_waited]
+        is_host = any(each is story for each in (*hosts[:_HOSTS], *hosts[-1:] * any(has_more), *timed[:1]))
         templates = list(TEMPLATES) * (rank < _TEMPLATED)
         self._pursuits.append(
             _Pursuit(first[::-1], explorer, templates, rank < _MISUSED, is_host or not self.executors)
@@ -223,6 +224,8 @@ class Campaign:
                 self._keep(executor, plan, execution.kept)
                 if source == "own" and execution.kept:
                     self._news.append(SavedPlan(turn, tuple(execution.kept)))
+            if execution.emptying and not execution.signals:
+                execution = executor.run(resized(execution.kept, execution.emptying), once=True)
             for signal, steps in execution.signals:
                 if proof := self.triage.follow(
                     executor, signal, steps, searched, is_opening=source in ("opening", "twist")

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from fractions import Fraction
+from itertools import chain, product, takewhile
 from random import Random
 
 from evmassay.chain.machine import executed
@@ -19,9 +20,9 @@ from evmassay.proof.harms.property import panicking
 from evmassay.proof.policy import PATIENCE
 from evmassay.proof.verdict import HarmKind
 from evmassay.scenario import abi
-from evmassay.scenario.assets import Asset, is_approval
+from evmassay.scenario.assets import Asset, is_approval, minus
 from evmassay.scenario.assumptions import MOVING_MARKET
-from evmassay.scenario.expressions import Expr, Num, Ref
+from evmassay.scenario.expressions import Expr, Num
 from evmassay.scenario.model import Call, Door, Scenario, Step, Steps, Wait, actor_of, door_of
 from evmassay.scenario.player import Unanswered
 from evmassay.scenario.rewrite import expressions, moves_a_price, names_in
@@ -39,6 +40,14 @@ REASON_BYTES = 268
 
 _ONE_MORE_TRY = replace(QUICK, transactions=150, for_takers=0, procedure=0, rounds=2, longest_wait=PATIENCE)
 _LONGEST_WAY_OUT = 12
+_NEARLY_ALL = 0.99
+_MOST_HIDDEN = 1_000
+"""A gain that is so many times less than the pot is only the earnings of a few seconds."""
+
+
+def emptying(pot: int, gain: int) -> Fraction:
+    """By how much a gain may grow. A pot can't pay one that takes more than all of it."""
+    return Fraction(f"{_NEARLY_ALL * pot / gain:.3g}")
 
 
 @dataclass
@@ -48,6 +57,8 @@ class Execution:
     novel: bool
     signals: list[tuple[Signal, Steps]]
     """Each with the steps that led to it, honest ones included."""
+    emptying: Fraction | None = None
+    """If she gains at once and no user misses it, how much larger the plan must be to take all there is."""
 
 
 def _is_alike(stage: Stage, one: str, other: str) -> bool:
@@ -231,13 +242,33 @@ class Executor:
                 if owes and (signal := self.oracles.on_leaving()):
                     execution.signals.append((signal, (*played, *loans)))
         if cashes_out:
-            named, random = self.mutators.words.named, self.mutators.random
+            involved = actors.union(*(names_in(step) for _, step in execution.kept))
             leaving = [
-                her for her in self.attackers if her in actors or Ref(her) in named or random.random() < 0.2
+                her for her in self.attackers if her in involved or self.mutators.random.random() < 0.2
             ]
+            if (
+                once
+                and leaving
+                and self.story.has_waited
+                and not any(type(s) is Wait for _, s in execution.kept)
+            ):
+                execution.emptying = self._emptying(leaving, played)
             played += self._cash_out(leaving, played)
         if signal := self.oracles.on_leaving():
             execution.signals.append((signal, tuple(played)))
+
+    def _emptying(self, actors: list[str], played: list[Step]) -> Fraction | None:
+        """An owner's stock of rewards hides a theft from it until that takes nearly all."""
+        stage = self.stage
+        with stage.trial():
+            pots = stage.total(stage.holders)
+            stage.play(
+                takewhile(lambda s: type(s) is not Wait, self.departure.steps(actors, self.her_ids(played)))
+            )
+            gains = minus(stage.total(self.attackers), self.oracles.attackers_start)
+        gain, pot = max(zip(gains, pots, strict=True))
+        is_hidden = min(gains) >= 0 and 0 < pot < _MOST_HIDDEN * gain < _MOST_HIDDEN * pot // 2
+        return emptying(pot, gain) if is_hidden else None
 
     def cashed_out(self, steps: Steps) -> Steps:
         self.go_to_start()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from evmassay.plan.sizing import CRUMB, is_material, usual_amounts
 from evmassay.plan.worth import at_par
 from evmassay.proof import policy
 from evmassay.proof.harms.destruction import damaged, hijacked_slot
@@ -90,10 +91,12 @@ class Oracles:
         stage, worth = self.stage, self._valuation.of
         start = stage.start[party]
         paid, due = worth(minus(start, stage.holdings(party))), worth(minus(end, start))
+        # What a stake earns in a few seconds is lost whenever a wait has run the owner's stock dry.
+        crumbs = [n // CRUMB * is_material(stage, paid) for n in usual_amounts(stage)]
         # A borrower has paid nothing in, and a few more seconds of interest are still nothing to her.
         return (
-            max(least_loss(asset, max(n, 0), more), int(-n * policy.GAP))
-            for asset, n, more in zip(stage.assets, paid, due, strict=True)
+            max(least_loss(asset, max(n, 0), more), int(-n * policy.GAP), crumb * (n == 0 < more < crumb))
+            for asset, n, more, crumb in zip(stage.assets, paid, due, crumbs, strict=True)
         )
 
     def before_leaving(self, actors: set[str]) -> list[Signal]:

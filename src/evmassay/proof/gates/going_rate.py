@@ -8,10 +8,11 @@ from evmassay.plan.effort import AT_ONCE
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.kind import is_paid_in_another_kind
-from evmassay.proof.gates.price import for_the_most, is_far_below_the_price
+from evmassay.proof.gates.price import adapted, for_the_most, is_far_below_the_price
 from evmassay.proof.losses import Loss, has_lost_a_right
+from evmassay.scenario.abi import input_types
 from evmassay.scenario.assets import APPROVE, TOKEN_PLUMBING, dust, is_approval
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Num, Ref
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Expr, Items, Num, Ref
 from evmassay.scenario.model import Call, Step, Steps, actor_of
 from evmassay.scenario.rewrite import recast, rewrite_call, scaled
 
@@ -19,6 +20,8 @@ from evmassay.scenario.rewrite import recast, rewrite_call, scaled
 def is_no_price(case: Case, loss: Loss) -> bool:
     """Whether an experiment shows that what she pays in other assets does not buy what she gets."""
     if is_far_below_the_price(case, loss) or is_paid_in_another_kind(case, loss):
+        return True
+    if _is_counted_twice(case, loss):
         return True
     return loss.victim != case.scenario.deployer and (
         has_lost_a_right(case, loss) or is_oversold(case, loss) or beats_the_users_rate(case, loss)
@@ -28,6 +31,27 @@ def is_no_price(case: Case, loss: Loss) -> bool:
 def _paid(case: Case, loss: Loss) -> dict[int, int]:
     gains = ((at, case.gain(case.attacked, at)) for at in range(len(case.assets)) if at != loss.asset)
     return {at: -gain for at, gain in gains if gain < 0}
+
+
+def _is_counted_twice(case: Case, loss: Loss) -> bool:
+    """Whether the same payment gets her under half as much when her lists name each address only once."""
+
+    def once(expr: Expr) -> Expr:
+        return Items(tuple(dict.fromkeys(expr.items))) if isinstance(expr, Items) else expr
+
+    def plainly(call: Call) -> Call:
+        given = zip(input_types(call.function), call.arguments, strict=True)
+        return replace(call, arguments=tuple(once(e) if kind == "address[]" else e for kind, e in given))
+
+    scenario = case.scenario
+    steps = tuple(plainly(s) if isinstance(s, Call) and scenario.is_attack(s) else s for s in scenario.steps)
+    if steps == scenario.steps:
+        return False
+    run = adapted(case.varied(steps), loss)
+    usual, now = ([case.gain(each, at) for at in range(len(case.assets))] for each in (run, case.attacked))
+    others = (at for at in range(len(now)) if at != loss.asset)
+    pays_as_much = all(abs(usual[at] - now[at]) <= policy.SLACK * abs(now[at]) for at in others)
+    return run.failure is None and pays_as_much and 0 < usual[loss.asset] < policy.MOST * now[loss.asset]
 
 
 def is_oversold(case: Case, loss: Loss) -> bool:

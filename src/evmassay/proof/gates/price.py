@@ -240,3 +240,17 @@ def at_their_largest(stage: Stage, call: Call) -> Iterator[Call]:
                 sized = replace(call, arguments=placed(call.arguments, place, Num(middle)))
                 low, high = (middle, high) if stage.works((sized,)) else (low, middle)
             yield replace(call, arguments=placed(call.arguments, place, Num(low)))
+
+
+def adapted(case: Case, loss: Loss) -> Run:
+    """Where the attacker now asks for too much, she asks for the most that she can have."""
+    run = case.attacked
+    call = run.failure[0] if run.failure else None
+    if not (isinstance(call, Call) and case.scenario.is_attack(call)):
+        return run
+    at = run.steps.index(call)
+    runs = [
+        case.with_step(at, each).attacked for each in list(at_their_largest(case.at(run.steps[:at]), call))
+    ]
+    whole = (each for each in runs if each.failure is None)
+    return max(whole, key=lambda each: case.gain(each, loss.asset), default=run)

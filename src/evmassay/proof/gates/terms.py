@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import chain, product
 
 from evmassay.proof import policy
-from evmassay.proof.case import Case, Run
-from evmassay.proof.gates.price import at_their_largest
+from evmassay.proof.case import Case
+from evmassay.proof.gates.price import adapted
 from evmassay.proof.losses import Loss, needs_stake
 from evmassay.scenario import abi
 from evmassay.scenario.assets import TOKEN_PLUMBING, dust
@@ -45,7 +45,7 @@ def _own_terms(case: Case, loss: Loss) -> Iterator[str]:
                     continue
                 if changed.control.failure and changed.control.failure[0] == changed.scenario.steps[at]:
                     continue
-                run = changed.attacked if is_free or is_boundless else _adapted(changed, loss)
+                run = changed.attacked if is_free or is_boundless else adapted(changed, loss)
                 if (is_free or is_boundless or run.failure is None) and not loss.remains_after(
                     changed, run.steps, policy.TRACE
                 ):
@@ -66,20 +66,6 @@ def _with_term(case: Case, at: int, place: Place, old: Num, new: Num) -> Case:
 
     later = (changed(step) if case.scenario.is_attack(step) else step for step in steps[at + 1 :])
     return case.varied((*steps[:at], changed(steps[at]), *later))
-
-
-def _adapted(case: Case, loss: Loss) -> Run:
-    """Where the attacker now asks for too much, she asks for the most that she can have."""
-    run = case.attacked
-    call = run.failure[0] if run.failure else None
-    if not (isinstance(call, Call) and case.scenario.is_attack(call)):
-        return run
-    at = run.steps.index(call)
-    runs = [
-        case.with_step(at, each).attacked for each in list(at_their_largest(case.at(run.steps[:at]), call))
-    ]
-    whole = (each for each in runs if each.failure is None)
-    return max(whole, key=lambda each: case.gain(each, loss.asset), default=run)
 
 
 def _other_terms(abi_type: str, given: Num) -> set[int]:

@@ -31,6 +31,11 @@ def at_the_end(*steps: Step) -> Plan:
     return [(LAST, step) for step in steps]
 
 
+def resized(plan: Plan, factor: Fraction) -> Plan:
+    """A story knows its waits by identity, so they stay as they are."""
+    return [(gap, step if isinstance(step, Wait) else scaled((step,), factor)[0]) for gap, step in plan]
+
+
 def numbers_of(function: abi.Function) -> list[int]:
     return [at for at, parameter in enumerate(function.inputs) if abi.is_uint(parameter.type)]
 

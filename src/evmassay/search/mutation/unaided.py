@@ -9,7 +9,7 @@ from evmassay.plan.worth import at_par
 from evmassay.proof import policy
 from evmassay.scenario.assets import TOKEN_PLUMBING, TRANSFER, Holdings, dust, minus, usual_amount
 from evmassay.scenario.expressions import Math, Num, View
-from evmassay.scenario.model import Call, Door, Scenario, Steps, actor_of, door_of
+from evmassay.scenario.model import Call, Door, Scenario, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, placed, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.stories.copies import Copies
@@ -67,10 +67,13 @@ class Detours:
         if length(story.steps) > LONGEST:
             return
         stage.back(self._origin)
-        stage.play((*story.steps, *story.way_out))
+        stage.play(story.steps)
+        # A simple story is learned before the planner has found a way out of several calls.
+        leaving = story.way_out or planned_way_out(self._copies, story.steps)
+        stage.play(leaving)
         usual = nets(stage)
         if len(story.steps) > 1 and is_short(stage, dict.fromkeys(usual, (0,) * len(stage.assets))):
-            yield with_stated_amounts(self._copies, self._origin, story.steps), story.way_out
+            yield from self._told(story.steps, leaving)
         for steps in self._variants(story):
             stage.back(self._origin)
             if not stage.succeeds(steps[:-1]):
@@ -80,13 +83,20 @@ class Detours:
             if receipt.ok and path not in self._paths:
                 self._paths.add(path)
                 stage.play(way_out := planned_way_out(self._copies, steps))
-                if is_short(stage, usual):
-                    # The control of one more call is the story, whose own way out is known to be good.
-                    is_one_more = len(steps) == len(story.steps) + 1
-                    yield (
-                        with_stated_amounts(self._copies, self._origin, steps),
-                        story.way_out if is_one_more else way_out,
-                    )
+                if not is_short(stage, usual):
+                    continue
+                # The control of one more call is the story, whose own way out is known to be good.
+                if len(steps) == len(story.steps) + 1:
+                    yield with_stated_amounts(self._copies, self._origin, steps), leaving
+                else:
+                    yield from self._told(steps, way_out)
+
+    def _told(self, steps: Steps, way_out: Steps) -> Iterator[tuple[Steps, Steps]]:
+        """Users who wait together could have left apart, until only the last of them is left to ask."""
+        users = set(map(actor_of, way_out)).intersection(self._stage.scenario.honest[:-1])
+        is_shared = len(users) > 1 and any(isinstance(step, Wait) for step in way_out)
+        for at in (*[len(way_out) - 1] * is_shared, 0):
+            yield with_stated_amounts(self._copies, self._origin, (*steps, *way_out[:at])), way_out[at:]
 
     def _variants(self, story: Story) -> Iterator[Steps]:
         copies, (first, second, *_) = self._copies, self._stage.scenario.honest
@@ -108,7 +118,9 @@ class Detours:
         if list(users) == [first]:
             his = copies.retold(steps, {first: second}, tag="too")
             pairs = ((a, b) if actor_of(a) == first else (a,) for a, b in zip(steps, his, strict=True))
-            yield tuple(chain.from_iterable(pairs))
+            # What she does for all, such as closing an epoch, he can't do again.
+            self._stage.back(self._origin)
+            yield tuple(step for step in chain.from_iterable(pairs) if self._stage.do(step).ok)
             yield *steps, *(step for step in his if actor_of(step) in (second, None))
 
 

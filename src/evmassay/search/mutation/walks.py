@@ -13,12 +13,12 @@ from fractions import Fraction
 
 from evmassay.plan.worth import at_par
 from evmassay.scenario.assets import Holdings, dust, is_approval, minus
-from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, door_of
+from evmassay.scenario.model import Call, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import moves_a_price, names_in, scaled
-from evmassay.search.executor import Executor
+from evmassay.search.executor import Executor, emptying
 from evmassay.search.feedback import Path, Trails, route_of
 from evmassay.search.mutation.havoc import Havoc
-from evmassay.search.mutation.mutators import LAST, Plan, at_the_end
+from evmassay.search.mutation.mutators import LAST, Plan, at_the_end, resized
 from evmassay.search.mutation.splices import Splices
 from evmassay.search.mutation.stepping import Stepping
 from evmassay.search.mutation.twists import shadows
@@ -203,7 +203,7 @@ class Walks:
         if self._copies.usage.procedures and random.random() < 0.6:
             return at_the_end(*(next(self._unspliced, ()) or self._splices.any(actor, size)))
         if self._shadow and random.random() < self._early / 2:
-            return [(gap, _scaled(step, size)) for gap, step in self._shadow]
+            return resized(self._shadow, size)
         gap = random.randrange(len(acts)) if acts and random.random() < self._early else LAST
         steps = scaled(random.choice(ways_in), size) if ways_in and random.random() < 0.6 else ()
         plan = [(gap, step) for step in steps]
@@ -284,9 +284,7 @@ class Walks:
         if gain(best) <= (0, 0):
             return []
         whole = [*plan, *((LAST, step) for step in leaving)]
-        larger = ([(gap, _scaled(step, by)) for gap, step in whole] for by in _LARGER)
-        return [whole, *larger]
-
-
-def _scaled(step: Step, factor: Fraction) -> Step:
-    return step if isinstance(step, Wait) else scaled((step,), factor)[0]
+        self._executor.go_to_end()
+        pot = self._worth(self._stage.total(self._stage.holders))[asset]
+        sizes = (*_LARGER, *[emptying(pot, best[asset])] * (pot > 2 * best[asset]))
+        return [whole, *(resized(whole, by) for by in sizes)]

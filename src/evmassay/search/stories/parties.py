@@ -18,11 +18,7 @@ from evmassay.search.triage.shrink import with_unique_labels
 
 def with_her(copies: Copies) -> Iterator[Steps]:
     return in_turn(
-        _admissions(copies),
-        _memberships(copies),
-        _beside_a_bystander(copies),
-        _as_a_party(copies),
-        _encores(copies),
+        _admissions(copies), _memberships(copies), _beside_a_bystander(copies), _as_a_party(copies)
     )
 
 
@@ -115,18 +111,3 @@ def _as_a_party(copies: Copies) -> Iterator[Steps]:
                 for s in told
             ):
                 yield told
-
-
-def _encores(copies: Copies) -> Iterator[Steps]:
-    """A user's dealing with her has come to its end, and he begins another. What she holds is then stale."""
-    usage, her = copies.usage, copies.stage.scenario.attackers[0]
-    for steps in (each for each in usage.procedures if door_of(each[-1]) in usage.exits):
-        opening = next((s for s in steps if isinstance(s, Call) and door_of(s) in usage.deposits), None)
-        others = set(map(actor_of, steps)) & copies.users - {opening.actor} if opening else ()
-        for other in sorted(others) if opening and opening.actor in copies.users else ():
-            yield with_unique_labels(
-                (
-                    *copies.retold(steps, {other: her}, tag="deal"),
-                    *copies.retold((opening,), {other: her}, tag="again"),
-                )
-            )

@@ -206,6 +206,8 @@ def _honest(stage: Stage, origin: Mark, usage: Usage) -> Iterator[Steps]:
     yield from islice(moved, 1)
     # The simplest stories may have found no way out that takes a procedure.
     yield from islice(usage.deposits.values(), 1)
+    earning = usage.deposits.values() if usage.earnings & usage.exits.keys() and long_wait else ()
+    yield from ((*steps, replace(PART_WAY)) for steps in islice(earning, 1))
     paying = [steps for steps in (*firsts, *by_length) if door_of(steps[-1]) in usage.payouts]
     yield from [steps[:-1] for steps in paying][:1]
     yield from _stocked(stage, origin, usage)

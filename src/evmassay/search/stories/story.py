@@ -62,6 +62,11 @@ class Story:
         """Whether somebody has something to take out."""
         return any(isinstance(step, Call) for step in self.way_out)
 
+    @property
+    def has_waited(self) -> bool:
+        """Whether time has passed in it, so that users may have earned something."""
+        return any(isinstance(act[0], Wait) for act in self.acts)
+
     def has(self, step: Step) -> bool:
         """Whether the step is the story's own. It may be a wait, or the attacker's part in a dealing."""
         own = (each for act in self.acts for each in act)
