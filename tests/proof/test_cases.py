@@ -207,6 +207,8 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("owner-invests-the-cash", "the owner takes it out himself"),
         ("faucet-for-members", "as from a faucet"),
         ("payee-overpaid-in-the-control", "pays a payee too much"),
+        ("queue-worked-off-in-batches", "called in batches"),
+        ("grant-that-another-user-proposes", "another honest user"),
         ("gives-away-what-she-would-burn", "gives away what she needs"),
     ],
 )

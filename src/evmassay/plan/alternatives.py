@@ -7,6 +7,7 @@ from itertools import islice, product
 
 from evmassay.plan.attempts import Attempts
 from evmassay.plan.effects import Effect, Effects
+from evmassay.plan.guesses import SIDES, says
 from evmassay.plan.kinds import Kinds
 from evmassay.plan.pool import Pool, slots
 from evmassay.plan.sizing import enlarged, paid_in_ether, with_more
@@ -124,8 +125,11 @@ class Alternatives:
         """Where a payment comes with a choice, as a bet does, the second user chooses otherwise."""
         call = move.call
         if move.pays_in and call.actor == self._users[-1]:
-            for place, kind, given in self._kinds.holes(self._stage, call):
-                if kind == "choice" and given in (ZERO, Num(1)):
+            function = self._stage.function(call)
+            for place, parameter, given in slots(function.inputs if function else (), call.arguments):
+                # A side may also be the index of a pool.
+                is_a_choice = self._kinds.of(move.door, parameter) == "choice" or says(parameter.name, SIDES)
+                if is_a_choice and given in (ZERO, Num(1)):
                     other = placed(call.arguments, place, ZERO if given != ZERO else Num(1))
                     opposed = self._effects.of(replace(call, arguments=other))
                     return opposed if opposed and opposed.pays_in else move

@@ -11,10 +11,10 @@ from evmassay.plan.signatures import places, signed_by, signing
 from evmassay.plan.timing import until_open
 from evmassay.plan.tracing.solver import Solver
 from evmassay.plan.tracing.terms import Key, inputs_in
-from evmassay.scenario.abi import input_types
-from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Stored
+from evmassay.scenario.abi import input_types, selector
+from evmassay.scenario.expressions import ZERO, Expr, Math, Num, Ref, Stored, View
 from evmassay.scenario.model import Call, Step, Steps
-from evmassay.scenario.rewrite import expressions, leaves, moves_a_price, placed, roots, walk
+from evmassay.scenario.rewrite import expressions, leaves, moves_a_price, placed, rewrite, roots, walk
 from evmassay.scenario.stage import Stage
 
 _CHECKS = 16
@@ -35,11 +35,30 @@ def mended(stage: Stage, steps: Steps, goal: Goal = lambda _: True) -> Steps | N
         found = next((signed for blank in blanks for signed in _signed(solver, blank, 0)), None)
     else:
         found = _solved(solver, steps, goal)
+    found = found and tuple(_with_getters(stage, step) for step in found)
     # An honest party does not read private storage.
     is_honest = not any(isinstance(expr, Stored) for step in found or () for expr in expressions(step))
     # Nor is a market's price anybody's to choose.
     is_honest &= all(step in steps for step in found or () if moves_a_price(stage.scenario, step))
     return found if is_honest else None
+
+
+def _with_getters(stage: Stage, step: Step) -> Step:
+    """A story knows its waits by identity, so a step that needs no getter stays as it is."""
+    reads_storage = any(isinstance(expr, Stored) for expr in expressions(step))
+    return rewrite(step, partial(_by_its_getter, stage)) if reads_storage else step
+
+
+def _by_its_getter(stage: Stage, expr: Expr) -> Expr:
+    """A price that the code works out from its storage is no secret if a view shows that slot."""
+    if not isinstance(expr, Stored):
+        return expr
+    views = (View(name, view.signature) for name, view in stage.views() if name == expr.of)
+    alike = (view for view in views if stage.maybe(view) == stage.maybe(expr))
+    address = stage.addresses[expr.of]
+    return next(
+        (v for v in alike if stage.chain.slots_read(address, selector(v.function)) == [expr.slot]), expr
+    )
 
 
 @dataclass(frozen=True)

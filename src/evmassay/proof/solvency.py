@@ -16,7 +16,7 @@ def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
     """The fixed amount that she is owed: it is paid once it is there, and she gets no more if more is.
 
     A share of whatever the contract holds is no such promise, nor is what any stranger could collect, nor a
-    sum that she is free to name, such as a grant that she votes herself.
+    sum that users are free to name, such as a grant that they vote her.
     """
     steps, net = case.scenario.steps, case.net(case.attacked, (victim,), asset)
     # Books that have gone wrong may promise her more than she has lost.
@@ -38,14 +38,15 @@ def still_owed(case: Case, victim: str, asset: int, short: int) -> int:
 
 
 def _is_hers_to_name(case: Case, victim: str, asset: int, amount: int) -> bool:
-    """Whether no user has paid it in, and she would get twice as much if she had asked for twice each sum."""
+    """Whether no user has paid it in, and she would get twice as much if users had doubled each sum."""
 
     def doubled(expr: Expr) -> Expr:
         is_a_sum = isinstance(expr, Num) and (expr.value == amount or (expr.unit and expr.value < amount))
         return Num(2 * expr.value) if isinstance(expr, Num) and is_a_sum else expr
 
     def asking(step: Step) -> Step:
-        return rewrite(step, doubled) if actor_of(step) == victim and step not in paying else step
+        is_a_users = actor_of(step) in (victim, *case.honest[:-1])
+        return rewrite(step, doubled) if is_a_users and step not in paying else step
 
     if case.paid_in(case.control, case.honest, asset):
         return False

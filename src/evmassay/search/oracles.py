@@ -112,10 +112,12 @@ class Oracles:
         return found + self.unbacked() + [Signal("property", 1)] * self.watch.is_broken()
 
     def unbacked(self) -> list[Signal]:
-        """She has had far more of a token minted against her pledge than users get for as much."""
+        """She has had far more of a token minted against her pledge than users get, or has left none."""
         gains = minus(self.stage.total(self.attackers), self.attackers_start) if self.minted else ()
         costs = [at for at, gain in enumerate(gains) if -gain >= self.dust[at]]
-        got = [at for at in self.minted if gains[at] >= self.dust[at] and len(costs) == 1]
+        got = [at for at in self.minted if gains[at] >= self.dust[at] and len(costs) < 2]
+        if not costs:
+            return [Signal("forgery", gains[at]) for at in got][:1]
         bargains = ((at, self.bargain(gains, at, costs[0])) for at in got)
         return [Signal("forgery", gains[at], bargain=bargain) for at, bargain in bargains if bargain][:1]
 

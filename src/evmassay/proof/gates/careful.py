@@ -8,6 +8,7 @@ from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates import terms
+from evmassay.proof.gates.batches import worked_off
 from evmassay.proof.gates.receipts import unredeemed
 from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, needs_stake
@@ -28,7 +29,7 @@ def victim(case: Case, loss: Loss) -> Refusal | None:
     if not (reason or loss.is_owed):
         reason = unredeemed(case, loss) or _blind_trade(case, loss)
         reason = reason or terms.offered(case, loss)
-    return Refusal(_GATE, reason, CARE) if reason else None
+    return Refusal(_GATE, reason, CARE) if reason else worked_off(case)
 
 
 def too_slow(case: Case, harm: Harm) -> Refusal | None:

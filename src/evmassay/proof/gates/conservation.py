@@ -61,7 +61,9 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
     if any(step.kind == "deploy" for step in case.scenario.attack):
         reason = "the assets may be in a contract of her own, so it must be shown as a theft"
         return Refusal(_GATE, reason, _AS_THEFT)
-    if not _names_another(case, loss):
+    # Whoever it goes to, the books still promise it to a user.
+    is_a_users = loss.is_owed and loss.victim != case.scenario.deployer and not loss.is_of_earnings
+    if not (is_a_users or _names_another(case, loss)):
         return Refusal(_GATE, "the assets went to an account that the code itself names", _AS_THEFT)
     if payee := _paid_his_own_due(case, loss):
         reason = f"{who} only has {words.person(payee)} paid, whose own call would cost the victim as much"

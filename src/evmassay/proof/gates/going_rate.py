@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from operator import le
 
 from evmassay.plan.effort import AT_ONCE
+from evmassay.plan.knowledge import own_views
 from evmassay.proof import policy
-from evmassay.proof.case import Case
+from evmassay.proof.case import Case, Run
 from evmassay.proof.gates.kind import is_paid_in_another_kind
 from evmassay.proof.gates.price import adapted, for_the_most, is_far_below_the_price
 from evmassay.proof.losses import Loss, has_lost_a_right
@@ -34,14 +36,22 @@ def _paid(case: Case, loss: Loss) -> dict[int, int]:
 
 
 def _is_counted_twice(case: Case, loss: Loss) -> bool:
-    """Whether the same payment gets her under half as much when her lists name each address only once."""
+    """Whether the same payment gets her under half as much when her lists name each item only once.
+
+    What it leaves unspent must not be hers still, as a credit or as ether that she has overpaid.
+    """
 
     def once(expr: Expr) -> Expr:
         return Items(tuple(dict.fromkeys(expr.items))) if isinstance(expr, Items) else expr
 
     def plainly(call: Call) -> Call:
         given = zip(input_types(call.function), call.arguments, strict=True)
-        return replace(call, arguments=tuple(once(e) if kind == "address[]" else e for kind, e in given))
+        single = tuple(once(e) if kind in ("address[]", "uint256[]") else e for kind, e in given)
+        return replace(call, arguments=single) if call.value == ZERO else call
+
+    def books(run: Run) -> list[int]:
+        stage = case.at(run.steps)
+        return [stage.maybe(view) or 0 for her in case.attackers for view in own_views(stage, her)]
 
     scenario = case.scenario
     steps = tuple(plainly(s) if isinstance(s, Call) and scenario.is_attack(s) else s for s in scenario.steps)
@@ -51,7 +61,8 @@ def _is_counted_twice(case: Case, loss: Loss) -> bool:
     usual, now = ([case.gain(each, at) for at in range(len(case.assets))] for each in (run, case.attacked))
     others = (at for at in range(len(now)) if at != loss.asset)
     pays_as_much = all(abs(usual[at] - now[at]) <= policy.SLACK * abs(now[at]) for at in others)
-    return run.failure is None and pays_as_much and 0 < usual[loss.asset] < policy.MOST * now[loss.asset]
+    gets_less = 0 <= usual[loss.asset] < policy.MOST * now[loss.asset]
+    return not run.failure and pays_as_much and gets_less and all(map(le, books(run), books(case.attacked)))
 
 
 def is_oversold(case: Case, loss: Loss) -> bool:

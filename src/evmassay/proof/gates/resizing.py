@@ -13,7 +13,7 @@ from evmassay.proof.sizes import resized
 from evmassay.scenario import abi
 from evmassay.scenario.assets import APPROVE, OWNER_OF, TOKEN_PLUMBING, TRANSFER
 from evmassay.scenario.expressions import ETHER, MAX_WORD, Expr, Math, Num, Ref
-from evmassay.scenario.model import Call, Deploy, Force, Scenario, Step, Steps
+from evmassay.scenario.model import Call, Deploy, Force, Scenario, Step, Steps, Wait
 from evmassay.scenario.rewrite import Place, leaves, placed, scaled
 from evmassay.scenario.stage import staged
 
@@ -130,11 +130,30 @@ def guessed_setting(case: Case, is_shown: Callable[[Case], bool]) -> str | None:
             with restaged(case, replace(scenario, setup=setup)) as other:
                 is_like = other and other.honest_results == case.honest_results and _is_funded(case, other)
                 is_needed = other and is_like and not is_shown(other) and not _shuts_her_out(case, other)
-            if is_needed and not mock_numbers.is_ordinary(case, step, place, given):
+            if is_needed and not (
+                mock_numbers.is_ordinary(case, step, place, given)
+                or _is_outwaited(case, at, place, given, is_shown)
+            ):
                 assert isinstance(step, Call | Deploy)
                 where = abi.function_name(step.function) if isinstance(step, Call) else step.name
                 return f"it depends on a number that was guessed for {where}, which the real owner chooses"
     return None
+
+
+def _is_outwaited(case: Case, at: int, place: Place, given: Expr, is_shown: Callable[[Case], bool]) -> bool:
+    """Whether the setting is a span of time that she waits out, as she would a longer one."""
+    scenario, step = case.scenario, case.scenario.setup[at]
+    waited = sum(each.seconds for each in scenario.steps if isinstance(each, Wait))
+    if not (isinstance(given, Num) and isinstance(step, Call | Deploy) and given.value <= waited):
+        return False
+    longer = replace(step, arguments=placed(step.arguments, place, Num(given.value + waited)))
+    setup = (*scenario.setup[:at], longer, *scenario.setup[at + 1 :])
+    patient = tuple(Wait(2 * s.seconds, s.blocks) if isinstance(s, Wait) else s for s in scenario.steps)
+    shown = []
+    for steps in (scenario.steps, patient):
+        with restaged(case, replace(scenario, setup=setup, steps=steps)) as other:
+            shown.append(bool(other and is_shown(other)))
+    return shown == [False, True]
 
 
 def _is_funded(case: Case, other: Case) -> bool:

@@ -10,6 +10,7 @@ from evmassay.plan.filling import fillings
 from evmassay.plan.timing import waits
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.gates.batches import worked_off
 from evmassay.proof.gates.resizing import guessed_setting
 from evmassay.proof.tricks import unrolled
 from evmassay.proof.verdict import Harm, Refusal
@@ -81,7 +82,8 @@ def _denials(case: Case) -> Iterator[tuple[Case, Harm] | Refusal]:
             yield Refusal("ordinary path", f"{step.name} is not under audit, and may fail by its own fault")
         else:
             whole = case.varied(way_out=(*way_out[:at], call, *way_out[at + 1 :]))
-            refusal = _ordinary(cut, way_out[at + 1 :]) or _remedied(cut, call) or _guessed(cut)
+            refusal = _ordinary(cut, way_out[at + 1 :]) or _remedied(cut, call)
+            refusal = refusal or worked_off(cut) or _guessed(cut)
             yield refusal or (whole, _harm(cut, call))
 
 

@@ -8,8 +8,9 @@ from itertools import product
 from evmassay.plan.guesses import from_now
 from evmassay.plan.sizing import in_full
 from evmassay.plan.timing import YEAR
+from evmassay.scenario.assets import APPROVE
 from evmassay.scenario.expressions import MAX_WORD, Expr, Num, Ref
-from evmassay.scenario.model import Call, door_of
+from evmassay.scenario.model import Call, Steps, door_of
 from evmassay.scenario.rewrite import placed, rewrite_expr, scaled
 from evmassay.search.mutation.mutators import Mutators
 
@@ -45,12 +46,27 @@ def on_her_own_authority(mutators: Mutators) -> Iterator[tuple[Call, Call]]:
     ids, usage = copies.ids(mutators.story.steps)[:MOST_IDS], copies.usage
     free = (each for each in copies.examples if door_of(each) not in usage.payments | usage.payouts)
     naming = [each for each in free if [kind for _, kind, _ in copies.holes(each)].count("person") == 1]
+    tokens = (name for name, code in mutators.stage.audited.items() if APPROVE in code.by_signature)
+    naming += (Call(actor, name, APPROVE, (Ref(actor), Num(MAX_WORD))) for name in tokens)
     for victim, first, example in product(_victims(mutators)[:2], naming, copies.examples):
         named = copies.bound(first, actor, ids[0] if ids else None, victim)
         for call in copies.each_bound(example, actor, ids) if example is not first else ():
             theirs = _in_the_name_of(mutators, example, call, victim)
             for each in dict.fromkeys((*theirs, *[in_full(call)] * copies.takes_an_id(example))):
                 yield named, each
+
+
+def joined_to_hers(mutators: Mutators) -> Iterator[Steps]:
+    """She opens a small entry for a long term, and makes each call that takes it and a user's."""
+    copies, her = mutators.copies, mutators.account
+    for way_in, example in product(mutators.ways_in(her)[:2], copies.examples):
+        places = [place for place, kind, _ in copies.holes(example) if kind == "id"]
+        *before, entry = way_in
+        keys = [*copies.ids(way_in)[:1], *copies.ids(mutators.story.steps)[:1]]
+        if len(places) == len(keys) == 2 and isinstance(entry, Call):
+            for opening, (one, other) in product((entry, *_for_long(mutators, entry)), (keys, keys[::-1])):
+                call = in_full(copies.bound(example, her, one))
+                yield *before, opening, replace(call, arguments=placed(call.arguments, places[1], other))
 
 
 def _victims(mutators: Mutators) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice, product
+from itertools import chain, islice, permutations, product
 from typing import NamedTuple, TypeVar
 
 from evmassay.plan.pool import Kind
@@ -30,7 +30,7 @@ from evmassay.scenario.rewrite import expressions, leaves, names_in, placed, sca
 from evmassay.scenario.stage import Stage
 from evmassay.search.mutation.mutators import LAST, Mutators, Plan, at_the_end, filled
 from evmassay.search.mutation.pools import at_pushed_prices
-from evmassay.search.mutation.strikes import MOST_IDS, on_her_own_authority, strikes
+from evmassay.search.mutation.strikes import MOST_IDS, joined_to_hers, on_her_own_authority, strikes
 
 T = TypeVar("T")
 
@@ -44,6 +44,7 @@ _MOST_WIDTHS = 3
 _MOST_PROCEDURES = 12
 _REPEATS = (3, 24)
 _IDLE = (6, 24)
+_SELF_TRADES = (8, 24)
 _CROWDS = (2, 4, 12, 40)
 """The owner's stock may hide a few repeats, and the pot may not pay many."""
 
@@ -167,6 +168,7 @@ def _strikes(mutators: Mutators) -> Iterator[Twist]:
     """Also with her contract for a token, re-entering a mint, and as a depositor who refuses payment."""
     copies, puppet = mutators.copies, mutators.puppet
     ids = copies.ids(mutators.story.steps)[:MOST_IDS]
+    yield from (Twist(at_the_end(*steps), steps[-1]) for steps in joined_to_hers(mutators))
     for example in copies.examples:
         yield from (Twist(at_the_end(each), each) for each in strikes(mutators, example))
         for call in copies.each_bound(example, mutators.account, ids[:1]):
@@ -257,6 +259,19 @@ def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         news = (*alike, *_other_values(mutators, call, kind, old))
         others += (replace(call, arguments=placed(call.arguments, place, new)) for new in news)
     yield from (Twist(_with(plan, at, each), each) for each in dict.fromkeys(others) if each != call)
+
+
+def _after_self_trades(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
+    """She first trades an asset for itself a few times, which may leave its reserve wrong."""
+    call, usage = plan[at][1], mutators.copies.usage
+    assert isinstance(call, Call)
+    sides = [hole for hole in mutators.copies.holes(call) if hole[1] in ("contract", "choice", "id")]
+    pairs = permutations(sides[:3], 2) if door_of(call) in usage.stakes & usage.payouts else ()
+    for ((_, kind, given), (place, other, old)), times in product(pairs, _SELF_TRADES):
+        if kind == other and given != old:
+            same = replace(call, arguments=placed(call.arguments, place, given), label=None)
+            [small] = scaled((same,), Fraction(1, 10))
+            yield Twist(_with(plan, at, *(small,) * times, call), small)
 
 
 def _with_her_contract(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
@@ -385,6 +400,7 @@ AT_EACH_CALL: list[Callable[[Mutators, Plan, int], Iterator[Twist]]] = [
     _with_her_contract,
     _re_entered,
     _bounced,
+    _after_self_trades,
 ]
 _FIRST = 2
 """So many of these are tried everywhere before the others take turns."""

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain, product
 
+from evmassay.plan.knowledge import owned_ids
 from evmassay.plan.worth import at_par
 from evmassay.proof import policy
 from evmassay.scenario.assets import TOKEN_PLUMBING, TRANSFER, Holdings, dust, minus, usual_amount
 from evmassay.scenario.expressions import Math, Num, View
 from evmassay.scenario.model import Call, Door, Scenario, Steps, Wait, actor_of, door_of
-from evmassay.scenario.rewrite import expressions, placed, scaled
+from evmassay.scenario.rewrite import expressions, placed, rewrite_call, scaled
 from evmassay.scenario.stage import Mark, Stage
 from evmassay.search.stories.copies import Copies
 from evmassay.search.stories.story import Story, planned_way_out
@@ -115,6 +117,7 @@ class Detours:
             for s in steps
             if isinstance(s, Call) and s.actor in users
         )
+        yield from self._with_a_second_nft(story)
         if list(users) == [first]:
             his = copies.retold(steps, {first: second}, tag="too")
             pairs = ((a, b) if actor_of(a) == first else (a,) for a, b in zip(steps, his, strict=True))
@@ -122,6 +125,24 @@ class Detours:
             self._stage.back(self._origin)
             yield tuple(step for step in chain.from_iterable(pairs) if self._stage.do(step).ok)
             yield *steps, *(step for step in his if actor_of(step) in (second, None))
+
+    def _with_a_second_nft(self, story: Story) -> Iterator[Steps]:
+        """She brings another in by the same call, and takes the first one out."""
+        stage, copies = self._stage, self._copies
+        stage.back(self._origin)
+        hers = owned_ids(stage, stage.scenario.honest[0])
+        for call in (step for step in story.steps[-1:] if isinstance(step, Call) and len(hers) > 1):
+            for place in [place for place, _, given in copies.holes(call) if given == hers[0]][-1:]:
+                again = replace(
+                    call, arguments=placed(call.arguments, place, hers[1]), label=f"{call.actor}_more"
+                )
+                leaving = tuple(step for step in story.way_out if actor_of(step) in (call.actor, None))
+                stage.play(story.steps)
+                yield *story.steps, again, *stage.restated(leaving, partial(_with_stated_views, stage))
+
+
+def _with_stated_views(stage: Stage, call: Call) -> Call:
+    return rewrite_call(call, lambda e: Num(stage.maybe(e) or 0) if isinstance(e, View) else e)
 
 
 def with_stated_amounts(copies: Copies, origin: Mark, steps: Steps) -> Steps:

@@ -53,6 +53,12 @@ def _is_a_list_of_numbers(abi_type: str) -> bool:
     return abi_type.endswith("[]") and abi.is_uint(abi_type.removesuffix("[]"))
 
 
+def _rising(prices: Expr) -> Expr:
+    """Tiers that cost the same would hide any mix-up between them."""
+    items = enumerate(children(prices), 1)
+    return Items(tuple(Num(each.value * n) if isinstance(each, Num) else each for n, each in items))
+
+
 class Builder(Site):
     def __init__(self, stage: Stage, needs: Needs, variant: int, parts: fixed.Parts | None = None) -> None:
         """The stage must have started with the stand-ins of `parts`."""
@@ -312,6 +318,8 @@ class Builder(Site):
         if abi.array_of(parameter.type) and self.variant % 2 == 0:
             # Several owners or payees make a truer world than one.
             found.sort(key=lambda items: not (isinstance(items, Items) and len(items.items) == 3))
+        if _is_a_list_of_numbers(parameter.type) and guesses.says(parameter.name, "price rate"):
+            found[:0] = list(map(_rising, found[:1]))
         return found
 
     def provide(

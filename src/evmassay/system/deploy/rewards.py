@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evmassay.plan.effort import AT_ONCE
 from evmassay.plan.entries import Newcomer
+from evmassay.plan.guesses import STOCKING, says
+from evmassay.plan.leaving import find_way_out
 from evmassay.plan.sizing import is_material, usual_amounts
 from evmassay.plan.timing import PART_WAY, waits
+from evmassay.scenario.abi import function_name
 from evmassay.scenario.assets import Holdings
 from evmassay.scenario.draw import Draw
 from evmassay.scenario.expressions import Num
@@ -43,17 +47,20 @@ def _stays(stage: Stage, numbers: tuple[int, ...]) -> Iterator[tuple[Steps, Hold
     """A user pays in, waits and collects. With what that earns her, unless some call earns her more."""
     user = stage.scenario.honest[0]
     entries = Newcomer(stage, user, numbers).entries(deep=False) if waits(stage) else []
-    for entry in entries[:1]:
+    for entry in sorted(entries, key=lambda each: says(function_name(each.key[1]), STOCKING))[:1]:
         with stage.trial():
             stage.play((*entry.calls, PART_WAY))
-            calls = (Call(user, name, f.signature) for name, f in stage.services() if f.name and not f.inputs)
-            flows = {call: stage.flow((call,), user) for call in calls}
+            leaving = find_way_out(stage, entry.calls, AT_ONCE, [user]).steps
+        calls = [(Call(user, name, f.signature),) for name, f in stage.services() if f.name and not f.inputs]
+        stays = ((*entry.calls, PART_WAY, *each) for each in (*calls, leaving))
+        earnings = {steps: tuple(max(n, 0) for n in stage.flow(steps, user)) for steps in stays}
+        # A receipt is not earned.
         earnings = {
-            call: tuple(n * (paid == 0) for n, paid in zip(flow, entry.paid, strict=True))
-            for call, flow in flows.items()
+            steps: tuple(n * (paid >= 0) for n, paid in zip(flow, entry.paid, strict=True))
+            for steps, flow in earnings.items()
         }
         if not any(is_material(stage, each) for each in earnings.values()):
-            yield from (((*entry.calls, PART_WAY, c), each) for c, each in earnings.items() if max(each) > 0)
+            yield from ((steps, each) for steps, each in earnings.items() if max(each) > 0)
 
 
 def _rates(scenario: Scenario) -> Iterator[tuple[int, int, int]]:
