@@ -209,6 +209,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("payee-overpaid-in-the-control", "pays a payee too much"),
         ("queue-worked-off-in-batches", "called in batches"),
         ("grant-that-another-user-proposes", "another honest user"),
+        ("option-at-a-guessed-strike", "a number that was guessed"),
         ("gives-away-what-she-would-burn", "gives away what she needs"),
     ],
 )

@@ -8,6 +8,8 @@ from support_search import ETH, deployed, deployment, names, procedure_of, searc
 
 from evmassay.plan.entries import Newcomer
 from evmassay.plan.timing import PART_WAY
+from evmassay.scenario.expressions import Num
+from evmassay.scenario.model import Call, Wait
 from evmassay.scenario.stage import Draw, staged
 from evmassay.search.events import Discovery, Task
 from evmassay.search.groups import guessed_group
@@ -69,6 +71,9 @@ def test_an_owner_who_rescues_all_there_is_is_not_accused():
         ("17/name-registry", "register"),
         ("17/intent-settlement", "fill"),
         ("21/cross-margin-lending", "borrow"),
+        ("17/cdp-stablecoin", "liquidate"),
+        ("20/covered-call-house", "exercise"),
+        ("short-4/creator-key-dividends", "sell"),
     ],
 )
 def test_the_planner_reaches_a_call_whose_arguments_hang_together(pair, function):
@@ -85,6 +90,13 @@ QUICK = [
     ("old-2/relay-token", "forgery", "transferAndNotify"),
     ("old-2/voucher-airdrop", "theft", "claim"),
     ("19/revenue-share-nft", "theft", "mint"),
+    ("short-1/limit-orders", "theft", "place"),
+    ("short-1/vote-escrow", "lock", "lockFor"),
+    ("short-1/delegated-vault", "theft", "approve"),
+    ("short-2/guild-bank", "theft", "leave"),
+    ("short-2/custodial-nft-market", "theft", "setOperator"),
+    ("short-3/nft-staking-slots", "lock", "unstake"),
+    ("short-4/dutch-mint-rebate", "lock", "withdrawProceeds"),
 ]
 SLOWER = [
     ("old-2/weekly-raffle", "theft", "placeBet"),
@@ -96,6 +108,18 @@ SLOWER = [
     ("20/outcome-market", "theft", "split"),
     ("20/savings-circle", "lock", "join"),
     ("19/vesting-grants", "theft", "split"),
+    ("21/cross-margin-lending", "theft", "enableCollateral"),
+    ("21/nft-credit-line", "theft", "withdraw"),
+    ("21/nft-rental", "theft", "endRental"),
+    ("short-1/collateral-desk", "theft", "liquidate"),
+    ("short-1/liquid-staking-receipt", "theft", "transfer"),
+    ("short-2/campaign-airdrop", "theft", "claim"),
+    ("short-2/relayed-token-wallet", "theft", "transferBySig"),
+    ("short-3/binary-outcome-market", "theft", "redeem"),
+    ("short-3/multi-position-cdp", "forgery", "moveCollateral"),
+    ("short-3/savings-rate-pot", "theft", "join"),
+    ("short-4/creator-key-dividends", "theft", "transfer"),
+    ("short-4/vote-escrow-merge", "lock", "merge"),
 ]
 
 
@@ -124,3 +148,24 @@ def test_an_attacker_is_admitted_as_users_are():
 @pytest.mark.parametrize("name", ["SoundListed", "SharedTill"])
 def test_what_every_member_may_do_is_no_theft(name):
     assert search(f"Calibrated.{name}", 60_000)[0] == []
+
+
+@pytest.mark.parametrize(("name", "target"), [("Tolled", "tolled"), ("TolledInPoints", "tolledInPoints")])
+def test_a_fee_is_set_to_two_percent_whatever_its_unit(name, target):
+    with deployed(f"Calibrated.{name}") as stage:
+        deposit = Call("alice", target, "deposit()", value=Num(100 * ETH))
+        assert stage.flow((deposit,), "deployer")[0] == 2 * ETH
+
+
+def test_a_rate_of_reward_is_raised_until_a_few_days_are_felt():
+    system = guessed_group(*loaded("short-1/liquid-staking-receipt", "fixed")).systems[0]
+    with staged(system.scenario, Draw("testing")) as stage:
+        stay = (*procedure_of(stage, "stake"), PART_WAY, Call("alice", "stakingReceipt", "claim()"))
+        assert 10 * ETH < stage.flow(stay, "alice")[stage.assets.index(stage.asset("rewardToken"))] < 50 * ETH
+
+
+def test_a_user_waits_for_the_block_that_a_check_names():
+    with deployed("Calibrated.BlockLocked") as stage:
+        steps = procedure_of(stage, "withdraw")
+        assert 50_000 < sum(step.blocks for step in steps if isinstance(step, Wait)) < 51_000
+        assert stage.works(steps)

@@ -139,3 +139,73 @@ contract SharedTill is Listed {
         pay(msg.sender, amount);
     }
 }
+
+/// A fee in parts of 1e18, whose cap must be raised first.
+contract Tolled {
+    address private immutable owner = msg.sender;
+    uint256 private most;
+    uint256 private toll;
+    mapping(address => uint256) public credit;
+
+    function setMaxFee(uint256 most_) external {
+        most = most_;
+    }
+
+    function setFee(uint256 toll_) external {
+        require(toll_ <= most);
+        toll = toll_;
+    }
+
+    function deposit() external payable {
+        uint256 fee = msg.value * toll / 1e18;
+        credit[msg.sender] += msg.value - fee;
+        payable(owner).transfer(fee);
+    }
+
+    function withdraw() external {
+        uint256 due = credit[msg.sender];
+        credit[msg.sender] = 0;
+        payable(msg.sender).transfer(due);
+    }
+}
+
+/// The same in basis points, with no cap.
+contract TolledInPoints {
+    address private immutable owner = msg.sender;
+    uint256 private toll;
+    mapping(address => uint256) public credit;
+
+    function setFee(uint256 toll_) external {
+        toll = toll_;
+    }
+
+    function deposit() external payable {
+        uint256 fee = msg.value * toll / 10_000;
+        credit[msg.sender] += msg.value - fee;
+        payable(owner).transfer(fee);
+    }
+
+    function withdraw() external {
+        uint256 due = credit[msg.sender];
+        credit[msg.sender] = 0;
+        payable(msg.sender).transfer(due);
+    }
+}
+
+/// A deposit opens after a week of blocks.
+contract BlockLocked {
+    mapping(address => uint256) private credit;
+    mapping(address => uint256) private opensAt;
+
+    function deposit() external payable {
+        credit[msg.sender] += msg.value;
+        opensAt[msg.sender] = block.number + 50_400;
+    }
+
+    function withdraw() external {
+        uint256 due = credit[msg.sender];
+        require(due > 0 && block.number >= opensAt[msg.sender]);
+        credit[msg.sender] = 0;
+        payable(msg.sender).transfer(due);
+    }
+}

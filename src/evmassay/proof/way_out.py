@@ -8,6 +8,7 @@ from evmassay.plan.leaving import WayOut, find_way_out, has_left
 from evmassay.plan.timing import waits
 from evmassay.proof import policy
 from evmassay.proof.case import Case
+from evmassay.proof.losses import shortfalls
 from evmassay.scenario.assets import Holdings, minus
 from evmassay.scenario.model import Steps, Wait
 
@@ -50,6 +51,8 @@ def with_best_way_out(case: Case, effort: Effort, *, to_the_end: bool = False) -
             effort = replace(effort, transactions=min(effort.transactions, policy.INFORMED.transactions))
         for start, tag in [((), "c"), *(((wait,), "d") for wait in waits(case.at(story))[-2:-1])]:
             fresh = extended(story, start, tag, effort, due)
+            if start and _only_earns(shown, fresh.steps + usual, best.steps):
+                break
             for steps in (fresh.steps + usual, fresh.steps):
                 if _is_better(shown, steps, best.steps):
                     best = WayOut(steps, fresh.unfinished)
@@ -84,6 +87,15 @@ def _is_better(case: Case, way_out: Steps, than: Steps) -> bool:
     payers = [name for name in case.honest if any(case.paid_in(case.control, (name,), at) for at in assets)]
     new, old = (_losses(case, each) for each in (way_out, than))
     return any(sum(old[name] - new[name] for name in names) > policy.SLACK for names in (case.honest, payers))
+
+
+def _only_earns(case: Case, later: Steps, sooner: Steps) -> bool:
+    """Whether to leave later earns as much in the control, so that it wins back nothing of what was lost."""
+    then, now = (
+        [each.short for each in shortfalls(other, other.attacked)]
+        for other in (case.varied(way_out=later), case.varied(way_out=sooner))
+    )
+    return 0 < len(then) == len(now) and all(a >= policy.SAME * b for a, b in zip(then, now, strict=True))
 
 
 def _loss(case: Case, way_out: Steps) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from evmassay.plan.timing import reads_block_number
 from evmassay.proof import policy
@@ -64,8 +65,18 @@ def path(case: Case, loss: Loss, kind: HarmKind) -> Refusal | None:
     pays_twice = repeats_pay(case, loss) and (loss.is_owed or is_no_price(case, loss))
     if pays_twice or pays_less_than_she_names(case, loss):
         return None
-    reason = guessed_setting(case, lambda other: loss.shown_in(other, other.attacked, policy.TRACE))
+    reason = guessed_setting(case, partial(_is_still_free, case, loss))
     return Refusal(_GATE, reason, ANY_SETTING) if reason else None
+
+
+def _is_still_free(case: Case, loss: Loss, other: Case) -> bool:
+    """Whether the loss is there under another setting, and the few wei that she pays are no price there."""
+    is_a_price = any(
+        0 < -case.gain(case.attacked, at) < dust(asset) <= -other.gain(other.attacked, at)
+        for at, asset in enumerate(case.assets)
+        if at != loss.asset
+    )
+    return loss.shown_in(other, other.attacked, policy.TRACE) and not is_a_price
 
 
 def _does_as_well(case: Case, loss: Loss, run: Run) -> bool:
