@@ -150,7 +150,7 @@ def _names_any_amount(case: Case, asset: Asset, gain: int) -> bool:
 
 def _takes_the_cap(case: Case, gain: int, total: int) -> bool:
     """Whether she names a large part of all there can be, and so leaves nothing for the next comer."""
-    stage = case.at(())
+    stage = case.at(case.scenario.steps[: case.first_attack])
     naming = [
         s
         for s in case.scenario.attack
