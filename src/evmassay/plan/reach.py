@@ -29,6 +29,7 @@ from evmassay.plan.pool import Pool, is_hers
 from evmassay.plan.shortening import Shortening
 from evmassay.plan.timing import PART_WAY, waits
 from evmassay.plan.usage import Usage
+from evmassay.plan.wiring import rewires, wiring
 from evmassay.scenario.abi import Function, is_mentioned
 from evmassay.scenario.assets import (
     APPROVE,
@@ -40,7 +41,7 @@ from evmassay.scenario.assets import (
     is_bare_transfer,
 )
 from evmassay.scenario.assumptions import MOVE_PRICE
-from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref, View
+from evmassay.scenario.expressions import MAX_WORD, ZERO, Num, Ref
 from evmassay.scenario.model import Call, Door, Steps, Wait, actor_of, door_of
 from evmassay.scenario.rewrite import expressions, moves_a_price, scaled
 from evmassay.scenario.stage import Mark, Stage
@@ -112,11 +113,7 @@ class _Planner:
             for name, function in stage.functions()
             if function.signature not in TOKEN_PLUMBING - {TRANSFER} or not stage.asset(name)
         ]
-        # What the owner has connected the system to stays as it is.
-        wiring = {
-            door_of(s) for s in stage.scenario.setup if isinstance(s, Call) and _names_a_contract(stage, s)
-        }
-        self._wiring = {door for door in wiring if door and door[1] not in TOKEN_PLUMBING}
+        self._wiring = wiring(stage)
         self._users, self._owner = stage.scenario.honest[:-1][:2], stage.scenario.deployer
         self._seen: set[Hashable] = set()
         self._visited: set[Hashable] = set()
@@ -270,9 +267,7 @@ class _Planner:
             found = [
                 move for actor in parties for move in self._moves_of(pool, steps, actor, target, function)
             ]
-            found = [
-                move for move in found if not (door in self._wiring and _rewires(self._stage, move.call))
-            ]
+            found = [move for move in found if not (door in self._wiring and rewires(self._stage, move.call))]
             is_the_owners = says(function.name, STOCKING) and any(move.pays_in for move in found)
             found.sort(
                 key=lambda move: ((move.call.actor == self._owner) != is_the_owners, _on_her_own(move.call))
@@ -406,22 +401,6 @@ class _Planner:
                 if found := attempts.working(pool, call.actor, call.target, function, label, in_part=True):
                     return *past, found
         return ()
-
-
-def _names_a_contract(stage: Stage, call: Call) -> bool:
-    return any(isinstance(each, Ref) and each.name in stage.contracts for each in call.arguments)
-
-
-def _rewires(stage: Stage, call: Call) -> bool:
-    """Whether it puts another address where a contract has named one of the others."""
-    getters = (
-        View(name, f.signature) for name, f in stage.views() if [p.type for p in f.outputs] == ["address"]
-    )
-    contracts = {stage.addresses[name] for name in stage.contracts}
-    wires = {getter: address for getter in getters if (address := stage.maybe(getter)) in contracts}
-    with stage.trial():
-        stage.do(call)
-        return any(stage.maybe(getter) != address for getter, address in wires.items())
 
 
 def _labelled(call: Call, place: int) -> Call:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, islice, permutations, product
+from itertools import chain, islice, product
 from typing import NamedTuple, TypeVar
 
 from evmassay.plan.pool import Kind
@@ -44,7 +44,6 @@ _MOST_WIDTHS = 3
 _MOST_PROCEDURES = 12
 _REPEATS = (3, 24)
 _IDLE = (6, 24)
-_SELF_TRADES = (8, 24)
 _CROWDS = (2, 4, 12, 40)
 """The owner's stock may hide a few repeats, and the pot may not pay many."""
 
@@ -158,8 +157,13 @@ def _procedures(mutators: Mutators) -> Iterator[Plan]:
 
 
 def longest(stories: list[Steps]) -> list[Steps]:
-    """Those that no other begins with."""
-    outlines = {tuple((actor_of(step), door_of(step)) for step in steps): steps for steps in stories[::-1]}
+    """Those that no other begins with. A call that names another party differs from one that does not."""
+    people = {actor_of(step) for steps in stories for step in steps}
+
+    def part(step: Step) -> object:
+        return actor_of(step), door_of(step), bool(people & names_in(step) - {actor_of(step)})
+
+    outlines = {tuple(map(part, steps)): steps for steps in stories[::-1]}
     begun = {outline[:length] for outline in outlines for length in range(len(outline))}
     return [steps for outline, steps in outlines.items() if outline not in begun][::-1]
 
@@ -259,19 +263,6 @@ def _changed(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
         news = (*alike, *_other_values(mutators, call, kind, old))
         others += (replace(call, arguments=placed(call.arguments, place, new)) for new in news)
     yield from (Twist(_with(plan, at, each), each) for each in dict.fromkeys(others) if each != call)
-
-
-def _after_self_trades(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
-    """She first trades an asset for itself a few times, which may leave its reserve wrong."""
-    call, usage = plan[at][1], mutators.copies.usage
-    assert isinstance(call, Call)
-    sides = [hole for hole in mutators.copies.holes(call) if hole[1] in ("contract", "choice", "id")]
-    pairs = permutations(sides[:3], 2) if door_of(call) in usage.stakes & usage.payouts else ()
-    for ((_, kind, given), (place, other, old)), times in product(pairs, _SELF_TRADES):
-        if kind == other and given != old:
-            same = replace(call, arguments=placed(call.arguments, place, given), label=None)
-            [small] = scaled((same,), Fraction(1, 10))
-            yield Twist(_with(plan, at, *(small,) * times, call), small)
 
 
 def _with_her_contract(mutators: Mutators, plan: Plan, at: int) -> Iterator[Twist]:
@@ -400,7 +391,6 @@ AT_EACH_CALL: list[Callable[[Mutators, Plan, int], Iterator[Twist]]] = [
     _with_her_contract,
     _re_entered,
     _bounced,
-    _after_self_trades,
 ]
 _FIRST = 2
 """So many of these are tried everywhere before the others take turns."""

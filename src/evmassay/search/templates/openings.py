@@ -92,6 +92,16 @@ def _wraps(mutators: Mutators) -> Iterator[Plan]:
             yield at_the_end(Call(actor, target, function.signature, tuple(arguments)))
 
 
+def _negative_gifts(mutators: Mutators) -> Iterator[Plan]:
+    """She sends a user minus his balance, which moves it to her where sums wrap."""
+    stage, her, victim = mutators.stage, mutators.account, mutators.words.victims[0]
+    for target, function in dict.fromkeys(mutators.words.functions):
+        people = [at for at, each in enumerate(function.inputs) if each.type == "address"]
+        if (token := stage.asset(target)) and people and numbers_of(function):
+            call = filled(her, target, function, Ref(her), Math("sub", Num(0), token.held_by(victim.name)))
+            yield at_the_end(replace(call, arguments=placed(call.arguments, (people[-1],), victim)))
+
+
 def _inflations(mutators: Mutators) -> Iterator[Plan]:
     """Be first in with a crumb, then give the pool about as much as the next user will."""
     actor = mutators.account
@@ -170,6 +180,7 @@ OPENINGS: list[Callable[[Mutators], Iterator[Plan]]] = [
     _selfish,
     errands,
     _wraps,
+    _negative_gifts,
     _nests,
     _in_one_transaction,
     _inflations,

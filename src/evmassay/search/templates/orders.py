@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from evmassay.plan.limits import largest
 from evmassay.plan.mending import mended, with_its_payment
@@ -63,13 +64,16 @@ def _with_a_fixed_deadline(expr: Expr) -> Expr:
 def _paying_better(executor: Executor, honest: Call) -> Iterator[Steps]:
     """Those that leave her with more than the call as it was signed, and with no less of anything.
 
-    Each comes with the steps by which she then leaves, since the gain may be a credit.
+    Each comes with the steps by which she leaves at once, since the gain may be a credit.
     """
     stage, words, her = executor.stage, executor.mutators.words, executor.mutators.account
 
     def cashed(call: Call) -> Steps:
         with stage.trial():
-            return (call, *executor.departure.take((her,), [])) if stage.do(call).ok else ()
+            if not stage.do(call).ok:
+                return ()
+            leaving = takewhile(lambda step: isinstance(step, Call), executor.departure.steps((her,), []))
+            return call, *(step for step in leaving if any(stage.flow((step,), her)) and stage.do(step).ok)
 
     plain = replace(honest, actor=her)
     usual, signature = stage.flow(cashed(plain), her), places(stage, honest)

@@ -102,9 +102,9 @@ def give_nfts(builder: Builder, asset: Asset) -> None:
             mints = (_mint(builder, asset, function, actor, Num(number)) for function in functions)
             builder.add(*next(([call] for call in mints if _gives(stage, call, asset, actor)), []))
     # A list of one user's NFTs goes wrong only once it has two.
-    user, number = stage.scenario.honest[0], Num(len(stage.actors) + 1)
+    user, second = stage.scenario.honest[0], Num(len(stage.actors) + 1)
     if stand_in and stage.maybe(asset.held_by(user)) == 1:
-        builder.add(_mint(builder, asset, functions[0], user, number))
+        builder.add(_mint(builder, asset, functions[0], user, second))
 
 
 def approvals(builder: Builder) -> dict[tuple[str, str], list[Step]]:
