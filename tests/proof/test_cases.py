@@ -210,6 +210,10 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("queue-worked-off-in-batches", "called in batches"),
         ("grant-that-another-user-proposes", "another honest user"),
         ("option-at-a-guessed-strike", "a number that was guessed"),
+        ("price-in-a-finer-unit", "the victim offers it herself"),
+        ("owner-backs-an-open-position", "may be meant to give it up"),
+        ("loan-in-many-small-parts", "as from a faucet"),
+        ("payee-names-her-payer", "paid to the attacker"),
         ("gives-away-what-she-would-burn", "gives away what she needs"),
     ],
 )

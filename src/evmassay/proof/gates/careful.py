@@ -16,9 +16,9 @@ from evmassay.proof.tricks import is_donation
 from evmassay.proof.verdict import Harm, Refusal
 from evmassay.scenario import abi
 from evmassay.scenario.expressions import Expr, Num, Ref, Sign
-from evmassay.scenario.model import Call, Steps, Wait, actor_of, times_of
+from evmassay.scenario.model import Call, Step, Steps, Wait, actor_of, times_of
 from evmassay.scenario.player import signed
-from evmassay.scenario.rewrite import Place, expressions, leaves, placed, rewrite_expr
+from evmassay.scenario.rewrite import Place, expressions, leaves, placed, rewrite_expr, with_another
 
 _GATE = "careful victim"
 CARE = "the loss would have to stay when the victim takes that care"
@@ -30,6 +30,18 @@ def victim(case: Case, loss: Loss) -> Refusal | None:
         reason = unredeemed(case, loss) or _blind_trade(case, loss)
         reason = reason or terms.offered(case, loss)
     return Refusal(_GATE, reason, CARE) if reason else worked_off(case)
+
+
+def pays_it_away(case: Case, loss: Loss) -> Refusal | None:
+    """A party who deals with the attacker still names herself as the one to be paid."""
+    run, told = case.attacked, list[Step]()
+    for step, flow in zip(run.steps, run.flows, strict=True):
+        for her in case.attackers if actor_of(step) == loss.victim and min(flow) >= 0 else ():
+            step = with_another(step, Ref(her), Ref(loss.victim))
+        told.append(step)
+    if tuple(told) == run.steps or (own := case.run(tuple(told))).failure or loss.shown_in(case, own):
+        return None
+    return Refusal(_GATE, "the victim has her own assets paid to the attacker", CARE)
 
 
 def too_slow(case: Case, harm: Harm) -> Refusal | None:

@@ -95,7 +95,8 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
         return False
     # Where each trade moves the price, the plain way pays best at her own size.
     others = (*_for_her_net_price(case, taking, loss.asset), *_in_one_trade(case, loss.asset))
-    alike = map(case.run, ((*before, replace(call, times=1)), *others))
+    at_once = ((*before, each) for each in _for_all_her_gain(case, before, call, loss.asset))
+    alike = map(case.run, ((*before, replace(call, times=1)), *others, *at_once))
     plain = [often, *(each for each in alike if each.failure is None and case.gain(each, loss.asset) > 0)]
     return _gains_at_the_feeds_price(case, once) or all(
         case.gain(run, loss.asset) * -case.gain(each, at)
@@ -104,6 +105,15 @@ def is_far_below_the_price(case: Case, loss: Loss) -> bool:
         for at in range(len(case.assets))
         if at != loss.asset and case.gain(run, at) < 0
     )
+
+
+def _for_all_her_gain(case: Case, before: Steps, call: Call, asset: int) -> list[Call]:
+    """She may only have taken in many small calls what one large call gives anybody."""
+    stage, once = case.at(before), replace(call, times=1)
+    got, gain = stage.flow((once,), call.actor)[asset], case.gain(case.attacked, asset)
+    given = leaves(abi.input_types(call.function), call.arguments)
+    asking = (place for place, kind, each in given if abi.is_uint(kind) and stage.maybe(each) == got)
+    return [replace(once, arguments=placed(call.arguments, place, Num(gain))) for place in asking]
 
 
 def pays_less_than_she_names(case: Case, loss: Loss) -> bool:

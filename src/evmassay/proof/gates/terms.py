@@ -97,11 +97,13 @@ def _own_price(case: Case, loss: Loss) -> Iterator[str]:
     """A price of a few wei that she has set herself is a price all the same."""
     for paid, asset in enumerate(case.assets):
         is_a_crumb = 0 < -case.gain(case.attacked, paid) < dust(asset)
-        for at, call, place, _, given in _her_numbers(case, loss) if is_a_crumb else ():
-            if 0 < given < dust(asset):
-                other = case.with_step(at, with_root(call, place, Num(asset.whole)))
-                if not other.attacked.failure and -other.gain(other.attacked, paid) >= dust(asset):
-                    yield _at_her_price(call, place)
+        for at, call, place, abi_type, given in _her_numbers(case, loss) if is_a_crumb else ():
+            # A price may be in a finer unit than the asset's.
+            higher = asset.whole if given < dust(asset) else min(given * policy.FAR, abi.word_mask(abi_type))
+            other = case.with_step(at, with_root(call, place, Num(higher))).attacked
+            is_a_term = given < dust(asset) or other.flows[at] == case.attacked.flows[at]
+            if given and not other.failure and is_a_term and -case.gain(other, paid) >= dust(asset):
+                yield _at_her_price(call, place)
 
 
 def _own_price_in_kind(case: Case, loss: Loss) -> Iterator[str]:

@@ -105,6 +105,8 @@ def _judged(case: Case, loss: Loss, kind: HarmKind) -> Harm | Refusal:
     if refusal := ordinary.by_the_clock(case, loss):
         return refusal
     if offers(scenario):
+        if refusal := careful.pays_it_away(case, loss):
+            return refusal
         if wages.is_her_payee(case, loss.victim):
             return wages.unearned(case, loss) or _harm(case, loss, kind)
         return counterparty.undelivered(case, loss) or default.in_time(case, loss) or _harm(case, loss, kind)

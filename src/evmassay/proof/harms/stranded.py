@@ -52,6 +52,7 @@ def _with_what_follows(case: Case, calls: list[tuple[int, Call]]) -> Iterator[se
 
 
 def locks(case: Case) -> Iterator[Harm | Refusal]:
+    owner = case.scenario.deployer
     for loss in losses(case):
         if not (loss.is_owed or loss.due > 0 or case.paid_in(case.attacked, (loss.victim,), loss.asset)):
             remedy = "she would have to lose what she has paid in, or what she was to be paid"
@@ -64,6 +65,10 @@ def locks(case: Case) -> Iterator[Harm | Refusal]:
         if call := _owners_withdrawal(case, loss):
             reason = f"the owner takes it out himself with {call.name}, as he is trusted to"
             yield Refusal(_GATE, reason, "the books would have to promise him a fixed sum that is also hers")
+            continue
+        if not loss.is_owed and {loss.victim, *(call.actor for call in detours(case.scenario))} == {owner}:
+            reason = "the owner commits his own assets by a call of his, as he is trusted to"
+            yield Refusal(_GATE, reason, "it would have to cost a user")
             continue
         refusal = _meant(case, loss)
         if refusal and not _is_a_deposit(case, loss):
