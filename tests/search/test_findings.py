@@ -29,7 +29,7 @@ from evmassay.search.triage import shrink
         ("Attacked.Usurped", "takeover", "access-control", "setOwner", "anyone may"),
         ("Attacked.Plugged", "destruction", "delegatecall", "plug", None),
         ("Attacked.Narrow", "lock", "arithmetic", "deposit", None),
-        ("Minted.Wrapping", "forgery", "arithmetic", "transfer", "wraps"),
+        ("Minted.Wrapping", "theft", "arithmetic", "transfer", "wraps"),
     ],
 )
 def test_blame_falls_where_the_attack_gets_its_edge(name, harm, bug_class, function, marker):

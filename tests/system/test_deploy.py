@@ -56,10 +56,11 @@ def test_an_address_that_is_used_as_a_token_gets_one_whatever_its_name():
         assert stage.contracts[held_in(stage, "safe", "asset()")].name == "StandInToken"
 
 
-def test_an_nft_argument_gets_a_collection_of_which_everyone_owns_one():
+def test_an_nft_argument_gets_a_collection_of_which_alice_owns_two_and_the_others_one():
     with deployed("Deploying.Cloakroom") as stage:
         assert stage.assets[1].is_nft
-        assert {stage.holdings(actor)[1] for actor in stage.actors} == {1}
+        held = {actor: stage.holdings(actor)[1] for actor in stage.actors}
+        assert (held.pop("alice"), set(held.values())) == (2, {1})
 
 
 def test_users_and_attackers_are_funded_alike_and_have_approved():

@@ -3,7 +3,7 @@
 from evmassay.proof import policy
 from evmassay.proof.case import Case
 from evmassay.proof.gates.going_rate import is_no_price
-from evmassay.proof.losses import Loss
+from evmassay.proof.losses import Loss, poorer
 from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
 from evmassay.scenario import words
@@ -61,9 +61,10 @@ def of_lock(case: Case, loss: Loss) -> Refusal | None:
     if any(step.kind == "deploy" for step in case.scenario.attack):
         reason = "the assets may be in a contract of her own, so it must be shown as a theft"
         return Refusal(_GATE, reason, _AS_THEFT)
-    # Whoever it goes to, the books still promise it to a user.
+    # Another honest party, such as the seller, is paid what the books still promise to a user.
     is_a_users = loss.is_owed and loss.victim != case.scenario.deployer and not loss.is_of_earnings
-    if not (is_a_users or _names_another(case, loss)):
+    is_misdirected = is_a_users and poorer(case, run, loss.asset) < policy.TRACE * loss.short
+    if not (is_misdirected or _names_another(case, loss)):
         return Refusal(_GATE, "the assets went to an account that the code itself names", _AS_THEFT)
     if payee := _paid_his_own_due(case, loss):
         reason = f"{who} only has {words.person(payee)} paid, whose own call would cost the victim as much"
