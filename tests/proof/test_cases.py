@@ -214,6 +214,7 @@ def test_a_proof_with_any_control_reaches_live_and_is_heard_again(tmp_path, name
         ("owner-backs-an-open-position", "may be meant to give it up"),
         ("loan-in-many-small-parts", "as from a faucet"),
         ("payee-names-her-payer", "paid to the attacker"),
+        ("largest-stake-wins-a-vote", "have time to object"),
         ("gives-away-what-she-would-burn", "gives away what she needs"),
     ],
 )

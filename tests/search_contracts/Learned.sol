@@ -160,7 +160,7 @@ contract LeakyBonds {
     }
 
     function offer(uint256 id, uint256 amount) external {
-        require(msg.sender == ownerOf[id]);
+        require(msg.sender == ownerOf[id] && prices[id] == 0);
         prices[id] = amount;
     }
 

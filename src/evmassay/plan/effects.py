@@ -76,10 +76,10 @@ class Effects:
         return Effect(call, branches, flows, manner, min(hers) < 0, pays_in, pays_out, changes)
 
     def _is_for_nothing(self, call: Call) -> bool:
-        """Whether it is for an amount from books that are empty. It would stand in for the real thing."""
+        """Whether its amount is looked up and is 0. Such a call would stand in for the real thing."""
         stage = self._stage
         amounts = [given for _, kind, given in kinds_on(stage).holes(stage, call) if kind == "amount"]
-        is_booked = any(isinstance(each, View | Math) for each in amounts)
+        is_booked = any(isinstance(each, View | Math | Recalled) for each in amounts)
         return is_booked and not any(map(stage.maybe, (*amounts, call.value)))
 
     def _traced(self, call: Call, gas: int) -> tuple[Marks, bool, frozenset[Slot]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from random import Random
 from typing import Literal
@@ -225,7 +225,8 @@ class Campaign:
                 if source == "own" and execution.kept:
                     self._news.append(SavedPlan(turn, tuple(execution.kept)))
             if execution.emptying and not execution.signals:
-                execution = executor.run(resized(execution.kept, execution.emptying), once=True)
+                larger = executor.run(resized(execution.kept, execution.emptying), once=True).signals
+                execution.signals = [(replace(signal, is_at_once=True), steps) for signal, steps in larger]
             for signal, steps in execution.signals:
                 if proof := self.triage.follow(
                     executor, signal, steps, searched, is_opening=source in ("opening", "twist")

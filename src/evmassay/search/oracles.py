@@ -37,6 +37,8 @@ class Signal:
     """If she pays in another asset: the two assets, and how much she gets of one for the other."""
     takes_a_deposit: bool = False
     """Somebody ends with less than she began with, which the story alone does not cost her."""
+    is_at_once: bool = False
+    """She empties a stock with no time passing, so it is no yield of hers."""
     is_paid_for: bool = False
     """The attackers are out of pocket, so a right that they have may only be a member's."""
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, pairwise
 
 from evmassay.plan.entries import Newcomer, WayIn
@@ -12,6 +13,7 @@ from evmassay.proof.gates.ordinary import grows_with_time
 from evmassay.proof.gates.price import is_underpaid, pays_less_than_she_names
 from evmassay.proof.gates.secrets import copies_at
 from evmassay.proof.losses import Loss, could_have, losses, needs_stake, poorer
+from evmassay.proof.sizes import resized
 from evmassay.proof.solvency import is_a_race
 from evmassay.proof.twins import repeats_pay
 from evmassay.proof.verdict import Refusal
@@ -84,8 +86,24 @@ def _by_objecting(case: Case, loss: Loss) -> Iterator[str]:
                     names[call.name] = None
             choices = []
         told.append(step)
-    if names and not loss.remains_after(case, (*told, *case.scenario.steps[case.last_attack :])):
+    opposed = (*told, *case.scenario.steps[case.last_attack :])
+    if names and (not loss.remains_after(case, opposed) or _only_outweighs(case, loss, opposed)):
         yield f"the honest parties have time to object with {' and '.join(names)}, and then nothing is lost"
+
+
+def _only_outweighs(case: Case, loss: Loss, opposed: Steps) -> bool:
+    """Whether the objections fail only because her stake is the largest: they stop half of the others'."""
+    run, is_attack = case.attacked, case.scenario.is_attack
+    for asset in range(len(case.assets)):
+        theirs, hers = case.paid_in(run, case.honest, asset), case.outlay(run, asset)
+        if 0 < theirs <= hers:
+            part = Fraction(theirs, 2 * hers)
+            alone, against = (
+                case.gain(case.run(tuple(resized(s, part) if is_attack(s) else s for s in steps)), loss.asset)
+                for steps in (run.steps, opposed)
+            )
+            return against <= 0 < alone
+    return False
 
 
 def _other_choices(call: Call) -> Iterator[Call]:

@@ -269,7 +269,7 @@ def _is_sizeable(executor: Executor, signal: Signal) -> bool:
 
 def _budget_of(executor: Executor, signal: Signal) -> _Budget:
     if signal.kind == "theft":
-        is_clear = signal.takes_a_deposit or (executor.story.test and not signal.faint)
+        is_clear = signal.takes_a_deposit or signal.is_at_once or (executor.story.test and not signal.faint)
         return "theft" if is_clear else "trade" if signal.bargain else "gain"
     return "lock" if signal.kind == "lock" else "other" if signal.is_paid_for else "theft"
 
